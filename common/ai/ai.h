@@ -1,0 +1,21 @@
+/* Bot players for any game in the table. Safe to call from several threads at once. */
+#ifndef MEADOW_AI_H
+#define MEADOW_AI_H
+
+#include "game.h"
+
+enum ai_level { AI_EASY, AI_NORMAL, AI_HARD, AI_LEVEL_COUNT };
+
+const char *ai_level_name(enum ai_level level);
+/* Ignores case. */
+bool ai_level_parse(const char *text, size_t length, enum ai_level *level);
+
+/* Asked now and then during a search. True ends it with the best move so far. */
+typedef bool ai_out_of_time(void *context);
+
+/* Chooses a legal move for `player` in a position that has one. Every level also bounds its own
+ * work, so `out_of_time` may be NULL; the move then depends only on the arguments. */
+game_move ai_choose(const struct game *game, const struct game_state *state, int player,
+                    enum ai_level level, uint64_t seed, ai_out_of_time *out_of_time, void *context);
+
+#endif

@@ -1,0 +1,1 @@
+meadow_folder(base meadow_proto)

@@ -1,0 +1,21 @@
+meadow_require(cmocka cmocka)
+
+# Makes each *_test.c in the current folder a cmocka program that links the given libraries.
+function(meadow_tests)
+  file(GLOB sources CONFIGURE_DEPENDS *_test.c)
+  foreach(source ${sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    target_compile_definitions(${name} PRIVATE TEST_DATA="${PROJECT_SOURCE_DIR}/tests/data")
+    target_compile_options(${name} PRIVATE -Wall -Wextra -Werror)
+    target_link_libraries(${name} PRIVATE PkgConfig::cmocka ${ARGN})
+    add_test(NAME ${name} COMMAND ${name})
+  endforeach()
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt unit/*/CMakeLists.txt)
+foreach(suite ${suites})
+  get_filename_component(folder ${suite} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()
