@@ -1,0 +1,76 @@
+/* The command line that meadow, meadow-bot and meadow-load share. Options may stand before or after
+ * the words, as `--flag VALUE` or `--flag=VALUE`, and `--` ends them. Wrong usage prints one line
+ * and a pointer to --help on stderr, and exits with status 2. */
+#ifndef MEADOW_CLI_H
+#define MEADOW_CLI_H
+
+#include "meadow.h"
+
+enum { CLI_EXIT_USAGE = 2, CLI_MAX_WORDS = 16, CLI_MAX_GIVEN = 64 };
+
+struct cli_option {
+    const char *name;  /* Without the dashes. */
+    const char *value; /* Its placeholder in the help, such as "N". NULL if it takes none. */
+    const char *help;
+};
+
+/* The sets of options that a program can take beside its own, --help, --version and --server. */
+enum cli_group {
+    CLI_IDENTITY = 1,     /* --home, --name, --link-code, --signup-code */
+    CLI_ROOM = 2,         /* --room, --bot, --clock, --private, --rated, --casual, --opponent */
+    CLI_GAME_OPTIONS = 4, /* Each option in the games table, such as --target and --opening. */
+};
+
+struct cli_program {
+    const char *name;
+    const char *usage;                /* Opens --help, before the options. Ends in a newline. */
+    unsigned groups;                  /* Of cli_group. */
+    const struct cli_option *options; /* Up to the first without a name. */
+};
+
+/* Borrows from argv. */
+struct cli {
+    const struct cli_program *program;
+    const char *words[CLI_MAX_WORDS + 1]; /* What is not an option, then NULL. */
+    size_t word_count, given_count;
+    struct {
+        const char *name, *value;
+    } given[CLI_MAX_GIVEN];
+};
+
+/* Answers --help and --version itself, and exits. */
+void cli_parse(struct cli *cli, const struct cli_program *program, int argc, char **argv);
+_Noreturn void cli_usage_error(const struct cli *cli, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+/* Prints "PROGRAM: " and the cleaned message as one line on stderr. */
+void cli_complain(const struct cli *cli, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* The last value given, "" for an option that takes none, or NULL if it was not given. */
+const char *cli_value(const struct cli *cli, const char *name);
+uint32_t cli_number(const struct cli *cli, const char *name, uint32_t min, uint32_t max,
+                    uint32_t absent);
+double cli_decimal(const struct cli *cli, const char *name, double min, double max, double absent);
+/* "easy", "normal" or "hard". */
+const char *cli_level(const struct cli *cli, const char *name, const char *absent);
+
+/* From --server and CLI_IDENTITY. If `room`, or else --room, is an invite, it overrides --server.
+ * `room` may be NULL. Free with meadow_config_free. */
+meadow_config *cli_config(const struct cli *cli, const char *room);
+
+/* An unknown game is wrong usage. */
+const meadow_game *cli_game(const struct cli *cli, const char *name);
+/* From CLI_ROOM and CLI_GAME_OPTIONS. A game against whoever the server finds, or against
+ * --opponent, is rated unless --casual; any other only with --rated. An option of another game is
+ * wrong usage, unless `mixed`. A set of cells is read from the file named, with warnings on stderr.
+ * If that file is bad, returns NULL and fills `error`: its code is "bad_opening" and the exit
+ * status 1. Free with meadow_setup_free. */
+meadow_setup *cli_setup(const struct cli *cli, const meadow_game *game, bool mixed,
+                        char error[MEADOW_ERROR_SIZE]);
+/* Makes any option of CLI_ROOM or CLI_GAME_OPTIONS wrong usage, for a command other than `play`. */
+void cli_refuse_setup(const struct cli *cli);
+
+/* Reads MIN+SEC or MIN, each with any fraction, such as "0.5+2". */
+bool cli_parse_clock(const char *text, uint32_t *base_ms, uint32_t *increment_ms);
+
+#endif

@@ -1,0 +1,437 @@
+/* libmeadow: play, watch and look things up on a Meadow server. This header is only ever added to.
+ *
+ * A client signs in, keeps a copy of each room that it is in, and mends a broken link by itself.
+ * It never calls back and starts no thread: you make requests, and take events one at a time.
+ *
+ *     meadow_client *client = meadow_open(NULL);
+ *     meadow_join(client, "lawn");
+ *     for (const meadow_event *event; (event = meadow_wait(client, -1));) {
+ *         const meadow_room *room = meadow_event_room(event);
+ *         if (meadow_event_type(event) == MEADOW_EVENT_YOUR_TURN)
+ *             meadow_move(client, room, meadow_board_legal(meadow_room_board(room), 0));
+ *     }
+ *     meadow_close(client);
+ *
+ * Throughout:
+ * - Text is UTF-8. Whatever came from the server is already safe to print on a terminal.
+ * - Text is never NULL unless its function says so. An index out of range gives NULL, 0 or false.
+ * - A `const` result is borrowed. What a client lends lasts until the next meadow_next or
+ *   meadow_wait on it, unless its function says longer. A `char *` result is yours to free().
+ * - Enums may gain values: ignore those that you do not know.
+ * - A client, with all that it lends, is for one thread at a time. Clients share nothing.
+ * - Running out of memory ends the process. */
+#ifndef MEADOW_H
+#define MEADOW_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+typedef struct meadow_game meadow_game;     /* The description of a game. Static. */
+typedef struct meadow_setup meadow_setup;   /* A game with its options, and whom to play. */
+typedef struct meadow_board meadow_board;   /* A position, and the moves that led to it. */
+typedef struct meadow_config meadow_config; /* Where to connect, and as whom. */
+typedef struct meadow_client meadow_client;
+typedef struct meadow_event meadow_event;
+typedef struct meadow_room meadow_room; /* The client's copy of a room. */
+typedef struct meadow_data meadow_data; /* Named fields: a list, a profile, a record. */
+
+enum {
+    MEADOW_NOBODY = -1,      /* In place of a seat or a player. */
+    MEADOW_ERROR_SIZE = 512, /* Of an `error` buffer, which gets one line on failure. */
+};
+
+/* Such as "0.1.0". */
+const char *meadow_version(void);
+
+/* ------------------------------------------------------------------------------------- Games */
+
+size_t meadow_game_count(void);
+const meadow_game *meadow_game_at(size_t index);
+/* Ignores case. NULL if there is none. */
+const meadow_game *meadow_game_find(const char *name);
+
+const char *meadow_game_name(const meadow_game *game);      /* "graze" */
+const char *meadow_game_title(const meadow_game *game);     /* "Graze" */
+const char *meadow_game_rules(const meadow_game *game);     /* Lines of at most 72 columns. */
+const char *meadow_game_move_help(const meadow_game *game); /* How to type a move. */
+int meadow_game_min_players(const meadow_game *game);
+int meadow_game_max_players(const meadow_game *game);
+/* False for a shared pastime, which has no winner, clock, resignation, draw or rating. */
+bool meadow_game_is_contest(const meadow_game *game);
+/* Such as "X". NULL if players have no mark of their own. */
+const char *meadow_game_player_label(const meadow_game *game, int player);
+/* What announces a round that the server plays. NULL if the game has none. */
+const char *meadow_game_tick_notice(const meadow_game *game);
+/* A word for a move that no cell makes: "rose" for "2". NULL if it has none. */
+const char *meadow_game_move_name(const meadow_game *game, const char *move);
+
+size_t meadow_game_option_count(const meadow_game *game);
+const char *meadow_game_option_name(const meadow_game *game, size_t option);
+const char *meadow_game_option_help(const meadow_game *game, size_t option);
+/* True for a set of cells, written as a compact board. False for a number. */
+bool meadow_game_option_is_cells(const meadow_game *game, size_t option);
+uint32_t meadow_game_option_min(const meadow_game *game, size_t option);
+uint32_t meadow_game_option_max(const meadow_game *game, size_t option);
+uint32_t meadow_game_option_default(const meadow_game *game, size_t option);
+
+/* ------------------------------------------------------------------------------------ Setups */
+
+/* Default options, untimed, public, casual, against whoever the server finds. */
+meadow_setup *meadow_setup_new(const meadow_game *game);
+void meadow_setup_free(meadow_setup *setup);
+const meadow_game *meadow_setup_game(const meadow_setup *setup);
+bool meadow_setup_option(meadow_setup *setup, const char *name, const char *value,
+                         char error[MEADOW_ERROR_SIZE]);
+void meadow_setup_clock(meadow_setup *setup, uint32_t base_ms, uint32_t increment_ms);
+void meadow_setup_private(meadow_setup *setup, bool is_private);
+void meadow_setup_rated(meadow_setup *setup, bool rated);
+/* These three copy their text, and take NULL for none. */
+void meadow_setup_room(meadow_setup *setup, const char *room);     /* A name or an invite. */
+void meadow_setup_bot(meadow_setup *setup, const char *level);     /* "easy", "normal", "hard" */
+void meadow_setup_opponent(meadow_setup *setup, const char *name); /* Sends a challenge. */
+
+/* ------------------------------------------------------------------------------------ Boards */
+
+/* Players are numbered from 0 in the order that they first move. A board needs no server, so these
+ * also serve to replay a record or to look ahead. */
+meadow_board *meadow_board_new(const meadow_setup *setup);
+/* The position after the first `ply` moves of `board`, or after all if it has fewer. */
+meadow_board *meadow_board_copy(const meadow_board *board, uint32_t ply);
+void meadow_board_free(meadow_board *board);
+/* Takes a move as a player types it. "" by MEADOW_NOBODY is a round that the server plays. */
+bool meadow_board_play(meadow_board *board, int player, const char *move,
+                       char error[MEADOW_ERROR_SIZE]);
+
+/* Text from a board lasts until the board changes. */
+const meadow_game *meadow_board_game(const meadow_board *board);
+/* NULL for an unknown option, or a set of cells that is empty. */
+const char *meadow_board_option(const meadow_board *board, const char *name);
+const char *meadow_board_text(const meadow_board *board); /* Each line ends in a newline. */
+const char *meadow_board_compact(const meadow_board *board);
+uint32_t meadow_board_ply(const meadow_board *board);
+/* The history, for `index` below the ply, with moves and players as in meadow_board_play. */
+const char *meadow_board_move(const meadow_board *board, size_t index);
+int meadow_board_mover(const meadow_board *board, size_t index);
+size_t meadow_board_legal_count(const meadow_board *board);
+const char *meadow_board_legal(const meadow_board *board, size_t index);
+/* These four go by the rules alone. A room also knows of seats, clocks and resignations. */
+int meadow_board_turn(const meadow_board *board); /* MEADOW_NOBODY if over, or not a contest. */
+int meadow_board_score(const meadow_board *board, int player);
+const char *meadow_board_reason(const meadow_board *board); /* NULL until the game is over. */
+int meadow_board_winner(const meadow_board *board);
+/* The move of a bot at `level`, which may think for a moment. NULL if there is no legal move or no
+ * such level. The same seed gives the same move. */
+const char *meadow_board_suggest(const meadow_board *board, const char *level, uint64_t seed);
+
+enum meadow_colour {
+    MEADOW_PLAIN,
+    MEADOW_RED,
+    MEADOW_BLUE,
+    MEADOW_GREEN,
+    MEADOW_YELLOW,
+    MEADOW_MAGENTA,
+    MEADOW_WHITE,
+};
+
+enum meadow_mark {
+    MEADOW_MARK_LAST = 1,    /* The last move played here. */
+    MEADOW_MARK_REMOVED = 2, /* The last move took a token from here. */
+    MEADOW_MARK_SCORED = 4,  /* Part of what the last move completed. */
+    MEADOW_MARK_EMPTY = 8,   /* A cell with nothing on it. */
+};
+
+/* Any board as a grid to draw. */
+int meadow_board_rows(const meadow_board *board);
+int meadow_board_columns(const meadow_board *board);
+/* One character for each row or column, or NULL. */
+const char *meadow_board_row_labels(const meadow_board *board);
+const char *meadow_board_column_labels(const meadow_board *board);
+/* As in the board text. A space where the board has no cell. */
+char meadow_cell_glyph(const meadow_board *board, int row, int column);
+enum meadow_colour meadow_cell_colour(const meadow_board *board, int row, int column);
+unsigned meadow_cell_marks(const meadow_board *board, int row, int column); /* Of meadow_mark. */
+/* One word for screen readers, such as "rose". */
+const char *meadow_cell_label(const meadow_board *board, int row, int column);
+/* The move that picking the cell makes, legal or not. NULL if it makes none. */
+const char *meadow_cell_move(const meadow_board *board, int row, int column);
+/* An outline, such as a square that the last move completed. False past the last one. */
+bool meadow_board_box(const meadow_board *board, size_t index, int *top, int *left, int *bottom,
+                      int *right);
+
+/* -------------------------------------------------------------------------------- Connecting */
+
+enum meadow_setting {
+    /* HOST:PORT, or an invite, whose key the server must then have. Default: the last one used,
+     * then 127.0.0.1:7337. */
+    MEADOW_SERVER,
+    /* Holds a key for each name, and the pinned keys of servers. Default: $XDG_DATA_HOME/meadow. */
+    MEADOW_HOME,
+    MEADOW_NAME,        /* Default: the last one used, then the login name. */
+    MEADOW_LINK_CODE,   /* From meadow_make_link_code: adds this key to the account. */
+    MEADOW_SIGNUP_CODE, /* Where sign-up is not open. */
+    /* With MEADOW_THROWAWAY: the same seed and name give the same key. Whoever can guess the seed
+     * has the account, so this is for tests. */
+    MEADOW_KEY_SEED,
+};
+
+enum meadow_flag {
+    MEADOW_GUEST,        /* No account: can only watch and look up. */
+    MEADOW_BOT,          /* Labels a new account as a bot. */
+    MEADOW_THROWAWAY,    /* Touches no home: the key and the pin last as long as the client. */
+    MEADOW_NO_RECONNECT, /* A broken link stops the client. */
+    MEADOW_NO_DEFAULTS,  /* Does not save this name and server as the last ones used. */
+};
+
+meadow_config *meadow_config_new(void);
+void meadow_config_free(meadow_config *config);
+/* Copies `value`. NULL restores the default. */
+void meadow_config_set(meadow_config *config, enum meadow_setting setting, const char *value);
+/* What was set, or NULL. */
+const char *meadow_config_get(const meadow_config *config, enum meadow_setting setting);
+void meadow_config_flag(meadow_config *config, enum meadow_flag flag, bool on);
+
+/* Whether `text` is meant as an invite, meadow://HOST:PORT/ROOM?key=FINGERPRINT[&secret=SECRET]. */
+bool meadow_is_invite(const char *text);
+/* Drops the pinned key of HOST:PORT from the home of `config`. Fails if there is none. */
+bool meadow_forget(const meadow_config *config, const char *server, char error[MEADOW_ERROR_SIZE]);
+
+/* Starts to connect, and blocks only to read the home and resolve the host. `config` is copied, and
+ * may be NULL for the defaults. Never returns NULL: any failure, that of the first connection
+ * included, comes as MEADOW_EVENT_STOPPED. Requests can be made at once. */
+meadow_client *meadow_open(const meadow_config *config);
+/* Keeps any seats. Requests not yet answered may or may not take effect. */
+void meadow_close(meadow_client *client);
+/* Drops the link and makes a new one, as after a change of network. */
+void meadow_reconnect(meadow_client *client);
+
+enum meadow_status { MEADOW_CONNECTING, MEADOW_ONLINE, MEADOW_RECONNECTING, MEADOW_STOPPED };
+
+enum meadow_status meadow_client_status(const meadow_client *client);
+const char *meadow_client_name(const meadow_client *client);   /* "" for a guest. */
+const char *meadow_client_server(const meadow_client *client); /* HOST:PORT as dialled. */
+/* The fingerprint of the server's key. "" until it is known. */
+const char *meadow_client_server_key(const meadow_client *client);
+/* Whether invites carry a loopback address, and so work only on this machine. */
+bool meadow_client_invites_are_local(const meadow_client *client);
+/* How many requests still await their MEADOW_EVENT_REPLY. */
+size_t meadow_client_unanswered(const meadow_client *client);
+size_t meadow_client_room_count(const meadow_client *client);
+const meadow_room *meadow_client_room_at(const meadow_client *client, size_t index);
+/* Ignores case. NULL if the client is not in the room. */
+const meadow_room *meadow_client_room(const meadow_client *client, const char *name);
+/* The names that the account has blocked. NULL past the last one. */
+const char *meadow_client_blocked(const meadow_client *client, size_t index);
+/* Drops chat from `name` for the life of this client. False past 256 names, or for a bad one. */
+bool meadow_mute(meadow_client *client, const char *name, bool muted);
+
+/* ---------------------------------------------------------------------------- The event loop */
+
+/* In your own loop: poll meadow_fd for meadow_poll_events, for at most meadow_timeout_ms; call
+ * meadow_process; then call meadow_next until it gives NULL. Ask for all three again each time. */
+int meadow_fd(const meadow_client *client);            /* -1 between connections. */
+short meadow_poll_events(const meadow_client *client); /* POLLIN and POLLOUT. */
+int meadow_timeout_ms(const meadow_client *client);    /* -1 for none. */
+/* Rises with each new socket, which may reuse the old number. For epoll and the like. */
+uint32_t meadow_fd_serial(const meadow_client *client);
+/* Reads, writes and runs timers. Harmless to call early. Blocks only to resolve the host again
+ * when none of its addresses answers. */
+void meadow_process(meadow_client *client);
+/* NULL if no event is ready. Rooms change only here, so each event shows its own moment. */
+const meadow_event *meadow_next(meadow_client *client);
+
+/* The whole loop in one call. NULL after `timeout_ms` (-1 for no limit), when a signal handler
+ * ran, or once MEADOW_EVENT_STOPPED has been taken. */
+const meadow_event *meadow_wait(meadow_client *client, int timeout_ms);
+
+/* ------------------------------------------------------------------------------------ Events */
+
+enum meadow_event_type {
+    MEADOW_EVENT_CONNECTED,    /* Signed in, for the first time or again. */
+    MEADOW_EVENT_DISCONNECTED, /* code, text. Once for each outage; the client is reconnecting. */
+    /* code, text. For good, after every request has been answered. Beside the server's codes:
+     * "unreachable", "refused", "key_changed", "wrong_key", "bad_address", "bad_invite",
+     * "bad_name", "bad_home", "bad_server" and "disconnected". */
+    MEADOW_EVENT_STOPPED,
+    MEADOW_EVENT_REPLY, /* request; code and text if refused, else any data and room. */
+    MEADOW_EVENT_STATE, /* room: entered, or changed by something other than one move. */
+    MEADOW_EVENT_MOVED, /* room: one more move. */
+    /* room. Follows STATE or MOVED, once for each move that is yours, whatever the link does.
+     * It comes again for the same ply only if the turn was passed on and came back. */
+    MEADOW_EVENT_YOUR_TURN,
+    /* room. Follows STATE or MOVED, once for each game that ends after you entered. */
+    MEADOW_EVENT_RESULT,
+    MEADOW_EVENT_AUDIENCE, /* room: the number of spectators changed. */
+    MEADOW_EVENT_CHAT,     /* room, from, text. data: spectator. */
+    /* room, code, text: put out of the room, whose handle ends with this event. The codes include
+     * "seat_taken", "replaced", "removed", "declined", "closed" and "not_seated". With "paired",
+     * the STATE of the new room follows. data, if any: moved_to. */
+    MEADOW_EVENT_LEFT,
+    /* from. data: room, game, clock{base_ms, increment_ms}, rated. Join to accept. */
+    MEADOW_EVENT_CHALLENGE,
+    MEADOW_EVENT_NOTICE, /* code ("announcement", "paused", "resumed"), text. */
+};
+
+enum meadow_event_type meadow_event_type(const meadow_event *event);
+/* The id of the request that a REPLY answers, else 0. */
+uint32_t meadow_event_request(const meadow_event *event);
+/* For programs, such as "not_your_turn". NULL if there is none, as when a request succeeded. */
+const char *meadow_event_code(const meadow_event *event);
+const char *meadow_event_text(const meadow_event *event); /* For people. One line. */
+const char *meadow_event_from(const meadow_event *event);
+const meadow_room *meadow_event_room(const meadow_event *event); /* Or NULL. */
+const meadow_data *meadow_event_data(const meadow_event *event); /* Or NULL. */
+
+/* ---------------------------------------------------------------------------------- Requests */
+
+/* Each returns an id, and gets exactly one MEADOW_EVENT_REPLY with that id, in the order asked. The
+ * exception is 0: nothing was asked, because the client has stopped or 1,024 requests are waiting.
+ * A request outlives a broken link and takes effect once, except that meadow_say,
+ * meadow_make_link_code and meadow_revoke_key fail with "disconnected" if they were under way.
+ * What a request does to a room that you are in comes before its reply. */
+
+/* `room` is a name, or an invite to this server. The reply has the data: room, secret, seated.
+ * The room's first MEADOW_EVENT_STATE follows it. */
+uint32_t meadow_play(meadow_client *client, const meadow_setup *setup);
+uint32_t meadow_join(meadow_client *client, const char *room);
+uint32_t meadow_watch(meadow_client *client, const char *room);
+uint32_t meadow_decline(meadow_client *client, const char *room); /* Turns down a challenge. */
+
+/* These refer to the game and position that `room` shows now. */
+uint32_t meadow_move(meadow_client *client, const meadow_room *room, const char *move);
+uint32_t meadow_resign(meadow_client *client, const meadow_room *room);
+uint32_t meadow_draw(meadow_client *client, const meadow_room *room); /* Offers or accepts. */
+uint32_t meadow_again(meadow_client *client, const meadow_room *room);
+uint32_t meadow_say(meadow_client *client, const meadow_room *room, const char *text);
+uint32_t meadow_add_bot(meadow_client *client, const meadow_room *room, const char *level);
+uint32_t meadow_remove(meadow_client *client, const meadow_room *room, const char *name);
+/* Leaving gives up the seat, and resigns a game in play. Detaching keeps the seat. If either
+ * succeeds, the room's handle ends with the reply. */
+uint32_t meadow_leave(meadow_client *client, const meadow_room *room);
+uint32_t meadow_detach(meadow_client *client, const meadow_room *room);
+
+/* The fields of each reply's data are listed as name[a list] and name{a part}; meadow.proto
+ * explains them. `cursor` is NULL for the first page, then the field `next` of the page before,
+ * which is "" on the last. `limit` is at most 100, or 0 for 50. */
+
+enum meadow_rooms_flag {
+    MEADOW_ROOMS_MINE = 1,   /* Your unfinished games, those awaiting your move first. */
+    MEADOW_ROOMS_BOARDS = 2, /* Adds `state`, for meadow_data_board. At most 24 a page. */
+};
+
+/* next, rooms[room, game, seats[], phase, ply, turn, open_seats, spectators, rated,
+ * clock{base_ms, increment_ms}, state{}]. `turn` is 1 + an index in `seats`, or 0. */
+uint32_t meadow_list_rooms(meadow_client *client, unsigned flags, const char *cursor,
+                           uint32_t limit);
+/* next, total, players[name, bot] */
+uint32_t meadow_list_online(meadow_client *client, const char *cursor, uint32_t limit);
+/* name, bot, joined_unix, online, standings[game, rating, deviation, games, wins, draws, tally] */
+uint32_t meadow_get_profile(meadow_client *client, const char *name);
+/* next, standings[rank, name, bot, and the fields above] */
+uint32_t meadow_get_leaderboard(meadow_client *client, const char *game, const char *cursor,
+                                uint32_t limit);
+/* game_id, game, room, options[name, value], clock{}, rated, ended_unix, result{winner, reason},
+ * players[name, bot, score, rating, rating_change], history{moves[], players[], clocks_ms[]}.
+ * `winner` and the history's `players` are 1 + an index in `players`, or 0. `secret` is NULL, or
+ * the private room's secret or invite. */
+uint32_t meadow_get_game(meadow_client *client, const char *game_id, const char *secret);
+/* next, games[as above, without history] */
+uint32_t meadow_list_games(meadow_client *client, const char *name, const char *cursor,
+                           uint32_t limit);
+/* names[]: all who are now blocked. */
+uint32_t meadow_block(meadow_client *client, const char *name, bool blocked);
+/* code, valid_s */
+uint32_t meadow_make_link_code(meadow_client *client);
+/* keys[fingerprint, added_unix, current] */
+uint32_t meadow_list_keys(meadow_client *client);
+uint32_t meadow_revoke_key(meadow_client *client, const char *fingerprint);
+
+/* -------------------------------------------------------------------------------------- Data */
+
+/* A missing field, or NULL for `data`, reads as "", 0 or NULL. A flag reads as 0 or 1. */
+const char *meadow_data_text(const meadow_data *data, const char *field);
+int64_t meadow_data_number(const meadow_data *data, const char *field);
+const meadow_data *meadow_data_part(const meadow_data *data, const char *field);
+/* The same for a field that is a list. */
+size_t meadow_data_count(const meadow_data *data, const char *field);
+const char *meadow_data_text_at(const meadow_data *data, const char *field, size_t index);
+int64_t meadow_data_number_at(const meadow_data *data, const char *field, size_t index);
+const meadow_data *meadow_data_part_at(const meadow_data *data, const char *field, size_t index);
+/* Every field, as one JSON object on one line. */
+char *meadow_data_json(const meadow_data *data);
+/* The last position of a game's record or a room's `state`, to free with meadow_board_free. NULL
+ * if the game is unknown or the moves break its rules. */
+meadow_board *meadow_data_board(const meadow_data *data, char error[MEADOW_ERROR_SIZE]);
+/* Keeps data beyond its event. */
+meadow_data *meadow_data_copy(const meadow_data *data);
+void meadow_data_free(meadow_data *data);
+
+/* ------------------------------------------------------------------------------------- Rooms */
+
+/* A room's handle, with that of its board, stays the same across games and reconnects: from its
+ * first MEADOW_EVENT_STATE to MEADOW_EVENT_LEFT, the reply to leaving or detaching, or
+ * meadow_close. */
+
+enum meadow_phase { MEADOW_WAITING, MEADOW_PLAYING, MEADOW_OVER };
+
+const char *meadow_room_name(const meadow_room *room);
+const char *meadow_room_invite(const meadow_room *room);
+const meadow_game *meadow_room_game(const meadow_room *room);
+const char *meadow_room_game_id(const meadow_room *room);
+const meadow_board *meadow_room_board(const meadow_room *room);
+enum meadow_phase meadow_room_phase(const meadow_room *room);
+const char *meadow_room_host(const meadow_room *room);
+bool meadow_room_is_private(const meadow_room *room);
+bool meadow_room_is_rated(const meadow_room *room);
+bool meadow_room_is_seeking(const meadow_room *room); /* The server is finding an opponent. */
+const char *meadow_room_challenged(const meadow_room *room); /* Whom a seat is kept for, or "". */
+uint32_t meadow_room_spectators(const meadow_room *room);
+/* False if the room is untimed. */
+bool meadow_room_clock(const meadow_room *room, uint32_t *base_ms, uint32_t *increment_ms);
+bool meadow_room_clock_running(const meadow_room *room); /* That of the seat whose turn it is. */
+/* Why the game ended, such as "line" or "resigned". NULL until then. */
+const char *meadow_room_reason(const meadow_room *room);
+const char *meadow_room_winner(const meadow_room *room); /* A name, or NULL. */
+/* seasons, kinds[name, count], players[name, count]. NULL if the game keeps no tally. */
+const meadow_data *meadow_room_tally(const meadow_room *room);
+
+/* Seats are those who sit in the room now, in order. */
+int meadow_room_seats(const meadow_room *room);
+int meadow_room_my_seat(const meadow_room *room); /* MEADOW_NOBODY for a spectator. */
+int meadow_room_turn(const meadow_room *room);    /* A seat, or MEADOW_NOBODY. */
+bool meadow_room_is_my_turn(const meadow_room *room);
+const char *meadow_seat_name(const meadow_room *room, int seat);
+bool meadow_seat_is_bot(const meadow_room *room, int seat);
+bool meadow_seat_is_connected(const meadow_room *room, int seat);
+bool meadow_seat_offers_draw(const meadow_room *room, int seat);
+bool meadow_seat_wants_again(const meadow_room *room, int seat);
+uint32_t meadow_seat_rating(const meadow_room *room, int seat); /* 0 in a casual room. */
+int meadow_seat_rating_change(const meadow_room *room, int seat);
+int meadow_seat_score(const meadow_room *room, int seat);
+int64_t meadow_seat_clock_ms(const meadow_room *room, int seat); /* As of now. -1 if untimed. */
+int meadow_seat_player(const meadow_room *room, int seat); /* MEADOW_NOBODY if it has none yet. */
+
+/* Players are those who take part in this game, as the board numbers them, even if they left. */
+int meadow_room_players(const meadow_room *room);
+const char *meadow_player_name(const meadow_room *room, int player);
+int meadow_player_score(const meadow_room *room, int player);
+
+/* The block of lines that `meadow watch` streams: the last move, the board text, the scores and
+ * clocks, and whose turn it is or the result. */
+char *meadow_room_text(const meadow_room *room);
+/* Its last line alone, without the newline, such as "north wins: south resigned." */
+char *meadow_room_status(const meadow_room *room);
+/* The `state` object of `meadow --json`, on one line without a newline. */
+char *meadow_room_json(const meadow_room *room);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif
