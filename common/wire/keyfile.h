@@ -12,4 +12,8 @@ bool keyfile_load_or_create(const char *path, struct noise_keypair *keypair, cha
 /* Makes a directory and its missing parents, mode 0700. On failure sets errno. */
 bool keyfile_make_directory(const char *path);
 
+/* Writes a whole file, mode 0600, atomically and durably. Unless `replace`, a file that is already
+ * there stays and the call fails with EEXIST. On failure sets errno. */
+bool keyfile_write(const char *path, const void *data, size_t size, bool replace);
+
 #endif

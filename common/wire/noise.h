@@ -41,6 +41,8 @@ struct noise_handshake {
 };
 
 void noise_keypair_generate(struct noise_keypair *keypair);
+void noise_keypair_from_secret(struct noise_keypair *keypair,
+                               const uint8_t secret[NOISE_KEY_BYTES]);
 /* The first 16 bytes of the key's SHA-256, in lower-case hex. */
 void noise_fingerprint(const uint8_t public_key[NOISE_KEY_BYTES],
                        char text[NOISE_FINGERPRINT_SIZE]);
