@@ -1,0 +1,15 @@
+import pytest
+
+from harness import World
+
+
+@pytest.fixture
+def world(tmp_path):
+    made = World(tmp_path)
+    yield made
+    made.close()
+
+
+@pytest.fixture
+def server(world):
+    return world.server()
