@@ -1,2 +1,5 @@
 add_subdirectory(base)
 add_subdirectory(wire)
+add_subdirectory(text)
+add_subdirectory(games)
+add_subdirectory(ai)

@@ -169,4 +169,24 @@ bool game_option_set(const struct game *game, struct game_options *options, cons
 bool game_option_format(const struct game *game, const struct game_options *options, size_t index,
                         char value[GAME_COMPACT_SIZE]);
 
+/* For rules files. */
+
+/* Fills `error` if it is not NULL, and returns false. */
+bool game_fail(struct game_error *error, const char *code, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+/* Reads two characters, in lower case, with nothing between them but blanks and one comma. */
+bool game_parse_pair(const char *text, size_t length, char *first, char *second);
+/* Whether `text` is `word`, ignoring case. */
+bool game_is_word(const char *text, size_t length, const char *word);
+/* Ends a game of two with the higher score winning, for the reason "count". */
+void game_end_by_count(struct game_state *state);
+
+static inline bool game_options_has_cell(const struct game_options *options, size_t cell) {
+    return options->cells[cell / 8] >> (cell % 8) & 1;
+}
+
+static inline void game_options_add_cell(struct game_options *options, size_t cell) {
+    options->cells[cell / 8] |= (uint8_t)(1U << (cell % 8));
+}
+
 #endif

@@ -1,0 +1,1 @@
+meadow_folder(ai games)

@@ -1,0 +1,1 @@
+meadow_folder(text PkgConfig::utf8proc)
