@@ -97,13 +97,10 @@ static const char *name_move(game_move move) {
 }
 
 static bool parse_move(const char *text, size_t length, game_move *move) {
-    for (game_move flower = EMPTY; flower <= TULIP; flower++) {
-        bool by_number = length == 1 && text[0] == '0' + flower;
-        if (!by_number && !game_is_word(text, length, flower_name((enum flowers)flower))) continue;
-        *move = flower;
-        return true;
-    }
-    return false;
+    enum flowers flower;
+    if (!flower_parse(text, length, &flower)) return false;
+    *move = (game_move)flower;
+    return true;
 }
 
 static void format_move(game_move move, char text[GAME_MOVE_SIZE]) {

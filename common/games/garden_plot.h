@@ -3,6 +3,7 @@
 #define MEADOW_GARDEN_PLOT_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 enum {
     GARDEN_SIDE = 5,
@@ -70,6 +71,20 @@ static inline void garden_text(struct garden garden[GARDEN_SIDE][GARDEN_SIDE],
 static inline const char *flower_name(enum flowers flower) {
     static const char *const names[] = {"nothing", "daisy", "rose", "tulip"};
     return names[flower];
+}
+
+/* Reads a flower's number, or its name in any case. */
+static inline bool flower_parse(const char *text, size_t length, enum flowers *flower) {
+    for (int each = EMPTY; each <= TULIP; each++) {
+        const char *name = flower_name((enum flowers)each);
+        size_t same = 0;
+        while (same < length && name[same] && (text[same] | ('a' - 'A')) == name[same]) same++;
+        if ((same == length && !name[same]) || (length == 1 && text[0] == '0' + each)) {
+            *flower = (enum flowers)each;
+            return true;
+        }
+    }
+    return false;
 }
 
 #endif

@@ -12,17 +12,15 @@ struct reading {
     struct game_options options;
 };
 
-static bool describe(const struct text_problem *problem, const char *path,
-                     char message[TEXT_PROBLEM_SIZE]) {
-    char raw[TEXT_PROBLEM_SIZE];
-    text_problem_format(problem, path, raw);
-    text_clean(message, TEXT_PROBLEM_SIZE, raw, strlen(raw));
+static bool refuse(const struct text_problem *problem, const char *path,
+                   char message[TEXT_PROBLEM_SIZE]) {
+    text_describe_problem(problem, path, message);
     return false;
 }
 
 static void report(const struct reading *reading, const struct text_problem *problem) {
     char warning[TEXT_PROBLEM_SIZE];
-    describe(problem, reading->path, warning);
+    text_describe_problem(problem, reading->path, warning);
     if (reading->warn) reading->warn(reading->context, warning);
 }
 
@@ -63,16 +61,16 @@ bool opening_read(const struct game *game, const char *path, char value[GAME_COM
     while (index < count && game->options[index].kind != GAME_OPTION_CELLS) index++;
     if (index == count) {
         snprintf(problem.cause, sizeof problem.cause, "%s takes no placements file", game->title);
-        return describe(&problem, path, error);
+        return refuse(&problem, path, error);
     }
     struct reading reading = {.path = path, .warn = warn, .context = context};
     game_options_preset(game, &reading.options);
     measure_board(game, &reading);
-    if (!placements_read(path, place, &reading, &problem)) return describe(&problem, path, error);
+    if (!placements_read(path, place, &reading, &problem)) return refuse(&problem, path, error);
     if (reading.placed > game->options[index].max) {
         snprintf(problem.cause, sizeof problem.cause,
                  "fills the board; at most %u tokens leave room to play", game->options[index].max);
-        return describe(&problem, path, error);
+        return refuse(&problem, path, error);
     }
     if (reading.skipped > OPENING_MAX_WARNINGS) {
         snprintf(problem.cause, sizeof problem.cause, "%zu more lines were ignored",

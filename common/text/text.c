@@ -1,5 +1,7 @@
 #include "text.h"
 
+#include "text_file.h"
+
 #include <string.h>
 #include <utf8proc.h>
 
@@ -96,4 +98,10 @@ char *text_clean(char *out, size_t size, const char *text, size_t length) {
     }
     out[used] = '\0';
     return out;
+}
+
+void text_describe_problem(const struct text_problem *problem, const char *path, char *out) {
+    char raw[TEXT_PROBLEM_SIZE];
+    text_problem_format(problem, path, raw);
+    text_clean(out, TEXT_PROBLEM_SIZE, raw, strlen(raw));
 }

@@ -29,4 +29,8 @@ void text_name_skeleton(const char *name, char skeleton[TEXT_NAME_SIZE]);
  * between characters to fit `size`, always ends with a NUL, and returns `out`. */
 char *text_clean(char *out, size_t size, const char *text, size_t length);
 
+/* As text_problem_format in text_file.h, and then cleaned. `out` takes TEXT_PROBLEM_SIZE bytes. */
+struct text_problem;
+void text_describe_problem(const struct text_problem *problem, const char *path, char *out);
+
 #endif
