@@ -18,4 +18,15 @@ typedef bool ai_out_of_time(void *context);
 game_move ai_choose(const struct game *game, const struct game_state *state, int player,
                     enum ai_level level, uint64_t seed, ai_out_of_time *out_of_time, void *context);
 
+/* A position's result for one player when everyone plays perfectly. Higher is better. */
+enum ai_value { AI_UNKNOWN, AI_LOSS, AI_DRAW, AI_WIN };
+
+/* AI_UNKNOWN, at once, for a game that is too long to solve or has no winner. */
+enum ai_value ai_solve(const struct game *game, const struct game_state *state, int player);
+
+/* Judges the move that led from `before` to `after`. Returns "threw away a win", "threw away a
+ * draw", or NULL if it lost nothing or the game cannot be solved. */
+const char *ai_mistake(const struct game *game, const struct game_state *before,
+                       const struct game_state *after);
+
 #endif
