@@ -16,6 +16,15 @@ Meadow__GameRecord *record_parse(struct arena *arena, const void *bytes, size_t 
 Meadow__GameRecord *record_read(struct arena *arena, const char *path,
                                 char error[TEXT_PROBLEM_SIZE]);
 
+enum record_part {
+    RECORD_GAME,
+    RECORD_OPTION,
+    RECORD_PLAYER,
+    RECORD_MOVE,
+    RECORD_WINNER,
+    RECORD_REASON,
+};
+
 struct record_replay {
     const struct game *game;
     struct game_options options;
@@ -23,6 +32,9 @@ struct record_replay {
     /* The start, then the position after each ply, up to states[plies]. A game that ended by
      * resignation, agreement or time has no `reason` in its last position: see the record's. */
     struct game_state states[GAME_MAX_PLIES + 1];
+    /* After a failure: what is wrong, and which of the options, players or moves, from 0. */
+    enum record_part fault;
+    size_t fault_index;
 };
 
 /* Plays the record's moves, and checks its players, clocks, scores and result against them. Fails

@@ -1,0 +1,362 @@
+#include "record.h"
+#include "record_words.h"
+#include "text.h"
+
+#include <stdarg.h>
+#include <strings.h>
+
+enum field { GAME, ID, ROOM, ENDED, OPTION, CLOCK, RATED, PLAYER, WINNER, REASON, MOVES, FIELDS };
+
+struct parser {
+    struct arena *arena;
+    struct text_file *file;
+    struct text_problem *problem;
+    Meadow__GameRecord *record;
+    char *winner; /* As written: the players may follow it. */
+    int64_t declared_moves;
+    /* Where each thing stood, or 0. */
+    size_t field_lines[FIELDS], option_lines[GAME_MAX_OPTIONS], player_lines[GAME_MAX_PLAYERS],
+        move_lines[GAME_MAX_PLIES];
+};
+
+__attribute__((format(printf, 3, 4))) static bool fail_at(struct parser *parser, size_t line,
+                                                          const char *format, ...) {
+    char raw[TEXT_CAUSE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(raw, sizeof raw, format, arguments);
+    va_end(arguments);
+    parser->problem->line = line;
+    text_clean(parser->problem->cause, sizeof parser->problem->cause, raw, strlen(raw));
+    return false;
+}
+
+static bool fail(struct parser *parser, const char *cause) {
+    return fail_at(parser, parser->file->line, "%s", cause);
+}
+
+/* The next line that has anything, without its comment and with single spaces for its blanks. */
+static char *next_line(struct parser *parser) {
+    for (char *line; (line = text_file_next(parser->file)) != NULL;) {
+        char *out = line;
+        for (const char *at = line; *at && *at != '#';) {
+            size_t blanks = text_blank_span(at);
+            at += blanks;
+            if (*at == '#') break;
+            if (blanks) *out++ = ' ';
+            *out++ = *at++;
+        }
+        *out = '\0';
+        if (*line) return line;
+    }
+    return NULL;
+}
+
+/* Cuts the next word off `*rest`. It is empty if there is none. */
+static char *take(char **rest, const char *separators) {
+    char *word = *rest + strspn(*rest, separators), *end = word + strcspn(word, separators);
+    *rest = end + strspn(end, separators);
+    *end = '\0';
+    return word;
+}
+
+static bool keep_word(struct parser *parser, const char *word, char **kept) {
+    *kept = arena_text(parser->arena, word);
+    if (record_parse_word(*kept)) return true;
+    return fail(parser, "has a % that is not followed by two hex digits, from 01 to FF");
+}
+
+static bool keep_only_word(struct parser *parser, char *value, char **kept) {
+    if (!*value || strchr(value, ' ')) return fail(parser, "needs exactly one word as its value");
+    return keep_word(parser, value, kept);
+}
+
+/* Finds the player, from 1, that a name or @N stands for. */
+static bool find_player(struct parser *parser, size_t line, char *word, uint32_t *player) {
+    const Meadow__GameRecord *record = parser->record;
+    int64_t number = 0;
+    if (*word == '@' && record_parse_number(word + 1, 1, (int64_t)record->n_players, &number)) {
+        *player = (uint32_t)number;
+        return true;
+    }
+    size_t matches = 0, candidates = record_parse_word(word) ? record->n_players : 0;
+    for (size_t i = 0; i < candidates; i++) {
+        if (strcasecmp(record->players[i]->name, word) != 0) continue;
+        *player = (uint32_t)i + 1;
+        matches++;
+    }
+    if (matches > 1)
+        return fail_at(parser, line, "several players are called \"%.40s\"; use @1 for the first",
+                       word);
+    return matches || fail_at(parser, line, "\"%.40s\" is not one of the players", word);
+}
+
+static bool parse_option(struct parser *parser, char *value) {
+    Meadow__GameRecord *record = parser->record;
+    if (record->n_options == GAME_MAX_OPTIONS) return fail(parser, "is one option too many");
+    Meadow__Option *option = record->options[record->n_options];
+    const char *name = take(&value, " ");
+    if (!*value || strchr(value, ' '))
+        return fail(parser, "expected a name and a value, such as \"option: target 10\"");
+    if (!keep_word(parser, name, &option->name) || !keep_word(parser, value, &option->value))
+        return false;
+    for (size_t i = 0; i < record->n_options; i++)
+        if (strcasecmp(record->options[i]->name, option->name) == 0)
+            return fail_at(parser, parser->file->line, "repeats the option on line %zu",
+                           parser->option_lines[i]);
+    parser->option_lines[record->n_options++] = parser->file->line;
+    return true;
+}
+
+static bool parse_clock(struct parser *parser, char *value) {
+    Meadow__Clock *clock = arena_message(parser->arena, &meadow__clock__descriptor);
+    parser->record->clock = clock;
+    if (record_parse_time(take(&value, " +"), &clock->base_ms) &&
+        record_parse_time(value, &clock->increment_ms))
+        return true;
+    return fail(parser, "expected a time and an increment, such as \"clock: 5:00 + 0:02\"");
+}
+
+static bool parse_player(struct parser *parser, char *value) {
+    const char *form = "expected a line such as \"player: north, bot, score 3, rating 1500, "
+                       "change +12\", where only the name and score are needed";
+    Meadow__GameRecord *record = parser->record;
+    if (record->n_players == GAME_MAX_PLAYERS) return fail(parser, "is one player too many");
+    parser->player_lines[record->n_players] = parser->file->line;
+    Meadow__Player *player = record->players[record->n_players++];
+    if (!keep_word(parser, take(&value, " ,"), &player->name)) return false;
+    bool has_score = false;
+    while (*value) {
+        const char *word = take(&value, " ,");
+        if (strcasecmp(word, "bot") == 0) {
+            player->bot = true;
+            continue;
+        }
+        bool is_rating = strcasecmp(word, "rating") == 0;
+        int64_t number;
+        if (!record_parse_number(take(&value, " ,"), is_rating ? 0 : INT32_MIN,
+                                 is_rating ? UINT32_MAX : INT32_MAX, &number))
+            return fail(parser, form);
+        if (is_rating) {
+            player->rating = (uint32_t)number;
+        } else if (strcasecmp(word, "change") == 0) {
+            player->rating_change = (int32_t)number;
+        } else if (strcasecmp(word, "score") == 0) {
+            player->score = (int32_t)number;
+            has_score = true;
+        } else {
+            return fail(parser, form);
+        }
+    }
+    return has_score || fail(parser, form);
+}
+
+static bool parse_value(struct parser *parser, enum field field, char *value) {
+    Meadow__GameRecord *record = parser->record;
+    switch (field) {
+    case GAME:
+        return keep_only_word(parser, value, &record->game);
+    case ID:
+        return keep_only_word(parser, value, &record->game_id);
+    case ROOM:
+        return keep_only_word(parser, value, &record->room);
+    case ENDED:
+        return record_parse_date(value, &record->ended_unix) ||
+               fail(parser, "expected a date such as \"ended: 2026-03-31 18:05:00 UTC\"");
+    case OPTION:
+        return parse_option(parser, value);
+    case CLOCK:
+        return parse_clock(parser, value);
+    case RATED:
+        record->rated = strcasecmp(value, "yes") == 0;
+        return record->rated || strcasecmp(value, "no") == 0 ||
+               fail(parser, "expected \"rated: yes\" or \"rated: no\"");
+    case PLAYER:
+        return parse_player(parser, value);
+    case WINNER:
+        parser->winner = value;
+        return true;
+    case REASON:
+        return keep_only_word(parser, value, &record->result->reason);
+    default:
+        return record_parse_number(value, 0, GAME_MAX_PLIES, &parser->declared_moves) ||
+               fail(parser, "expected the number of moves, such as \"moves: 12\"");
+    }
+}
+
+static const char *const field_names[FIELDS] = {
+    [GAME] = "game",     [ID] = "id",         [ROOM] = "room",   [ENDED] = "ended",
+    [OPTION] = "option", [CLOCK] = "clock",   [RATED] = "rated", [PLAYER] = "player",
+    [WINNER] = "winner", [REASON] = "reason", [MOVES] = "moves",
+};
+
+static bool parse_field(struct parser *parser, char *line) {
+    char *colon = strchr(line, ':');
+    if (!colon)
+        return fail(parser, "expected a field, such as \"game: graze\", or a numbered move");
+    size_t length = (size_t)(colon - line) - (colon > line && colon[-1] == ' ');
+    for (enum field field = GAME; field < FIELDS; field++) {
+        if (!game_is_word(line, length, field_names[field])) continue;
+        if (parser->field_lines[field] && field != OPTION && field != PLAYER)
+            return fail_at(parser, parser->file->line, "repeats the \"%s\" of line %zu",
+                           field_names[field], parser->field_lines[field]);
+        parser->field_lines[field] = parser->file->line;
+        return parse_value(parser, field, colon + 1 + (colon[1] == ' '));
+    }
+    line[length] = '\0';
+    return fail_at(parser, parser->file->line, "a record has no field called \"%.40s\"", line);
+}
+
+/* Cuts the bracketed time, if there is one, off the end of a move's line. */
+static bool parse_move_time(struct parser *parser, char *line) {
+    Meadow__History *history = parser->record->history;
+    char *bracket = strchr(line, '[');
+    if (!bracket)
+        return !history->n_clocks_ms || fail(parser, "has no time left, as earlier moves do");
+    if (history->n_clocks_ms != history->n_moves)
+        return fail(parser, "has a time left, which earlier moves do not");
+    char *rest = bracket;
+    const char *time = take(&rest, "[ ]");
+    if (*rest || !record_parse_time(time, &history->clocks_ms[history->n_clocks_ms++]))
+        return fail(parser, "expected the time left in a form such as [4:59.250]");
+    *(bracket[-1] == ' ' ? bracket - 1 : bracket) = '\0';
+    return true;
+}
+
+static bool parse_move(struct parser *parser, char *line) {
+    Meadow__History *history = parser->record->history;
+    size_t index = history->n_moves, here = parser->file->line;
+    if (index == GAME_MAX_PLIES) return fail(parser, "is more moves than any game has");
+    if (!parse_move_time(parser, line)) return false;
+    size_t digits = strspn(line, "0123456789");
+    if (line[digits] != '.' || strtoull(line, NULL, 10) != index + 1)
+        return fail_at(parser, here, "expected move %zu, starting \"%zu.\"", index + 1, index + 1);
+    line += digits + 1;
+    char *who = take(&line, " ");
+    if (strcasecmp(who, RECORD_TICK) != 0) {
+        if (!*line) return fail(parser, "expected a player and a move, such as \"1. north 1b\"");
+        if (!find_player(parser, here, who, &history->players[index])) return false;
+    }
+    parser->move_lines[index] = here;
+    history->n_players = history->n_moves = index + 1;
+    return keep_word(parser, line, &history->moves[index]);
+}
+
+/* Skips whatever stands above the title, such as the start of the message that it was pasted in. */
+static bool parse_title(struct parser *parser) {
+    const char *title = RECORD_TITLE " ";
+    for (const char *line; (line = next_line(parser)) != NULL;) {
+        int64_t version;
+        if (strncasecmp(line, title, strlen(title)) != 0) continue;
+        line += strlen(title);
+        if (!record_parse_number(line, 0, INT64_MAX, &version)) continue;
+        return strcmp(line, RECORD_VERSION) == 0 ||
+               fail(parser, "this program reads only version " RECORD_VERSION " of the format");
+    }
+    return fail_at(parser, 0,
+                   "is not a game record: it has no line \"" RECORD_TITLE " " RECORD_VERSION "\"");
+}
+
+static bool check_whole(struct parser *parser) {
+    static const enum field required[] = {GAME, WINNER, REASON, MOVES};
+    for (size_t i = 0; i < COUNT_OF(required); i++)
+        if (!parser->field_lines[required[i]])
+            return fail_at(parser, parser->file->line, "the record ends without a \"%s:\" line",
+                           field_names[required[i]]);
+    size_t moves = parser->record->history->n_moves;
+    if (moves != (size_t)parser->declared_moves)
+        return fail_at(parser, parser->field_lines[MOVES], "promises %d moves, but there are %zu%s",
+                       (int)parser->declared_moves, moves,
+                       moves < (size_t)parser->declared_moves ? "; was the file cut short?" : "");
+    return strcasecmp(parser->winner, RECORD_NO_WINNER) == 0 ||
+           find_player(parser, parser->field_lines[WINNER], parser->winner,
+                       &parser->record->result->winner);
+}
+
+static size_t line_of_fault(const struct parser *parser, const struct record_replay *replay) {
+    switch (replay->fault) {
+    case RECORD_OPTION:
+        return parser->option_lines[replay->fault_index];
+    case RECORD_PLAYER:
+        return parser->player_lines[replay->fault_index];
+    case RECORD_MOVE:
+        return parser->move_lines[replay->fault_index];
+    case RECORD_WINNER:
+        return parser->field_lines[WINNER];
+    case RECORD_REASON:
+        return parser->field_lines[REASON];
+    default:
+        return parser->field_lines[GAME];
+    }
+}
+
+static void to_lower(char *text) {
+    for (; *text; text++)
+        if (*text >= 'A' && *text <= 'Z') *text = (char)(*text - 'A' + 'a');
+}
+
+/* Checks the record against the rules, and respells its keywords and moves as the server would. */
+static bool check_rules(struct parser *parser) {
+    Meadow__GameRecord *record = parser->record;
+    to_lower(record->game);
+    to_lower(record->result->reason);
+    for (size_t i = 0; i < record->n_options; i++) to_lower(record->options[i]->name);
+    struct record_replay replay;
+    struct game_error error;
+    if (!record_replay(record, &replay, &error))
+        return fail_at(parser, line_of_fault(parser, &replay), "%s", error.message);
+    for (size_t i = 0; i < replay.plies; i++) {
+        char move[GAME_MOVE_SIZE];
+        game_format_move(replay.game, replay.states[i + 1].last, move);
+        record->history->moves[i] = arena_text(parser->arena, move);
+    }
+    return true;
+}
+
+/* Empty, with room for the largest game. */
+static Meadow__GameRecord *new_record(struct arena *arena) {
+    Meadow__GameRecord *record = arena_message(arena, &meadow__game_record__descriptor);
+    record->options = arena_messages(arena, &meadow__option__descriptor, GAME_MAX_OPTIONS);
+    record->players = arena_messages(arena, &meadow__player__descriptor, GAME_MAX_PLAYERS);
+    record->result = arena_message(arena, &meadow__result__descriptor);
+    record->history = arena_message(arena, &meadow__history__descriptor);
+    record->history->moves = arena_take(arena, GAME_MAX_PLIES * sizeof(char *));
+    record->history->players = arena_take(arena, GAME_MAX_PLIES * sizeof(uint32_t));
+    record->history->clocks_ms = arena_take(arena, GAME_MAX_PLIES * sizeof(uint32_t));
+    return record;
+}
+
+/* Closes the file. */
+static Meadow__GameRecord *parse_file(struct arena *arena, struct text_file *file,
+                                      struct text_problem *problem) {
+    struct parser parser = {
+        .arena = arena, .file = file, .problem = problem, .record = new_record(arena)};
+    bool good = parse_title(&parser);
+    for (char *line; good && (line = next_line(&parser)) != NULL;) {
+        if (strcasecmp(line, RECORD_TITLE " " RECORD_VERSION) == 0)
+            good = fail(&parser, "starts a second record; keep one game in each file");
+        else
+            good = *line >= '0' && *line <= '9' ? parse_move(&parser, line)
+                                                : parse_field(&parser, line);
+    }
+    good = good && check_whole(&parser) && check_rules(&parser);
+    text_file_close(file);
+    return good ? parser.record : NULL;
+}
+
+Meadow__GameRecord *record_parse(struct arena *arena, const void *bytes, size_t size,
+                                 struct text_problem *problem) {
+    struct text_file file;
+    if (!text_file_from_bytes(&file, bytes, size, problem)) return NULL;
+    return parse_file(arena, &file, problem);
+}
+
+Meadow__GameRecord *record_read(struct arena *arena, const char *path,
+                                char error[TEXT_PROBLEM_SIZE]) {
+    struct text_file file;
+    struct text_problem problem;
+    Meadow__GameRecord *record =
+        text_file_open(&file, path, &problem) ? parse_file(arena, &file, &problem) : NULL;
+    if (!record) text_describe_problem(&problem, path, error);
+    return record;
+}
