@@ -1,0 +1,2 @@
+include_directories(../games)
+meadow_tests(record)
