@@ -1,0 +1,1 @@
+meadow_folder(mirror games PkgConfig::jansson)

@@ -1,0 +1,83 @@
+/* A local copy of a room, kept up from the server's State and Moved events. The rules give the
+ * board; the server has the word on turn, scores, clocks and result. No I/O and no clock. Events
+ * are not trusted: numbers are checked, and text is cleaned. */
+#ifndef MEADOW_MIRROR_H
+#define MEADOW_MIRROR_H
+
+#include "game_wire.h"
+#include "text.h"
+
+enum { MIRROR_WORD_SIZE = 33, MIRROR_NO_SEAT = -1 };
+
+/* A position and the moves that led to it. Plain data. */
+struct mirror_board {
+    const struct game *game;
+    struct game_options options;
+    struct game_state state;
+    game_move moves[GAME_MAX_PLIES];
+    int8_t movers[GAME_MAX_PLIES];
+};
+
+struct mirror_seat {
+    char name[TEXT_NAME_SIZE];
+    bool bot, connected, offers_draw, wants_again;
+    int player; /* GAME_NO_PLAYER if it has none yet. */
+    uint32_t rating;
+    int32_t rating_change;
+};
+
+struct mirror_player {
+    char name[TEXT_NAME_SIZE];
+    int32_t score;
+    uint32_t clock_ms; /* As of the last event. */
+};
+
+/* Starts zeroed, and `board.game` is NULL until the first State. */
+struct mirror {
+    char room[TEXT_ROOM_SIZE], game_id[MIRROR_WORD_SIZE];
+    char host[TEXT_NAME_SIZE], challenged[TEXT_NAME_SIZE];
+    char reason[MIRROR_WORD_SIZE]; /* Empty until the game is over. */
+    bool is_private, rated, seeking, timed, clock_running;
+    Meadow__Phase phase;
+    uint64_t epoch, sequence;
+    uint32_t base_ms, increment_ms, spectators;
+    int seat_count, player_count;
+    int turn;   /* A seat, or MIRROR_NO_SEAT. */
+    int winner; /* A player, or GAME_NO_PLAYER. */
+    struct mirror_seat seats[GAME_MAX_PLAYERS];
+    struct mirror_player players[GAME_MAX_PLAYERS];
+    Meadow__Tally *tally; /* Owned, or NULL. Its text is as the server sent it. */
+    struct mirror_board board;
+};
+
+enum mirror_outcome {
+    MIRROR_APPLIED,
+    MIRROR_GAP,    /* Not the next event: get a new State. */
+    MIRROR_BROKEN, /* The event contradicts the rules or itself, and `error` says how. */
+};
+
+/* Unless they give MIRROR_APPLIED, these two change nothing. `error` may be NULL. */
+enum mirror_outcome mirror_apply_state(struct mirror *mirror, const Meadow__State *state,
+                                       struct game_error *error);
+enum mirror_outcome mirror_apply_moved(struct mirror *mirror, const Meadow__Moved *moved,
+                                       struct game_error *error);
+/* Leaves the mirror zeroed. */
+void mirror_free(struct mirror *mirror);
+
+/* Ignores case. */
+int mirror_seat_of(const struct mirror *mirror, const char *name);
+int32_t mirror_seat_score(const struct mirror *mirror, int seat);
+/* What a seat in a timed room has left, `elapsed_ms` after the last event. */
+uint32_t mirror_seat_clock_ms(const struct mirror *mirror, int seat, uint64_t elapsed_ms);
+
+void mirror_board_start(struct mirror_board *board, const struct game *game,
+                        const struct game_options *options);
+/* Takes the move and player as History gives them. On failure nothing changes. */
+bool mirror_board_play(struct mirror_board *board, const char *move, uint32_t player,
+                       struct game_error *error);
+/* From the fields that a State and a GameRecord share. `history` may be NULL. */
+bool mirror_board_load(struct mirror_board *board, const char *game, Meadow__Option *const *options,
+                       size_t option_count, const Meadow__History *history,
+                       struct game_error *error);
+
+#endif

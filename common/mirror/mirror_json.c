@@ -1,0 +1,91 @@
+#include "mirror_message.h"
+#include "mirror_words.h"
+
+static json_t *text_or_null(const char *text) {
+    return text && text[0] ? json_string(text) : json_null();
+}
+
+static json_t *seat_name(const struct mirror *mirror, int seat) {
+    return seat == MIRROR_NO_SEAT ? json_null() : json_string(mirror->seats[seat].name);
+}
+
+static json_t *last_move(const struct mirror_board *board) {
+    char move[GAME_MOVE_SIZE] = "";
+    if (board->state.ply > 0) game_format_move(board->game, board->state.last, move);
+    return text_or_null(move);
+}
+
+static json_t *options_json(const struct mirror_board *board) {
+    json_t *options = json_object();
+    for (size_t i = 0; i < game_option_count(board->game); i++) {
+        const struct game_option *option = &board->game->options[i];
+        char value[GAME_COMPACT_SIZE];
+        if (option->kind == GAME_OPTION_NUMBER)
+            json_object_set_new(options, option->name, json_integer(board->options.numbers[i]));
+        else if (game_option_format(board->game, &board->options, i, value))
+            json_object_set_new(options, option->name, json_string(value));
+    }
+    return options;
+}
+
+static json_t *result_json(const struct mirror *mirror) {
+    if (!mirror->reason[0]) return json_null();
+    const char *winner =
+        mirror->winner == GAME_NO_PLAYER ? NULL : mirror->players[mirror->winner].name;
+    return json_pack("{s:s?, s:s}", "winner", winner, "reason", mirror->reason);
+}
+
+static json_t *seat_json(const struct mirror_seat *seat) {
+    return json_pack("{s:s, s:b, s:b, s:b, s:b, s:I, s:i}", "name", seat->name, "bot", seat->bot,
+                     "connected", seat->connected, "offers_draw", seat->offers_draw, "wants_again",
+                     seat->wants_again, "rating", (json_int_t)seat->rating, "rating_change",
+                     seat->rating_change);
+}
+
+static void add_extras(json_t *state, const struct mirror *mirror) {
+    static const char *const phases[] = {"waiting", "playing", "over"};
+    json_t *seats = json_array();
+    for (int seat = 0; seat < mirror->seat_count; seat++)
+        json_array_append_new(seats, seat_json(&mirror->seats[seat]));
+    json_object_set_new(state, "phase", json_string(phases[mirror->phase]));
+    json_object_set_new(state, "seats", seats);
+    json_object_set_new(state, "host", text_or_null(mirror->host));
+    json_object_set_new(state, "spectators", json_integer(mirror->spectators));
+    json_object_set_new(state, "rated", json_boolean(mirror->rated));
+    json_object_set_new(state, "private", json_boolean(mirror->is_private));
+    json_object_set_new(state, "clock_running", json_boolean(mirror->clock_running));
+    if (mirror->tally) json_object_set_new(state, "tally", message_json(&mirror->tally->base));
+}
+
+json_t *mirror_json(const struct mirror *mirror, uint64_t elapsed_ms, int you, const char *invite) {
+    const struct mirror_board *board = &mirror->board;
+    char compact[GAME_COMPACT_SIZE];
+    board->game->compact(&board->state, compact);
+    json_t *players = json_array(), *scores = json_array();
+    json_t *clocks = mirror->timed ? json_array() : json_null();
+    for (int seat = 0; seat < mirror->seat_count; seat++) {
+        json_array_append_new(players, seat_name(mirror, seat));
+        json_array_append_new(scores, json_integer(mirror_seat_score(mirror, seat)));
+        if (mirror->timed)
+            json_array_append_new(clocks,
+                                  json_integer(mirror_seat_clock_ms(mirror, seat, elapsed_ms)));
+    }
+    json_t *state = json_object();
+    json_object_set_new(state, "type", json_string("state"));
+    json_object_set_new(state, "room", json_string(mirror->room));
+    json_object_set_new(state, "game", json_string(board->game->name));
+    json_object_set_new(state, "game_id", json_string(mirror->game_id));
+    json_object_set_new(state, "ply", json_integer(board->state.ply));
+    json_object_set_new(state, "board", json_string(compact));
+    json_object_set_new(state, "last", last_move(board));
+    json_object_set_new(state, "players", players);
+    json_object_set_new(state, "you", seat_name(mirror, you));
+    json_object_set_new(state, "turn", seat_name(mirror, mirror->turn));
+    json_object_set_new(state, "scores", scores);
+    json_object_set_new(state, "clocks_ms", clocks);
+    json_object_set_new(state, "options", options_json(board));
+    json_object_set_new(state, "result", result_json(mirror));
+    json_object_set_new(state, "invite", text_or_null(invite));
+    add_extras(state, mirror);
+    return state;
+}

@@ -1,0 +1,119 @@
+#include "mirror_message.h"
+
+#include "text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void *message_copy(const ProtobufCMessage *message) {
+    uint8_t *packed = reallocate(NULL, protobuf_c_message_get_packed_size(message));
+    size_t size = protobuf_c_message_pack(message, packed);
+    void *copy = protobuf_c_message_unpack(message->descriptor, NULL, size, packed);
+    free(packed);
+    if (!copy) abort(); /* Only running out of memory can fail it. */
+    return copy;
+}
+
+static void *member(const ProtobufCMessage *message, size_t offset) {
+    return (char *)message + offset;
+}
+
+static bool is_list(const ProtobufCFieldDescriptor *field) {
+    return field->label == PROTOBUF_C_LABEL_REPEATED;
+}
+
+size_t message_count(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field) {
+    const void *quantifier = member(message, field->quantifier_offset);
+    if (is_list(field)) return *(const size_t *)quantifier;
+    if (field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) return *(const uint32_t *)quantifier == field->id;
+    return 1;
+}
+
+/* The field's values as an array, of one if it is not repeated. */
+static void *values(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field) {
+    void *place = member(message, field->offset);
+    return is_list(field) ? *(void **)place : place;
+}
+
+const char *message_text(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field,
+                         size_t index) {
+    if (field->type != PROTOBUF_C_TYPE_STRING || index >= message_count(message, field)) return "";
+    return ((char **)values(message, field))[index];
+}
+
+int64_t message_number(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field,
+                       size_t index) {
+    if (index >= message_count(message, field)) return 0;
+    const void *list = values(message, field);
+    switch (field->type) {
+    case PROTOBUF_C_TYPE_BOOL:
+    case PROTOBUF_C_TYPE_ENUM:
+    case PROTOBUF_C_TYPE_INT32:
+    case PROTOBUF_C_TYPE_SINT32:
+        return ((const int32_t *)list)[index];
+    case PROTOBUF_C_TYPE_UINT32:
+        return ((const uint32_t *)list)[index];
+    case PROTOBUF_C_TYPE_INT64:
+    case PROTOBUF_C_TYPE_SINT64:
+    case PROTOBUF_C_TYPE_UINT64:
+        return ((const int64_t *)list)[index];
+    default:
+        return 0;
+    }
+}
+
+ProtobufCMessage *message_part(const ProtobufCMessage *message,
+                               const ProtobufCFieldDescriptor *field, size_t index) {
+    if (field->type != PROTOBUF_C_TYPE_MESSAGE || index >= message_count(message, field))
+        return NULL;
+    return ((ProtobufCMessage **)values(message, field))[index];
+}
+
+static void clean_text(struct arena *arena, char **text) {
+    const char *end = *text;
+    while (*end >= ' ' && *end <= '~') end++;
+    if (*end == '\0') return;
+    size_t length = strlen(*text);
+    *text = text_clean(arena_take(arena, length + 1), length + 1, *text, length);
+}
+
+void message_clean(struct arena *arena, ProtobufCMessage *message) {
+    for (unsigned i = 0; i < message->descriptor->n_fields; i++) {
+        const ProtobufCFieldDescriptor *field = &message->descriptor->fields[i];
+        if (field->type != PROTOBUF_C_TYPE_STRING && field->type != PROTOBUF_C_TYPE_MESSAGE)
+            continue;
+        for (size_t index = 0, count = message_count(message, field); index < count; index++) {
+            ProtobufCMessage *part = message_part(message, field, index);
+            if (part) message_clean(arena, part);
+            if (field->type == PROTOBUF_C_TYPE_STRING)
+                clean_text(arena, (char **)values(message, field) + index);
+        }
+    }
+}
+
+static json_t *value_json(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field,
+                          size_t index) {
+    switch (field->type) {
+    case PROTOBUF_C_TYPE_STRING:
+        return json_string(message_text(message, field, index));
+    case PROTOBUF_C_TYPE_MESSAGE:
+        return message_json(message_part(message, field, index));
+    case PROTOBUF_C_TYPE_BOOL:
+        return json_boolean(message_number(message, field, index));
+    default:
+        return json_integer(message_number(message, field, index));
+    }
+}
+
+json_t *message_json(const ProtobufCMessage *message) {
+    if (!message) return json_null();
+    json_t *object = json_object();
+    for (unsigned i = 0; i < message->descriptor->n_fields; i++) {
+        const ProtobufCFieldDescriptor *field = &message->descriptor->fields[i];
+        json_t *value = is_list(field) ? json_array() : value_json(message, field, 0);
+        for (size_t index = 0; is_list(field) && index < message_count(message, field); index++)
+            json_array_append_new(value, value_json(message, field, index));
+        json_object_set_new(object, field->name, value);
+    }
+    return object;
+}

@@ -1,0 +1,19 @@
+/* Puts a mirrored room into words, for people and for programs. The mirror must have had a State.
+ * `elapsed_ms` is the time since its last event, for the running clock. */
+#ifndef MEADOW_MIRROR_WORDS_H
+#define MEADOW_MIRROR_WORDS_H
+
+#include "mirror.h"
+
+#include <jansson.h>
+
+/* The block of lines that `meadow watch` and /watch stream: the last move, the exact board text,
+ * scores, clocks, and the status line. Release with free. */
+char *mirror_text(const struct mirror *mirror, uint64_t elapsed_ms);
+/* Whose turn it is, what the room waits for, or the result. No newline. Release with free. */
+char *mirror_status(const struct mirror *mirror);
+
+/* The `state` object. `you` is a seat or MIRROR_NO_SEAT, and `invite` may be NULL. */
+json_t *mirror_json(const struct mirror *mirror, uint64_t elapsed_ms, int you, const char *invite);
+
+#endif
