@@ -175,8 +175,8 @@ enum meadow_setting {
     MEADOW_NAME,        /* Default: the last one used, then the login name. */
     MEADOW_LINK_CODE,   /* From meadow_make_link_code: adds this key to the account. */
     MEADOW_SIGNUP_CODE, /* Where sign-up is not open. */
-    /* With MEADOW_THROWAWAY: the same seed and name give the same key. Whoever can guess the seed
-     * has the account, so this is for tests. */
+    /* Derives the key from this text and the name, instead of keeping one. Whoever can guess the
+     * seed has the account. */
     MEADOW_KEY_SEED,
 };
 
@@ -239,8 +239,8 @@ short meadow_poll_events(const meadow_client *client); /* POLLIN and POLLOUT. */
 int meadow_timeout_ms(const meadow_client *client);    /* -1 for none. */
 /* Rises with each new socket, which may reuse the old number. For epoll and the like. */
 uint32_t meadow_fd_serial(const meadow_client *client);
-/* Reads, writes and runs timers. Harmless to call early. Blocks only to resolve the host again
- * when none of its addresses answers. */
+/* Reads, writes and runs timers. Harmless to call early. Blocks only to resolve the host's name
+ * when it reconnects. */
 void meadow_process(meadow_client *client);
 /* NULL if no event is ready. Rooms change only here, so each event shows its own moment. */
 const meadow_event *meadow_next(meadow_client *client);
@@ -274,7 +274,9 @@ enum meadow_event_type {
     MEADOW_EVENT_LEFT,
     /* from. data: room, game, clock{base_ms, increment_ms}, rated. Join to accept. */
     MEADOW_EVENT_CHALLENGE,
-    MEADOW_EVENT_NOTICE, /* code ("announcement", "paused", "resumed"), text. */
+    /* code, text. From the server: "announcement", "paused" and "resumed". From the library:
+     * "refused" while reconnecting, and "out_of_step" if a room's move breaks the rules. */
+    MEADOW_EVENT_NOTICE,
 };
 
 enum meadow_event_type meadow_event_type(const meadow_event *event);
@@ -282,6 +284,8 @@ enum meadow_event_type meadow_event_type(const meadow_event *event);
 uint32_t meadow_event_request(const meadow_event *event);
 /* For programs, such as "not_your_turn". NULL if there is none, as when a request succeeded. */
 const char *meadow_event_code(const meadow_event *event);
+/* Whether a refusal, such as "rate_limited", will pass, so that asking again soon can succeed. */
+bool meadow_code_will_pass(const char *code);
 const char *meadow_event_text(const meadow_event *event); /* For people. One line. */
 const char *meadow_event_from(const meadow_event *event);
 const meadow_room *meadow_event_room(const meadow_event *event); /* Or NULL. */
@@ -293,6 +297,7 @@ const meadow_data *meadow_event_data(const meadow_event *event); /* Or NULL. */
  * exception is 0: nothing was asked, because the client has stopped or 1,024 requests are waiting.
  * A request outlives a broken link and takes effect once, except that meadow_say,
  * meadow_make_link_code and meadow_revoke_key fail with "disconnected" if they were under way.
+ * A repeated meadow_play that names no public room can leave an unplayed room, which expires.
  * What a request does to a room that you are in comes before its reply. */
 
 /* `room` is a name, or an invite to this server. The reply has the data: room, secret, seated.
@@ -424,7 +429,7 @@ int meadow_player_score(const meadow_room *room, int player);
 /* The block of lines that `meadow watch` streams: the last move, the board text, the scores and
  * clocks, and whose turn it is or the result. */
 char *meadow_room_text(const meadow_room *room);
-/* Its last line alone, without the newline, such as "north wins: south resigned." */
+/* Its last line alone, without the newline, such as "Game over: north wins by line." */
 char *meadow_room_status(const meadow_room *room);
 /* The `state` object of `meadow --json`, on one line without a newline. */
 char *meadow_room_json(const meadow_room *room);

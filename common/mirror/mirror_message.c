@@ -25,7 +25,8 @@ static bool is_list(const ProtobufCFieldDescriptor *field) {
 size_t message_count(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field) {
     const void *quantifier = member(message, field->quantifier_offset);
     if (is_list(field)) return *(const size_t *)quantifier;
-    if (field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) return *(const uint32_t *)quantifier == field->id;
+    if (field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF)
+        return *(const uint32_t *)quantifier == field->id;
     return 1;
 }
 

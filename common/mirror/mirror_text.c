@@ -85,7 +85,8 @@ static void say_heading(struct buffer *out, const struct mirror *mirror) {
         if (name) say(out, " (%s)", name);
     }
     say(out, "\n");
-    if (ply > 0 && mover == GAME_NO_PLAYER && game->tick_notice) say(out, "%s\n", game->tick_notice);
+    if (ply > 0 && mover == GAME_NO_PLAYER && game->tick_notice)
+        say(out, "%s\n", game->tick_notice);
 }
 
 static void say_scores(struct buffer *out, const struct mirror *mirror) {

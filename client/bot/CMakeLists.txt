@@ -1,0 +1,1 @@
+meadow_program(meadow-bot cli)

@@ -1,0 +1,1 @@
+meadow_folder(meadow_client mirror wire ai)

@@ -1,0 +1,55 @@
+#include "lib_base.h"
+
+#include "buffer.h"
+#include "text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+const char *meadow_version(void) {
+    return MEADOW_VERSION;
+}
+
+bool lib_fail(char error[MEADOW_ERROR_SIZE], const char *format, ...) {
+    if (!error) return false;
+    char line[2 * MEADOW_ERROR_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    text_clean(error, MEADOW_ERROR_SIZE, line, strlen(line));
+    return false;
+}
+
+void lib_set_text(char **field, const char *text) {
+    char *copy = text ? memcpy(allocate(strlen(text) + 1), text, strlen(text) + 1) : NULL;
+    free(*field);
+    *field = copy;
+}
+
+void lib_lower_case(char *text) {
+    for (; *text; text++)
+        if (*text >= 'A' && *text <= 'Z') *text = (char)(*text - 'A' + 'a');
+}
+
+static int append_json(const char *text, size_t size, void *line) {
+    buffer_append(line, text, size);
+    return 0;
+}
+
+char *lib_json_line(json_t *value) {
+    struct buffer line = {0};
+    json_dump_callback(value, append_json, &line, JSON_COMPACT | JSON_ENCODE_ANY);
+    json_decref(value);
+    buffer_append(&line, "", 1);
+    return (char *)line.data;
+}
+
+int64_t lib_now_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}

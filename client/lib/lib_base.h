@@ -1,0 +1,20 @@
+/* Small helpers for the whole library. */
+#ifndef MEADOW_LIB_BASE_H
+#define MEADOW_LIB_BASE_H
+
+#include "meadow.h"
+
+#include <jansson.h>
+
+/* Fills `error`, which may be NULL, with one clean line. Always returns false. */
+bool lib_fail(char error[MEADOW_ERROR_SIZE], const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+/* Frees what `field` held and gives it a copy of `text`, which may be NULL. */
+void lib_set_text(char **field, const char *text);
+void lib_lower_case(char *text);
+/* Consumes `value`. Release with free, whichever allocator the program gave Jansson. */
+char *lib_json_line(json_t *value);
+/* Monotonic. */
+int64_t lib_now_ms(void);
+
+#endif

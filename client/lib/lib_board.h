@@ -1,0 +1,23 @@
+/* A position as meadow.h shows it. */
+#ifndef MEADOW_LIB_BOARD_H
+#define MEADOW_LIB_BOARD_H
+
+#include "meadow.h"
+#include "mirror.h"
+
+/* Each view of the position is made when it is first asked for, because a process may hold
+ * thousands of boards that no one draws. */
+struct meadow_board {
+    struct mirror_board *game;
+    struct board_texts *texts;
+    struct board_legal *legal;
+    struct board_grid *grid;
+    char (*history)[GAME_MOVE_SIZE];
+};
+
+/* A board that owns a copy of `game`. */
+meadow_board *lib_board_own(const struct mirror_board *game);
+/* Drops the views. Call after `game` changes, and before an embedded board goes away. */
+void lib_board_changed(meadow_board *board);
+
+#endif

@@ -1,0 +1,233 @@
+#include "lib_client.h"
+
+#include "lib_base.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <sodium.h>
+#include <stdlib.h>
+
+enum { FIRST_BACKOFF_MS = 100, MAX_BACKOFF_MS = 2000 };
+
+static void dial(meadow_client *client) {
+    link_dial(&client->link, client->identity.server, &client->identity.keypair);
+}
+
+meadow_client *meadow_open(const meadow_config *config) {
+    static const meadow_config defaults;
+    if (!config) config = &defaults;
+    meadow_client *client = allocate(sizeof *client);
+    client->link.fd = -1;
+    client->reconnects = !config->flags[MEADOW_NO_RECONNECT];
+    char error[MEADOW_ERROR_SIZE] = "libsodium cannot start";
+    const char *code =
+        sodium_init() < 0 ? "unreachable" : identity_load(&client->identity, config, error);
+    if (code)
+        client_stop(client, code, error);
+    else
+        dial(client);
+    return client;
+}
+
+void meadow_close(meadow_client *client) {
+    if (!client) return;
+    link_close(&client->link);
+    while (client->requests) {
+        struct request *request = queue_take(client, client->requests->id);
+        free(request->text);
+        free(request);
+    }
+    while (client->rooms) client_exit_room(client, client->rooms);
+    room_free(client->departed);
+    identity_free(&client->identity);
+    buffer_free(&client->blocked);
+    buffer_free(&client->muted);
+    arena_free(&client->arena);
+    free(client->advertise);
+    free(client->stop_code);
+    free(client->stop_text);
+    free(client);
+}
+
+static void drop_link(meadow_client *client) {
+    link_close(&client->link);
+    queue_link_lost(client);
+    client->envelope = NULL;
+}
+
+void client_stop(meadow_client *client, const char *code, const char *text) {
+    lib_set_text(&client->stop_code, code);
+    lib_set_text(&client->stop_text, text);
+    drop_link(client);
+    client->status = MEADOW_STOPPED;
+    client->changed = NULL;
+}
+
+/* Jitter spreads out the clients of a server that has just restarted. */
+static uint32_t backoff_ms(uint32_t failures) {
+    uint32_t limit_ms = FIRST_BACKOFF_MS;
+    while (failures-- > 0 && limit_ms < MAX_BACKOFF_MS) limit_ms *= 2;
+    if (limit_ms > MAX_BACKOFF_MS) limit_ms = MAX_BACKOFF_MS;
+    return limit_ms / 2 + randombytes_uniform(limit_ms / 2 + 1);
+}
+
+bool client_lose_link(meadow_client *client, const char *code, const char *text) {
+    if (client->status == MEADOW_CONNECTING || !client->reconnects) {
+        client_stop(client, code, text);
+        return false;
+    }
+    bool was_online = client->status == MEADOW_ONLINE;
+    drop_link(client);
+    client->status = MEADOW_RECONNECTING;
+    client->redial_ms = lib_now_ms() + backoff_ms(client->failures++);
+    client->event = (meadow_event){
+        .type = MEADOW_EVENT_DISCONNECTED, .code = code, .text = arena_text(&client->arena, text)};
+    return was_online;
+}
+
+void meadow_reconnect(meadow_client *client) {
+    if (client->status == MEADOW_ONLINE) link_abandon(&client->link);
+    if (client->status == MEADOW_RECONNECTING) client->redial_ms = 0;
+}
+
+int meadow_fd(const meadow_client *client) {
+    return client->link.fd;
+}
+
+short meadow_poll_events(const meadow_client *client) {
+    return link_poll_events(&client->link);
+}
+
+uint32_t meadow_fd_serial(const meadow_client *client) {
+    return client->link.serial;
+}
+
+int meadow_timeout_ms(const meadow_client *client) {
+    if (client->status == MEADOW_STOPPED) return client->stop_told ? -1 : 0;
+    if (client->envelope || client->changed || (client->requests && client->requests->code))
+        return 0;
+    int64_t deadline_ms =
+        client->link.stage == LINK_DOWN ? client->redial_ms : link_deadline_ms(&client->link);
+    if (client->repair_ms && client->repair_ms < deadline_ms) deadline_ms = client->repair_ms;
+    int64_t left_ms = deadline_ms - lib_now_ms();
+    return left_ms > 0 ? (int)left_ms : 0;
+}
+
+void meadow_process(meadow_client *client) {
+    if (client->status == MEADOW_STOPPED) return;
+    if (client->link.stage != LINK_DOWN)
+        link_process(&client->link);
+    else if (lib_now_ms() >= client->redial_ms)
+        dial(client);
+}
+
+static bool report_loss(meadow_client *client) {
+    char text[MEADOW_ERROR_SIZE];
+    bool first = client->status == MEADOW_CONNECTING;
+    lib_fail(text, first ? "cannot reach the server at %s: %s" : "lost the link to %s: %s",
+             client->identity.server, link_failure(&client->link));
+    return client_lose_link(client, first ? "unreachable" : "disconnected", text);
+}
+
+static bool report_garble(meadow_client *client) {
+    char text[MEADOW_ERROR_SIZE];
+    lib_fail(text,
+             client->link.stage == LINK_OPEN ? "a message from %s was damaged on the way"
+                                             : "what answers at %s is not a Meadow server",
+             client->identity.server);
+    return client_lose_link(client, "bad_server", text);
+}
+
+/* No key vouches for a refusal, so it is shown, but cannot stop a client from reconnecting. */
+static bool report_refusal(meadow_client *client, struct bytes frame) {
+    const Meadow__Goodbye *goodbye =
+        arena_decode(&client->arena, &meadow__goodbye__descriptor, frame.data, frame.size);
+    if (!goodbye || !goodbye->reason) return report_garble(client);
+    char text[MEADOW_ERROR_SIZE];
+    lib_fail(text, "%s refused the connection (%.40s): %s", client->identity.server,
+             goodbye->reason->code, goodbye->reason->message);
+    client_lose_link(client, "refused", text);
+    if (client->status == MEADOW_STOPPED || client->refusal_told) return false;
+    client->refusal_told = true;
+    client->event.type = MEADOW_EVENT_NOTICE;
+    return true;
+}
+
+static bool check_server_key(meadow_client *client, const uint8_t key[NOISE_KEY_BYTES]) {
+    char error[MEADOW_ERROR_SIZE];
+    const char *code = identity_trust(&client->identity, key, error);
+    if (code)
+        client_stop(client, code, error);
+    else if (link_trust(&client->link))
+        queue_send_hello(client);
+    else
+        return report_garble(client);
+    return false;
+}
+
+static bool take_news(meadow_client *client, enum link_news news, struct bytes frame) {
+    switch (news) {
+    case LINK_SERVER_KEY:
+        return check_server_key(client, frame.data);
+    case LINK_MESSAGE:
+        arena_reset(&client->arena);
+        client->events_taken = 0;
+        client->envelope =
+            arena_decode(&client->arena, &meadow__envelope__descriptor, frame.data, frame.size);
+        return !client->envelope && report_garble(client);
+    case LINK_REFUSAL:
+        return report_refusal(client, frame);
+    case LINK_LOST:
+        return report_loss(client);
+    default:
+        return report_garble(client);
+    }
+}
+
+static bool tell_stop(meadow_client *client) {
+    if (client->stop_told) return false;
+    client->stop_told = true;
+    client->event = (meadow_event){
+        .type = MEADOW_EVENT_STOPPED, .code = client->stop_code, .text = client->stop_text};
+    return true;
+}
+
+static bool find_event(meadow_client *client) {
+    for (;;) {
+        if (events_follow_up(client) || events_answer_refused(client)) return true;
+        if (client->status == MEADOW_STOPPED) return tell_stop(client);
+        if (client->envelope && client->events_taken < client->envelope->n_events) {
+            if (events_translate(client, client->envelope->events[client->events_taken++]))
+                return true;
+            continue;
+        }
+        client->envelope = NULL;
+        struct bytes frame = {0};
+        enum link_news news = link_next(&client->link, &frame);
+        if (news == LINK_NOTHING) break;
+        if (take_news(client, news, frame)) return true;
+    }
+    queue_send(client);
+    return events_answer_refused(client);
+}
+
+const meadow_event *meadow_next(meadow_client *client) {
+    room_free(client->departed);
+    client->departed = NULL;
+    if (find_event(client)) return &client->event;
+    arena_free(&client->arena); /* An idle client holds no buffer. */
+    return NULL;
+}
+
+const meadow_event *meadow_wait(meadow_client *client, int timeout_ms) {
+    int64_t end_ms = timeout_ms < 0 ? INT64_MAX : lib_now_ms() + timeout_ms;
+    for (bool expired = false;; expired = lib_now_ms() >= end_ms) {
+        const meadow_event *event = meadow_next(client);
+        if (event || expired || client->stop_told) return event;
+        int64_t wait_ms = meadow_timeout_ms(client), left_ms = end_ms - lib_now_ms();
+        if (left_ms < wait_ms) wait_ms = left_ms > 0 ? left_ms : 0;
+        struct pollfd link = {.fd = meadow_fd(client), .events = meadow_poll_events(client)};
+        if (poll(&link, 1, (int)wait_ms) < 0 && errno == EINTR) return NULL;
+        meadow_process(client);
+    }
+}

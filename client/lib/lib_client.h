@@ -1,0 +1,104 @@
+/* The client, shared by the files that make it up:
+ *   lib_client.c    its life: connecting, reconnecting, stopping, and the event loop
+ *   lib_session.c   what it knows: its name, its rooms and whom it ignores
+ *   lib_requests.c  building each kind of request
+ *   lib_queue.c     sending requests, again if need be, and keeping them until they are answered
+ *   lib_events.c    turning what the server sends into events */
+#ifndef MEADOW_LIB_CLIENT_H
+#define MEADOW_LIB_CLIENT_H
+
+#include "lib_identity.h"
+#include "lib_link.h"
+#include "lib_room.h"
+
+enum { MAX_REQUESTS = 1024, MAX_IN_FLIGHT = 64, MAX_ROOMS = 1024, MAX_MUTED = 256 };
+
+/* A request of the program's that has not been answered. */
+struct request {
+    struct request *next;
+    uint32_t id;
+    Meadow__Request__KindCase kind;
+    bool in_flight;
+    bool resent;      /* An earlier link carried it, so it may already have taken effect. */
+    const char *code; /* Static. Set, with `text`, when the library itself refuses it. */
+    char *text;
+    char room[TEXT_ROOM_SIZE];        /* The room that it acts on, if the client is in it. */
+    char key[NOISE_FINGERPRINT_SIZE]; /* The only server that may see it, if it has an invite. */
+    size_t size;
+    uint8_t bytes[];
+};
+
+struct meadow_event {
+    enum meadow_event_type type;
+    uint32_t request;
+    const char *code, *text, *from;
+    const meadow_room *room;
+    const ProtobufCMessage *data;
+};
+
+struct meadow_client {
+    enum meadow_status status;
+    bool reconnects, stop_told, refusal_told;
+    char *stop_code, *stop_text;
+    struct identity identity;
+    struct link link;
+    uint32_t failures; /* Connections in a row that did not reach a welcome. */
+    int64_t redial_ms; /* While the link is down. */
+    int64_t repair_ms; /* When to repair rooms again after a refusal that will pass, or 0. */
+    char *advertise;   /* The server's own address for invites, or NULL. */
+    struct buffer blocked, muted; /* Of char[TEXT_NAME_SIZE]. */
+
+    uint32_t last_id, hello_id;
+    struct request *requests; /* Oldest first. */
+    size_t request_count, in_flight;
+    meadow_room *rooms;
+
+    /* What the current event borrows from. */
+    struct arena arena;
+    Meadow__Envelope *envelope;
+    size_t events_taken;
+    meadow_room *departed;
+    meadow_room *changed; /* It may have a result or a turn to tell next. */
+    meadow_event event;
+};
+
+/* lib_client.c. Those that return bool have filled in `client->event` if they return true. */
+void client_stop(meadow_client *client, const char *code, const char *text);
+/* Reconnects if it may, and otherwise stops. */
+bool client_lose_link(meadow_client *client, const char *code, const char *text);
+
+/* lib_session.c */
+const char *client_invite_address(const meadow_client *client);
+meadow_room *client_find_room(const meadow_client *client, const char *name);
+/* Finds the room or adds it. NULL if the client is in MAX_ROOMS. */
+meadow_room *client_enter_room(meadow_client *client, const char *name);
+/* The room stays readable until the next event. */
+void client_exit_room(meadow_client *client, meadow_room *room);
+bool client_ignores(const meadow_client *client, const char *name);
+
+/* lib_queue.c */
+#define REQUEST(KIND, ...)                                                                         \
+    (&(Meadow__Request){.base = PROTOBUF_C_MESSAGE_INIT(&meadow__request__descriptor),             \
+                        .kind_case = MEADOW__REQUEST__KIND_##KIND,                                 \
+                        __VA_ARGS__})
+/* Borrows `text`, which may be NULL, as a field of a request. */
+ProtobufCBinaryData queue_bytes(const char *text);
+/* Encodes and queues a request, without sending it. NULL if the client takes no more. */
+struct request *queue_add(meadow_client *client, Meadow__Request *message);
+void queue_refuse(struct request *request, const char *code, const char *text);
+void queue_send_hello(meadow_client *client);
+/* Sends whatever is due: first what rooms need, then the program's requests. */
+void queue_send(meadow_client *client);
+void queue_link_lost(meadow_client *client);
+/* Unlinks a request. Free it and its `text`. NULL if there is none with that id. */
+struct request *queue_take(meadow_client *client, uint32_t id);
+bool queue_holds(const meadow_client *client, Meadow__Request__KindCase kind, const char *room);
+
+/* lib_events.c */
+bool events_translate(meadow_client *client, Meadow__Event *event);
+/* Tells of a result or a turn in the room that changed last. */
+bool events_follow_up(meadow_client *client);
+/* Answers the oldest request, if the library itself has refused it. */
+bool events_answer_refused(meadow_client *client);
+
+#endif

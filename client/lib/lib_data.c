@@ -1,0 +1,76 @@
+/* A meadow_data is a protobuf message, read by the names of its fields. */
+#include "lib_base.h"
+#include "lib_board.h"
+#include "mirror_message.h"
+
+static const ProtobufCMessage *message_of(const meadow_data *data) {
+    return (const ProtobufCMessage *)data;
+}
+
+static const ProtobufCFieldDescriptor *find(const meadow_data *data, const char *field) {
+    if (!data) return NULL;
+    return protobuf_c_message_descriptor_get_field_by_name(message_of(data)->descriptor, field);
+}
+
+size_t meadow_data_count(const meadow_data *data, const char *field) {
+    const ProtobufCFieldDescriptor *found = find(data, field);
+    return found ? message_count(message_of(data), found) : 0;
+}
+
+const char *meadow_data_text_at(const meadow_data *data, const char *field, size_t index) {
+    const ProtobufCFieldDescriptor *found = find(data, field);
+    return found ? message_text(message_of(data), found, index) : "";
+}
+
+int64_t meadow_data_number_at(const meadow_data *data, const char *field, size_t index) {
+    const ProtobufCFieldDescriptor *found = find(data, field);
+    return found ? message_number(message_of(data), found, index) : 0;
+}
+
+const meadow_data *meadow_data_part_at(const meadow_data *data, const char *field, size_t index) {
+    const ProtobufCFieldDescriptor *found = find(data, field);
+    return found ? (const meadow_data *)message_part(message_of(data), found, index) : NULL;
+}
+
+const char *meadow_data_text(const meadow_data *data, const char *field) {
+    return meadow_data_text_at(data, field, 0);
+}
+
+int64_t meadow_data_number(const meadow_data *data, const char *field) {
+    return meadow_data_number_at(data, field, 0);
+}
+
+const meadow_data *meadow_data_part(const meadow_data *data, const char *field) {
+    return meadow_data_part_at(data, field, 0);
+}
+
+char *meadow_data_json(const meadow_data *data) {
+    return lib_json_line(message_json(message_of(data)));
+}
+
+meadow_board *meadow_data_board(const meadow_data *data, char error[MEADOW_ERROR_SIZE]) {
+    const ProtobufCMessageDescriptor *type = data ? message_of(data)->descriptor : NULL;
+    struct mirror_board game;
+    struct game_error refusal = {.message = "this is neither a game's record nor a room's state"};
+    bool loaded = false;
+    if (data && type == &meadow__state__descriptor) {
+        const Meadow__State *state = (const Meadow__State *)data;
+        loaded = mirror_board_load(&game, state->game, state->options, state->n_options,
+                                   state->history, &refusal);
+    } else if (data && type == &meadow__game_record__descriptor) {
+        const Meadow__GameRecord *record = (const Meadow__GameRecord *)data;
+        loaded = mirror_board_load(&game, record->game, record->options, record->n_options,
+                                   record->history, &refusal);
+    }
+    if (loaded) return lib_board_own(&game);
+    lib_fail(error, "%s", refusal.message);
+    return NULL;
+}
+
+meadow_data *meadow_data_copy(const meadow_data *data) {
+    return data ? message_copy(message_of(data)) : NULL;
+}
+
+void meadow_data_free(meadow_data *data) {
+    if (data) protobuf_c_message_free_unpacked((ProtobufCMessage *)data, NULL);
+}

@@ -1,0 +1,323 @@
+#include "lib_base.h"
+#include "lib_client.h"
+#include "mirror_message.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { REPAIR_PAUSE_MS = 250 };
+
+static bool tell(meadow_client *client, meadow_event event) {
+    client->event = event;
+    return true;
+}
+
+static bool tell_room(meadow_client *client, enum meadow_event_type type, meadow_room *room) {
+    client->changed = room;
+    return tell(client, (meadow_event){.type = type, .room = room});
+}
+
+static meadow_room *shown_room(const meadow_client *client, const char *name) {
+    meadow_room *room = client_find_room(client, name);
+    return room && room_is_shown(room) ? room : NULL;
+}
+
+bool events_follow_up(meadow_client *client) {
+    meadow_room *room = client->changed;
+    client->changed = NULL;
+    if (!room) return false;
+    if (room->mirror.reason[0] && !room->result_told) {
+        room->result_told = true;
+        return tell_room(client, MEADOW_EVENT_RESULT, room);
+    }
+    /* A move still under way may be this turn's. Its reply brings us back here. */
+    if (room->turn_told || !meadow_room_is_my_turn(room) ||
+        queue_holds(client, MEADOW__REQUEST__KIND_MOVE, room->name))
+        return false;
+    room->turn_told = true;
+    return tell_room(client, MEADOW_EVENT_YOUR_TURN, room);
+}
+
+/* A room that was never shown has no handle, so then the program hears a notice instead. */
+static bool tell_left(meadow_client *client, meadow_room *room, const char *code,
+                      const char *text) {
+    bool shown = room_is_shown(room);
+    client_exit_room(client, room);
+    if (shown)
+        return tell(
+            client,
+            (meadow_event){.type = MEADOW_EVENT_LEFT, .room = room, .code = code, .text = text});
+    return tell(client, (meadow_event){.type = MEADOW_EVENT_NOTICE, .code = code, .text = text});
+}
+
+static void take_blocked(meadow_client *client, char *const *names, size_t count) {
+    buffer_free(&client->blocked);
+    for (size_t i = 0; i < count; i++)
+        text_clean(buffer_extend(&client->blocked, TEXT_NAME_SIZE), TEXT_NAME_SIZE, names[i],
+                   strlen(names[i]));
+}
+
+static bool take_welcome(meadow_client *client, const Meadow__Reply *reply) {
+    client->hello_id = 0;
+    if (reply->kind_case == MEADOW__REPLY__KIND_ERROR) {
+        const Meadow__Error *error = reply->error;
+        if (meadow_code_will_pass(error->code))
+            return client_lose_link(client, error->code, error->message);
+        client_stop(client, error->code, error->message);
+        return false;
+    }
+    if (reply->kind_case != MEADOW__REPLY__KIND_WELCOME)
+        return client_lose_link(client, "bad_server", "the server did not answer with a welcome");
+    const Meadow__Welcome *welcome = reply->welcome;
+    struct address address;
+    char text[ADDRESS_SIZE];
+    bool advertised = address_parse(welcome->advertise, &address, NULL);
+    lib_set_text(&client->advertise, advertised ? address_format(&address, text) : NULL);
+    identity_welcomed(&client->identity, welcome->name);
+    take_blocked(client, welcome->blocked, welcome->n_blocked);
+    client->status = MEADOW_ONLINE;
+    client->failures = 0;
+    client->refusal_told = false;
+    return tell(client, (meadow_event){.type = MEADOW_EVENT_CONNECTED});
+}
+
+static bool take_repair(meadow_client *client, meadow_room *room, const Meadow__Reply *reply) {
+    room->repair_id = 0;
+    if (reply->kind_case != MEADOW__REPLY__KIND_ERROR) {
+        room->need = ROOM_NEEDS_NOTHING;
+        return false;
+    }
+    if (meadow_code_will_pass(reply->error->code)) {
+        client->repair_ms = lib_now_ms() + REPAIR_PAUSE_MS;
+        return false;
+    }
+    /* The seat went with a request to leave whose answer was lost. Its repeat will end the room. */
+    if (queue_holds(client, MEADOW__REQUEST__KIND_LEAVE, room->name)) {
+        room->need = ROOM_NEEDS_NOTHING;
+        room->seated = false;
+        return false;
+    }
+    return tell_left(client, room, reply->error->code, reply->error->message);
+}
+
+static meadow_room *take_entry(meadow_client *client, const Meadow__Entered *entered) {
+    meadow_room *room = client_enter_room(client, entered->room);
+    if (!room) return NULL;
+    room->seated = entered->seated;
+    invite_read_hex(entered->secret, room->secret);
+    return room_is_shown(room) ? room : NULL;
+}
+
+/* Whether a refusal only means that the first sending, whose answer was lost, did the job. */
+static bool was_already_done(const struct request *request, const meadow_room *room,
+                             const char *code) {
+    if (!request->resent || !room || meadow_code_will_pass(code)) return false;
+    const struct mirror *mirror = &room->mirror;
+    switch (request->kind) {
+    case MEADOW__REQUEST__KIND_LEAVE:
+        return !room->seated;
+    case MEADOW__REQUEST__KIND_RESIGN:
+        return strcmp(mirror->reason, "resigned") == 0 &&
+               mirror->winner != meadow_seat_player(room, room->my_seat);
+    case MEADOW__REQUEST__KIND_DRAW:
+        return strcmp(mirror->reason, "agreed") == 0;
+    default:
+        return false;
+    }
+}
+
+/* Consumes the request. `code` is NULL if it succeeded. */
+static bool answer(meadow_client *client, struct request *request, const char *code,
+                   const char *text) {
+    meadow_room *room = shown_room(client, request->room);
+    if (code && !request->code && was_already_done(request, room, code)) code = text = NULL;
+    tell(client, (meadow_event){.type = MEADOW_EVENT_REPLY,
+                                .request = request->id,
+                                .code = code,
+                                .text = text,
+                                .room = room});
+    if (room && request->kind == MEADOW__REQUEST__KIND_MOVE) {
+        if (code && !meadow_room_is_my_turn(room)) room->turn_told = false;
+        client->changed = room;
+    }
+    if (room && !code &&
+        (request->kind == MEADOW__REQUEST__KIND_LEAVE ||
+         request->kind == MEADOW__REQUEST__KIND_DETACH))
+        client_exit_room(client, room);
+    free(request->text);
+    free(request);
+    return true;
+}
+
+bool events_answer_refused(meadow_client *client) {
+    struct request *oldest = client->requests;
+    if (oldest && !oldest->code && client->status == MEADOW_STOPPED)
+        queue_refuse(oldest, client->stop_code, client->stop_text);
+    if (!oldest || !oldest->code) return false;
+    return answer(client, queue_take(client, oldest->id), oldest->code,
+                  arena_text(&client->arena, oldest->text));
+}
+
+static const ProtobufCMessage *data_of(const Meadow__Reply *reply) {
+    const ProtobufCFieldDescriptor *field =
+        protobuf_c_message_descriptor_get_field(&meadow__reply__descriptor, reply->kind_case);
+    return field ? message_part(&reply->base, field, 0) : NULL;
+}
+
+static bool take_reply(meadow_client *client, const Meadow__Reply *reply) {
+    if (reply->id == 0 || client->in_flight == 0) return false;
+    client->in_flight--;
+    if (reply->id == client->hello_id) return take_welcome(client, reply);
+    for (meadow_room *room = client->rooms; room; room = room->next)
+        if (reply->id == room->repair_id) return take_repair(client, room, reply);
+    struct request *request = queue_take(client, reply->id);
+    if (!request) return false;
+    if (reply->kind_case == MEADOW__REPLY__KIND_ERROR)
+        return answer(client, request, reply->error->code, reply->error->message);
+
+    answer(client, request, NULL, NULL);
+    client->event.data = data_of(reply);
+    if (reply->kind_case == MEADOW__REPLY__KIND_ENTERED)
+        client->event.room = take_entry(client, reply->entered);
+    if (reply->kind_case == MEADOW__REPLY__KIND_BLOCKED)
+        take_blocked(client, reply->blocked->names, reply->blocked->n_names);
+    return true;
+}
+
+static const char *explain(meadow_client *client, const meadow_room *room, const char *cause) {
+    char *text = arena_take(&client->arena, MEADOW_ERROR_SIZE);
+    lib_fail(text, "cannot follow the room %s: %s", room->name, cause);
+    return text;
+}
+
+static bool take_state(meadow_client *client, const Meadow__State *state) {
+    meadow_room *room = client_find_room(client, state->room);
+    if (!room) return false;
+    struct game_error error;
+    if (room_take_state(room, state, client->identity.name, &error) != MIRROR_APPLIED) {
+        /* Another State would be no better, and a program that waits for the room must not hang. */
+        client_stop(client, "bad_server", explain(client, room, error.message));
+        return false;
+    }
+    if (!room->invite)
+        room->invite = invite_format(client_invite_address(client), room->name,
+                                     client->identity.server_key, room->secret);
+    return tell_room(client, MEADOW_EVENT_STATE, room);
+}
+
+static bool take_move(meadow_client *client, const Meadow__Moved *moved) {
+    meadow_room *room = client_find_room(client, moved->room);
+    if (!room) return false;
+    struct game_error error;
+    enum mirror_outcome outcome = room_take_move(room, moved, &error);
+    if (outcome == MIRROR_APPLIED) return tell_room(client, MEADOW_EVENT_MOVED, room);
+    if (room->need == ROOM_NEEDS_NOTHING) room->need = ROOM_NEEDS_STATE;
+    if (outcome == MIRROR_GAP) return false;
+    return tell(client, (meadow_event){.type = MEADOW_EVENT_NOTICE,
+                                       .code = "out_of_step",
+                                       .text = explain(client, room, error.message),
+                                       .room = room});
+}
+
+static bool take_chat(meadow_client *client, const Meadow__Chat *chat) {
+    const meadow_room *room = shown_room(client, chat->room);
+    if (!room || client_ignores(client, chat->from)) return false;
+    return tell(client, (meadow_event){.type = MEADOW_EVENT_CHAT,
+                                       .room = room,
+                                       .from = chat->from,
+                                       .text = chat->text,
+                                       .data = &chat->base});
+}
+
+static bool take_left(meadow_client *client, const Meadow__Left *left) {
+    meadow_room *room = client_find_room(client, left->room);
+    if (room) {
+        tell_left(client, room, left->reason ? left->reason->code : "closed",
+                  left->reason ? left->reason->message : "the room was closed");
+        client->event.data = &left->base;
+    }
+    meadow_room *next = left->moved_to[0] ? client_enter_room(client, left->moved_to) : NULL;
+    if (next) next->seated = true;
+    return room != NULL;
+}
+
+static bool take_audience(meadow_client *client, const Meadow__Audience *audience) {
+    meadow_room *room = shown_room(client, audience->room);
+    if (!room) return false;
+    room->mirror.spectators = audience->spectators;
+    return tell_room(client, MEADOW_EVENT_AUDIENCE, room);
+}
+
+static bool take_goodbye(meadow_client *client, const Meadow__Goodbye *goodbye) {
+    const char *code = goodbye->reason ? goodbye->reason->code : "disconnected";
+    const char *text = goodbye->reason ? goodbye->reason->message : "the server said goodbye";
+    if (goodbye->come_back) return client_lose_link(client, code, text);
+    client_stop(client, code, text);
+    return false;
+}
+
+bool events_translate(meadow_client *client, Meadow__Event *event) {
+    /* Moves are most of the traffic, and the mirror lets none of their text through unchecked. */
+    if (event->kind_case != MEADOW__EVENT__KIND_MOVED) message_clean(&client->arena, &event->base);
+    switch (event->kind_case) {
+    case MEADOW__EVENT__KIND_REPLY:
+        return take_reply(client, event->reply);
+    case MEADOW__EVENT__KIND_MOVED:
+        return take_move(client, event->moved);
+    case MEADOW__EVENT__KIND_STATE:
+        return take_state(client, event->state);
+    case MEADOW__EVENT__KIND_CHAT:
+        return take_chat(client, event->chat);
+    case MEADOW__EVENT__KIND_LEFT:
+        return take_left(client, event->left);
+    case MEADOW__EVENT__KIND_AUDIENCE:
+        return take_audience(client, event->audience);
+    case MEADOW__EVENT__KIND_CHALLENGE:
+        return tell(client, (meadow_event){.type = MEADOW_EVENT_CHALLENGE,
+                                           .from = event->challenge->from,
+                                           .data = &event->challenge->base});
+    case MEADOW__EVENT__KIND_NOTICE:
+        return tell(client, (meadow_event){.type = MEADOW_EVENT_NOTICE,
+                                           .code = event->notice->code,
+                                           .text = event->notice->message});
+    case MEADOW__EVENT__KIND_GOODBYE:
+        return take_goodbye(client, event->goodbye);
+    default:
+        return false;
+    }
+}
+
+bool meadow_code_will_pass(const char *code) {
+    static const char *const codes[] = {"rate_limited", "busy", "unavailable", "try_again"};
+    for (size_t i = 0; code && i < COUNT_OF(codes); i++)
+        if (strcmp(code, codes[i]) == 0) return true;
+    return false;
+}
+
+enum meadow_event_type meadow_event_type(const meadow_event *event) {
+    return event->type;
+}
+
+uint32_t meadow_event_request(const meadow_event *event) {
+    return event->request;
+}
+
+const char *meadow_event_code(const meadow_event *event) {
+    return event->code;
+}
+
+const char *meadow_event_text(const meadow_event *event) {
+    return event->text ? event->text : "";
+}
+
+const char *meadow_event_from(const meadow_event *event) {
+    return event->from ? event->from : "";
+}
+
+const meadow_room *meadow_event_room(const meadow_event *event) {
+    return event->room;
+}
+
+const meadow_data *meadow_event_data(const meadow_event *event) {
+    return (const meadow_data *)event->data;
+}

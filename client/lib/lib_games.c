@@ -1,0 +1,150 @@
+#include "lib_games.h"
+
+#include "buffer.h"
+#include "lib_base.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const struct game *table(const meadow_game *game) {
+    return (const struct game *)game;
+}
+
+size_t meadow_game_count(void) {
+    return game_count();
+}
+
+const meadow_game *meadow_game_at(size_t index) {
+    return index < game_count() ? lib_game_handle(game_at(index)) : NULL;
+}
+
+const meadow_game *meadow_game_find(const char *name) {
+    return lib_game_handle(game_find(name, strlen(name), NULL));
+}
+
+const char *meadow_game_name(const meadow_game *game) {
+    return table(game)->name;
+}
+
+const char *meadow_game_title(const meadow_game *game) {
+    return table(game)->title;
+}
+
+const char *meadow_game_rules(const meadow_game *game) {
+    return table(game)->rules;
+}
+
+const char *meadow_game_move_help(const meadow_game *game) {
+    return table(game)->move_help;
+}
+
+int meadow_game_min_players(const meadow_game *game) {
+    return table(game)->min_players;
+}
+
+int meadow_game_max_players(const meadow_game *game) {
+    return table(game)->max_players;
+}
+
+bool meadow_game_is_contest(const meadow_game *game) {
+    return !table(game)->open_seats;
+}
+
+const char *meadow_game_player_label(const meadow_game *game, int player) {
+    return player >= 0 && player < GAME_MAX_PLAYERS ? table(game)->player_labels[player] : NULL;
+}
+
+const char *meadow_game_tick_notice(const meadow_game *game) {
+    return table(game)->tick_notice;
+}
+
+const char *meadow_game_move_name(const meadow_game *game, const char *move) {
+    game_move parsed;
+    if (!table(game)->name_move || !table(game)->parse_move(move, strlen(move), &parsed))
+        return NULL;
+    return table(game)->name_move(parsed);
+}
+
+size_t meadow_game_option_count(const meadow_game *game) {
+    return game_option_count(table(game));
+}
+
+static const struct game_option *option_at(const meadow_game *game, size_t option) {
+    static const struct game_option none;
+    return option < GAME_MAX_OPTIONS ? &table(game)->options[option] : &none;
+}
+
+const char *meadow_game_option_name(const meadow_game *game, size_t option) {
+    return option_at(game, option)->name;
+}
+
+const char *meadow_game_option_help(const meadow_game *game, size_t option) {
+    return option_at(game, option)->help;
+}
+
+bool meadow_game_option_is_cells(const meadow_game *game, size_t option) {
+    return option_at(game, option)->kind == GAME_OPTION_CELLS;
+}
+
+uint32_t meadow_game_option_min(const meadow_game *game, size_t option) {
+    return option_at(game, option)->min;
+}
+
+uint32_t meadow_game_option_max(const meadow_game *game, size_t option) {
+    return option_at(game, option)->max;
+}
+
+uint32_t meadow_game_option_default(const meadow_game *game, size_t option) {
+    return option_at(game, option)->preset;
+}
+
+meadow_setup *meadow_setup_new(const meadow_game *game) {
+    meadow_setup *setup = allocate(sizeof *setup);
+    setup->game = table(game);
+    game_options_preset(setup->game, &setup->options);
+    return setup;
+}
+
+void meadow_setup_free(meadow_setup *setup) {
+    if (!setup) return;
+    free(setup->room);
+    free(setup->bot);
+    free(setup->opponent);
+    free(setup);
+}
+
+const meadow_game *meadow_setup_game(const meadow_setup *setup) {
+    return lib_game_handle(setup->game);
+}
+
+bool meadow_setup_option(meadow_setup *setup, const char *name, const char *value,
+                         char error[MEADOW_ERROR_SIZE]) {
+    struct game_error refusal;
+    return game_option_set(setup->game, &setup->options, name, value, &refusal) ||
+           lib_fail(error, "%s", refusal.message);
+}
+
+void meadow_setup_clock(meadow_setup *setup, uint32_t base_ms, uint32_t increment_ms) {
+    setup->base_ms = base_ms;
+    setup->increment_ms = increment_ms;
+}
+
+void meadow_setup_private(meadow_setup *setup, bool is_private) {
+    setup->is_private = is_private;
+}
+
+void meadow_setup_rated(meadow_setup *setup, bool rated) {
+    setup->rated = rated;
+}
+
+void meadow_setup_room(meadow_setup *setup, const char *room) {
+    lib_set_text(&setup->room, room);
+}
+
+void meadow_setup_bot(meadow_setup *setup, const char *level) {
+    lib_set_text(&setup->bot, level);
+}
+
+void meadow_setup_opponent(meadow_setup *setup, const char *name) {
+    lib_set_text(&setup->opponent, name);
+}

@@ -1,0 +1,119 @@
+#include "lib_invite.h"
+
+#include "lib_base.h"
+
+#include <arpa/inet.h>
+#include <netinet/in.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/socket.h>
+
+enum { DEFAULT_PORT = 7337, INVITE_SIZE = 1024 };
+
+static const char scheme[] = "meadow://";
+static const char blanks[] = " \t\r\n";
+
+static bool read_port(const char *text, uint16_t *port) {
+    size_t digits = strspn(text, "0123456789");
+    unsigned long value = digits <= 5 && !text[digits] ? strtoul(text, NULL, 10) : 0;
+    *port = (uint16_t)value;
+    return value >= 1 && value <= UINT16_MAX;
+}
+
+bool address_parse(const char *text, struct address *address, char error[MEADOW_ERROR_SIZE]) {
+    bool bracketed = text[0] == '[';
+    const char *host = text + bracketed;
+    size_t length = strcspn(host, bracketed ? "]" : ":");
+    const char *rest = host + length;
+    bool whole = length > 0 && length < HOST_SIZE && (!bracketed || *rest++ == ']');
+    *address = (struct address){.port = DEFAULT_PORT};
+    if (whole) memcpy(address->host, host, length);
+    lib_lower_case(address->host);
+    if (whole && strspn(address->host, "abcdefghijklmnopqrstuvwxyz0123456789.-_:%") == length &&
+        (!*rest || (*rest == ':' && read_port(rest + 1, &address->port))))
+        return true;
+    return lib_fail(error, "'%.100s' is not an address: write HOST:PORT, or [IPV6]:PORT", text);
+}
+
+char *address_format(const struct address *address, char text[ADDRESS_SIZE]) {
+    snprintf(text, ADDRESS_SIZE, strchr(address->host, ':') ? "[%s]:%u" : "%s:%u", address->host,
+             address->port);
+    return text;
+}
+
+bool address_is_loopback(const struct address *address) {
+    uint8_t v4[4];
+    struct in6_addr v6;
+    if (inet_pton(AF_INET, address->host, v4) == 1) return v4[0] == 127 || v4[0] == 0;
+    if (inet_pton(AF_INET6, address->host, &v6) == 1)
+        return IN6_IS_ADDR_LOOPBACK(&v6) || IN6_IS_ADDR_UNSPECIFIED(&v6);
+    const char *last_dot = strrchr(address->host, '.');
+    return strcmp(last_dot ? last_dot + 1 : address->host, "localhost") == 0;
+}
+
+bool meadow_is_invite(const char *text) {
+    return strncasecmp(text + strspn(text, blanks), scheme, sizeof scheme - 1) == 0;
+}
+
+bool invite_read_hex(const char *text, char digits[SECRET_SIZE]) {
+    if (strspn(text, "0123456789abcdefABCDEF") != SECRET_SIZE - 1 || text[SECRET_SIZE - 1])
+        return false;
+    lib_lower_case(memcpy(digits, text, SECRET_SIZE));
+    return true;
+}
+
+/* Ends `text` at its first `separator`, and returns what follows, which may be nothing. */
+static char *cut(char *text, char separator) {
+    char *found = strchr(text, separator);
+    if (!found) return text + strlen(text);
+    *found = '\0';
+    return found + 1;
+}
+
+/* Returns NULL, or what is wrong. Unknown parameters are left for later versions. */
+static const char *read_query(char *query, struct invite *invite) {
+    while (*query) {
+        char *name = query;
+        query = cut(query, '&');
+        char *value = cut(name, '=');
+        if (strcasecmp(name, "key") == 0 && !invite_read_hex(value, invite->key))
+            return "its key is not 32 hex digits";
+        if (strcasecmp(name, "secret") == 0 && !invite_read_hex(value, invite->secret))
+            return "its secret is not 32 hex digits";
+    }
+    return invite->key[0] ? NULL : "it has no ?key=";
+}
+
+static const char *read_invite(const char *text, struct invite *invite) {
+    if (!meadow_is_invite(text)) return "it does not start with meadow://";
+    text += strspn(text, blanks) + sizeof scheme - 1;
+    size_t length = strcspn(text, blanks);
+    if (text[length + strspn(text + length, blanks)]) return "it has a space in it";
+    if (length >= INVITE_SIZE) return "it is too long";
+    char address[INVITE_SIZE] = "";
+    memcpy(address, text, length);
+    char *query = cut(address, '?');
+    char *room = cut(address, '/');
+    if (!address_parse(address, &invite->address, NULL)) return "its address is not HOST:PORT";
+    if (text_check_room(room, strlen(room))) return "it does not name a room";
+    snprintf(invite->room, sizeof invite->room, "%s", room);
+    return read_query(query, invite);
+}
+
+bool invite_parse(const char *text, struct invite *invite, char error[MEADOW_ERROR_SIZE]) {
+    *invite = (struct invite){0};
+    const char *fault = read_invite(text, invite);
+    return !fault ||
+           lib_fail(error, "the invite is damaged: %s; copy all of it, and put it in quotes",
+                    fault);
+}
+
+char *invite_format(const char *address, const char *room, const char *key, const char *secret) {
+    char text[INVITE_SIZE], *invite = NULL;
+    snprintf(text, sizeof text, "%s%s/%s?key=%s%s%s", scheme, address, room, key,
+             secret[0] ? "&secret=" : "", secret);
+    lib_set_text(&invite, text);
+    return invite;
+}

@@ -1,0 +1,149 @@
+#include "lib_base.h"
+#include "lib_client.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum { PROTOCOL_VERSION = 1 };
+
+static uint32_t next_id(meadow_client *client) {
+    if (++client->last_id == 0) client->last_id = 1;
+    return client->last_id;
+}
+
+struct request *queue_add(meadow_client *client, Meadow__Request *message) {
+    if (client->stop_told || client->request_count >= MAX_REQUESTS) return NULL;
+    message->id = next_id(client);
+    size_t size = meadow__request__get_packed_size(message);
+    bool fits = size <= LINK_MAX_PLAINTEXT_BYTES;
+    struct request *request = allocate(sizeof *request + (fits ? size : 0));
+    request->id = message->id;
+    request->kind = message->kind_case;
+    if (fits)
+        request->size = meadow__request__pack(message, request->bytes);
+    else if (request->kind == MEADOW__REQUEST__KIND_MOVE)
+        queue_refuse(request, "bad_move", "that is far too long to be a move");
+    else
+        queue_refuse(request, "too_long", "that is too long to send");
+
+    struct request **end = &client->requests;
+    while (*end) end = &(*end)->next;
+    *end = request;
+    client->request_count++;
+    return request;
+}
+
+void queue_refuse(struct request *request, const char *code, const char *text) {
+    request->code = code;
+    lib_set_text(&request->text, text);
+}
+
+/* Sends a request of the library's own, and returns its id. */
+static uint32_t send_own(meadow_client *client, Meadow__Request *message) {
+    message->id = next_id(client);
+    struct bytes packed = arena_encode(&client->arena, &message->base);
+    link_send(&client->link, packed.data, packed.size);
+    client->in_flight++;
+    return message->id;
+}
+
+void queue_send_hello(meadow_client *client) {
+    const struct identity *identity = &client->identity;
+    Meadow__Hello hello = MEADOW__HELLO__INIT;
+    hello.version = PROTOCOL_VERSION;
+    hello.name = queue_bytes(identity->name);
+    hello.bot = identity->bot;
+    hello.link_code = queue_bytes(identity->link_code);
+    hello.signup_code = queue_bytes(identity->signup_code);
+    client->hello_id = send_own(client, REQUEST(HELLO, .hello = &hello));
+    link_flush(&client->link);
+}
+
+static void send_repair(meadow_client *client, meadow_room *room) {
+    Meadow__Join join = MEADOW__JOIN__INIT;
+    Meadow__Watch watch = MEADOW__WATCH__INIT;
+    join.room = watch.room = queue_bytes(room->name);
+    join.secret = watch.secret = queue_bytes(room->secret);
+    join.resume = true;
+    room->repair_id = room->seated && room->need == ROOM_NEEDS_ENTRY
+                          ? send_own(client, REQUEST(JOIN, .join = &join))
+                          : send_own(client, REQUEST(WATCH, .watch = &watch));
+}
+
+/* Returns whether the client is back in all its rooms. */
+static bool repair_rooms(meadow_client *client) {
+    if (client->repair_ms && lib_now_ms() >= client->repair_ms) client->repair_ms = 0;
+    bool entered = true;
+    for (meadow_room *room = client->rooms; room; room = room->next) {
+        if (room->need == ROOM_NEEDS_ENTRY) entered = false;
+        if (room->need != ROOM_NEEDS_NOTHING && !room->repair_id && !client->repair_ms &&
+            client->in_flight < MAX_IN_FLIGHT)
+            send_repair(client, room);
+    }
+    return entered;
+}
+
+static void send_requests(meadow_client *client) {
+    for (struct request *request = client->requests; request && client->in_flight < MAX_IN_FLIGHT;
+         request = request->next) {
+        if (request->in_flight || request->code) continue;
+        /* An invite's secret must not reach any other server. */
+        if (request->key[0] && strcmp(request->key, client->identity.server_key) != 0) {
+            queue_refuse(request, "wrong_key", "the invite is for another server than this one");
+            continue;
+        }
+        link_send(&client->link, request->bytes, request->size);
+        request->in_flight = true;
+        client->in_flight++;
+    }
+}
+
+void queue_send(meadow_client *client) {
+    if (client->status != MEADOW_ONLINE) return;
+    /* A move that overtook the retaking of its seat would be refused. */
+    if (repair_rooms(client)) send_requests(client);
+    link_flush(&client->link);
+}
+
+static bool is_safe_to_repeat(Meadow__Request__KindCase kind) {
+    return kind != MEADOW__REQUEST__KIND_SAY && kind != MEADOW__REQUEST__KIND_MAKE_LINK_CODE &&
+           kind != MEADOW__REQUEST__KIND_REVOKE_KEY;
+}
+
+void queue_link_lost(meadow_client *client) {
+    for (struct request *request = client->requests; request; request = request->next) {
+        if (!request->in_flight) continue;
+        request->in_flight = false;
+        request->resent = true;
+        if (!is_safe_to_repeat(request->kind))
+            queue_refuse(request, "disconnected",
+                         "the link broke before the answer came, so this may not have been done");
+    }
+    for (meadow_room *room = client->rooms; room; room = room->next) {
+        room->need = ROOM_NEEDS_ENTRY;
+        room->repair_id = 0;
+    }
+    client->in_flight = 0;
+    client->hello_id = 0;
+    client->repair_ms = 0;
+}
+
+struct request *queue_take(meadow_client *client, uint32_t id) {
+    struct request **place = &client->requests;
+    while (*place && (*place)->id != id) place = &(*place)->next;
+    struct request *request = *place;
+    if (!request) return NULL;
+    *place = request->next;
+    client->request_count--;
+    return request;
+}
+
+bool queue_holds(const meadow_client *client, Meadow__Request__KindCase kind, const char *room) {
+    for (const struct request *request = client->requests; request; request = request->next)
+        if (request->kind == kind && strcasecmp(request->room, room) == 0) return true;
+    return false;
+}
+
+ProtobufCBinaryData queue_bytes(const char *text) {
+    return (ProtobufCBinaryData){text ? strlen(text) : 0, (uint8_t *)text};
+}

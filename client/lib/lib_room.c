@@ -1,0 +1,223 @@
+#include "lib_room.h"
+
+#include "lib_base.h"
+#include "lib_games.h"
+#include "mirror_words.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+_Static_assert((int)MEADOW_OVER == (int)MEADOW__PHASE__PHASE_OVER &&
+                   (int)MEADOW_NOBODY == (int)MIRROR_NO_SEAT,
+               "meadow.h repeats these values");
+
+meadow_room *room_new(const char *name) {
+    meadow_room *room = allocate(sizeof *room);
+    text_clean(room->name, sizeof room->name, name, strlen(name));
+    room->board.game = &room->mirror.board;
+    room->my_seat = MEADOW_NOBODY;
+    return room;
+}
+
+void room_free(meadow_room *room) {
+    if (!room) return;
+    lib_board_changed(&room->board);
+    mirror_free(&room->mirror);
+    free(room->invite);
+    free(room);
+}
+
+bool room_is_shown(const meadow_room *room) {
+    return room->mirror.board.game != NULL;
+}
+
+static void note_change(meadow_room *room, bool new_position) {
+    int turn = room->mirror.turn;
+    /* A pause in which no one may move does not make the same move ours twice. */
+    if (new_position || (turn != MEADOW_NOBODY && turn != room->my_seat)) room->turn_told = false;
+    if (room->mirror.timed) room->updated_ms = lib_now_ms();
+    lib_board_changed(&room->board);
+}
+
+enum mirror_outcome room_take_state(meadow_room *room, const Meadow__State *state, const char *me,
+                                    struct game_error *error) {
+    bool first = !room_is_shown(room);
+    bool new_game = strncmp(room->mirror.game_id, state->game_id, MIRROR_WORD_SIZE - 1) != 0;
+    bool new_position = new_game || state->ply != room->mirror.board.state.ply;
+    enum mirror_outcome outcome = mirror_apply_state(&room->mirror, state, error);
+    if (outcome != MIRROR_APPLIED) return outcome;
+    room->my_seat = room->seated ? mirror_seat_of(&room->mirror, me) : MEADOW_NOBODY;
+    if (new_game) room->result_told = first && room->mirror.reason[0];
+    note_change(room, new_position);
+    return outcome;
+}
+
+enum mirror_outcome room_take_move(meadow_room *room, const Meadow__Moved *moved,
+                                   struct game_error *error) {
+    enum mirror_outcome outcome = mirror_apply_moved(&room->mirror, moved, error);
+    if (outcome == MIRROR_APPLIED) note_change(room, true);
+    return outcome;
+}
+
+static uint64_t elapsed_ms(const meadow_room *room) {
+    return (uint64_t)(lib_now_ms() - room->updated_ms);
+}
+
+static bool has_seat(const meadow_room *room, int seat) {
+    return seat >= 0 && seat < room->mirror.seat_count;
+}
+
+static bool has_player(const meadow_room *room, int player) {
+    return player >= 0 && player < room->mirror.player_count;
+}
+
+const char *meadow_room_name(const meadow_room *room) {
+    return room->name;
+}
+
+const char *meadow_room_invite(const meadow_room *room) {
+    return room->invite;
+}
+
+const meadow_game *meadow_room_game(const meadow_room *room) {
+    return lib_game_handle(room->mirror.board.game);
+}
+
+const char *meadow_room_game_id(const meadow_room *room) {
+    return room->mirror.game_id;
+}
+
+const meadow_board *meadow_room_board(const meadow_room *room) {
+    return &room->board;
+}
+
+enum meadow_phase meadow_room_phase(const meadow_room *room) {
+    return (enum meadow_phase)room->mirror.phase;
+}
+
+const char *meadow_room_host(const meadow_room *room) {
+    return room->mirror.host;
+}
+
+bool meadow_room_is_private(const meadow_room *room) {
+    return room->mirror.is_private;
+}
+
+bool meadow_room_is_rated(const meadow_room *room) {
+    return room->mirror.rated;
+}
+
+bool meadow_room_is_seeking(const meadow_room *room) {
+    return room->mirror.seeking;
+}
+
+const char *meadow_room_challenged(const meadow_room *room) {
+    return room->mirror.challenged;
+}
+
+uint32_t meadow_room_spectators(const meadow_room *room) {
+    return room->mirror.spectators;
+}
+
+bool meadow_room_clock(const meadow_room *room, uint32_t *base_ms, uint32_t *increment_ms) {
+    *base_ms = room->mirror.base_ms;
+    *increment_ms = room->mirror.increment_ms;
+    return room->mirror.timed;
+}
+
+bool meadow_room_clock_running(const meadow_room *room) {
+    return room->mirror.clock_running;
+}
+
+const char *meadow_room_reason(const meadow_room *room) {
+    return room->mirror.reason[0] ? room->mirror.reason : NULL;
+}
+
+const char *meadow_room_winner(const meadow_room *room) {
+    return meadow_player_name(room, room->mirror.winner);
+}
+
+const meadow_data *meadow_room_tally(const meadow_room *room) {
+    return (const meadow_data *)room->mirror.tally;
+}
+
+int meadow_room_seats(const meadow_room *room) {
+    return room->mirror.seat_count;
+}
+
+int meadow_room_my_seat(const meadow_room *room) {
+    return room->my_seat;
+}
+
+int meadow_room_turn(const meadow_room *room) {
+    return room->mirror.turn;
+}
+
+bool meadow_room_is_my_turn(const meadow_room *room) {
+    return room->my_seat != MEADOW_NOBODY && room->my_seat == room->mirror.turn;
+}
+
+const char *meadow_seat_name(const meadow_room *room, int seat) {
+    return has_seat(room, seat) ? room->mirror.seats[seat].name : NULL;
+}
+
+bool meadow_seat_is_bot(const meadow_room *room, int seat) {
+    return has_seat(room, seat) && room->mirror.seats[seat].bot;
+}
+
+bool meadow_seat_is_connected(const meadow_room *room, int seat) {
+    return has_seat(room, seat) && room->mirror.seats[seat].connected;
+}
+
+bool meadow_seat_offers_draw(const meadow_room *room, int seat) {
+    return has_seat(room, seat) && room->mirror.seats[seat].offers_draw;
+}
+
+bool meadow_seat_wants_again(const meadow_room *room, int seat) {
+    return has_seat(room, seat) && room->mirror.seats[seat].wants_again;
+}
+
+uint32_t meadow_seat_rating(const meadow_room *room, int seat) {
+    return has_seat(room, seat) ? room->mirror.seats[seat].rating : 0;
+}
+
+int meadow_seat_rating_change(const meadow_room *room, int seat) {
+    return has_seat(room, seat) ? room->mirror.seats[seat].rating_change : 0;
+}
+
+int meadow_seat_score(const meadow_room *room, int seat) {
+    return has_seat(room, seat) ? mirror_seat_score(&room->mirror, seat) : 0;
+}
+
+int64_t meadow_seat_clock_ms(const meadow_room *room, int seat) {
+    if (!room->mirror.timed || !has_seat(room, seat)) return -1;
+    return mirror_seat_clock_ms(&room->mirror, seat, elapsed_ms(room));
+}
+
+int meadow_seat_player(const meadow_room *room, int seat) {
+    return has_seat(room, seat) ? room->mirror.seats[seat].player : MEADOW_NOBODY;
+}
+
+int meadow_room_players(const meadow_room *room) {
+    return room->mirror.player_count;
+}
+
+const char *meadow_player_name(const meadow_room *room, int player) {
+    return has_player(room, player) ? room->mirror.players[player].name : NULL;
+}
+
+int meadow_player_score(const meadow_room *room, int player) {
+    return has_player(room, player) ? room->mirror.players[player].score : 0;
+}
+
+char *meadow_room_text(const meadow_room *room) {
+    return mirror_text(&room->mirror, elapsed_ms(room));
+}
+
+char *meadow_room_status(const meadow_room *room) {
+    return mirror_status(&room->mirror);
+}
+
+char *meadow_room_json(const meadow_room *room) {
+    return lib_json_line(mirror_json(&room->mirror, elapsed_ms(room), room->my_seat, room->invite));
+}

@@ -1,0 +1,39 @@
+/* A room that the client is in: its mirror, and what the program has been told about it. */
+#ifndef MEADOW_LIB_ROOM_H
+#define MEADOW_LIB_ROOM_H
+
+#include "lib_board.h"
+#include "lib_invite.h"
+
+enum room_need {
+    ROOM_NEEDS_NOTHING,
+    ROOM_NEEDS_STATE, /* It missed an event. */
+    ROOM_NEEDS_ENTRY, /* The link is new, and the server does not yet know that we are here. */
+};
+
+struct meadow_room {
+    struct meadow_room *next;
+    char name[TEXT_ROOM_SIZE], secret[SECRET_SIZE];
+    char *invite;
+    bool seated;
+    int my_seat;
+    enum room_need need;
+    uint32_t repair_id; /* The library's own request that meets the need, once it is sent. */
+    bool turn_told, result_told;
+    int64_t updated_ms;
+    meadow_board board;
+    struct mirror mirror;
+};
+
+meadow_room *room_new(const char *name);
+void room_free(meadow_room *room);
+/* Whether it has had a State, and so is known to the program. */
+bool room_is_shown(const meadow_room *room);
+
+/* `me` is the client's name. */
+enum mirror_outcome room_take_state(meadow_room *room, const Meadow__State *state, const char *me,
+                                    struct game_error *error);
+enum mirror_outcome room_take_move(meadow_room *room, const Meadow__Moved *moved,
+                                   struct game_error *error);
+
+#endif

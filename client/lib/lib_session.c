@@ -1,0 +1,110 @@
+#include "lib_client.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum meadow_status meadow_client_status(const meadow_client *client) {
+    return client->status;
+}
+
+const char *meadow_client_name(const meadow_client *client) {
+    return client->identity.name;
+}
+
+const char *meadow_client_server(const meadow_client *client) {
+    return client->identity.server ? client->identity.server : "";
+}
+
+const char *meadow_client_server_key(const meadow_client *client) {
+    return client->identity.server_key;
+}
+
+const char *client_invite_address(const meadow_client *client) {
+    return client->advertise ? client->advertise : meadow_client_server(client);
+}
+
+bool meadow_client_invites_are_local(const meadow_client *client) {
+    struct address address;
+    return address_parse(client_invite_address(client), &address, NULL) &&
+           address_is_loopback(&address);
+}
+
+size_t meadow_client_unanswered(const meadow_client *client) {
+    return client->request_count;
+}
+
+meadow_room *client_find_room(const meadow_client *client, const char *name) {
+    meadow_room *room = client->rooms;
+    while (room && strcasecmp(room->name, name) != 0) room = room->next;
+    return room;
+}
+
+meadow_room *client_enter_room(meadow_client *client, const char *name) {
+    meadow_room **place = &client->rooms;
+    size_t count = 0;
+    for (; *place; place = &(*place)->next, count++)
+        if (strcasecmp((*place)->name, name) == 0) return *place;
+    return count < MAX_ROOMS ? (*place = room_new(name)) : NULL;
+}
+
+void client_exit_room(meadow_client *client, meadow_room *room) {
+    meadow_room **place = &client->rooms;
+    while (*place != room) place = &(*place)->next;
+    *place = room->next;
+    if (client->changed == room) client->changed = NULL;
+    room_free(client->departed);
+    client->departed = room;
+}
+
+size_t meadow_client_room_count(const meadow_client *client) {
+    size_t count = 0;
+    for (const meadow_room *room = client->rooms; room; room = room->next)
+        count += room_is_shown(room);
+    return count;
+}
+
+const meadow_room *meadow_client_room_at(const meadow_client *client, size_t index) {
+    for (const meadow_room *room = client->rooms; room; room = room->next)
+        if (room_is_shown(room) && index-- == 0) return room;
+    return NULL;
+}
+
+const meadow_room *meadow_client_room(const meadow_client *client, const char *name) {
+    const meadow_room *room = client_find_room(client, name);
+    return room && room_is_shown(room) ? room : NULL;
+}
+
+static char *name_at(const struct buffer *names, size_t index) {
+    if (index >= names->size / TEXT_NAME_SIZE) return NULL;
+    return (char *)names->data + index * TEXT_NAME_SIZE;
+}
+
+static char *find_name(const struct buffer *names, const char *name) {
+    char *entry;
+    for (size_t i = 0; (entry = name_at(names, i)); i++)
+        if (strcasecmp(entry, name) == 0) break;
+    return entry;
+}
+
+const char *meadow_client_blocked(const meadow_client *client, size_t index) {
+    return name_at(&client->blocked, index);
+}
+
+bool meadow_mute(meadow_client *client, const char *name, bool muted) {
+    struct buffer *names = &client->muted;
+    size_t length = strlen(name);
+    if (text_check_name(name, length)) return false;
+    char *entry = find_name(names, name);
+    if (entry && !muted) {
+        names->size -= TEXT_NAME_SIZE;
+        memmove(entry, names->data + names->size, TEXT_NAME_SIZE);
+    } else if (!entry && muted) {
+        if (names->size / TEXT_NAME_SIZE >= MAX_MUTED) return false;
+        memcpy(buffer_extend(names, TEXT_NAME_SIZE), name, length + 1);
+    }
+    return true;
+}
+
+bool client_ignores(const meadow_client *client, const char *name) {
+    return find_name(&client->blocked, name) || find_name(&client->muted, name);
+}
