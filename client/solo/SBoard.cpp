@@ -43,8 +43,9 @@ int SBoard::placeToken(int row, int col) {
 
 void SBoard::readPlacementsFromFile(const std::string &name) {
     SBoard draft = *this;
+    const placements_visitor visitor = {placeOn, NULL, &draft};
     text_problem problem;
-    if (!placements_read(name.c_str(), placeOn, &draft, &problem)) {
+    if (!placements_read(name.c_str(), &visitor, &problem)) {
         char message[TEXT_PROBLEM_SIZE];
         throw std::runtime_error(text_problem_format(&problem, name.c_str(), message));
     }

@@ -30,7 +30,7 @@ static bool ask_flower(enum flowers *flower) {
     for (;;) {
         fputs("Which Flower would you like to plant in this row? ", stdout);
         fflush(stdout);
-        char word[WORD_SIZE];
+        char word[WORD_SIZE] = "";
         size_t length = read_word(word);
         if (length == 0) return false;
         size_t mark = text_blank_span(word); /* Input from a file may start with a BOM. */

@@ -50,7 +50,8 @@ struct game_options {
     uint8_t cells[GAME_MAX_CELLS / 8];  /* One bit for each cell of the grid, row by row. */
 };
 
-/* A position. Plain data: copy it to look ahead. */
+/* A position. Plain data: copy it to look ahead. Bots take positions that differ only in `last` to
+ * be the same, so rules that depend on the move before must keep it in `rules`. */
 struct game_state {
     const char *reason; /* Static. NULL until the game is over. */
     uint16_t ply;

@@ -56,7 +56,7 @@ static void start(struct game_state *state, const struct game_options *options) 
 
 static size_t legal(const struct game_state *state, game_move moves[GAME_MAX_LEGAL]) {
     (void)state;
-    for (game_move flower = EMPTY; flower <= TULIP; flower++) moves[flower] = flower;
+    for (int flower = EMPTY; flower <= TULIP; flower++) moves[flower] = (game_move)flower;
     return TULIP + 1;
 }
 

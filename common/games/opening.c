@@ -3,12 +3,14 @@
 #include "placements.h"
 #include "text.h"
 
+#include <strings.h>
+
 struct reading {
     const char *path;
     opening_warn *warn;
     void *context;
     int rows, columns;
-    size_t placed, skipped;
+    size_t placed, warnings;
     struct game_options options;
 };
 
@@ -24,6 +26,24 @@ static void report(const struct reading *reading, const struct text_problem *pro
     if (reading->warn) reading->warn(reading->context, warning);
 }
 
+static void warn_of_line(struct reading *reading, const struct text_problem *problem) {
+    if (++reading->warnings <= OPENING_MAX_WARNINGS) report(reading, problem);
+}
+
+/* The format skips any title, but some are more likely to be mistakes. */
+static void doubt_title(void *context, const char *text, size_t line) {
+    struct text_problem problem;
+    const char *last = text + strcspn(text, ",;\t");
+    if (*last) last += 1 + text_blank_span(last + 1);
+    if (placements_is_digit(last[0]) && !last[1])
+        text_problem_set(&problem, line, "looks like a damaged pair, and was ignored as a title");
+    else if (strncasecmp(text, "col", 3) == 0 && strncasecmp(last, "row", 3) == 0)
+        text_problem_set(&problem, line, "puts the column first, but pairs are read row first");
+    else
+        return;
+    warn_of_line(context, &problem);
+}
+
 static void place(void *context, int row, int column, size_t line) {
     struct reading *reading = context;
     bool in_range = row >= 0 && row < reading->rows && column >= 0 && column < reading->columns;
@@ -33,7 +53,6 @@ static void place(void *context, int row, int column, size_t line) {
         reading->placed++;
         return;
     }
-    if (++reading->skipped > OPENING_MAX_WARNINGS) return;
     struct text_problem problem = {.line = line};
     if (in_range)
         snprintf(problem.cause, sizeof problem.cause, "%d %d is already taken, and was ignored",
@@ -42,7 +61,7 @@ static void place(void *context, int row, int column, size_t line) {
         snprintf(problem.cause, sizeof problem.cause,
                  "the cell is out of range (rows 0-%d, columns 0-%d), and was ignored",
                  reading->rows - 1, reading->columns - 1);
-    report(reading, &problem);
+    warn_of_line(reading, &problem);
 }
 
 static void measure_board(const struct game *game, struct reading *reading) {
@@ -66,15 +85,20 @@ bool opening_read(const struct game *game, const char *path, char value[GAME_COM
     struct reading reading = {.path = path, .warn = warn, .context = context};
     game_options_preset(game, &reading.options);
     measure_board(game, &reading);
-    if (!placements_read(path, place, &reading, &problem)) return refuse(&problem, path, error);
+    const struct placements_visitor visitor = {place, doubt_title, &reading};
+    if (!placements_read(path, &visitor, &problem)) return refuse(&problem, path, error);
     if (reading.placed > game->options[index].max) {
         snprintf(problem.cause, sizeof problem.cause,
                  "fills the board; at most %u tokens leave room to play", game->options[index].max);
         return refuse(&problem, path, error);
     }
-    if (reading.skipped > OPENING_MAX_WARNINGS) {
+    if (reading.warnings > OPENING_MAX_WARNINGS) {
         snprintf(problem.cause, sizeof problem.cause, "%zu more lines were ignored",
-                 reading.skipped - OPENING_MAX_WARNINGS);
+                 reading.warnings - OPENING_MAX_WARNINGS);
+        report(&reading, &problem);
+    }
+    if (reading.placed == 0) {
+        text_problem_set(&problem, 0, "places no tokens, so the board starts empty");
         report(&reading, &problem);
     }
     game_option_format(game, &reading.options, index, value);

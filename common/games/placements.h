@@ -8,8 +8,13 @@
 /* Larger numbers are read as this, which is off any board. */
 enum { PLACEMENTS_FAR = 1000000 };
 
-/* Gets each pair in turn, in range or not. A later line may yet fail, so place on a copy. */
-typedef void placements_visit(void *context, int row, int column, size_t line);
+struct placements_visitor {
+    /* Gets each pair in turn, in range or not. A later line may yet fail, so place on a copy. */
+    void (*pair)(void *context, int row, int column, size_t line);
+    /* Optional. Gets each line that is skipped as a title or header. */
+    void (*title)(void *context, const char *text, size_t line);
+    void *context;
+};
 
 static inline bool placements_is_digit(char c) {
     return c >= '0' && c <= '9';
@@ -17,6 +22,12 @@ static inline bool placements_is_digit(char c) {
 
 static inline bool placements_is_sign(char c) {
     return c == '+' || c == '-';
+}
+
+/* A pair typed in full-width digits must be refused, and not dropped as a title. */
+static inline bool placements_is_title(const char *line) {
+    bool wide_digit = !strncmp(line, "\xef\xbc", 2) && line[2] >= '\x90' && line[2] <= '\x99';
+    return !placements_is_digit(*line) && !placements_is_sign(*line) && !wide_digit;
 }
 
 /* Returns the text after the number and any blanks, or NULL. */
@@ -43,20 +54,22 @@ static inline const char *placements_pair(const char *at, int *row, int *column)
     return !*at || *at == '#' ? NULL : "has more after its row and column; give one pair a line";
 }
 
-static inline bool placements_parse(struct text_file *file, placements_visit *visit, void *context,
+static inline bool placements_parse(struct text_file *file,
+                                    const struct placements_visitor *visitor,
                                     struct text_problem *problem) {
     size_t title_line = 0;
     bool has_pairs = false;
     for (const char *line; (line = text_file_next(file)) != NULL;) {
         if (!*line || *line == '#') continue;
-        if (!has_pairs && !placements_is_digit(*line) && !placements_is_sign(*line)) {
+        if (!has_pairs && placements_is_title(line)) {
+            if (visitor->title) visitor->title(visitor->context, line, file->line);
             if (!title_line) title_line = file->line;
             continue;
         }
         int row = 0, column = 0;
         const char *cause = placements_pair(line, &row, &column);
         if (cause) return text_problem_set(problem, file->line, cause);
-        visit(context, row, column, file->line);
+        visitor->pair(visitor->context, row, column, file->line);
         has_pairs = true;
     }
     if (has_pairs || !title_line) return true;
@@ -64,11 +77,11 @@ static inline bool placements_parse(struct text_file *file, placements_visit *vi
                             "was taken for a title, but no row and column such as \"2 3\" follows");
 }
 
-static inline bool placements_read(const char *path, placements_visit *visit, void *context,
+static inline bool placements_read(const char *path, const struct placements_visitor *visitor,
                                    struct text_problem *problem) {
     struct text_file file;
     if (!text_file_open(&file, path, problem)) return false;
-    bool good = placements_parse(&file, visit, context, problem);
+    bool good = placements_parse(&file, visitor, problem);
     text_file_close(&file);
     return good;
 }

@@ -139,6 +139,19 @@ static void skipped_cells_get_a_bounded_number_of_warnings(void **unused) {
     assert_non_null(strstr(outcome.message, "39 more lines"));
 }
 
+static void a_file_that_may_not_mean_what_it_gives_gets_a_warning(void **unused) {
+    (void)unused;
+    const char *cases[][2] = {{"row,col\nNaN,1\n2,3\n", "line 2: looks like a damaged pair"},
+                              {"Column; Row\n2;3\n", "line 1: puts the column first"},
+                              {"", "places no tokens"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct outcome outcome = open_text(cases[i][0]);
+        assert_true(outcome.good);
+        assert_int_equal(outcome.warnings, 1);
+        assert_non_null(strstr(outcome.message, cases[i][1]));
+    }
+}
+
 static void a_bad_placements_file_is_refused_at_its_line(void **unused) {
     (void)unused;
     char full[401];
@@ -154,6 +167,7 @@ static void a_bad_placements_file_is_refused_at_its_line(void **unused) {
         {"1,,2\n", "line 1: expected"},
         {"\nrow col\n", "line 2: was taken for"},
         {full, "fills the board"},
+        {"\uff12 \uff13\n1 1\n", "line 1: expected"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct outcome outcome = open_text(cases[i][0]);
@@ -170,6 +184,7 @@ int main(void) {
         cmocka_unit_test(the_example_opening_leaves_four_squares_at_6_3),
         cmocka_unit_test(placements_are_read_as_people_write_them),
         cmocka_unit_test(skipped_cells_get_a_bounded_number_of_warnings),
+        cmocka_unit_test(a_file_that_may_not_mean_what_it_gives_gets_a_warning),
         cmocka_unit_test(a_bad_placements_file_is_refused_at_its_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -22,7 +22,7 @@ static inline void for_each_vector(const char *name, size_t lines, void (*check)
         return;
     }
     for (char *line; (line = text_file_next(&file)) != NULL;) {
-        char *fields[8] = {line};
+        char none[] = "", *fields[] = {line, none, none, none, none};
         for (size_t count = 1; (line = strstr(line, " | ")) != NULL; count++) {
             *line = '\0';
             fields[count] = line += 3;

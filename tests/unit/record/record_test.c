@@ -3,12 +3,15 @@
 #include "text.h"
 #include "vectors.h"
 
+#include <assert.h>
+
 static struct arena arena;
 
 static Meadow__GameRecord *example(void) {
     char error[TEXT_PROBLEM_SIZE];
     Meadow__GameRecord *record = record_read(&arena, TEST_DATA "/graze-record.txt", error);
     if (!record) fail_msg("%s", error);
+    assert(record); /* The analyser does not know that fail_msg never returns. */
     return record;
 }
 
