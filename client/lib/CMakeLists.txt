@@ -1,1 +1,1 @@
-meadow_folder(meadow_client mirror wire ai)
+meadow_folder(meadow_client mirror wire ai record)

@@ -171,6 +171,16 @@ const char *meadow_board_suggest(const meadow_board *board, const char *level, u
     return meadow_board_legal(board, index);
 }
 
+const char *meadow_board_mistake(const meadow_board *board, size_t index) {
+    if (index >= board->game->state.ply) return NULL;
+    meadow_board *before = meadow_board_copy(board, (uint32_t)index);
+    meadow_board *after = meadow_board_copy(board, (uint32_t)index + 1);
+    const char *mistake = ai_mistake(board->game->game, &before->game->state, &after->game->state);
+    meadow_board_free(before);
+    meadow_board_free(after);
+    return mistake;
+}
+
 static const struct game_grid *grid_of(const meadow_board *board) {
     if (!board->grid) {
         ((meadow_board *)board)->grid = allocate(sizeof *board->grid);

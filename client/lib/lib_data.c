@@ -2,6 +2,7 @@
 #include "lib_base.h"
 #include "lib_board.h"
 #include "mirror_message.h"
+#include "record.h"
 
 static const ProtobufCMessage *message_of(const meadow_data *data) {
     return (const ProtobufCMessage *)data;
@@ -64,6 +65,27 @@ meadow_board *meadow_data_board(const meadow_data *data, char error[MEADOW_ERROR
     }
     if (loaded) return lib_board_own(&game);
     lib_fail(error, "%s", refusal.message);
+    return NULL;
+}
+
+char *meadow_record_text(const meadow_data *record) {
+    if (!record || message_of(record)->descriptor != &meadow__game_record__descriptor) return NULL;
+    struct arena arena = {0};
+    char *text = NULL;
+    lib_set_text(&text, record_format(&arena, (const Meadow__GameRecord *)record));
+    arena_free(&arena);
+    return text;
+}
+
+meadow_data *meadow_record_read(const char *path, char error[MEADOW_ERROR_SIZE]) {
+    struct arena arena = {0};
+    char problem[TEXT_PROBLEM_SIZE];
+    meadow_data *record = meadow_data_copy((meadow_data *)record_read(&arena, path, problem));
+    arena_free(&arena);
+    if (record) return record;
+    /* The line and the cause come last, so a long path loses its start. */
+    size_t size = strlen(problem) + 1;
+    lib_fail(error, "%s", problem + (size > MEADOW_ERROR_SIZE ? size - MEADOW_ERROR_SIZE : 0));
     return NULL;
 }
 

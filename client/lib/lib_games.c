@@ -65,6 +65,12 @@ const char *meadow_game_move_name(const meadow_game *game, const char *move) {
     return table(game)->name_move(parsed);
 }
 
+bool meadow_game_is_move(const meadow_game *game, const char *text) {
+    game_move move;
+    struct game_error unused;
+    return game_parse_move(table(game), text, strlen(text), &move, &unused);
+}
+
 size_t meadow_game_option_count(const meadow_game *game) {
     return game_option_count(table(game));
 }

@@ -41,13 +41,23 @@ static bool make_directory(const char *path, char error[MEADOW_ERROR_SIZE]) {
            lib_fail(error, "cannot make the directory %s: %s", path, strerror(errno));
 }
 
-bool home_load_key(const char *home, const char *name, struct noise_keypair *keypair,
-                   char error[MEADOW_ERROR_SIZE]) {
-    char file[LONGEST_FILE_NAME], path[PATH_MAX], cause[MEADOW_ERROR_SIZE];
+static char *key_path(const char *home, const char *name, char path[PATH_MAX]) {
+    char file[LONGEST_FILE_NAME];
     snprintf(file, sizeof file, "keys/%s.key", name);
     lib_lower_case(file);
+    return path_in(home, file, path);
+}
+
+bool home_has_key(const char *home, const char *name) {
+    char path[PATH_MAX];
+    return access(key_path(home, name, path), F_OK) == 0;
+}
+
+bool home_load_key(const char *home, const char *name, struct noise_keypair *keypair,
+                   char error[MEADOW_ERROR_SIZE]) {
+    char path[PATH_MAX], cause[MEADOW_ERROR_SIZE];
     if (!make_directory(path_in(home, "keys", path), error)) return false;
-    return keyfile_load_or_create(path_in(home, file, path), keypair, cause, sizeof cause) ||
+    return keyfile_load_or_create(key_path(home, name, path), keypair, cause, sizeof cause) ||
            lib_fail(error, "%s", cause);
 }
 

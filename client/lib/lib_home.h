@@ -10,6 +10,7 @@
 /* `chosen`, or the default if that is NULL. Release with free. NULL if there is no default. */
 char *home_find(const char *chosen, char error[MEADOW_ERROR_SIZE]);
 
+bool home_has_key(const char *home, const char *name);
 bool home_load_key(const char *home, const char *name, struct noise_keypair *keypair,
                    char error[MEADOW_ERROR_SIZE]);
 

@@ -75,6 +75,18 @@ static bool choose_name(struct identity *identity, const char *chosen, const cha
     return true;
 }
 
+bool meadow_has_key(const meadow_config *config) {
+    struct identity identity;
+    char last_name[TEXT_NAME_SIZE], address[ADDRESS_SIZE];
+    char *home = home_find(meadow_config_get(config, MEADOW_HOME), NULL);
+    if (!home) return false;
+    home_read_last(home, last_name, address);
+    bool found = choose_name(&identity, meadow_config_get(config, MEADOW_NAME), last_name, NULL) &&
+                 home_has_key(home, identity.name);
+    free(home);
+    return found;
+}
+
 static void derive_key(struct identity *identity, const char *seed) {
     uint8_t secret[crypto_auth_hmacsha256_BYTES];
     crypto_auth_hmacsha256_state state;

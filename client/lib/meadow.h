@@ -70,6 +70,8 @@ const char *meadow_game_player_label(const meadow_game *game, int player);
 const char *meadow_game_tick_notice(const meadow_game *game);
 /* A word for a move that no cell makes: "rose" for "2". NULL if it has none. */
 const char *meadow_game_move_name(const meadow_game *game, const char *move);
+/* Whether `text` reads as a move of this game, legal or not. */
+bool meadow_game_is_move(const meadow_game *game, const char *text);
 
 size_t meadow_game_option_count(const meadow_game *game);
 const char *meadow_game_option_name(const meadow_game *game, size_t option);
@@ -128,6 +130,9 @@ int meadow_board_winner(const meadow_board *board);
 /* The move of a bot at `level`, which may think for a moment. NULL if there is no legal move or no
  * such level. The same seed gives the same move. */
 const char *meadow_board_suggest(const meadow_board *board, const char *level, uint64_t seed);
+/* "threw away a win" or "threw away a draw" if the move at `index` did so against perfect play,
+ * which may take a moment to find out. Static. NULL if not, or if the game is too long to solve. */
+const char *meadow_board_mistake(const meadow_board *board, size_t index);
 
 enum meadow_colour {
     MEADOW_PLAIN,
@@ -196,6 +201,8 @@ void meadow_config_set(meadow_config *config, enum meadow_setting setting, const
 const char *meadow_config_get(const meadow_config *config, enum meadow_setting setting);
 void meadow_config_flag(meadow_config *config, enum meadow_flag flag, bool on);
 
+/* Whether the home of `config` already has a key for its name. Makes none. */
+bool meadow_has_key(const meadow_config *config);
 /* Whether `text` is meant as an invite, meadow://HOST:PORT/ROOM?key=FINGERPRINT[&secret=SECRET]. */
 bool meadow_is_invite(const char *text);
 /* Drops the pinned key of HOST:PORT from the home of `config`. Fails if there is none. */
@@ -372,6 +379,11 @@ char *meadow_data_json(const meadow_data *data);
 /* The last position of a game's record or a room's `state`, to free with meadow_board_free. NULL
  * if the game is unknown or the moves break its rules. */
 meadow_board *meadow_data_board(const meadow_data *data, char error[MEADOW_ERROR_SIZE]);
+/* A game's record as readable text, which ends in a newline. NULL for any other data. */
+char *meadow_record_text(const meadow_data *record);
+/* Reads such text from a file, and checks it against the rules. Free with meadow_data_free. NULL
+ * on failure, and `error` names the file, the line and the cause. */
+meadow_data *meadow_record_read(const char *path, char error[MEADOW_ERROR_SIZE]);
 /* Keeps data beyond its event. */
 meadow_data *meadow_data_copy(const meadow_data *data);
 void meadow_data_free(meadow_data *data);
