@@ -1,0 +1,122 @@
+#include "board_view.h"
+
+#include "buffer.h"
+#include "phrase.h"
+
+enum { LABEL_WIDTH = 2 };
+
+/* The first that applies to a cell is shown. */
+static const struct {
+    enum meadow_mark mark;
+    char left, right;
+    unsigned style;
+    const char *meaning;
+} marks[] = {
+    {MEADOW_MARK_LAST, '(', ')', MEADOW_YELLOW | STYLE_BOLD, "last move"},
+    {MEADOW_MARK_REMOVED, '-', '-', MEADOW_RED | STYLE_BOLD, "taken"},
+    {MEADOW_MARK_SCORED, '{', '}', MEADOW_GREEN | STYLE_BOLD, "completed"},
+};
+
+/* Where the top left cell goes. */
+static struct area fit(int rows, int columns, struct area area) {
+    static const struct area sizes[] = {
+        {.height = 3, .width = 7}, {.height = 2, .width = 5}, {.height = 1, .width = 3}};
+    size_t size = 0;
+    while (size + 1 < COUNT_OF(sizes) && (rows * sizes[size].height + 1 > area.height ||
+                                          columns * sizes[size].width + LABEL_WIDTH > area.width))
+        size++;
+    struct area cell = sizes[size];
+    int spare_rows = area.height - 1 - rows * cell.height;
+    int spare_columns = area.width - LABEL_WIDTH - columns * cell.width;
+    cell.top = area.top + 1 + (spare_rows > 0 ? spare_rows / 2 : 0);
+    cell.left = area.left + LABEL_WIDTH + (spare_columns > 0 ? spare_columns / 2 : 0);
+    return cell;
+}
+
+static bool on_an_outline(const meadow_board *board, int row, int column) {
+    int top = 0, left = 0, bottom = 0, right = 0;
+    for (size_t i = 0; meadow_board_box(board, i, &top, &left, &bottom, &right); i++) {
+        bool inside = row >= top && row <= bottom && column >= left && column <= right;
+        if (inside && (row == top || row == bottom || column == left || column == right))
+            return true;
+    }
+    return false;
+}
+
+static void draw_cell(const meadow_board *board, int row, int column, struct area cell,
+                      bool is_cursor) {
+    unsigned marked = meadow_cell_marks(board, row, column);
+    bool glows = marked & ~(unsigned)MEADOW_MARK_EMPTY || on_an_outline(board, row, column);
+    unsigned paper = glows ? STYLE_ON_GLOW : (row + column) % 2 ? STYLE_ON_MOSS : STYLE_ON_TURF;
+    for (int line = 0; line < cell.height; line++) canvas_fill(cell, line, paper, " ");
+
+    int y = (cell.height - 1) / 2, x = cell.width / 2;
+    unsigned ink = meadow_cell_colour(board, row, column);
+    canvas_print(cell, y, x, paper | ink | (marked & MEADOW_MARK_EMPTY ? 0 : STYLE_BOLD), "%c",
+                 meadow_cell_glyph(board, row, column));
+    for (size_t i = COUNT_OF(marks); i-- > 0;) {
+        if (!(marked & marks[i].mark)) continue;
+        canvas_print(cell, y, x - 1, paper | marks[i].style, "%c", marks[i].left);
+        canvas_print(cell, y, x + 1, paper | marks[i].style, "%c", marks[i].right);
+    }
+    if (!is_cursor) return;
+    /* Where there is room, the cursor stands outside the marks and hides none. */
+    int reach = cell.width > 3 ? 2 : 1;
+    canvas_print(cell, y, x - reach, paper | MEADOW_WHITE | STYLE_BOLD | STYLE_REVERSE, "[");
+    canvas_print(cell, y, x + reach, paper | MEADOW_WHITE | STYLE_BOLD | STYLE_REVERSE, "]");
+}
+
+static void draw_labels(const meadow_board *board, struct area area, struct area first) {
+    const char *rows = meadow_board_row_labels(board), *columns = meadow_board_column_labels(board);
+    int top = first.top - area.top, left = first.left - area.left;
+    for (int row = 0; rows && row < meadow_board_rows(board); row++)
+        canvas_print(area, top + row * first.height + (first.height - 1) / 2, left - LABEL_WIDTH,
+                     MEADOW_PLAIN, "%c", rows[row]);
+    for (int column = 0; columns && column < meadow_board_columns(board); column++)
+        canvas_print(area, top - 1, left + column * first.width + first.width / 2, MEADOW_PLAIN,
+                     "%c", columns[column]);
+}
+
+bool board_draw(const meadow_board *board, struct area area, struct targets *targets) {
+    int rows = meadow_board_rows(board), columns = meadow_board_columns(board);
+    struct area first = fit(rows, columns, area);
+    draw_labels(board, area, first);
+    bool any_moves = false;
+    for (int index = 0; index < rows * columns; index++) {
+        int row = index / columns, column = index % columns;
+        if (meadow_cell_glyph(board, row, column) == ' ') continue;
+        struct area cell = {first.top + row * first.height, first.left + column * first.width,
+                            first.height, first.width};
+        const char *move = meadow_cell_move(board, row, column);
+        any_moves |= move != NULL;
+        bool is_cursor =
+            move && targets && targets_add(targets, cell, move, phrase_of("play %s", move).text);
+        if (move && targets && row == (rows - 1) / 2 && column >= (columns - 1) / 2)
+            targets_prefer_last(targets);
+        draw_cell(board, row, column, cell, is_cursor);
+    }
+    return any_moves;
+}
+
+void board_draw_legend(const meadow_board *board, struct area line) {
+    unsigned present = 0;
+    for (int row = 0; row < meadow_board_rows(board); row++)
+        for (int column = 0; column < meadow_board_columns(board); column++)
+            present |= meadow_cell_marks(board, row, column);
+    int column = 0;
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        if (!(present & marks[i].mark)) continue;
+        column =
+            canvas_print(line, 0, column, marks[i].style, "%c %c", marks[i].left, marks[i].right);
+        column = canvas_print(line, 0, column, STYLE_DIM, " %s  ", marks[i].meaning);
+    }
+}
+
+unsigned board_player_style(const meadow_board *board, int player) {
+    const char *label = meadow_game_player_label(meadow_board_game(board), player);
+    for (int row = 0; label && row < meadow_board_rows(board); row++)
+        for (int column = 0; column < meadow_board_columns(board); column++)
+            if (meadow_cell_glyph(board, row, column) == label[0])
+                return meadow_cell_colour(board, row, column);
+    return MEADOW_PLAIN;
+}

@@ -1,0 +1,16 @@
+/* Draws any game's board from its grid, as large as fits. */
+#ifndef MEADOW_BOARD_VIEW_H
+#define MEADOW_BOARD_VIEW_H
+
+#include "targets.h"
+
+/* Marks are brackets as well as colours: [ ] the cursor, ( ) the last move, - - a token that it
+ * removed, and { } what it completed. With `targets`, each cell that makes a move becomes one.
+ * Returns whether any does. */
+bool board_draw(const meadow_board *board, struct area area, struct targets *targets);
+/* Says what the marks now on the board mean. */
+void board_draw_legend(const meadow_board *board, struct area line);
+/* The colour of a player's tokens. */
+unsigned board_player_style(const meadow_board *board, int player);
+
+#endif

@@ -1,0 +1,136 @@
+#include "lines.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+struct input {
+    char bytes[CALL_LINE_SIZE];
+    size_t size;
+    bool ended, any_line, after_return;
+    bool skipping; /* The rest of a line that was too long. */
+};
+
+struct lines {
+    struct input input;
+    bool prompting;     /* The prompt is the last thing on the terminal. */
+    bool output_closed; /* As by `head`, which is no failure. */
+};
+
+void lines_write(struct session *session, const char *text) {
+    struct lines *lines = session->view;
+    if (lines && lines->output_closed) return;
+    bool after_prompt = lines && lines->prompting;
+    if (lines) lines->prompting = false;
+    if (printf("%s%s", after_prompt ? "\n" : "", text) >= 0 && fflush(stdout) == 0) return;
+    if (errno != EPIPE) {
+        session->status = 1;
+        session->failure = phrase_of("cannot write the output: %s", strerror(errno));
+    }
+    session->closing = true;
+    if (lines) lines->output_closed = true;
+}
+
+static void fill(struct input *input) {
+    ssize_t size = read(STDIN_FILENO, input->bytes + input->size, CALL_LINE_SIZE - 1 - input->size);
+    if (size > 0)
+        input->size += (size_t)size;
+    else if (size == 0 || (errno != EINTR && errno != EAGAIN))
+        input->ended = true;
+}
+
+static void drop(struct input *input, size_t size) {
+    input->size -= size;
+    memmove(input->bytes, input->bytes + size, input->size);
+}
+
+/* Takes a line that ends in LF, CRLF or CR, or the start of one that is too long. */
+static bool take_line(struct input *input, char line[CALL_LINE_SIZE], size_t *length) {
+    static const char mark[] = "\xef\xbb\xbf";
+    for (;;) {
+        if (input->after_return && input->size && input->bytes[0] == '\n') drop(input, 1);
+        if (input->size) input->after_return = false;
+        if (!input->any_line && input->size >= 3 && memcmp(input->bytes, mark, 3) == 0)
+            drop(input, 3);
+        size_t end = 0;
+        while (end < input->size && input->bytes[end] != '\n' && input->bytes[end] != '\r') end++;
+        bool whole = end < input->size, skipped = input->skipping;
+        if (!whole && end < CALL_LINE_SIZE - 1 && !(input->ended && end > 0)) return false;
+        memcpy(line, input->bytes, end);
+        line[end] = '\0';
+        *length = end;
+        input->any_line = true;
+        input->skipping = !whole;
+        input->after_return = whole && input->bytes[end] == '\r';
+        drop(input, end + whole);
+        if (!skipped) return true;
+    }
+}
+
+static void submit(struct session *session, char *line, size_t length) {
+    const char *problem = length == CALL_LINE_SIZE - 1 ? "that line is too long"
+                          : strlen(line) < length
+                              ? "that line holds a NUL; input must be UTF-8 text"
+                              : NULL;
+    if (problem)
+        session->front->answer(session, line, "bad_move", problem);
+    else
+        session_submit(session, line);
+}
+
+/* With --games, rounds that the server plays by itself bring the result without any more input. */
+static bool result_is_coming(const struct session *session) {
+    const meadow_room *room = session->room;
+    return session->results_left && room && meadow_room_phase(room) == MEADOW_PLAYING &&
+           meadow_board_legal_count(meadow_room_board(room)) == 0;
+}
+
+static void play_replay_through(struct session *session) {
+    struct replay *replay = &session->replay;
+    while (!session->closing && replay_seek(replay, (long)meadow_board_ply(replay->board) + 1))
+        session->front->replay(session);
+    session->closing = true;
+}
+
+/* Returns whether it wants more input. */
+static bool feed(struct session *session, struct lines *lines) {
+    char line[CALL_LINE_SIZE];
+    size_t length = 0;
+    while (!session->closing && !session_is_busy(session)) {
+        if (take_line(&lines->input, line, &length)) {
+            lines->prompting = false;
+            submit(session, line, length);
+            continue;
+        }
+        if (!lines->input.ended) return true;
+        if (lines->prompting) lines_write(session, "");
+        if (session->replay.board && !lines->input.any_line) play_replay_through(session);
+        if (session->name_trouble.text[0])
+            session_fail(session, "bad_name", session->name_trouble.text);
+        if (!result_is_coming(session)) session->closing = true;
+        break;
+    }
+    return false;
+}
+
+void lines_run(struct session *session, bool reads_input) {
+    struct lines lines = {0};
+    session->view = &lines;
+    session_start(session);
+    for (;;) {
+        bool wants_input = reads_input && feed(session, &lines);
+        if (!reads_input && session->replay.board) play_replay_through(session);
+        if (session_is_done(session) || lines.output_closed) break;
+        if (wants_input && session->attended && !lines.prompting) {
+            lines_write(session, "> ");
+            lines.prompting = true;
+        }
+        struct pollfd streams[] = {{.fd = wants_input ? STDIN_FILENO : -1, .events = POLLIN},
+                                   {.fd = STDOUT_FILENO}};
+        session_wait(session, streams, 2, -1);
+        if (streams[0].revents) fill(&lines.input);
+        if (streams[1].revents & (POLLERR | POLLHUP)) break;
+    }
+    session->view = NULL;
+}

@@ -1,0 +1,138 @@
+#include "views.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { REFRESH_MS = 3000, PANE_ROWS = 20, SIDE_WIDTH = 26 };
+
+void lobby_refresh(struct lobby *lobby, struct session *session) {
+    static const enum listing_kind kinds[PANE_COUNT] = {LISTING_MY_ROOMS, LISTING_ROOMS,
+                                                        LISTING_ONLINE, LISTING_LEADERS};
+    meadow_client *client = session->client;
+    if (!client || meadow_client_status(client) != MEADOW_ONLINE) return;
+    if (meadow_client_unanswered(client) || session_now_ms() < lobby->refresh_at_ms) return;
+    lobby->refresh_at_ms = session_now_ms() + REFRESH_MS;
+    for (size_t pane = session->is_guest ? PANE_ROOMS : 0; pane < PANE_COUNT; pane++) {
+        struct listing_query *query = &lobby->panes[pane].query;
+        query->kind = kinds[pane];
+        query->limit = PANE_ROWS;
+        if (pane == PANE_LEADERS && !query->subject[0])
+            snprintf(query->subject, sizeof query->subject, "%s",
+                     meadow_game_name(meadow_game_at(0)));
+        lobby->requests[pane] = listing_ask(&lobby->panes[pane], client);
+    }
+}
+
+void lobby_take_reply(struct lobby *lobby, const struct session *session,
+                      const meadow_event *reply) {
+    for (size_t pane = 0; pane < PANE_COUNT; pane++) {
+        if (lobby->requests[pane] != meadow_event_request(reply)) continue;
+        lobby->requests[pane] = 0;
+        if (!meadow_event_code(reply))
+            listing_fill(&lobby->panes[pane], meadow_event_data(reply),
+                         meadow_client_name(session->client));
+    }
+}
+
+void lobby_free(struct lobby *lobby) {
+    for (size_t pane = 0; pane < PANE_COUNT; pane++) listing_clear(&lobby->panes[pane]);
+}
+
+static void draw_game(struct targets *targets, struct area line, const meadow_game *game) {
+    static const struct {
+        const char *label, *options, *hint;
+    } contests[] = {
+        {"3+2", "--clock 3+2", "a rated game, with 3 minutes each and 2 seconds more a move"},
+        {"Easy bot", "--bot easy", "a gentle first game"},
+        {"Normal bot", "--bot normal", "a bot that looks ahead"},
+        {"Hard bot", "--bot hard", "the strongest bot"},
+    };
+    const char *name = meadow_game_name(game);
+    bool contest = meadow_game_is_contest(game);
+    canvas_print(line, 0, 0, STYLE_BOLD, "%s", meadow_game_title(game));
+    line.left += 7;
+    line.width -= 7;
+    targets_button(targets, &line, "Quick play", phrase_of("play %s", name).text,
+                   contest ? "a rated game, untimed; you can play a bot if no one comes"
+                           : "join whoever is there, or start on your own");
+    targets_prefer_last(targets);
+    for (size_t i = 0; contest && i < sizeof contests / sizeof *contests; i++)
+        targets_button(targets, &line, contests[i].label,
+                       phrase_of("play %s %s", name, contests[i].options).text, contests[i].hint);
+    targets_button(targets, &line, "Friend", phrase_of("play %s --private", name).text,
+                   "make a private room, with an invite to send");
+    targets_button(targets, &line, "Rules", phrase_of("rules %s", name).text, "read the rules");
+}
+
+static void draw_challenge(struct screen *screen, struct area line) {
+    const struct session *session = screen->session;
+    if (!session->challenge_count) return;
+    const struct challenge *newest = &session->challenges[session->challenge_count - 1];
+    screen->targets.group = 1;
+    targets_button(&screen->targets, &line, "Accept", phrase_of("accept %s", newest->from).text,
+                   "start this game");
+    targets_button(&screen->targets, &line, "Decline", phrase_of("decline %s", newest->from).text,
+                   "turn it down");
+    canvas_print(line, 0, 0, MEADOW_YELLOW | STYLE_BOLD, "%s challenges you: %s", newest->from,
+                 newest->terms);
+}
+
+static void draw_pane(struct screen *screen, struct area area, enum pane pane) {
+    static const char *const commands[PANE_COUNT] = {"games", "rooms", "who", "leaderboard"};
+    const struct listing *listing = &screen->lobby.panes[pane];
+    if (!listing->headings || area.height < 2) return;
+    screen->targets.group = 2 + (int)pane;
+    canvas_heading(area, 0, listing->title);
+    if (!listing->count) canvas_print(area, 1, 2, STYLE_DIM, "%s", listing->if_empty);
+    bool overflows = listing->next[0] || (int)listing->count >= area.height;
+    int row = 1;
+    for (size_t i = 0; i < listing->count && row < area.height - overflows; i++) {
+        const struct listing_row *item = &listing->rows[i];
+        targets_row(&screen->targets, area, row++,
+                    strstr(item->brief, "\tyour move") ? MEADOW_YELLOW | STYLE_BOLD : MEADOW_PLAIN,
+                    listing_align_brief(listing, item->brief).text, item->action);
+    }
+    struct phrase action = phrase_of("%s", commands[pane]);
+    if (listing->query.subject[0]) phrase_add(&action, " ", "%s", listing->query.subject);
+    if (overflows) targets_row(&screen->targets, area, row, STYLE_DIM, "more...", action.text);
+}
+
+static void draw_buttons(struct targets *targets, struct area line) {
+    targets->group = 2 + PANE_COUNT;
+    targets_button(targets, &line, "History", "history", "your finished games, to replay");
+    targets_button(targets, &line, "Profile", "profile", "your ratings");
+    targets_button(targets, &line, "Leaderboards",
+                   phrase_of("leaderboard %s", meadow_game_name(meadow_game_at(0))).text,
+                   "the best players at each game");
+    targets_button(targets, &line, "Devices", "keys", "link or revoke a device");
+    targets_button(targets, &line, "Help", "help", "everything that you can type");
+    targets_button(targets, &line, "Quit", "quit", "exit; your unfinished games wait for you");
+}
+
+void lobby_view(struct screen *screen, struct area body) {
+    int row = 1;
+    canvas_heading(body, row++, "Play");
+    for (size_t i = 0; i < meadow_game_count(); i++)
+        draw_game(&screen->targets, area_line(body, row++), meadow_game_at(i));
+    draw_challenge(screen, area_line(body, row++));
+
+    int rows = body.height - row - 1, upper = rows / 2 - 1, lower = rows - upper - 2;
+    int width = body.width - SIDE_WIDTH - 2, top = body.top + row, side = body.left + width + 2;
+    draw_pane(screen, (struct area){top, body.left, upper, width}, PANE_MINE);
+    draw_pane(screen, (struct area){top + upper + 1, body.left, lower, width}, PANE_ROOMS);
+    draw_pane(screen, (struct area){top, side, upper, SIDE_WIDTH}, PANE_ONLINE);
+    draw_pane(screen, (struct area){top + upper + 1, side, lower, SIDE_WIDTH}, PANE_LEADERS);
+    draw_buttons(&screen->targets, area_line(body, body.height - 1));
+}
+
+void name_view(struct screen *screen, struct area body) {
+    canvas_heading(body, 1, "Choose a name");
+    int row = canvas_paragraph(body, 3, MEADOW_YELLOW, screen->session->name_trouble.text);
+    canvas_paragraph(body, row + 1, MEADOW_PLAIN,
+                     "Type a name below, and press Enter. A name is 2-20 letters, digits, - or _. "
+                     "It stays yours on this server, with no password.\n\n"
+                     "If the name is yours on another device, type link there, and here\n"
+                     "  NAME --link-code CODE\n"
+                     "If the server asks for a sign-up code, type\n"
+                     "  NAME --signup-code CODE");
+}

@@ -1,0 +1,112 @@
+/* --plain: lines of text with no escape codes, for pipes and screen readers. */
+#include "buffer.h"
+#include "lines.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Cleans each line, and writes them all at once. */
+static void print(struct session *session, const char *text) {
+    struct buffer out = {0};
+    do {
+        char clean[CALL_LINE_SIZE];
+        size_t length = strcspn(text, "\n");
+        buffer_append(&out, clean, strlen(text_clean(clean, sizeof clean, text, length)));
+        buffer_append(&out, "\n", 1);
+        text += length + (text[length] != '\0');
+    } while (*text);
+    buffer_append(&out, "", 1);
+    lines_write(session, (char *)out.data);
+    buffer_free(&out);
+}
+
+static void note(struct session *session, enum tone tone, json_t *fields, const char *text) {
+    (void)tone;
+    /* The board text has the tally already. */
+    if (strcmp(json_string_value(json_object_get(fields, "type")), "tally") != 0)
+        print(session, text);
+}
+
+static void page(struct session *session, json_t *fields, const char *title, const char *text) {
+    (void)fields;
+    (void)title;
+    print(session, text);
+}
+
+static void answer(struct session *session, const char *line, const char *code, const char *text) {
+    (void)session;
+    (void)line;
+    char clean[PHRASE_SIZE];
+    if (code)
+        fprintf(stderr, "Refused (%s): %s\n", code,
+                text_clean(clean, sizeof clean, text, strlen(text)));
+}
+
+static void introduce(struct session *session) {
+    const meadow_room *room = session->room;
+    const meadow_game *game = meadow_room_game(room);
+    bool seated = meadow_room_my_seat(room) != MEADOW_NOBODY;
+    print(session, phrase_of("%s %s.", seated ? "You are playing" : "You are watching",
+                             phrase_room(room).text)
+                       .text);
+    if (!seated) return;
+    print(session, room_news_invitation(session).text);
+    print(session, phrase_of("%s Type rules or help for more.", meadow_game_move_help(game)).text);
+}
+
+static void room(struct session *session, json_t *state, bool entered) {
+    (void)state;
+    if (entered) introduce(session);
+    char *text = meadow_room_text(session->room);
+    print(session, phrase_of("\n%s", text).text);
+    free(text);
+    if (meadow_room_phase(session->room) != MEADOW_OVER) return;
+    const char *id = meadow_room_game_id(session->room);
+    if (meadow_room_my_seat(session->room) != MEADOW_NOBODY && !session->results_left)
+        print(session, phrase_of("Type again for another game, replay %s, or quit.", id).text);
+}
+
+static void your_turn(struct session *session) {
+    const meadow_game *game = meadow_room_game(session->room);
+    print(session, phrase_of("Your move. %s", meadow_game_move_help(game)).text);
+}
+
+static void listing(struct session *session) {
+    const struct listing *list = &session->listing;
+    if (!list->query.page && (list->count || list->summary)) print(session, list->title);
+    if (!list->query.page && !list->count) print(session, list->if_empty);
+    if (list->count) print(session, listing_align(list, list->headings).text);
+    for (size_t i = 0; i < list->count; i++)
+        print(session, listing_align(list, list->rows[i].cells).text);
+    if (!list->next[0] || list->query.all) return;
+    print(session, session->line_is_opening
+                       ? phrase_of("There is more: add --all, or --after '%s'", list->next).text
+                       : "There is more: type more.");
+}
+
+static void replay(struct session *session) {
+    const struct replay *shown = &session->replay;
+    struct phrase scores = {""};
+    for (int player = 0; player < replay_players(shown); player++) {
+        const char *label = meadow_game_player_label(meadow_board_game(shown->board), player);
+        phrase_add(&scores, ", ", "%s", replay_player(shown, player));
+        if (label) phrase_add(&scores, " ", "(%s)", label);
+        phrase_add(&scores, " ", "%d", meadow_board_score(shown->board, player));
+    }
+    print(session, phrase_of("\n%s\n%sScore: %s", replay_caption(shown).text,
+                             meadow_board_text(shown->board), scores.text)
+                       .text);
+    if (session->attended && meadow_board_ply(shown->board) == 0)
+        print(session, "Press Enter for the next move, or type back, first, last, goto N or quit.");
+}
+
+const struct front plain_front = {
+    .note = note,
+    .page = page,
+    .answer = answer,
+    .room = room,
+    .your_turn = your_turn,
+    .listing = listing,
+    .replay = replay,
+};

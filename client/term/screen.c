@@ -1,0 +1,285 @@
+#include "screen.h"
+
+#include "buffer.h"
+#include "views.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+enum { CLOCK_FRAME_MS = 100, IDLE_FRAME_MS = 1000, SCROLL_LINES = 10, LOG_SCROLL_LINES = 3 };
+
+static const int handled[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGCONT, SIGWINCH};
+static int signal_pipe[2];
+
+static void close_page(struct screen *screen) {
+    free(screen->page);
+    screen->page = NULL;
+    screen->scroll = 0;
+}
+
+static void on_note(struct session *session, enum tone tone, json_t *fields, const char *text) {
+    (void)fields;
+    struct screen *screen = session->view;
+    if (tone == TONE_QUIET) return;
+    if (tone == TONE_URGENT) canvas_bell();
+    screen->log[screen->logged++ % SCREEN_LOG_LINES] =
+        (struct log_line){tone, phrase_of("%s", text)};
+}
+
+static void on_page(struct session *session, json_t *fields, const char *title, const char *text) {
+    (void)fields;
+    struct screen *screen = session->view;
+    close_page(screen);
+    screen->page = memcpy(allocate(strlen(text) + 1), text, strlen(text) + 1);
+    screen->page_title = phrase_of("%s", title);
+}
+
+static void on_answer(struct session *session, const char *line, const char *code,
+                      const char *text) {
+    (void)line;
+    struct screen *screen = session->view;
+    if (code && strcmp(code, "no_more") != 0) screen->refusal = phrase_of("%s", text);
+    if (code && !session->listing.headings) screen->shows_listing = false;
+}
+
+static void on_room(struct session *session, json_t *state, bool entered) {
+    (void)state;
+    struct screen *screen = session->view;
+    if (!entered) return;
+    close_page(screen);
+    screen->shows_listing = false;
+    screen->logged = 0;
+    /* On the way back, the lobby must not show this game as it was. */
+    screen->lobby.refresh_at_ms = 0;
+    const meadow_game *game = meadow_room_game(session->room);
+    struct listing_query *leaders = &screen->lobby.panes[PANE_LEADERS].query;
+    snprintf(leaders->subject, sizeof leaders->subject, "%s", meadow_game_name(game));
+    if (meadow_room_my_seat(session->room) != MEADOW_NOBODY)
+        on_note(session, TONE_NEWS, NULL,
+                phrase_of("New to %s? Press ? for the rules. To chat, type say and your words.",
+                          meadow_game_title(game))
+                    .text);
+}
+
+static void on_your_turn(struct session *session) {
+    (void)session;
+    canvas_bell();
+}
+
+static void on_listing(struct session *session) {
+    struct screen *screen = session->view;
+    close_page(screen);
+    replay_close(&session->replay);
+    screen->shows_listing = true;
+}
+
+static void on_replay(struct session *session) {
+    close_page(session->view);
+}
+
+static void on_reply(struct session *session, const meadow_event *event) {
+    struct screen *screen = session->view;
+    lobby_take_reply(&screen->lobby, session, event);
+}
+
+static const struct front screen_front = {
+    .note = on_note,
+    .page = on_page,
+    .answer = on_answer,
+    .room = on_room,
+    .your_turn = on_your_turn,
+    .listing = on_listing,
+    .replay = on_replay,
+    .reply = on_reply,
+};
+
+/* False if the line cannot be taken now. */
+static bool enqueue(struct screen *screen, const char *line) {
+    struct session *session = screen->session;
+    /* A move that waited out an outage might meet another position than the one it was for. */
+    bool stuck = session_is_busy(session) && session->client &&
+                 meadow_client_status(session->client) == MEADOW_RECONNECTING;
+    if (stuck || screen->queued == SCREEN_QUEUE_LINES) {
+        screen->refusal = phrase_of("Still waiting for the server. Ctrl-C quits.");
+        return false;
+    }
+    snprintf(screen->queue[screen->queued++], EDITOR_SIZE, "%s", line);
+    return true;
+}
+
+static void submit_queued(struct screen *screen) {
+    struct session *session = screen->session;
+    while (screen->queued && !session_is_busy(session) && !session->closing) {
+        char line[EDITOR_SIZE];
+        memcpy(line, screen->queue[0], EDITOR_SIZE);
+        memmove(screen->queue, screen->queue + 1, --screen->queued * EDITOR_SIZE);
+        close_page(screen);
+        if (strcasecmp(line, "lobby") == 0) screen->shows_listing = false;
+        session_submit(session, line);
+    }
+}
+
+static void go_back(struct screen *screen) {
+    struct session *session = screen->session;
+    const meadow_room *room = session->room;
+    if (screen->page) {
+        close_page(screen);
+    } else if (session->replay.board) {
+        replay_close(&session->replay);
+    } else if (screen->shows_listing) {
+        screen->shows_listing = false;
+    } else if (room) {
+        /* One Escape too many must not walk out of a game. */
+        if (meadow_room_phase(room) != MEADOW_PLAYING || meadow_room_my_seat(room) == MEADOW_NOBODY)
+            enqueue(screen, "lobby");
+    }
+    /* The replay of a file has no lobby behind it. */
+    if (!session->client && !session->replay.board && !session->name_trouble.text[0])
+        session->closing = true;
+}
+
+static void act(struct screen *screen, const char *action) {
+    if (strcmp(action, ACTION_BACK) == 0)
+        go_back(screen);
+    else if (action[strlen(action) - 1] != ' ')
+        enqueue(screen, action);
+    else if (!screen->editor.text[0])
+        editor_set(&screen->editor, action);
+}
+
+static void send_line(struct screen *screen) {
+    bool is_name = screen->session->name_trouble.text[0];
+    if (enqueue(screen, phrase_of("%s%s", is_name ? "name " : "", screen->editor.text).text))
+        editor_set(&screen->editor, "");
+}
+
+static bool scroll(struct screen *screen, enum press_kind kind) {
+    int pages = (kind == PRESS_PAGE_DOWN) - (kind == PRESS_PAGE_UP);
+    int lines = screen->page ? (kind == PRESS_DOWN) - (kind == PRESS_UP) : 0;
+    if (screen->page || screen->shows_listing)
+        screen->scroll += pages * SCROLL_LINES + lines;
+    else
+        screen->log_scroll -= pages * LOG_SCROLL_LINES;
+    return pages || lines;
+}
+
+static const char *shortcut(const struct screen *screen, struct press press) {
+    const struct session *session = screen->session;
+    bool replaying = session->replay.board && !screen->page;
+    if (press.kind == PRESS_ESCAPE) return ACTION_BACK;
+    if (press.kind == PRESS_CONTROL && press.character == 'D') return "quit";
+    if (press.kind == PRESS_TEXT && press.character == '?' && !session->name_trouble.text[0])
+        return screen->page ? ACTION_BACK : session->room || replaying ? "rules" : "help";
+    if (replaying && press.kind == PRESS_LEFT) return "back";
+    if (replaying && press.kind == PRESS_RIGHT) return "next";
+    if (replaying && press.kind == PRESS_HOME) return "first";
+    if (replaying && press.kind == PRESS_END) return "last";
+    return NULL;
+}
+
+static void take_press(struct screen *screen, struct press press) {
+    bool typing = screen->editor.text[0];
+    if (press.kind == PRESS_OTHER) return;
+    screen->refusal.text[0] = '\0';
+    if (press.kind == PRESS_CONTROL && press.character == 'L') canvas_resize();
+    const char *action = typing ? NULL : shortcut(screen, press);
+    if (action) {
+        act(screen, action);
+    } else if (typing && press.kind == PRESS_ENTER) {
+        send_line(screen);
+    } else if (!editor_press(&screen->editor, press) && !scroll(screen, press.kind)) {
+        action = targets_press(&screen->targets, press);
+        if (action) act(screen, action);
+    }
+}
+
+static void on_signal(int number) {
+    int saved = errno;
+    unsigned char byte = (unsigned char)number;
+    ssize_t ignored = write(signal_pipe[1], &byte, 1);
+    (void)ignored;
+    errno = saved;
+}
+
+static void handle_signals(void (*handler)(int)) {
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+    for (size_t i = 0; i < COUNT_OF(handled); i++) sigaction(handled[i], &action, NULL);
+}
+
+/* False for a signal that asks the client to end. */
+static bool take_signals(void) {
+    for (unsigned char number = 0; read(signal_pipe[0], &number, 1) == 1;) {
+        if (number == SIGTSTP)
+            canvas_suspend();
+        else if (number == SIGCONT || number == SIGWINCH)
+            canvas_resize();
+        else
+            return false;
+    }
+    return true;
+}
+
+static void loop(struct screen *screen) {
+    struct session *session = screen->session;
+    for (;;) {
+        submit_queued(screen);
+        if (session_is_done(session)) return;
+        if (frame_shows_lobby(screen)) lobby_refresh(&screen->lobby, session);
+        frame_draw(screen);
+        bool ticking = session->room && meadow_room_clock_running(session->room);
+        struct pollfd inputs[] = {{.fd = STDIN_FILENO, .events = POLLIN},
+                                  {.fd = signal_pipe[0], .events = POLLIN}};
+        session_wait(session, inputs, 2, ticking ? CLOCK_FRAME_MS : IDLE_FRAME_MS);
+        if (!take_signals() || inputs[0].revents & (POLLHUP | POLLERR | POLLNVAL)) return;
+        for (struct press press; !session->closing && canvas_read(&press);) {
+            /* A key means what the screen shows now, which an event or the key before may have
+             * changed. Plain typing means the same everywhere. */
+            if (press.kind != PRESS_TEXT || !screen->editor.text[0]) frame_draw(screen);
+            take_press(screen, press);
+            submit_queued(screen);
+        }
+    }
+}
+
+/* The full screen vanishes, so leave behind what the user may need. */
+static void say_goodbye(const struct session *session) {
+    const meadow_room *room = session->room;
+    if (!room || session->status) return;
+    char *status = meadow_room_status(room);
+    if (meadow_room_phase(room) == MEADOW_OVER)
+        printf("%s\n", status);
+    else if (meadow_room_my_seat(room) != MEADOW_NOBODY && !meadow_room_is_seeking(room))
+        printf("Your seat is kept. To come back: meadow join %s\n", meadow_room_name(room));
+    free(status);
+}
+
+bool screen_run(struct session *session) {
+    if (pipe(signal_pipe) != 0) return false;
+    for (size_t end = 0; end < 2; end++) fcntl(signal_pipe[end], F_SETFL, O_NONBLOCK);
+    /* Before ncurses starts, so that it installs no handlers of its own. */
+    handle_signals(on_signal);
+    bool usable = canvas_open();
+    if (usable) {
+        struct screen *screen = allocate(sizeof *screen);
+        screen->session = session;
+        session->front = &screen_front;
+        session->view = screen;
+        session_start(session);
+        loop(screen);
+        canvas_close();
+        say_goodbye(session);
+        session->view = NULL;
+        lobby_free(&screen->lobby);
+        close_page(screen);
+        free(screen);
+    }
+    handle_signals(SIG_DFL);
+    for (size_t end = 0; end < 2; end++) close(signal_pipe[end]);
+    return usable;
+}
