@@ -109,7 +109,7 @@ static int take_reply(struct bot *bot, const meadow_event *event) {
         enter(bot);
     }
     if (!code) return RUNNING;
-    if (meadow_code_will_pass(code) && meadow_client_status(bot->client) != MEADOW_STOPPED) {
+    if (meadow_code_will_pass(code) && request != bot->entry) {
         bot->to_retry = request;
         return RUNNING;
     }
@@ -120,7 +120,6 @@ static int take_reply(struct bot *bot, const meadow_event *event) {
 static void retry(struct bot *bot) {
     uint32_t request = bot->to_retry;
     bot->to_retry = 0;
-    if (request == bot->entry) enter(bot);
     if (!bot->room) return;
     if (request == bot->move && meadow_room_is_my_turn(bot->room)) make_move(bot);
     if (request == bot->again) bot->again = meadow_again(bot->client, bot->room);

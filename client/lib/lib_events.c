@@ -288,7 +288,7 @@ bool events_translate(meadow_client *client, Meadow__Event *event) {
 }
 
 bool meadow_code_will_pass(const char *code) {
-    static const char *const codes[] = {"rate_limited", "busy", "unavailable", "try_again"};
+    static const char *const codes[] = {"rate_limited", "server_full", "unavailable"};
     for (size_t i = 0; code && i < COUNT_OF(codes); i++)
         if (strcmp(code, codes[i]) == 0) return true;
     return false;

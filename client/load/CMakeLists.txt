@@ -1,0 +1,2 @@
+meadow_folder(load cli m)
+meadow_program(meadow-load load)

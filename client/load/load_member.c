@@ -1,0 +1,283 @@
+#include "load.h"
+#include "random.h"
+#include "text.h"
+
+#include <string.h>
+
+enum { RETRY_US = 200 * 1000 };
+
+/* Tells the names of one seed from those of another. */
+static unsigned tag_of(const struct plan *plan) {
+    uint64_t hash = referee_hash(plan->seed);
+    return (uint32_t)random_next(&hash);
+}
+
+static struct referee *referee_of(const struct load *load, const struct member *member) {
+    return &load->referees[member->table];
+}
+
+static void enter(const struct load *load, struct member *member) {
+    const struct plan *plan = load->plan;
+    if (member->role == ROLE_IDLE) return;
+    meadow_setup *setup = plan->setups[member->table % plan->setup_count];
+    char room[TEXT_ROOM_SIZE];
+    snprintf(room, sizeof room, "load-%08x-%.16s-%u", tag_of(plan),
+             meadow_game_name(meadow_setup_game(setup)), member->table);
+    meadow_setup_room(setup, room);
+    member->entry = member->role == ROLE_PLAYER ? meadow_play(member->client, setup)
+                                                : meadow_watch(member->client, room);
+}
+
+void member_open(struct load *load, struct member *member) {
+    char name[2 * TEXT_NAME_SIZE];
+    snprintf(name, sizeof name, "load-%08x-%u", tag_of(load->plan), member->account);
+    meadow_config *config = cli_config(load->plan->cli, NULL);
+    meadow_config_set(config, MEADOW_NAME, name);
+    meadow_config_set(config, MEADOW_KEY_SEED, load->plan->seed);
+    meadow_config_flag(config, MEADOW_THROWAWAY, true);
+    meadow_config_flag(config, MEADOW_BOT, true);
+    meadow_close(member->client);
+    member->client = meadow_open(config);
+    member->fd_serial = 0;
+    meadow_config_free(config);
+    enter(load, member);
+}
+
+void member_retry(struct load *load, struct member *member) {
+    member->retry_us = 0;
+    if (meadow_client_status(member->client) == MEADOW_STOPPED)
+        member_open(load, member);
+    else
+        enter(load, member);
+}
+
+static void note_trouble(struct load *load, const meadow_event *event) {
+    snprintf(load->trouble, sizeof load->trouble, "%s", meadow_event_text(event));
+}
+
+static void retry_later(struct load *load, struct member *member, const meadow_event *event) {
+    note_trouble(load, event);
+    member->retry_us = stopwatch_now_us() + RETRY_US;
+}
+
+static void give_up(struct load *load, const struct member *member, const meadow_event *event) {
+    const char *code = meadow_event_code(event);
+    bool limit = meadow_code_will_pass(code) || strncmp(code, "too_many", 8) == 0 ||
+                 strcmp(code, "refused") == 0;
+    if (load->stage == STAGE_DONE) return;
+    if (limit)
+        report_error(load, "a limit refused %s (%s): %s See meadowd --trust.",
+                     meadow_client_name(member->client), code, meadow_event_text(event));
+    else
+        report_error(load, "%s (%s)", meadow_event_text(event), code);
+    load->stage = STAGE_DONE;
+}
+
+static void seat(struct load *load, struct member *member) {
+    if (member->seated) return;
+    load->seated++;
+    load->arrived += !member->was_seated;
+    member->seated = member->was_seated = true;
+    member->churned = false;
+    if (!member->stranded) return;
+    member->stranded = false;
+    int64_t now_us = stopwatch_now_us();
+    if (!load->returned_us) load->returned_us = now_us;
+    if (--load->stranded > 0) return;
+    load->figures.outage_us = now_us - load->lost_us;
+    load->figures.reseat_us = now_us - load->returned_us;
+    fprintf(stderr, "reseated in %.3f s, %.3f s after the links broke\n",
+            (double)load->figures.reseat_us / US_PER_S, (double)load->figures.outage_us / US_PER_S);
+}
+
+static void unseat(struct load *load, struct member *member, const meadow_event *event) {
+    if (strcmp(meadow_event_code(event), "rate_limited") == 0) give_up(load, member, event);
+    load->figures.reconnects++;
+    load->seated -= member->seated;
+    member->seated = false;
+    if (member->churned || member->stranded) return;
+    note_trouble(load, event);
+    member->stranded = true;
+    if (load->stranded++ > 0) return;
+    load->figures.outages++;
+    load->lost_us = stopwatch_now_us();
+    load->returned_us = 0;
+}
+
+bool member_move(struct load *load, struct member *member, int64_t due_us) {
+    const meadow_room *room = member->room;
+    if (!room || !meadow_room_is_my_turn(room) || member->move) return false;
+    const meadow_board *board = meadow_room_board(room);
+    const char *move = meadow_board_legal(
+        board, random_below(&load->random, (uint32_t)meadow_board_legal_count(board)));
+    if (!move) return false;
+    referee_note_sent(referee_of(load, member), &member->viewer, member->sender, move);
+    stopwatch_start(&load->stopwatch, member->table, meadow_room_game_id(room),
+                    meadow_board_ply(board), due_us);
+    member->move = meadow_move(member->client, room, move);
+    return true;
+}
+
+static void take_turn(struct load *load, struct member *member) {
+    if (load->stage == STAGE_MEASURING && load->plan->moves_per_s == 0) {
+        member_move(load, member, stopwatch_now_us());
+    } else if (!member->waiting) {
+        member->waiting = true;
+        member->next_waiting = NULL;
+        *(load->first_waiting ? &load->last_waiting->next_waiting : &load->first_waiting) = member;
+        load->last_waiting = member;
+    }
+}
+
+static void report_fault(struct load *load, const struct member *member, const char *fault) {
+    if (!fault) return;
+    report_error(load, "%s in %s, game %s, ply %u: %s", meadow_client_name(member->client),
+                 meadow_room_name(member->room), meadow_room_game_id(member->room),
+                 meadow_board_ply(meadow_room_board(member->room)), fault);
+}
+
+/* The mirror takes the server's word for these, so they are checked against the rules here. */
+static const char *check_verdicts(const meadow_room *room) {
+    const meadow_board *board = meadow_room_board(room);
+    for (int player = 0; player < meadow_room_players(room); player++)
+        if (meadow_player_score(room, player) != meadow_board_score(board, player))
+            return "a score does not follow from the moves";
+    const char *reason = meadow_room_reason(room), *true_reason = meadow_board_reason(board);
+    if (!reason != !true_reason || (reason && strcmp(reason, true_reason) != 0) ||
+        meadow_room_winner(room) != meadow_player_name(room, meadow_board_winner(board)))
+        return "the result does not follow from the moves";
+    if (meadow_room_phase(room) == MEADOW_PLAYING && meadow_board_turn(board) != MEADOW_NOBODY &&
+        meadow_seat_player(room, meadow_room_turn(room)) != meadow_board_turn(board))
+        return "the turn does not follow from the moves";
+    return NULL;
+}
+
+/* Times the moves of others that the member has just received, from ply `first` on. */
+static void time_moves(struct load *load, const struct member *member, uint32_t first) {
+    const meadow_room *room = member->room;
+    const meadow_board *board = meadow_room_board(room);
+    struct figures *figures = &load->figures;
+    bool watches = member->role == ROLE_SPECTATOR;
+    int me = meadow_seat_player(room, meadow_room_my_seat(room));
+    for (uint32_t ply = first; ply < member->viewer.seen.ply; ply++) {
+        int mover = meadow_board_mover(board, ply);
+        if (mover == MEADOW_NOBODY || mover == me) continue;
+        int64_t due_us =
+            stopwatch_due_us(&load->stopwatch, member->table, meadow_room_game_id(room), ply);
+        figures->deliveries += watches;
+        figures->untimed += due_us == 0;
+        if (due_us)
+            latency_add(watches ? &figures->spectators : &figures->players,
+                        (uint64_t)(stopwatch_now_us() - due_us));
+    }
+}
+
+static void take_view(struct load *load, struct member *member, const meadow_event *event) {
+    const meadow_room *room = member->room = meadow_event_room(event);
+    struct referee *referee = referee_of(load, member);
+    struct course_point before = member->viewer.seen;
+    uint64_t moves_before = referee->moves;
+    struct view view = {meadow_room_game_id(room), meadow_room_board(room),
+                        meadow_room_phase(room) == MEADOW_OVER,
+                        meadow_event_type(event) == MEADOW_EVENT_STATE};
+    const char *fault = referee_check(referee, &member->viewer, view);
+    report_fault(load, member, fault ? fault : check_verdicts(room));
+
+    struct course_point now = member->viewer.seen;
+    if (load->stage != STAGE_SEATING) {
+        bool same_game = now.game == before.game;
+        bool skipped = same_game ? now.ply > before.ply
+                                 : now.ply > 0 || !before.over || now.game > before.game + 1;
+        load->figures.resyncs += view.snapshot && skipped;
+        time_moves(load, member, same_game ? before.ply : 0);
+    }
+    if (load->stage == STAGE_MEASURING) load->figures.moves += referee->moves - moves_before;
+    seat(load, member);
+    if (view.over && member->role == ROLE_PLAYER && member->asked_again != now.game &&
+        load->stage <= STAGE_MEASURING) {
+        member->asked_again = now.game;
+        load->figures.games += load->stage == STAGE_MEASURING && member->sender == 0;
+        meadow_again(member->client, room);
+    }
+}
+
+static void take_move_reply(struct load *load, struct member *member, const meadow_event *event) {
+    const char *code = meadow_event_code(event);
+    struct referee *referee = referee_of(load, member);
+    uint64_t moves_before = referee->moves;
+    member->move = 0;
+    if (!code) report_fault(load, member, referee_note_acknowledged(referee, member->sender));
+    if (load->stage == STAGE_MEASURING) load->figures.moves += referee->moves - moves_before;
+    /* Where seats are open, the turn passes over a player whose link is down. */
+    bool overtaken = code && member->room &&
+                     !meadow_game_is_contest(meadow_room_game(member->room)) &&
+                     (strcmp(code, "not_your_turn") == 0 || strcmp(code, "stale") == 0);
+    if (code && !overtaken) give_up(load, member, event);
+}
+
+static void take_reply(struct load *load, struct member *member, const meadow_event *event) {
+    const char *code = meadow_event_code(event);
+    uint32_t request = meadow_event_request(event);
+    if (meadow_client_status(member->client) == MEADOW_STOPPED) return; /* The stop says why. */
+    if (request == member->move) {
+        take_move_reply(load, member, event);
+    } else if (code && request == member->entry && !load->plan->has_players &&
+               strcmp(code, "no_such_room") == 0) {
+        retry_later(load, member, event);
+    } else if (code && (request == member->entry || strcmp(code, "stale") != 0)) {
+        give_up(load, member, event);
+    }
+}
+
+static void take_notice(struct load *load, const meadow_event *event) {
+    if (strcmp(meadow_event_code(event), "out_of_step") == 0)
+        report_error(load, "%s", meadow_event_text(event));
+    if (strcmp(meadow_event_code(event), "refused") != 0) return;
+    load->figures.refusals++;
+    note_trouble(load, event);
+}
+
+static void take_stop(struct load *load, struct member *member, const meadow_event *event) {
+    const char *code = meadow_event_code(event);
+    /* A client's first connection is not retried for it, but this server may be restarting. */
+    if (load->reached_server && (strcmp(code, "unreachable") == 0 || strcmp(code, "shutdown") == 0))
+        retry_later(load, member, event);
+    else
+        give_up(load, member, event);
+}
+
+void member_take_event(struct load *load, struct member *member, const meadow_event *event) {
+    switch (meadow_event_type(event)) {
+    case MEADOW_EVENT_CONNECTED:
+        load->reached_server = true;
+        if (member->role == ROLE_IDLE) seat(load, member);
+        if (member->role == ROLE_PLAYER)
+            referee_expect_all(referee_of(load, member), &member->viewer);
+        break;
+    case MEADOW_EVENT_DISCONNECTED:
+        unseat(load, member, event);
+        break;
+    case MEADOW_EVENT_STATE:
+    case MEADOW_EVENT_MOVED:
+        take_view(load, member, event);
+        break;
+    case MEADOW_EVENT_YOUR_TURN:
+        take_turn(load, member);
+        break;
+    case MEADOW_EVENT_REPLY:
+        take_reply(load, member, event);
+        break;
+    case MEADOW_EVENT_NOTICE:
+        take_notice(load, event);
+        break;
+    case MEADOW_EVENT_LEFT:
+        member->room = NULL;
+        give_up(load, member, event);
+        break;
+    case MEADOW_EVENT_STOPPED:
+        take_stop(load, member, event);
+        break;
+    default:
+        break;
+    }
+}

@@ -1,0 +1,83 @@
+#include "load_stopwatch.h"
+
+#include "load_referee.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { FEW_LAPS = 16, MANY_LAPS = 2048 };
+
+struct lap {
+    _Atomic uint64_t move;
+    _Atomic int64_t due_us;
+};
+
+/* Stands in a file in place of the first lap. */
+static const char magic[sizeof(struct lap)] = "meadow timings\n";
+
+int64_t stopwatch_now_us(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+/* Marks an empty file as ours, and makes it large enough. */
+static bool prepare_file(int fd, size_t size) {
+    char head[sizeof magic];
+    ssize_t got = pread(fd, head, sizeof head, 0);
+    if (got < 0 || (got == 0 && pwrite(fd, magic, sizeof magic, 0) < 0)) return false;
+    if (got > 0 && (got != sizeof head || memcmp(head, magic, sizeof magic) != 0)) {
+        errno = EEXIST;
+        return false;
+    }
+    struct stat status;
+    return fstat(fd, &status) == 0 &&
+           ((size_t)status.st_size >= size || ftruncate(fd, (off_t)size) == 0);
+}
+
+bool stopwatch_open(struct stopwatch *stopwatch, const char *path, size_t rooms, bool watched) {
+    size_t laps = watched || path ? MANY_LAPS : FEW_LAPS;
+    size_t size = (1 + rooms * laps) * sizeof(struct lap);
+    int fd = path ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600) : -1;
+    void *memory = MAP_FAILED;
+    if (!path || (fd >= 0 && prepare_file(fd, size)))
+        memory = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                      path ? MAP_SHARED : MAP_PRIVATE | MAP_ANONYMOUS, fd, 0);
+    int cause = errno;
+    if (fd >= 0) close(fd);
+    errno = cause;
+    if (memory != MAP_FAILED) *stopwatch = (struct stopwatch){memory, laps, size};
+    return memory != MAP_FAILED;
+}
+
+void stopwatch_close(struct stopwatch *stopwatch) {
+    if (stopwatch->laps) munmap(stopwatch->laps, stopwatch->size);
+}
+
+static struct lap *lap_of(const struct stopwatch *stopwatch, size_t room, uint64_t move) {
+    return &stopwatch->laps[1 + room * stopwatch->laps_per_room + move % stopwatch->laps_per_room];
+}
+
+void stopwatch_start(struct stopwatch *stopwatch, size_t room, const char *game_id, uint32_t ply,
+                     int64_t due_us) {
+    uint64_t move = referee_hash(game_id) + ply;
+    struct lap *lap = lap_of(stopwatch, room, move);
+    /* In this order, so that a reader never pairs one move with the time of another. */
+    lap->move = 0;
+    lap->due_us = due_us;
+    lap->move = move;
+}
+
+int64_t stopwatch_due_us(const struct stopwatch *stopwatch, size_t room, const char *game_id,
+                         uint32_t ply) {
+    uint64_t move = referee_hash(game_id) + ply;
+    struct lap *lap = lap_of(stopwatch, room, move);
+    int64_t due_us = lap->due_us;
+    return lap->move == move ? due_us : 0;
+}

@@ -1,0 +1,29 @@
+/* Remembers when each recent move was due, so that whoever receives it can time it. It may live in
+ * a file, which lets spectators in another process on this machine time the players' moves. */
+#ifndef MEADOW_LOAD_STOPWATCH_H
+#define MEADOW_LOAD_STOPWATCH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct stopwatch {
+    struct lap *laps;
+    size_t laps_per_room, size;
+};
+
+/* Microseconds on a monotonic clock that all processes share. */
+int64_t stopwatch_now_us(void);
+
+/* `path` may be NULL. A spectator can lag far behind, so `watched` keeps more moves. On failure
+ * sets errno, to EEXIST for a file that holds something else. */
+bool stopwatch_open(struct stopwatch *stopwatch, const char *path, size_t rooms, bool watched);
+void stopwatch_close(struct stopwatch *stopwatch);
+
+void stopwatch_start(struct stopwatch *stopwatch, size_t room, const char *game_id, uint32_t ply,
+                     int64_t due_us);
+/* 0 if the move is not remembered. */
+int64_t stopwatch_due_us(const struct stopwatch *stopwatch, size_t room, const char *game_id,
+                         uint32_t ply);
+
+#endif

@@ -1,0 +1,95 @@
+#include "load.h"
+
+#include <sodium.h>
+#include <string.h>
+#include <strings.h>
+
+static const struct cli_program program = {
+    .name = "meadow-load",
+    .usage = "Usage: meadow-load --game GAME|mix --rooms N [OPTION]...\n\n"
+             "Plays random legal moves with many clients, checks what each one sees against\n"
+             "the true game, and times each move until the opponent has it. Exits 1 if a move\n"
+             "was lost, repeated or out of order, or if a limit refused a client. Start the\n"
+             "server with --trust for this address, on a scratch data directory.\n",
+    .groups = CLI_GAME_OPTIONS,
+    .options =
+        (const struct cli_option[]){
+            {"game", "GAME", "A game, or mix for all of them"},
+            {"rooms", "N", "How many rooms to play in"},
+            {"spectators", "N", "How many watch each room"},
+            {"idle", "N", "How many more sign in and do nothing"},
+            {"rate", "N", "Moves a second in all, at random times (default: flat out)"},
+            {"seconds", "S", "How long to measure (default: 10); a signal ends it early"},
+            {"ramp", "N", "New clients a second (default: as fast as they are seated)"},
+            {"churn", "N", "Links to drop and remake each second"},
+            {"seed", "TEXT", "Use the same accounts and rooms as other runs with this seed"},
+            {"role", "ROLE", "Run only the players, or only the spectators, of a --seed"},
+            {"timings", "FILE", "Share this file with the other role, to time spectators"},
+            {"json", NULL, "Print the summary as one JSON object"},
+            {0},
+        },
+};
+
+static void read_roles(const struct cli *cli, struct plan *plan) {
+    const char *role = cli_value(cli, "role");
+    plan->has_players = !role || strcmp(role, "players") == 0;
+    plan->has_spectators = !role || strcmp(role, "spectators") == 0;
+    if (!plan->has_players && !plan->has_spectators)
+        cli_usage_error(cli, "--role takes players or spectators, not '%s'", role);
+    if (role && !plan->seed) cli_usage_error(cli, "--role needs the --seed that both roles share");
+    if (!plan->has_players && (plan->spectators == 0 || plan->rooms == 0))
+        cli_usage_error(cli, "--role spectators needs --rooms and --spectators");
+}
+
+static void read_plan(const struct cli *cli, struct plan *plan) {
+    if (cli->word_count > 0) cli_usage_error(cli, "unexpected argument '%s'", cli->words[0]);
+    *plan = (struct plan){
+        .cli = cli,
+        .seed = cli_value(cli, "seed"),
+        .rooms = cli_number(cli, "rooms", 0, LOAD_MAX_CLIENTS, 0),
+        .spectators = cli_number(cli, "spectators", 0, LOAD_MAX_CLIENTS, 0),
+        .idle = cli_number(cli, "idle", 0, LOAD_MAX_CLIENTS, 0),
+        .json = cli_value(cli, "json"),
+        .seconds = cli_decimal(cli, "seconds", 0.01, 1e8, 10),
+        .moves_per_s = cli_decimal(cli, "rate", 0.001, 1e6, 0),
+        .logins_per_s = cli_decimal(cli, "ramp", 0.1, 1e6, 0),
+        .reconnects_per_s = cli_decimal(cli, "churn", 0, 1e5, 0),
+        .timings = cli_value(cli, "timings"),
+    };
+    if (plan->rooms == 0 && plan->idle == 0) cli_usage_error(cli, "give --rooms N, of at least 1");
+    if (plan->rooms > 0 && !cli_value(cli, "game")) cli_usage_error(cli, "give --game GAME or mix");
+    if ((uint64_t)plan->rooms * (REFEREE_SEATS + plan->spectators) + plan->idle > LOAD_MAX_CLIENTS)
+        cli_usage_error(cli, "that is too many clients for one process");
+    read_roles(cli, plan);
+}
+
+static bool read_setups(const struct cli *cli, struct plan *plan, char error[MEADOW_ERROR_SIZE]) {
+    const char *name = cli_value(cli, "game");
+    bool mixed = !name || strcasecmp(name, "mix") == 0;
+    for (size_t i = 0; i < (mixed ? meadow_game_count() : 1); i++) {
+        plan->setups[i] =
+            cli_setup(cli, mixed ? meadow_game_at(i) : cli_game(cli, name), mixed, error);
+        if (!plan->setups[i]) return false;
+        plan->setup_count++;
+    }
+    return true;
+}
+
+int main(int argc, char **argv) {
+    struct cli cli;
+    struct plan plan;
+    cli_parse(&cli, &program, argc, argv);
+    read_plan(&cli, &plan);
+    int status = EXIT_FAILURE;
+    char error[MEADOW_ERROR_SIZE] = "libsodium cannot start", seed[LOAD_SEED_SIZE];
+    if (sodium_init() >= 0 && read_setups(&cli, &plan, error)) {
+        uint8_t random[LOAD_SEED_SIZE / 2];
+        randombytes_buf(random, sizeof random);
+        if (!plan.seed) plan.seed = sodium_bin2hex(seed, sizeof seed, random, sizeof random);
+        status = load_run(&plan);
+    } else {
+        cli_complain(&cli, "%s", error);
+    }
+    for (size_t i = 0; i < plan.setup_count; i++) meadow_setup_free(plan.setups[i]);
+    return status;
+}
