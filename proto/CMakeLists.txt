@@ -16,3 +16,4 @@ function(meadow_proto name)
 endfunction()
 
 meadow_proto(meadow)
+meadow_proto(stored meadow_proto)

@@ -1,0 +1,1 @@
+meadow_folder(core base games text ai wire stored_proto m)

@@ -1,0 +1,182 @@
+/* What the core asks of a store: moves for the journal and a list of operations, to be run in order
+ * in one transaction. The store owns the batch until it reports the commit, and puts its answers in
+ * the batch's arena. */
+#ifndef MEADOW_BATCH_H
+#define MEADOW_BATCH_H
+
+#include "arena.h"
+#include "game.h"
+#include "meadow.pb-c.h"
+#include "text.h"
+
+struct call;
+struct core;
+
+enum {
+    BATCH_KEY_BYTES = 32,
+    BATCH_MAX_KEYS = 16,
+    BATCH_MAX_BLOCKED = 200,
+    BATCH_MAX_SEATED_ROOMS = 500,
+    BATCH_MAX_EXPIRED = 500,
+};
+
+/* Each names the part of `struct op` that it uses, and the outcomes that it has beside OUTCOME_OK. */
+enum op_kind {
+    OP_SIGN_IN,        /* login; MISSING for an unknown key. */
+    OP_SIGN_UP,        /* login; TAKEN for the name. */
+    OP_LINK_KEY,       /* login; MISSING for a wrong or spent code, FULL of keys. */
+    OP_MAKE_LINK_CODE, /* login: account, code, code_expires_s. */
+    OP_LIST_KEYS,      /* keys. */
+    OP_REVOKE_KEY,     /* login: account, key. FULL if it is the last key. */
+    OP_BLOCK,          /* block; MISSING player, FULL list. */
+
+    OP_LOAD_ROOM,   /* room: raises the epoch. MISSING. */
+    OP_CREATE_ROOM, /* room; TAKEN if it was loaded instead, FULL if over the creator's quota. */
+    OP_SAVE_ROOM,   /* room; the room is refused unless the epoch is current. */
+    OP_DELETE_ROOM, /* room: id, epoch. Does nothing unless the epoch is current. */
+    OP_AWAKE_ROOMS, /* listing: the rooms whose clocks or ticks must run. */
+    OP_EXPIRED_ROOMS, /* listing. */
+    OP_PUBLIC_ROOMS,  /* listing, by the page. */
+    OP_SEATED_ROOMS,  /* listing: an account's unfinished games. */
+
+    OP_PROFILE,     /* lookup; MISSING. */
+    OP_LIST_GAMES,  /* lookup; MISSING player. */
+    OP_GET_GAME,    /* lookup; MISSING, or DAMAGED. */
+    OP_LEADERBOARD, /* lookup. */
+    OP_KIND_COUNT
+};
+
+enum outcome { OUTCOME_OK, OUTCOME_MISSING, OUTCOME_TAKEN, OUTCOME_FULL, OUTCOME_DAMAGED };
+
+struct block_list {
+    size_t count;
+    int64_t *accounts;
+    char **names;
+};
+
+struct op_login {
+    uint8_t key[BATCH_KEY_BYTES];
+    const char *name, *skeleton; /* The answer replaces `name` and `bot` with the account's. */
+    bool bot;
+    const char *code;
+    int64_t code_expires_s;
+    int64_t account;
+    uint16_t ratings[GAME_MAX_GAMES]; /* By game_index; 0 for none. */
+    struct block_list blocked;
+};
+
+struct op_keys {
+    int64_t account;
+    size_t count;
+    struct stored_key {
+        uint8_t key[BATCH_KEY_BYTES];
+        int64_t added_s;
+    } *keys;
+};
+
+struct op_block {
+    int64_t account;
+    const char *skeleton;
+    bool undo;
+    struct block_list blocked;
+};
+
+struct room_row {
+    uint64_t id, epoch;
+    const char *key;     /* The name in lower case. */
+    struct bytes record; /* A StoredRoom. */
+    struct bytes tail;   /* Journal entries that may come after the record. */
+    int64_t active_s;
+};
+
+/* A result, for the archive and the standings. The store fills in a rated record's ratings. */
+struct finished_game {
+    uint64_t id;
+    Meadow__GameRecord *record;
+    int64_t accounts[GAME_MAX_PLAYERS]; /* Of the record's players. */
+    struct bytes secret;
+    bool tallied; /* Scores add to the players' tallies. */
+};
+
+struct op_room {
+    struct room_row row;
+    int64_t creator;   /* Whose quota the room counts against while it is unfinished, or 0. */
+    int64_t expires_s; /* 0 for never. */
+    bool unfinished, listed, awake;
+    bool seats_changed;
+    int64_t seated[GAME_MAX_PLAYERS]; /* Accounts, or 0. */
+    uint32_t quota;
+    struct finished_game *finished;
+};
+
+/* Where a page starts: just past these sort keys. The store moves it to the next page, if any. */
+struct cursor {
+    bool set;
+    int64_t keys[3];
+};
+
+struct op_listing {
+    int64_t account;
+    struct cursor cursor;
+    uint32_t limit;
+    size_t count;
+    struct room_row *rows;
+};
+
+struct op_lookup {
+    int64_t account; /* Who asks, or 0. */
+    const char *skeleton;
+    const struct game *game;
+    uint64_t game_id;
+    struct bytes secret;
+    struct cursor cursor;
+    uint32_t limit;
+    union {
+        Meadow__Profile *profile;
+        Meadow__GameList *games;
+        Meadow__GameRecord *record;
+        Meadow__Leaderboard *leaderboard;
+    };
+};
+
+struct op {
+    struct op *next;
+    enum op_kind kind;
+    enum outcome outcome;
+    union {
+        struct op_login login;
+        struct op_keys keys;
+        struct op_block block;
+        struct op_room room;
+        struct op_listing listing;
+        struct op_lookup lookup;
+    };
+    /* The core's own. `done` always runs; `resume` runs after it, if the session still lives. */
+    void (*done)(struct core *core, struct op *op);
+    struct room *subject;
+    void (*resume)(struct call *call);
+    struct session *session;
+};
+
+struct batch {
+    struct arena arena;
+    struct op *first, *last;
+    int64_t unix_s;
+    struct buffer journal;   /* Entries to append; see journal.h. */
+    uint64_t journal_end;    /* Entries since the core was made, these included. */
+    uint64_t journal_unused; /* If not 0, the entries up to here are all covered by checkpoints. */
+    /* The ids, as uint64_t, of rooms that this server no longer holds. The store lists them, and
+     * commits none of their writes in this batch. */
+    struct buffer refused;
+};
+
+struct op *batch_add(struct batch *batch, enum op_kind kind);
+bool batch_is_empty(const struct batch *batch);
+void batch_refuse(struct batch *batch, uint64_t room_id);
+bool batch_refuses(const struct batch *batch, uint64_t room_id);
+/* Removes from `journal` the entries of the rooms that `batch` refuses. */
+void batch_drop_refused(const struct batch *batch, struct buffer *journal);
+void batch_reset(struct batch *batch);
+void batch_free(struct batch *batch);
+
+#endif

@@ -1,0 +1,186 @@
+#include "origins.h"
+#include "outbox.h"
+#include "requests.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+enum {
+    /* While a room has a deadline the core asks to be woken this often, so a longer gap is a stall. */
+    PULSE_MS = 100,
+    STALL_MS = 300,
+    /* A commit that takes longer stops the clocks. */
+    SLOW_COMMIT_MS = 100,
+    PAUSE_NOTICE_MS = 2000,
+    MAX_SWEEP_MS = 600000,
+};
+
+static uint64_t next_sweep_ms(const struct core *core) {
+    return core->real_ms + earlier(MAX_SWEEP_MS, core->settings->unplayed_expiry_s * 1000ULL);
+}
+
+struct core *core_create(const struct core_settings *settings, struct core_host host, uint32_t boot,
+                         uint64_t now_ms, int64_t unix_s) {
+    struct core *core = allocate(sizeof *core);
+    core->settings = settings;
+    core->host = host;
+    core->next_id = id_first(boot);
+    core->real_ms = core->play_ms = core->started_play_ms = now_ms;
+    core->unix_s = unix_s;
+    core->gathering = &core->stages[0];
+    core->sweep_due_ms = now_ms;
+    core->pairing_due_ms = CORE_NEVER;
+    rooms_wake_stored(core);
+    return core;
+}
+
+void core_destroy(struct core *core) {
+    core->stopping = true;
+    while (core->sessions) core_disconnect(core, core->sessions);
+    while (core->rooms) rooms_drop(core, core->rooms);
+    if (core->committing) outbox_release(core, &core->committing->outbox);
+    outbox_release(core, &core->gathering->outbox);
+    for (size_t i = 0; i < COUNT_OF(core->stages); i++) {
+        batch_free(&core->stages[i].batch);
+        buffer_free(&core->stages[i].outbox);
+    }
+    origins_sweep(core, true);
+    audience_free(&core->audience);
+    buffer_free(&core->deadlines);
+    arena_free(&core->scratch);
+    free(core);
+}
+
+void core_set_time(struct core *core, uint64_t now_ms, int64_t unix_s) {
+    core->unix_s = unix_s;
+    if (now_ms <= core->real_ms) return;
+    uint64_t until_ms = now_ms;
+    if (core->deadlines.size && now_ms - core->real_ms > STALL_MS)
+        until_ms = core->real_ms + PULSE_MS;
+    if (core->committing) until_ms = earlier(until_ms, core->commit_started_ms + SLOW_COMMIT_MS);
+    if (until_ms > core->real_ms) core->play_ms += until_ms - core->real_ms;
+    core->real_ms = now_ms;
+}
+
+static void announce_pause(struct core *core, bool paused) {
+    core->paused = paused;
+    Meadow__Notice notice = MEADOW__NOTICE__INIT;
+    notice.code = paused ? "paused" : "resumed";
+    notice.message = paused ? "Play is paused until the server can save again. Clocks are stopped."
+                            : "Play has resumed.";
+    outbox_tell_everyone_now(core, &notice);
+}
+
+static void run_timers(struct core *core) {
+    rooms_run_deadlines(core);
+    if (core->pairing_due_ms <= core->real_ms) pairing_sweep(core);
+    if (core->sweep_due_ms <= core->real_ms) {
+        core->sweep_due_ms = next_sweep_ms(core);
+        rooms_expire_stored(core);
+        origins_sweep(core, false);
+    }
+    house_bots_start_thinking(core);
+}
+
+/* Group commit with no timer: whatever gathered during the last commit goes as the next. */
+static void start_commit(struct core *core) {
+    checkpoints_gather(core);
+    struct stage *stage = core->gathering;
+    if (batch_is_empty(&stage->batch)) {
+        outbox_release(core, &stage->outbox);
+        return;
+    }
+    stage->batch.unix_s = core->unix_s;
+    core->committing = stage;
+    core->gathering = &core->stages[stage == &core->stages[0]];
+    core->commit_started_ms = core->real_ms;
+    core->host.commit(core->host.context, &stage->batch);
+}
+
+static uint64_t next_wake_ms(const struct core *core) {
+    if (core->stopping) return CORE_NEVER;
+    uint64_t wake_ms = earlier(core->sweep_due_ms, core->pairing_due_ms);
+    if (!core->committing)
+        wake_ms = earlier(wake_ms, checkpoints_due_ms(core));
+    else if (!core->paused)
+        wake_ms = earlier(wake_ms, core->commit_started_ms + PAUSE_NOTICE_MS);
+    const struct deadline *first = deadline_first(&core->deadlines);
+    if (!first) return wake_ms;
+    bool frozen = core->committing && core->real_ms >= core->commit_started_ms + SLOW_COMMIT_MS;
+    uint64_t wait_ms = first->due_ms > core->play_ms ? first->due_ms - core->play_ms : 0;
+    return earlier(wake_ms, core->real_ms + (frozen ? PULSE_MS : earlier(wait_ms, PULSE_MS)));
+}
+
+uint64_t core_flush(struct core *core) {
+    if (!core->stopping) run_timers(core);
+    if (!core->committing)
+        start_commit(core);
+    else if (!core->paused && core->real_ms >= core->commit_started_ms + PAUSE_NOTICE_MS)
+        announce_pause(core, true);
+    return audience_serve_spectators(&core->audience) ? core->real_ms : next_wake_ms(core);
+}
+
+static void drop_refused_rooms(struct core *core, struct stage *stage) {
+    outbox_void_refused(&stage->outbox, &stage->batch);
+    outbox_void_refused(&core->gathering->outbox, &stage->batch);
+    batch_drop_refused(&stage->batch, &core->gathering->batch.journal);
+    for (struct room *room = core->rooms, *next; room; room = next) {
+        next = room->hh.next;
+        if (room->status == ROOM_READY && batch_refuses(&stage->batch, room->id))
+            rooms_drop(core, room);
+    }
+}
+
+void core_committed(struct core *core) {
+    struct stage *stage = core->committing;
+    assert(stage);
+    if (core->paused) announce_pause(core, false);
+    if (stage->batch.refused.size) drop_refused_rooms(core, stage);
+    for (struct op *op = stage->batch.first; op; op = op->next) {
+        arena_reset(&core->scratch);
+        if (op->done) op->done(core, op);
+        if (op->resume) requests_resume(core, op);
+    }
+    outbox_release(core, &stage->outbox);
+    batch_reset(&stage->batch);
+    core->committing = NULL;
+}
+
+size_t core_backlog_bytes(const struct core *core) {
+    const struct stage *stage = core->gathering;
+    return stage->outbox.size + stage->batch.journal.size + stage->batch.arena.used;
+}
+
+bool core_backlogged(const struct core *core) {
+    return core->committing && core_backlog_bytes(core) >= core->settings->commit_backlog_bytes;
+}
+
+bool core_paused(const struct core *core) {
+    return core->paused;
+}
+
+void core_stop(struct core *core) {
+    core->stopping = true;
+    for (struct session *session = core->sessions; session; session = session->next)
+        session_dismiss(core, session, "shutdown",
+                        "The server is stopping. Your games are saved.", true);
+}
+
+bool core_settled(const struct core *core) {
+    return !core->committing && core_backlog_bytes(core) == 0 && !core->lists[ROOMS_UNSAVED];
+}
+
+void core_count_refusal(struct core *core, const char *code) {
+    for (size_t i = 0; i < CORE_MAX_REFUSAL_CODES; i++) {
+        const char **known = &core->stats.refusals[i].code;
+        if (*known && strcmp(*known, code) != 0) continue;
+        *known = code;
+        core->stats.refusals[i].count++;
+        return;
+    }
+}
+
+const struct core_stats *core_stats(struct core *core) {
+    core->stats.spectators_skipped = core->audience.skipped;
+    return &core->stats;
+}

@@ -1,0 +1,217 @@
+/* Coming into rooms that exist, and going out of them. */
+#include "requests.h"
+
+#include <sodium.h>
+#include <strings.h>
+
+static bool is_expected(const struct room *room, const struct account *account) {
+    return account && (room_seat_of(room, account->person.account) ||
+                       room->host.account == account->person.account ||
+                       strcmp(room_challenged(room), account->person.name) == 0);
+}
+
+bool call_may_enter(struct call *call, ProtobufCBinaryData secret) {
+    struct room *room = call->room;
+    const struct account *account = call->session->account;
+    size_t length = strlen(room_secret(room));
+    bool invited = secret.len == length && length &&
+                   sodium_memcmp(secret.data, room_secret(room), length) == 0;
+    if (length && !invited && !is_expected(room, account) && !session_member(call->session, room))
+        return call_refuse_no_room(call, room->key);
+    if (account && room_has_removed(room, account->person.account))
+        return call_refuse(call, "removed", "The host of %s has removed you from it.", room->name);
+    return session_member(call->session, room) || call_has_space(call);
+}
+
+bool call_has_space(struct call *call) {
+    uint32_t limit = call->core->settings->rooms_per_connection;
+    return call->session->member_count < limit ||
+           call_refuse(call, "too_many_rooms", "A connection can be in %u rooms. Leave one.", limit);
+}
+
+static void answer_entered(struct call *call, struct member *member) {
+    Meadow__Entered entered = MEADOW__ENTERED__INIT;
+    entered.room = call->room->name;
+    entered.secret = (char *)room_secret(call->room);
+    entered.seated = !member->reader.spectator;
+    call_answer(call, MEADOW__REPLY__KIND_ENTERED, &entered);
+    member_show(call->core, member);
+}
+
+static struct seat *longest_away(const struct room *room, const struct seat *except) {
+    struct seat *longest = NULL;
+    for (struct seat *seat = room->seats; seat < room->seats + room->seat_count; seat++)
+        if (seat != except && !seat->member && seat->person.account > 0 &&
+            (!longest || seat->departure < longest->departure))
+            longest = seat;
+    return longest;
+}
+
+/* A bot stays only as long as a person has a seat. */
+static void dismiss_lone_bots(struct core *core, struct room *room) {
+    for (size_t i = 0; i < room->seat_count; i++)
+        if (room->seats[i].person.account > 0) return;
+    while (room->seat_count) seat_remove(core, room, room->seats, NULL, NULL);
+}
+
+/* Once a contest is over, those who went away do not keep the room from those who want to play. */
+static void clear_absent(struct core *core, struct room *room, int64_t account) {
+    for (struct seat *away; (away = longest_away(room, room_seat_of(room, account)));)
+        seat_remove(core, room, away, NULL, NULL);
+    dismiss_lone_bots(core, room);
+}
+
+static struct seat *find_new_seat(struct call *call) {
+    struct room *room = call->room;
+    const struct account *account = call->session->account;
+    const struct game *game = room->terms.game;
+    if (*room_challenged(room) && !is_expected(room, account)) {
+        call_refuse(call, "room_full", "The seat in %s is kept for %s. You can watch.", room->name,
+                    room_challenged(room));
+        return NULL;
+    }
+    if (room->seat_count == game->max_players) {
+        struct seat *away = game->open_seats ? longest_away(room, NULL) : NULL;
+        if (!away) {
+            call_refuse(call, "room_full", "Room %s has no free seat. You can watch it.", room->name);
+            return NULL;
+        }
+        seat_remove(call->core, room, away, NULL, NULL);
+    }
+    return seat_add(call->core, room, &account->person, account_rating(account, game));
+}
+
+void call_take_seat(struct call *call, bool eager) {
+    struct core *core = call->core;
+    struct room *room = call->room;
+    int64_t account = call->session->account->person.account;
+    bool over = room->phase == MEADOW__PHASE__PHASE_OVER, contest = !room->terms.game->open_seats;
+    if (over && eager && contest) clear_absent(core, room, account);
+
+    struct seat *seat = room_seat_of(room, account);
+    bool newcomer = !seat, arrives = !seat || !seat->member || seat->member->session != call->session;
+    if (newcomer && !(seat = find_new_seat(call))) return;
+    struct member *member = member_enter(core, call->session, room, seat);
+    if (over && newcomer && contest) {
+        match_next(core, room);
+    } else if (over && eager) {
+        seat->wants_again = true;
+        play_again_if_agreed(core, room);
+    }
+    match_start_if_ready(core, room);
+    clocks_expire(core, room);
+    if (newcomer || (over && eager))
+        room_changed(core, room);
+    else if (arrives)
+        room_publish(core, room);
+    answer_entered(call, member);
+}
+
+static bool find_and_check(struct call *call, ProtobufCBinaryData text, ProtobufCBinaryData secret) {
+    char name[TEXT_ROOM_SIZE];
+    return call_read_room(call, text, name) && call_find_room(call, name) &&
+           call_may_enter(call, secret);
+}
+
+void handle_join(struct call *call) {
+    const Meadow__Join *join = call->request->join;
+    if (!find_and_check(call, join->room, join->secret)) return;
+    if (join->resume && !room_seat_of(call->room, call->session->account->person.account))
+        call_refuse(call, "not_seated", "Your seat in %s is gone. Join again for a new one.",
+                    call->room->name);
+    else
+        call_take_seat(call, false);
+}
+
+void handle_watch(struct call *call) {
+    if (find_and_check(call, call->request->watch->room, call->request->watch->secret))
+        answer_entered(call, member_enter(call->core, call->session, call->room, NULL));
+}
+
+void handle_detach(struct call *call) {
+    call_acknowledge(call);
+    member_exit(call->core, call->member);
+}
+
+static bool is_contest_in_play(const struct room *room) {
+    return room->phase == MEADOW__PHASE__PHASE_PLAYING && !room->terms.game->open_seats;
+}
+
+static void vacate(struct core *core, struct room *room, struct seat *seat, const char *code,
+                   const char *message) {
+    seat_remove(core, room, seat, code, message);
+    dismiss_lone_bots(core, room);
+    if (!room->seat_count && !room->previous_game_id && !room->state.ply && !room->reason) {
+        rooms_close(core, room, "closed", "The last player left before the game began.");
+        return;
+    }
+    if (!room->terms.game->open_seats && room->seat_count && room->seats[0].wants_again)
+        play_again_if_agreed(core, room);
+    room_changed(core, room);
+    clocks_expire(core, room);
+}
+
+void handle_leave(struct call *call) {
+    struct room *room = call->room;
+    if (!call->seat) {
+        handle_detach(call);
+        return;
+    }
+    if (is_contest_in_play(room)) {
+        /* Leaving one game must not resign a later one that the client has not seen. */
+        if (!call_names_current_game(call, call->request->leave->game_id)) {
+            call_refuse(call, "stale", "A new game has begun. Leave again to resign it.");
+            return;
+        }
+        match_end(call->core, room, 1 - call->seat->player, "resigned");
+    }
+    call_acknowledge(call);
+    vacate(call->core, room, call->seat, NULL, NULL);
+}
+
+static const struct person *find_by_name(const struct room *room, const char *name) {
+    for (size_t i = 0; i < room->seat_count; i++)
+        if (strcasecmp(room->seats[i].person.name, name) == 0) return &room->seats[i].person;
+    for (const struct member *member = room->members; member; member = member->next) {
+        const struct account *account = member->session->account;
+        if (account && strcasecmp(account->person.name, name) == 0) return &account->person;
+    }
+    return NULL;
+}
+
+static void remove_person(struct core *core, struct room *room, int64_t account) {
+    static const char why[] = "The host removed you from the room.";
+    struct buffer *removed = &room_extras(room)->removed;
+    if (removed->size == ROOM_MAX_REMOVED * sizeof account) buffer_consume(removed, sizeof account);
+    buffer_append(removed, &account, sizeof account);
+    for (struct member *member = room->members, *next; member; member = next) {
+        next = member->next;
+        if (member->session->account && member->session->account->person.account == account)
+            member_expel(core, member, "removed", why, NULL);
+    }
+    struct seat *seat = room_seat_of(room, account);
+    if (seat)
+        vacate(core, room, seat, NULL, NULL);
+    else
+        room_set_listed(core, room, ROOMS_UNSAVED, true);
+}
+
+void handle_remove(struct call *call) {
+    struct room *room = call->room;
+    const struct account *caller = call->session->account;
+    char name[TEXT_NAME_SIZE];
+    if (!call_read_name(call, call->request->remove->name, name)) return;
+    const struct person *target = find_by_name(room, name);
+    if (!caller || caller->person.account != room->host.account) {
+        call_refuse(call, "not_host", "Only the room's host can remove someone.");
+    } else if (!target) {
+        call_refuse(call, "no_such_player", "No one called %s is in this room.", name);
+    } else if (target->account == room->host.account) {
+        call_refuse(call, "not_allowed", "To go yourself, leave.");
+    } else if (is_contest_in_play(room) && room_seat_of(room, target->account)) {
+        call_refuse(call, "not_allowed", "A player cannot be removed until the game is over.");
+    } else {
+        call_acknowledge(call);
+        remove_person(call->core, room, target->account);
+    }
+}

@@ -1,0 +1,170 @@
+#include "outbox.h"
+
+#include "world.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+enum action {
+    TELL,
+    PUBLISH,
+    PUBLISH_TO_SPECTATORS,
+    SUBSCRIBE,
+    HANG_UP,
+    FREE_MEMBER,
+    FREE_SESSION,
+    FREE_ROOM
+};
+
+/* Followed by `size` bytes of Envelope, padded to the alignment of the next entry. */
+struct entry {
+    enum action action;
+    uint32_t size;
+    struct room *room;
+    void *target;
+};
+
+enum { LENGTH_DELIMITED = 2, ENVELOPE_EVENTS_FIELD = 1 };
+
+static size_t entry_bytes(size_t size) {
+    return sizeof(struct entry) + (size + alignof(struct entry) - 1) / alignof(struct entry) *
+                                      alignof(struct entry);
+}
+
+static struct entry *add(struct buffer *outbox, enum action action, struct room *room, void *target,
+                         size_t size) {
+    struct entry *entry = buffer_extend(outbox, entry_bytes(size));
+    *entry = (struct entry){action, (uint32_t)size, room, target};
+    return entry;
+}
+
+static size_t field_bytes(size_t size) {
+    return size + (size < 0x80 ? 2 : size < 0x4000 ? 3 : 4);
+}
+
+static uint8_t *put_field_header(uint8_t *at, unsigned field, size_t size) {
+    assert(field < 16);
+    *at++ = (uint8_t)(field << 3 | LENGTH_DELIMITED);
+    for (; size >= 0x80; size >>= 7) *at++ = (uint8_t)(size | 0x80);
+    *at++ = (uint8_t)size;
+    return at;
+}
+
+/* The Envelope and Event around the message are two field headers. Writing them here saves
+ * protobuf-c from walking the message again for each. */
+static void add_event(struct buffer *outbox, enum action action, struct room *room, void *target,
+                      Meadow__Event__KindCase kind, const void *message) {
+    size_t size = protobuf_c_message_get_packed_size(message);
+    size_t envelope_size = field_bytes(field_bytes(size));
+    assert(envelope_size <= CORE_MAX_ENVELOPE_BYTES);
+    uint8_t *at = (uint8_t *)(add(outbox, action, room, target, envelope_size) + 1);
+    at = put_field_header(at, ENVELOPE_EVENTS_FIELD, field_bytes(size));
+    protobuf_c_message_pack(message, put_field_header(at, kind, size));
+}
+
+void outbox_tell(struct core *core, struct session *session, struct room *room,
+                 Meadow__Event__KindCase kind, const void *message) {
+    if (!session->closed) add_event(&core->gathering->outbox, TELL, room, session, kind, message);
+}
+
+void outbox_publish(struct core *core, struct room *room, Meadow__Event__KindCase kind,
+                    const void *message) {
+    add_event(&core->gathering->outbox, PUBLISH, room, NULL, kind, message);
+}
+
+void outbox_publish_to_spectators(struct core *core, struct room *room,
+                                  Meadow__Event__KindCase kind, const void *message) {
+    add_event(&core->gathering->outbox, PUBLISH_TO_SPECTATORS, room, NULL, kind, message);
+}
+
+void outbox_subscribe(struct core *core, struct member *member) {
+    add(&core->gathering->outbox, SUBSCRIBE, member->room, member, 0);
+}
+
+void outbox_hang_up(struct core *core, struct session *session) {
+    add(&core->gathering->outbox, HANG_UP, NULL, session, 0);
+}
+
+void outbox_free_member(struct core *core, struct member *member) {
+    add(&core->gathering->outbox, FREE_MEMBER, NULL, member, 0);
+}
+
+void outbox_free_session(struct core *core, struct session *session) {
+    add(&core->gathering->outbox, FREE_SESSION, NULL, session, 0);
+}
+
+void outbox_free_room(struct core *core, struct room *room) {
+    add(&core->gathering->outbox, FREE_ROOM, room, NULL, 0);
+}
+
+static struct bytes event_of(struct entry *entry) {
+    return (struct bytes){(uint8_t *)(entry + 1), entry->size};
+}
+
+void outbox_tell_everyone_now(struct core *core, const Meadow__Notice *notice) {
+    struct buffer encoded = {0};
+    add_event(&encoded, TELL, NULL, NULL, MEADOW__EVENT__KIND_NOTICE, notice);
+    for (struct session *session = core->sessions; session; session = session->next)
+        if (session->greeted)
+            audience_tell(&core->audience, &session->outlet, event_of((void *)encoded.data));
+    audience_send_owed(&core->audience);
+    buffer_free(&encoded);
+}
+
+static void cut_off(struct outlet *outlet) {
+    if (outlet->link) outlet->kind->close(outlet->link);
+    outlet->link = NULL;
+}
+
+static void perform(struct audience *audience, struct entry *entry) {
+    struct session *session = entry->target;
+    struct member *member = entry->target;
+    bool voided = entry->room && entry->room->refused;
+    switch (entry->action) {
+    case TELL:
+        if (voided) cut_off(&session->outlet);
+        audience_tell(audience, &session->outlet, event_of(entry));
+        break;
+    case PUBLISH:
+    case PUBLISH_TO_SPECTATORS:
+        if (entry->room && !voided)
+            audience_publish(audience, &entry->room->stream, event_of(entry),
+                             entry->action == PUBLISH);
+        break;
+    case SUBSCRIBE:
+        audience_subscribe(audience, &member->reader);
+        break;
+    case HANG_UP:
+        audience_hang_up(audience, &session->outlet);
+        break;
+    case FREE_MEMBER:
+        audience_unsubscribe(audience, &member->reader);
+        free(member);
+        break;
+    case FREE_SESSION:
+        /* It stops being owed anything when its link goes, which is always in an earlier pass. */
+        free(session);
+        break;
+    case FREE_ROOM:
+        room_free(entry->room);
+        break;
+    }
+}
+
+void outbox_release(struct core *core, struct buffer *outbox) {
+    for (size_t at = 0; at < outbox->size;) {
+        struct entry *entry = (void *)(outbox->data + at);
+        at += entry_bytes(entry->size);
+        perform(&core->audience, entry);
+    }
+    outbox->size = 0;
+    audience_send_owed(&core->audience);
+}
+
+void outbox_void_refused(struct buffer *outbox, const struct batch *batch) {
+    for (size_t at = 0; at < outbox->size;) {
+        struct entry *entry = (void *)(outbox->data + at);
+        at += entry_bytes(entry->size);
+        if (entry->room && batch_refuses(batch, entry->room->id)) entry->room->refused = true;
+    }
+}

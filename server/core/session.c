@@ -1,0 +1,142 @@
+#include "glicko.h"
+#include "origins.h"
+#include "outbox.h"
+#include "world.h"
+
+#include <stdlib.h>
+#include <utlist.h>
+
+struct account *account_find(struct core *core, const char *name) {
+    char skeleton[TEXT_NAME_SIZE];
+    text_name_skeleton(name, skeleton);
+    struct account *account;
+    HASH_FIND_STR(core->accounts, skeleton, account);
+    return account;
+}
+
+void account_set_blocked(struct account *account, const struct block_list *blocked) {
+    free(account->blocked);
+    size_t size = blocked->count * sizeof *blocked->accounts;
+    account->blocked = size ? memcpy(allocate(size), blocked->accounts, size) : NULL;
+    account->blocked_count = (uint32_t)blocked->count;
+}
+
+void account_attach(struct core *core, struct session *session, const struct op_login *login) {
+    struct account *account = account_find(core, login->name);
+    if (!account) {
+        account = allocate(sizeof *account);
+        text_name_skeleton(login->name, account->skeleton);
+        HASH_ADD_STR(core->accounts, skeleton, account);
+        core->stats.accounts++;
+    }
+    account->person = (struct person){.account = login->account, .bot = login->bot};
+    strncpy(account->person.name, login->name, TEXT_NAME_SIZE - 1);
+    memcpy(account->ratings, login->ratings, sizeof account->ratings);
+    account_set_blocked(account, &login->blocked);
+    session->account = account;
+    LL_PREPEND2(account->sessions, session, next_of_account);
+}
+
+static void account_detach(struct core *core, struct session *session) {
+    struct account *account = session->account;
+    if (!account) return;
+    session->account = NULL;
+    LL_DELETE2(account->sessions, session, next_of_account);
+    if (account->sessions) return;
+    HASH_DEL(core->accounts, account);
+    core->stats.accounts--;
+    free(account->blocked);
+    free(account);
+}
+
+static bool has_blocked(const struct account *blocker, const struct account *other) {
+    for (uint32_t i = 0; i < blocker->blocked_count; i++)
+        if (blocker->blocked[i] == other->person.account) return true;
+    return false;
+}
+
+bool accounts_block(const struct account *one, const struct account *other) {
+    return has_blocked(one, other) || has_blocked(other, one);
+}
+
+uint16_t account_rating(const struct account *account, const struct game *game) {
+    uint16_t rating = account->ratings[game_index(game)];
+    return rating ? rating : GLICKO_FIRST_RATING;
+}
+
+struct member *session_member(const struct session *session, const struct room *room) {
+    struct member *member = session->members;
+    while (member && member->room != room) member = member->next_of_session;
+    return member;
+}
+
+struct session *core_connect(struct core *core, const struct link_kind *kind, void *link,
+                             const struct peer *peer, Meadow__Error *refusal) {
+    struct origin *origin;
+    if (!origin_enter(core, peer, &origin)) {
+        refusal->code = "too_many_connections";
+        refusal->message = "Your address has too many connections to this server. Close some.";
+        return NULL;
+    }
+    struct session *session = allocate(sizeof *session);
+    *session = (struct session){
+        .outlet = {.kind = kind, .link = link}, .origin = origin, .crowd = 1, .peer = *peer};
+    DL_APPEND(core->sessions, session);
+    core->stats.sessions++;
+    return session;
+}
+
+void core_identify(struct session *session, const uint8_t key[BATCH_KEY_BYTES]) {
+    memcpy(session->key, key, BATCH_KEY_BYTES);
+    session->identified = true;
+}
+
+static void withdraw(struct core *core, struct session *session) {
+    if (session->closed) return;
+    session->closed = true;
+    if (session->awaited) DL_DELETE2(session->awaited->waiters, session, prev_waiter, next_waiter);
+    while (session->members) member_exit(core, session->members);
+    account_detach(core, session);
+    buffer_free(&session->parked);
+    session->parked_count = 0;
+}
+
+void session_dismiss(struct core *core, struct session *session, const char *code,
+                     const char *message, bool come_back) {
+    if (session->closed) return;
+    if (code && session->identified) {
+        Meadow__Error reason = MEADOW__ERROR__INIT;
+        reason.code = (char *)code;
+        reason.message = (char *)message;
+        Meadow__Goodbye goodbye = MEADOW__GOODBYE__INIT;
+        goodbye.reason = &reason;
+        goodbye.come_back = come_back;
+        outbox_tell(core, session, NULL, MEADOW__EVENT__KIND_GOODBYE, &goodbye);
+    }
+    withdraw(core, session);
+    outbox_hang_up(core, session);
+}
+
+void core_disconnect(struct core *core, struct session *session) {
+    arena_reset(&core->scratch);
+    session->outlet.link = NULL;
+    withdraw(core, session);
+    origin_leave(core, session->origin);
+    DL_DELETE(core->sessions, session);
+    core->stats.sessions--;
+    outbox_free_session(core, session);
+}
+
+void core_drained(struct core *core, struct session *session) {
+    arena_reset(&core->scratch);
+    session->outlet.blocked = false;
+    for (struct member *member = session->members; member; member = member->next_of_session)
+        if (member->reader.skipped) member_show(core, member);
+}
+
+void core_set_crowd(struct core *core, struct session *session, uint32_t crowd) {
+    for (struct member *member = session->members; member; member = member->next_of_session)
+        if (member->reader.spectator)
+            room_count_spectators(core, member->room, (int64_t)crowd - session->crowd);
+    session->crowd = crowd;
+}

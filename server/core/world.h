@@ -1,0 +1,48 @@
+/* The core's whole state. Private to this folder. */
+#ifndef MEADOW_WORLD_H
+#define MEADOW_WORLD_H
+
+#include "room.h"
+#include "session.h"
+
+/* A batch and the messages that wait for it. */
+struct stage {
+    struct batch batch;
+    struct buffer outbox;
+};
+
+struct core {
+    const struct core_settings *settings;
+    struct core_host host;
+    struct core_stats stats;
+    struct arena scratch; /* For one request, deadline or store result. */
+    uint64_t next_id;
+    bool stopping;
+
+    uint64_t real_ms;
+    /* Real time without the server's own stalls. Rooms know no other, so no one is charged. */
+    uint64_t play_ms;
+    uint64_t started_play_ms;
+    int64_t unix_s;
+
+    struct stage stages[2], *gathering, *committing;
+    uint64_t commit_started_ms;
+    bool paused;
+    struct audience audience;
+
+    struct session *sessions;
+    struct account *accounts; /* Those online, by skeleton. */
+    struct origin *origins;
+
+    struct room *rooms; /* Those in memory, by key. */
+    struct buffer deadlines;
+    struct room *lists[ROOM_LIST_COUNT];
+    uint64_t journal_end, journal_trimmed;
+    uint64_t sweep_due_ms, pairing_due_ms;
+};
+
+static inline uint64_t earlier(uint64_t a_ms, uint64_t b_ms) {
+    return a_ms < b_ms ? a_ms : b_ms;
+}
+
+#endif
