@@ -1,1 +1,12 @@
+meadow_require(uv libuv)
+meadow_require(sqlite sqlite3)
+find_package(Threads REQUIRED)
+
 add_subdirectory(core)
+add_subdirectory(log)
+add_subdirectory(config)
+add_subdirectory(store)
+add_subdirectory(runtime)
+add_subdirectory(net)
+
+meadow_program(meadowd net)

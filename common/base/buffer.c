@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { SWOLLEN_BYTES = 1024 * 1024 };
+
 static void *checked(void *memory) {
     if (memory) return memory;
     fputs("out of memory\n", stderr);
@@ -37,6 +39,12 @@ void buffer_consume(struct buffer *buffer, size_t size) {
     assert(size <= buffer->size);
     buffer->size -= size;
     if (buffer->size) memmove(buffer->data, buffer->data + size, buffer->size);
+}
+
+void buffer_clear(struct buffer *buffer) {
+    if (buffer->capacity > SWOLLEN_BYTES && buffer->size < buffer->capacity / 64)
+        buffer_free(buffer);
+    buffer->size = 0;
 }
 
 void buffer_free(struct buffer *buffer) {

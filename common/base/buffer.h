@@ -30,6 +30,8 @@ void *buffer_extend(struct buffer *buffer, size_t size);
 void buffer_append(struct buffer *buffer, const void *data, size_t size);
 /* Drops the first `size` bytes. */
 void buffer_consume(struct buffer *buffer, size_t size);
+/* Empties a buffer that is used over and over, giving its memory back if a burst had swollen it. */
+void buffer_clear(struct buffer *buffer);
 /* Leaves the buffer empty and usable. */
 void buffer_free(struct buffer *buffer);
 

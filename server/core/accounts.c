@@ -176,7 +176,8 @@ static void give_keys(struct call *call) {
 }
 
 void handle_list_keys(struct call *call) {
-    call_store(call, OP_LIST_KEYS, give_keys)->keys.account = call->session->account->person.account;
+    call_store(call, OP_LIST_KEYS, give_keys)->keys.account =
+        call->session->account->person.account;
 }
 
 static void dismiss_revoked(struct core *core, struct session *session) {

@@ -167,7 +167,7 @@ void audience_send_owed(struct audience *audience) {
     for (struct outlet *outlet = audience->first_owed; outlet; outlet = outlet->next_owed)
         send_pieces(audience, outlet);
     audience->first_owed = audience->last_owed = NULL;
-    audience->pieces.size = 0;
+    buffer_clear(&audience->pieces);
 }
 
 bool audience_serve_spectators(struct audience *audience) {

@@ -1,6 +1,6 @@
 /* Hands committed events to links. Players get theirs at once, in one envelope for each pass.
- * Spectators read from a log that the room shares, a slice of them in each pass, so a crowd does not
- * hold up the next move and gets several moves in one write when it falls behind. */
+ * Spectators read from a log that the room shares, a slice of them in each pass, so a crowd does
+ * not hold up the next move and gets several moves in one write when it falls behind. */
 #ifndef MEADOW_AUDIENCE_H
 #define MEADOW_AUDIENCE_H
 

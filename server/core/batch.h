@@ -20,7 +20,8 @@ enum {
     BATCH_MAX_EXPIRED = 500,
 };
 
-/* Each names the part of `struct op` that it uses, and the outcomes that it has beside OUTCOME_OK. */
+/* Each names the part of `struct op` that it uses, and the outcomes that it has beside OUTCOME_OK.
+ */
 enum op_kind {
     OP_SIGN_IN,        /* login; MISSING for an unknown key. */
     OP_SIGN_UP,        /* login; TAKEN for the name. */
@@ -30,11 +31,11 @@ enum op_kind {
     OP_REVOKE_KEY,     /* login: account, key. FULL if it is the last key. */
     OP_BLOCK,          /* block; MISSING player, FULL list. */
 
-    OP_LOAD_ROOM,   /* room: raises the epoch. MISSING. */
-    OP_CREATE_ROOM, /* room; TAKEN if it was loaded instead, FULL if over the creator's quota. */
-    OP_SAVE_ROOM,   /* room; the room is refused unless the epoch is current. */
-    OP_DELETE_ROOM, /* room: id, epoch. Does nothing unless the epoch is current. */
-    OP_AWAKE_ROOMS, /* listing: the rooms whose clocks or ticks must run. */
+    OP_LOAD_ROOM,     /* room: raises the epoch. MISSING. */
+    OP_CREATE_ROOM,   /* room; TAKEN if it was loaded instead, FULL if over the creator's quota. */
+    OP_SAVE_ROOM,     /* room; the room is refused unless the epoch is current. */
+    OP_DELETE_ROOM,   /* room: id, epoch. Does nothing unless the epoch is current. */
+    OP_AWAKE_ROOMS,   /* listing: the rooms whose clocks or ticks must run. */
     OP_EXPIRED_ROOMS, /* listing. */
     OP_PUBLIC_ROOMS,  /* listing, by the page. */
     OP_SEATED_ROOMS,  /* listing: an account's unfinished games. */
@@ -71,7 +72,7 @@ struct op_keys {
     struct stored_key {
         uint8_t key[BATCH_KEY_BYTES];
         int64_t added_s;
-    } *keys;
+    } * keys;
 };
 
 struct op_block {

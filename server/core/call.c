@@ -17,7 +17,8 @@ static void reply(struct call *call, Meadow__Reply__KindCase kind, void *message
 }
 
 void call_answer(struct call *call, Meadow__Reply__KindCase kind, void *message) {
-    if (protobuf_c_message_get_packed_size(message) + REPLY_OVERHEAD_BYTES > CORE_MAX_ENVELOPE_BYTES)
+    if (protobuf_c_message_get_packed_size(message) + REPLY_OVERHEAD_BYTES >
+        CORE_MAX_ENVELOPE_BYTES)
         call_refuse(call, "too_large", "The answer does not fit a frame. Ask for a smaller page.");
     else
         reply(call, kind, message);
@@ -90,9 +91,9 @@ bool call_refuse_damaged(struct call *call) {
 
 bool call_refuse_no_room(struct call *call, const char *name) {
     call->room = NULL;
-    return call_refuse(call, "no_such_room",
-                       "There is no room called %s. Check the name; a private room needs its invite.",
-                       name);
+    return call_refuse(
+        call, "no_such_room",
+        "There is no room called %s. Check the name; a private room needs its invite.", name);
 }
 
 bool call_find_room(struct call *call, const char *name) {

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 
 enum {
-    /* While a room has a deadline the core asks to be woken this often, so a longer gap is a stall. */
+    /* While a room has a deadline the core asks to be woken this often, so a longer gap is a stall.
+     */
     PULSE_MS = 100,
     STALL_MS = 300,
     /* A commit that takes longer stops the clocks. */
@@ -87,7 +88,7 @@ static void start_commit(struct core *core) {
     checkpoints_gather(core);
     struct stage *stage = core->gathering;
     if (batch_is_empty(&stage->batch)) {
-        outbox_release(core, &stage->outbox);
+        if (stage->outbox.size) outbox_release(core, &stage->outbox);
         return;
     }
     stage->batch.unix_s = core->unix_s;
@@ -162,8 +163,8 @@ bool core_paused(const struct core *core) {
 void core_stop(struct core *core) {
     core->stopping = true;
     for (struct session *session = core->sessions; session; session = session->next)
-        session_dismiss(core, session, "shutdown",
-                        "The server is stopping. Your games are saved.", true);
+        session_dismiss(core, session, "shutdown", "The server is stopping. Your games are saved.",
+                        true);
 }
 
 bool core_settled(const struct core *core) {

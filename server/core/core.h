@@ -87,6 +87,8 @@ struct session *core_connect(struct core *core, const struct link_kind *kind, vo
                              const struct peer *peer, Meadow__Error *refusal);
 /* Gives the key that the handshake proved. A session without one can only be a guest. */
 void core_identify(struct session *session, const uint8_t key[BATCH_KEY_BYTES]);
+/* Whether Hello has succeeded. */
+bool core_is_greeted(const struct session *session);
 /* Takes one encoded Request, or no bytes for a heartbeat. */
 void core_receive(struct core *core, struct session *session, const uint8_t *request, size_t size);
 void core_drained(struct core *core, struct session *session);

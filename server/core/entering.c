@@ -26,7 +26,8 @@ bool call_may_enter(struct call *call, ProtobufCBinaryData secret) {
 bool call_has_space(struct call *call) {
     uint32_t limit = call->core->settings->rooms_per_connection;
     return call->session->member_count < limit ||
-           call_refuse(call, "too_many_rooms", "A connection can be in %u rooms. Leave one.", limit);
+           call_refuse(call, "too_many_rooms", "A connection can be in %u rooms. Leave one.",
+                       limit);
 }
 
 static void answer_entered(struct call *call, struct member *member) {
@@ -73,7 +74,8 @@ static struct seat *find_new_seat(struct call *call) {
     if (room->seat_count == game->max_players) {
         struct seat *away = game->open_seats ? longest_away(room, NULL) : NULL;
         if (!away) {
-            call_refuse(call, "room_full", "Room %s has no free seat. You can watch it.", room->name);
+            call_refuse(call, "room_full", "Room %s has no free seat. You can watch it.",
+                        room->name);
             return NULL;
         }
         seat_remove(call->core, room, away, NULL, NULL);
@@ -89,7 +91,8 @@ void call_take_seat(struct call *call, bool eager) {
     if (over && eager && contest) clear_absent(core, room, account);
 
     struct seat *seat = room_seat_of(room, account);
-    bool newcomer = !seat, arrives = !seat || !seat->member || seat->member->session != call->session;
+    bool newcomer = !seat,
+         arrives = !seat || !seat->member || seat->member->session != call->session;
     if (newcomer && !(seat = find_new_seat(call))) return;
     struct member *member = member_enter(core, call->session, room, seat);
     if (over && newcomer && contest) {
@@ -107,7 +110,8 @@ void call_take_seat(struct call *call, bool eager) {
     answer_entered(call, member);
 }
 
-static bool find_and_check(struct call *call, ProtobufCBinaryData text, ProtobufCBinaryData secret) {
+static bool find_and_check(struct call *call, ProtobufCBinaryData text,
+                           ProtobufCBinaryData secret) {
     char name[TEXT_ROOM_SIZE];
     return call_read_room(call, text, name) && call_find_room(call, name) &&
            call_may_enter(call, secret);

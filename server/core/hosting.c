@@ -35,8 +35,8 @@ static bool read_terms(struct call *call, struct terms *terms) {
     const Meadow__Play *play = call->request->play;
     struct game_error error;
     terms->game = game_find((char *)play->game.data, play->game.len, &error);
-    if (!terms->game ||
-        !game_options_from_wire(terms->game, play->options, play->n_options, &terms->options, &error))
+    if (!terms->game || !game_options_from_wire(terms->game, play->options, play->n_options,
+                                                &terms->options, &error))
         return call_refuse(call, error.code, "%s", error.message);
     terms->rated =
         play->rated && !terms->game->open_seats && !play->is_private && !play->bot_level.len;
@@ -47,8 +47,9 @@ static bool read_terms(struct call *call, struct terms *terms) {
     terms->increment_ms = play->clock->increment_ms;
     if (terms->base_ms < MIN_BASE_MS || terms->base_ms > MAX_BASE_MS ||
         terms->increment_ms > MAX_INCREMENT_MS)
-        return call_refuse(call, "bad_option",
-                           "A clock starts with 0.1 seconds to 24 hours, and adds at most an hour.");
+        return call_refuse(
+            call, "bad_option",
+            "A clock starts with 0.1 seconds to 24 hours, and adds at most an hour.");
     return true;
 }
 
@@ -63,7 +64,8 @@ static bool read_opponent(struct call *call, struct plan *plan) {
     /* A block looks like absence, so that it cannot be probed. */
     if (!plan->opponent || accounts_block(plan->opponent, call->session->account))
         return call_refuse(call, "not_online",
-                           "No one called %s is online to be challenged. Send them an invite.", name);
+                           "No one called %s is online to be challenged. Send them an invite.",
+                           name);
     return true;
 }
 
@@ -94,7 +96,8 @@ static void add_suffix(struct core *core, struct plan *plan) {
 static bool may_create(struct call *call, const struct plan *plan) {
     struct core *core = call->core;
     if (plan->seeking && core->stats.seekers >= PAIRING_MAX_SEEKERS)
-        return call_refuse(call, "server_full", "Too many people are looking for a game. Try soon.");
+        return call_refuse(call, "server_full",
+                           "Too many people are looking for a game. Try soon.");
     if (plan->opponent && !call->session->peer.trusted &&
         !allowance_take(&call->session->account->challenges, core->real_ms, CHALLENGE_COST_US,
                         CHALLENGE_BURST_US))
@@ -174,7 +177,8 @@ static void play_in_existing(struct call *call, const struct plan *plan) {
         call_refuse(call, "room_exists", "Room %s is for %s. Choose another name.", room->name,
                     room->terms.game->title);
     else if (!mine && (plan->with_bot || plan->opponent))
-        call_refuse(call, "room_exists", "Room %s already exists. Choose another name.", room->name);
+        call_refuse(call, "room_exists", "Room %s already exists. Choose another name.",
+                    room->name);
     else
         call_take_seat(call, true);
 }

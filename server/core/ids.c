@@ -7,7 +7,8 @@ static const char DIGITS[] = "0123456789abcdefghjkmnpqrstvwxyz";
 
 enum { COUNTER_BITS = 35 };
 static const uint64_t COUNTER_MASK = (1ULL << COUNTER_BITS) - 1;
-/* Inverses modulo 2^35. Shuffling keeps a mistyped id from naming the next game. It hides nothing. */
+/* Inverses modulo 2^35. Shuffling keeps a mistyped id from naming the next game. It hides nothing.
+ */
 static const uint64_t SHUFFLE = 0x4f1bbcdcdULL, UNSHUFFLE = 0x5a25e705ULL;
 
 static uint64_t multiply_counter(uint64_t id, uint64_t factor) {

@@ -21,7 +21,8 @@ static bool read_page(struct call *call, const Meadow__Page *page, uint32_t max,
         cursor->keys[i] = strtoll(at, &at, 10);
         if (errno || cursor->keys[i] < 0 || cursor->keys[i] > INT64_MAX / 2 ||
             *at != (i + 1 < COUNT_OF(cursor->keys) ? '.' : '\0'))
-            return call_refuse(call, "bad_cursor", "Pass the cursor just as the last page gave it.");
+            return call_refuse(call, "bad_cursor",
+                               "Pass the cursor just as the last page gave it.");
     }
     return true;
 }
@@ -192,8 +193,8 @@ static void give_leaderboard(struct call *call) {
 void handle_get_leaderboard(struct call *call) {
     const Meadow__GetLeaderboard *request = call->request->get_leaderboard;
     struct game_error error;
-    struct op_lookup lookup = {.game =
-                                   game_find((char *)request->game.data, request->game.len, &error)};
+    struct op_lookup lookup = {
+        .game = game_find((char *)request->game.data, request->game.len, &error)};
     if (!lookup.game)
         call_refuse(call, error.code, "%s", error.message);
     else if (read_page(call, request->page, MAX_PAGE, &lookup.cursor, &lookup.limit))

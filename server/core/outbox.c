@@ -27,8 +27,8 @@ struct entry {
 enum { LENGTH_DELIMITED = 2, ENVELOPE_EVENTS_FIELD = 1 };
 
 static size_t entry_bytes(size_t size) {
-    return sizeof(struct entry) + (size + alignof(struct entry) - 1) / alignof(struct entry) *
-                                      alignof(struct entry);
+    return sizeof(struct entry) +
+           (size + alignof(struct entry) - 1) / alignof(struct entry) * alignof(struct entry);
 }
 
 static struct entry *add(struct buffer *outbox, enum action action, struct room *room, void *target,
@@ -157,7 +157,7 @@ void outbox_release(struct core *core, struct buffer *outbox) {
         at += entry_bytes(entry->size);
         perform(&core->audience, entry);
     }
-    outbox->size = 0;
+    buffer_clear(outbox);
     audience_send_owed(&core->audience);
 }
 

@@ -8,7 +8,8 @@
 struct member;
 struct room;
 
-/* `kind` says which field of Event the message is. `room` is the one that it depends on, or NULL. */
+/* `kind` says which field of Event the message is. `room` is the one that it depends on, or NULL.
+ */
 void outbox_tell(struct core *core, struct session *session, struct room *room,
                  Meadow__Event__KindCase kind, const void *message);
 void outbox_publish(struct core *core, struct room *room, Meadow__Event__KindCase kind,

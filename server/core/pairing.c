@@ -31,7 +31,8 @@ static int distance(const struct core *core, const struct room *room,
     int gap = abs(account_rating(seeker, game) - account_rating(account, game));
     uint64_t waited_ms = core->play_ms - room->turn_started_ms;
     if ((uint64_t)gap > FIRST_RANGE + RANGE_PER_SECOND * waited_ms / 1000) return -1;
-    bool barred = accounts_block(seeker, account) || room_has_removed(room, account->person.account);
+    bool barred =
+        accounts_block(seeker, account) || room_has_removed(room, account->person.account);
     return barred ? -1 : gap;
 }
 

@@ -27,7 +27,8 @@ static bool is_on_turn(struct call *call) {
     const struct seat *turn = room_turn(call->room);
     if (turn == call->seat) return true;
     if (!turn) return call_refuse(call, "not_your_turn", "No one can move just now. Wait.");
-    return call_refuse(call, "not_your_turn", "It is %s's turn. Wait for yours.", turn->person.name);
+    return call_refuse(call, "not_your_turn", "It is %s's turn. Wait for yours.",
+                       turn->person.name);
 }
 
 static bool was_played(const struct call *call, game_move move) {
@@ -49,7 +50,8 @@ void handle_move(struct call *call) {
     if (!game_parse_move(room->terms.game, (char *)request->move.data, request->move.len, &move,
                          &error)) {
         call_refuse(call, error.code, "%s", error.message);
-    } else if (request->ply != room->state.ply || !call_names_current_game(call, request->game_id)) {
+    } else if (request->ply != room->state.ply ||
+               !call_names_current_game(call, request->game_id)) {
         if (was_played(call, move))
             call_acknowledge(call);
         else

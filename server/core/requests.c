@@ -172,7 +172,8 @@ void core_receive(struct core *core, struct session *session, const uint8_t *req
     struct outlet *outlet = &session->outlet;
     if (session->closed || !outlet->link) return;
     if (size == 0) {
-        /* Not held for a commit: a heartbeat must show a live link even while the store is stuck. */
+        /* Not held for a commit: a heartbeat must show a live link even while the store is stuck.
+         */
         if (take_allowance(core, session, 1) && !outlet->blocked)
             outlet->blocked = !outlet->kind->send(outlet->link, request, 0);
     } else if (!session->waiting) {

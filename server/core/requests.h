@@ -1,4 +1,5 @@
-/* How a request is handled. A handler does exactly one of: answer, refuse, or wait for the store. */
+/* How a request is handled. A handler does exactly one of: answer, refuse, or wait for the store.
+ */
 #ifndef MEADOW_REQUESTS_H
 #define MEADOW_REQUESTS_H
 

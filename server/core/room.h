@@ -50,7 +50,13 @@ struct room_extras {
 };
 
 /* Queues of rooms in `core.lists`, each oldest first. */
-enum room_list { ROOMS_UNSAVED, ROOMS_JOURNALED, ROOMS_SEEKING, ROOMS_AWAITING_BOT, ROOM_LIST_COUNT };
+enum room_list {
+    ROOMS_UNSAVED,
+    ROOMS_JOURNALED,
+    ROOMS_SEEKING,
+    ROOMS_AWAITING_BOT,
+    ROOM_LIST_COUNT
+};
 
 enum room_status { ROOM_LOADING, ROOM_READY, ROOM_GONE };
 

@@ -131,8 +131,8 @@ static bool load_people(struct room *room, const Meadow__StoredRoom *stored) {
         };
     }
     bool contest = !game->open_seats && stored->phase == MEADOW__PHASE__PHASE_PLAYING;
-    return !contest || (room->seat_count == 2 && room->seats[0].player == 0 &&
-                        room->seats[1].player == 1);
+    return !contest ||
+           (room->seat_count == 2 && room->seats[0].player == 0 && room->seats[1].player == 1);
 }
 
 static bool replay(struct room *room, uint32_t mover, uint32_t move, uint32_t clock_ms) {
@@ -174,7 +174,8 @@ static bool load_tail(struct room *room, struct bytes tail) {
     for (size_t at = 0; at + JOURNAL_ENTRY_BYTES <= tail.size; at += JOURNAL_ENTRY_BYTES) {
         struct journal_entry entry = journal_read(tail.data + at);
         if (entry.game_id != room->game_id || entry.ply <= room->state.ply) continue;
-        uint32_t clock_ms = entry.mover == 1 || entry.mover == 2 ? entry.clocks_ms[entry.mover - 1] : 0;
+        uint32_t clock_ms =
+            entry.mover == 1 || entry.mover == 2 ? entry.clocks_ms[entry.mover - 1] : 0;
         if (entry.ply != room->state.ply + 1 || entry.turn >= room->terms.game->max_players ||
             !replay(room, entry.mover, entry.move, clock_ms))
             return false;

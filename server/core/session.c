@@ -91,6 +91,10 @@ void core_identify(struct session *session, const uint8_t key[BATCH_KEY_BYTES]) 
     session->identified = true;
 }
 
+bool core_is_greeted(const struct session *session) {
+    return session->greeted;
+}
+
 static void withdraw(struct core *core, struct session *session) {
     if (session->closed) return;
     session->closed = true;

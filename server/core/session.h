@@ -1,4 +1,5 @@
-/* A session is one client's conversation with the core. A member is a session's place in one room. */
+/* A session is one client's conversation with the core. A member is a session's place in one room.
+ */
 #ifndef MEADOW_SESSION_H
 #define MEADOW_SESSION_H
 

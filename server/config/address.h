@@ -1,0 +1,33 @@
+/* Network addresses as operators write them. IPv4 is held mapped into IPv6. */
+#ifndef MEADOW_ADDRESS_H
+#define MEADOW_ADDRESS_H
+
+#include <netinet/in.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { ADDRESS_TEXT_SIZE = 272, ADDRESS_MAX_RANGES = 32 };
+
+struct address_range {
+    uint8_t address[16];
+    unsigned bits;
+};
+
+struct address_ranges {
+    size_t count;
+    struct address_range ranges[ADDRESS_MAX_RANGES];
+};
+
+/* Splits HOST:PORT or [IPV6]:PORT. */
+bool address_split(const char *text, char host[ADDRESS_TEXT_SIZE], uint16_t *port);
+/* Takes ADDRESS or ADDRESS/BITS. */
+bool address_range_parse(const char *text, struct address_range *range);
+bool address_range_holds(const struct address_range *range, const uint8_t address[16]);
+bool address_ranges_hold(const struct address_ranges *ranges, const uint8_t address[16]);
+void address_from_socket(const struct sockaddr_storage *socket_address, uint8_t address[16]);
+/* Writes HOST:PORT. */
+void address_format_socket(const struct sockaddr_storage *socket_address,
+                           char text[ADDRESS_TEXT_SIZE]);
+
+#endif

@@ -1,0 +1,26 @@
+/* The players' port: accepts connections, runs their handshakes and carries their frames. */
+#ifndef MEADOW_NET_H
+#define MEADOW_NET_H
+
+#include "engine.h"
+#include "noise.h"
+#include "settings.h"
+
+struct net;
+
+struct net_stats {
+    size_t connections, unauthenticated, output_backlog_bytes;
+    uint64_t slow_readers_closed;
+};
+
+/* Takes over a listening socket. `settings` and `key` must outlive the result. Never has more than
+ * `max_descriptors` connections, whatever the settings say. */
+struct net *net_start(struct engine *engine, int listener, const struct net_settings *settings,
+                      const struct noise_keypair *key, size_t max_descriptors);
+const struct net_stats *net_stats(const struct net *net);
+/* Stops accepting. The core closes the connections. */
+void net_stop(struct net *net);
+/* Call once the loop has ended. */
+void net_free(struct net *net);
+
+#endif

@@ -1,0 +1,1 @@
+meadow_folder(runtime store config log PkgConfig::uv Threads::Threads)

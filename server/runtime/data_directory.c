@@ -1,0 +1,64 @@
+#include "data_directory.h"
+
+#include "keyfile.h"
+#include "log.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+static const char *join(char joined[PATH_MAX], const char *directory, const char *name) {
+    snprintf(joined, PATH_MAX, "%s/%s", directory, name);
+    return joined;
+}
+
+static bool take_lock(struct data_directory *data, const char *path) {
+    char file[PATH_MAX];
+    if (keyfile_make_directory(path))
+        data->lock = open(join(file, path, DATA_LOCK_FILE), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (data->lock >= 0 && flock(data->lock, LOCK_EX | LOCK_NB) == 0) return true;
+    if (data->lock >= 0 && errno == EWOULDBLOCK)
+        log_line(LOG_LEVEL_ERROR,
+                 "another meadowd is already using %s; stop it, or choose another --data", path);
+    else
+        log_line(LOG_LEVEL_ERROR,
+                 "cannot write to the data directory %s: %s; choose another --data", path,
+                 strerror(errno));
+    return false;
+}
+
+static bool open_store(struct data_directory *data, const char *path) {
+    char file[PATH_MAX], problem[STORE_PROBLEM_SIZE];
+    data->store = store_open_sqlite(join(file, path, STORE_SQLITE_FILE), problem);
+    if (data->store && store_begin_run(data->store, &data->boot) == STORE_OK) return true;
+    log_line(LOG_LEVEL_ERROR, "cannot use the database %s: %s", file,
+             data->store ? store_problem(data->store) : problem);
+    return false;
+}
+
+static bool load_key(struct data_directory *data, const char *path) {
+    char file[PATH_MAX], problem[STORE_PROBLEM_SIZE];
+    if (keyfile_load_or_create(join(file, path, DATA_KEY_FILE), &data->key, problem,
+                               sizeof problem))
+        return true;
+    log_line(LOG_LEVEL_ERROR, "%s", problem);
+    return false;
+}
+
+bool data_directory_open(struct data_directory *data, const char *path) {
+    *data = (struct data_directory){.lock = -1};
+    if (take_lock(data, path) && open_store(data, path) && load_key(data, path)) return true;
+    data_directory_close(data);
+    return false;
+}
+
+void data_directory_close(struct data_directory *data) {
+    if (data->store) store_close(data->store);
+    if (data->lock >= 0) close(data->lock);
+    sodium_memzero(&data->key, sizeof data->key);
+}

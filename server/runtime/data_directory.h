@@ -1,0 +1,22 @@
+/* The directory that holds a server's key and database, and the lock that keeps others out. */
+#ifndef MEADOW_DATA_DIRECTORY_H
+#define MEADOW_DATA_DIRECTORY_H
+
+#include "noise.h"
+#include "store.h"
+
+#define DATA_KEY_FILE "server.key"
+#define DATA_LOCK_FILE "lock"
+
+struct data_directory {
+    int lock;
+    struct noise_keypair key;
+    struct store *store;
+    uint32_t boot;
+};
+
+/* Makes what is missing. On failure logs one line, and leaves nothing to close. */
+bool data_directory_open(struct data_directory *data, const char *path);
+void data_directory_close(struct data_directory *data);
+
+#endif

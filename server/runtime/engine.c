@@ -1,0 +1,172 @@
+#include "engine.h"
+
+#include "committer.h"
+
+#include <sodium.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <time.h>
+#include <utlist.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+/* Memory goes back to the system when use has halved from at least this many rooms and sessions. */
+enum { MIN_POPULATION_TO_TRIM = 16 };
+
+struct engine {
+    uv_loop_t *loop;
+    struct core *core;
+    struct committer committer;
+    struct engine_hook *hooks;
+    uv_prepare_t pass;
+    uv_idle_t keep_awake;
+    uv_timer_t alarm;
+    uint64_t told_ms;
+    size_t peak_population;
+    _Atomic bool stopping;
+};
+
+struct thinking {
+    uv_work_t work;
+    struct engine *engine;
+    struct thought thought;
+    uint64_t deadline_ns;
+    game_move move;
+};
+
+uv_loop_t *engine_loop(const struct engine *engine) {
+    return engine->loop;
+}
+
+struct core *engine_core(struct engine *engine) {
+    if (engine->told_ms != uv_now(engine->loop)) {
+        engine->told_ms = uv_now(engine->loop);
+        core_set_time(engine->core, engine->told_ms, time(NULL));
+    }
+    return engine->core;
+}
+
+static void commit(void *context, struct batch *batch) {
+    committer_submit(&((struct engine *)context)->committer, batch);
+}
+
+static void committed(void *context) {
+    core_committed(engine_core(context));
+}
+
+static bool out_of_time(void *context) {
+    struct thinking *thinking = context;
+    return uv_hrtime() >= thinking->deadline_ns || atomic_load(&thinking->engine->stopping);
+}
+
+static void choose_move(uv_work_t *work) {
+    struct thinking *thinking = work->data;
+    const struct thought *thought = &thinking->thought;
+    thinking->deadline_ns = uv_hrtime() + thought->budget_ms * 1000000ULL;
+    thinking->move = ai_choose(thought->game, &thought->state, thought->player, thought->level,
+                               thought->seed, out_of_time, thinking);
+}
+
+static void play_chosen_move(uv_work_t *work, int status) {
+    (void)status; /* Thinking is never cancelled. */
+    struct thinking *thinking = work->data;
+    core_thought(engine_core(thinking->engine), &thinking->thought, thinking->move);
+    free(thinking);
+}
+
+static void think(void *context, const struct thought *thought) {
+    struct thinking *thinking = allocate(sizeof *thinking);
+    *thinking = (struct thinking){.work.data = thinking, .engine = context, .thought = *thought};
+    uv_queue_work(thinking->engine->loop, &thinking->work, choose_move, play_chosen_move);
+}
+
+static void make_random(void *context, void *bytes, size_t size) {
+    (void)context;
+    randombytes_buf(bytes, size);
+}
+
+/* These two only wake the loop, which then makes a pass. */
+static void on_idle(uv_idle_t *idle) {
+    (void)idle;
+}
+
+static void on_alarm(uv_timer_t *alarm) {
+    (void)alarm;
+}
+
+static void return_freed_memory(struct engine *engine) {
+    const struct core_stats *stats = core_stats(engine->core);
+    size_t population = stats->rooms + stats->sessions;
+    if (population > engine->peak_population) engine->peak_population = population;
+    if (engine->peak_population < MIN_POPULATION_TO_TRIM ||
+        population > engine->peak_population / 2 || !core_settled(engine->core))
+        return;
+    engine->peak_population = population;
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
+static void close_handles(struct engine *engine) {
+    committer_stop(&engine->committer);
+    uv_close((uv_handle_t *)&engine->pass, NULL);
+    uv_close((uv_handle_t *)&engine->keep_awake, NULL);
+    uv_close((uv_handle_t *)&engine->alarm, NULL);
+}
+
+static void make_pass(uv_prepare_t *pass) {
+    struct engine *engine = pass->data;
+    bool busy = false;
+    for (struct engine_hook *hook = engine->hooks; hook; hook = hook->next)
+        busy |= hook->before_flush && hook->before_flush(hook->context);
+    uint64_t wake_ms = core_flush(engine_core(engine));
+    for (struct engine_hook *hook = engine->hooks; hook; hook = hook->next)
+        busy |= hook->after_flush && hook->after_flush(hook->context);
+    return_freed_memory(engine);
+
+    if (engine->stopping && core_settled(engine->core)) {
+        close_handles(engine);
+    } else if (busy || wake_ms <= engine->told_ms) {
+        uv_idle_start(&engine->keep_awake, on_idle);
+    } else {
+        uv_idle_stop(&engine->keep_awake);
+        uv_timer_start(&engine->alarm, on_alarm, wake_ms - engine->told_ms, 0);
+    }
+}
+
+struct engine *engine_start(uv_loop_t *loop, const struct core_settings *settings,
+                            struct store *store, uint32_t boot) {
+    struct engine *engine = allocate(sizeof *engine);
+    engine->loop = loop;
+    uv_update_time(loop);
+    struct core_host host = {engine, commit, think, make_random};
+    engine->core = core_create(settings, host, boot, uv_now(loop), time(NULL));
+    engine->committer =
+        (struct committer){.store = store, .committed = committed, .context = engine};
+    committer_start(&engine->committer, loop);
+    uv_idle_init(loop, &engine->keep_awake);
+    uv_timer_init(loop, &engine->alarm);
+    uv_prepare_init(loop, &engine->pass);
+    engine->pass.data = engine;
+    uv_prepare_start(&engine->pass, make_pass);
+    return engine;
+}
+
+void engine_add_hook(struct engine *engine, struct engine_hook *hook) {
+    LL_APPEND(engine->hooks, hook);
+}
+
+void engine_stop(struct engine *engine) {
+    engine->stopping = true;
+    core_stop(engine_core(engine));
+}
+
+bool engine_is_stopping(const struct engine *engine) {
+    return engine->stopping;
+}
+
+void engine_free(struct engine *engine) {
+    core_destroy(engine->core);
+    free(engine);
+}

@@ -1,0 +1,36 @@
+/* Runs the core on a libuv loop: gives it the time, its store thread and threads for its bots, and
+ * flushes it once in each pass, just before the loop waits. */
+#ifndef MEADOW_ENGINE_H
+#define MEADOW_ENGINE_H
+
+#include "core.h"
+#include "store.h"
+
+#include <uv.h>
+
+struct engine;
+
+/* Work that a part of the server does in each pass. Either function may be NULL, and returns
+ * whether it has more to do, so that the loop does not sleep. */
+struct engine_hook {
+    bool (*before_flush)(void *context);
+    bool (*after_flush)(void *context);
+    void *context;
+    struct engine_hook *next;
+};
+
+/* `settings` and `store` must outlive the engine. */
+struct engine *engine_start(uv_loop_t *loop, const struct core_settings *settings,
+                            struct store *store, uint32_t boot);
+uv_loop_t *engine_loop(const struct engine *engine);
+/* The core, with its time brought up to date. */
+struct core *engine_core(struct engine *engine);
+/* The hook must live until the engine has stopped. */
+void engine_add_hook(struct engine *engine, struct engine_hook *hook);
+/* Commits what is pending, says goodbye to every session, then closes its own handles. */
+void engine_stop(struct engine *engine);
+bool engine_is_stopping(const struct engine *engine);
+/* Call once the loop has ended. */
+void engine_free(struct engine *engine);
+
+#endif

@@ -1,0 +1,1 @@
+meadow_folder(store core PkgConfig::sqlite)

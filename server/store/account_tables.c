@@ -1,0 +1,145 @@
+#include "tables.h"
+
+#include <string.h>
+
+int64_t table_find_account(struct work *work, const char *skeleton) {
+    SQL_RUN(work->sql, "SELECT id FROM accounts WHERE skeleton = ?1", sql_text(skeleton));
+    return sql_row(work->sql) ? sql_get_int(work->sql, 0) : 0;
+}
+
+static void read_blocked(struct work *work, int64_t account, struct block_list *blocked) {
+    struct sql *sql = work->sql;
+    *blocked = (struct block_list){0};
+    SQL_RUN(sql, "SELECT id, name FROM blocks JOIN accounts ON id = blocked WHERE blocker = ?1",
+            sql_int(account));
+    for (; blocked->count < BATCH_MAX_BLOCKED && sql_row(sql); blocked->count++) {
+        if (!blocked->count) {
+            blocked->accounts = arena_take(work->arena, BATCH_MAX_BLOCKED * sizeof(int64_t));
+            blocked->names = arena_take(work->arena, BATCH_MAX_BLOCKED * sizeof(char *));
+        }
+        blocked->accounts[blocked->count] = sql_get_int(sql, 0);
+        blocked->names[blocked->count] = sql_copy_text(sql, 1, work->arena);
+    }
+}
+
+static void read_ratings(struct sql *sql, struct op_login *login) {
+    SQL_RUN(sql, "SELECT game, points FROM standings WHERE account = ?1", sql_int(login->account));
+    while (sql_row(sql)) {
+        struct bytes name = sql_get_blob(sql, 0);
+        const struct game *game = game_find((char *)name.data, name.size, NULL);
+        if (game && !game->open_seats)
+            login->ratings[game_index(game)] = (uint16_t)sql_get_int(sql, 1);
+    }
+}
+
+void table_sign_in(struct work *work, struct op *op) {
+    struct op_login *login = &op->login;
+    struct sql *sql = work->sql;
+    SQL_RUN(sql, "SELECT id, name, bot FROM keys JOIN accounts ON id = account WHERE key = ?1",
+            sql_blob(login->key, sizeof login->key));
+    op->outcome = sql_row(sql) ? OUTCOME_OK : OUTCOME_MISSING;
+    if (op->outcome != OUTCOME_OK) return;
+    login->account = sql_get_int(sql, 0);
+    login->name = sql_copy_text(sql, 1, work->arena);
+    login->bot = sql_get_int(sql, 2);
+    read_ratings(sql, login);
+    read_blocked(work, login->account, &login->blocked);
+}
+
+static void add_key(struct work *work, const struct op_login *login) {
+    SQL_RUN(work->sql, "INSERT INTO keys (key, account, added_s) VALUES (?1, ?2, ?3)",
+            sql_blob(login->key, sizeof login->key), sql_int(login->account),
+            sql_int(work->batch->unix_s));
+}
+
+/* Two connections with one new key can race to claim it; the second just signs in. */
+static bool key_is_known(struct work *work, struct op *op) {
+    table_sign_in(work, op);
+    return op->outcome == OUTCOME_OK;
+}
+
+void table_sign_up(struct work *work, struct op *op) {
+    struct op_login *login = &op->login;
+    if (key_is_known(work, op)) return;
+    SQL_RUN(work->sql,
+            "INSERT INTO accounts (name, skeleton, bot, joined_s) VALUES (?1, ?2, ?3, ?4)"
+            " ON CONFLICT DO NOTHING RETURNING id",
+            sql_text(login->name), sql_text(login->skeleton), sql_int(login->bot),
+            sql_int(work->batch->unix_s));
+    op->outcome = sql_row(work->sql) ? OUTCOME_OK : OUTCOME_TAKEN;
+    if (op->outcome != OUTCOME_OK) return;
+    login->account = sql_get_int(work->sql, 0);
+    add_key(work, login);
+}
+
+static int64_t count_keys(struct sql *sql, int64_t account) {
+    SQL_RUN(sql, "SELECT count(*) FROM keys WHERE account = ?1", sql_int(account));
+    return sql_row(sql) ? sql_get_int(sql, 0) : 0;
+}
+
+void table_link_key(struct work *work, struct op *op) {
+    struct op_login *login = &op->login;
+    if (key_is_known(work, op)) return;
+    SQL_RUN(work->sql,
+            "UPDATE accounts SET link_code = '', link_expires_s = 0"
+            " WHERE skeleton = ?1 AND link_code = ?2 AND link_expires_s > ?3 RETURNING id",
+            sql_text(login->skeleton), sql_text(login->code), sql_int(work->batch->unix_s));
+    if (!sql_row(work->sql)) return;
+    login->account = sql_get_int(work->sql, 0);
+    if (count_keys(work->sql, login->account) >= BATCH_MAX_KEYS) {
+        op->outcome = OUTCOME_FULL;
+        return;
+    }
+    add_key(work, login);
+    table_sign_in(work, op);
+}
+
+void table_make_link_code(struct work *work, struct op *op) {
+    SQL_RUN(work->sql, "UPDATE accounts SET link_code = ?2, link_expires_s = ?3 WHERE id = ?1",
+            sql_int(op->login.account), sql_text(op->login.code),
+            sql_int(op->login.code_expires_s));
+}
+
+void table_list_keys(struct work *work, struct op *op) {
+    struct op_keys *list = &op->keys;
+    list->keys = arena_take(work->arena, BATCH_MAX_KEYS * sizeof *list->keys);
+    SQL_RUN(work->sql, "SELECT key, added_s FROM keys WHERE account = ?1 ORDER BY added_s, key",
+            sql_int(list->account));
+    while (list->count < BATCH_MAX_KEYS && sql_row(work->sql)) {
+        struct bytes key = sql_get_blob(work->sql, 0);
+        if (key.size != BATCH_KEY_BYTES) continue;
+        memcpy(list->keys[list->count].key, key.data, key.size);
+        list->keys[list->count++].added_s = sql_get_int(work->sql, 1);
+    }
+}
+
+void table_revoke_key(struct work *work, struct op *op) {
+    struct op_login *login = &op->login;
+    if (count_keys(work->sql, login->account) <= 1) {
+        op->outcome = OUTCOME_FULL;
+        return;
+    }
+    SQL_RUN(work->sql, "DELETE FROM keys WHERE key = ?1 AND account = ?2",
+            sql_blob(login->key, sizeof login->key), sql_int(login->account));
+    /* The revoked device may have made a code to let itself back in. */
+    SQL_RUN(work->sql, "UPDATE accounts SET link_code = '', link_expires_s = 0 WHERE id = ?1",
+            sql_int(login->account));
+}
+
+void table_block(struct work *work, struct op *op) {
+    struct op_block *block = &op->block;
+    int64_t other = table_find_account(work, block->skeleton);
+    read_blocked(work, block->account, &block->blocked);
+    if (!other)
+        op->outcome = OUTCOME_MISSING;
+    else if (block->undo)
+        SQL_RUN(work->sql, "DELETE FROM blocks WHERE blocker = ?1 AND blocked = ?2",
+                sql_int(block->account), sql_int(other));
+    else if (block->blocked.count == BATCH_MAX_BLOCKED)
+        op->outcome = OUTCOME_FULL;
+    else
+        SQL_RUN(work->sql,
+                "INSERT INTO blocks (blocker, blocked) VALUES (?1, ?2) ON CONFLICT DO NOTHING",
+                sql_int(block->account), sql_int(other));
+    read_blocked(work, block->account, &block->blocked);
+}

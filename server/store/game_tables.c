@@ -1,0 +1,188 @@
+/* Finished games, and the standings that they add up to. */
+#include "glicko.h"
+#include "tables.h"
+
+#include <math.h>
+#include <sodium.h>
+#include <string.h>
+
+/* Each game is a rating period of its own, and so is each day without one. */
+static const double RESTING_PERIOD_S = 86400;
+static const double MIN_RATING = 100, MAX_RATING = 9999;
+
+static struct glicko read_rating(struct work *work, int64_t account, const char *game) {
+    struct sql *sql = work->sql;
+    SQL_RUN(sql,
+            "SELECT rating, deviation, volatility, played_s FROM standings"
+            " WHERE account = ?1 AND game = ?2",
+            sql_int(account), sql_text(game));
+    if (!sql_row(sql)) return glicko_newcomer();
+    struct glicko stored = {sql_get_real(sql, 0), sql_get_real(sql, 1), sql_get_real(sql, 2)};
+    double rested_s = (double)(work->batch->unix_s - sql_get_int(sql, 3));
+    return glicko_rest(stored, floor(rested_s / RESTING_PERIOD_S));
+}
+
+static void rate(struct work *work, struct finished_game *finished) {
+    Meadow__GameRecord *record = finished->record;
+    struct glicko before[2];
+    for (size_t i = 0; i < 2; i++)
+        before[i] = read_rating(work, finished->accounts[i], record->game);
+    for (size_t i = 0; i < 2; i++) {
+        bool won = record->result->winner == i + 1, drew = !record->result->winner;
+        struct glicko_game game = {before[1 - i], drew ? 0.5 : won};
+        struct glicko after = glicko_update(before[i], &game, 1);
+        after.rating = fmin(fmax(after.rating, MIN_RATING), MAX_RATING);
+        record->players[i]->rating = (uint32_t)lround(before[i].rating);
+        record->players[i]->rating_change =
+            (int32_t)(lround(after.rating) - lround(before[i].rating));
+        SQL_RUN(
+            work->sql,
+            "INSERT INTO standings (account, game, points, rating, deviation, volatility, games,"
+            " wins, draws, played_s) VALUES (?1, ?2, ?3, ?4, ?5, ?6, 1, ?7, ?8, ?9)"
+            " ON CONFLICT (account, game) DO UPDATE SET points = ?3, rating = ?4,"
+            " deviation = ?5, volatility = ?6, games = standings.games + 1,"
+            " wins = standings.wins + ?7, draws = standings.draws + ?8, played_s = ?9",
+            sql_int(finished->accounts[i]), sql_text(record->game), sql_int(lround(after.rating)),
+            sql_real(after.rating), sql_real(after.deviation), sql_real(after.volatility),
+            sql_int(won), sql_int(drew), sql_int(work->batch->unix_s));
+    }
+}
+
+static void add_to_tally(struct work *work, int64_t account, const char *game, int32_t score) {
+    SQL_RUN(work->sql,
+            "INSERT INTO standings (account, game, points, games, played_s)"
+            " VALUES (?1, ?2, ?3, 1, ?4) ON CONFLICT (account, game) DO UPDATE SET"
+            " points = standings.points + ?3, games = standings.games + 1, played_s = ?4",
+            sql_int(account), sql_text(game), sql_int(score), sql_int(work->batch->unix_s));
+}
+
+void table_finish_game(struct work *work, struct finished_game *finished) {
+    const Meadow__GameRecord *record = finished->record;
+    if (record->rated) rate(work, finished);
+    struct bytes encoded = arena_encode(work->arena, &record->base);
+    SQL_RUN(work->sql, "INSERT INTO games (id, secret, record) VALUES (?1, ?2, ?3)",
+            sql_id(finished->id), sql_blob(finished->secret.data, finished->secret.size),
+            sql_blob(encoded.data, encoded.size));
+    for (size_t i = 0; i < record->n_players; i++) {
+        if (finished->accounts[i] <= 0) continue;
+        SQL_RUN(work->sql, "INSERT INTO played (account, game, public) VALUES (?1, ?2, ?3)",
+                sql_int(finished->accounts[i]), sql_id(finished->id),
+                sql_int(!finished->secret.size));
+        if (finished->tallied)
+            add_to_tally(work, finished->accounts[i], record->game, record->players[i]->score);
+    }
+}
+
+#define STANDING_COLUMNS "name, bot, game, points, deviation, games, wins, draws, account"
+
+static Meadow__Standing *read_standing(struct work *work) {
+    struct sql *sql = work->sql;
+    Meadow__Standing *standing = arena_message(work->arena, &meadow__standing__descriptor);
+    standing->name = sql_copy_text(sql, 0, work->arena);
+    standing->bot = sql_get_int(sql, 1) != 0;
+    standing->game = sql_copy_text(sql, 2, work->arena);
+    standing->deviation = (uint32_t)lround(sql_get_real(sql, 4));
+    if (standing->deviation)
+        standing->rating = (uint32_t)sql_get_int(sql, 3);
+    else
+        standing->tally = (uint64_t)sql_get_int(sql, 3);
+    standing->games = (uint32_t)sql_get_int(sql, 5);
+    standing->wins = (uint32_t)sql_get_int(sql, 6);
+    standing->draws = (uint32_t)sql_get_int(sql, 7);
+    return standing;
+}
+
+void table_profile(struct work *work, struct op *op) {
+    struct sql *sql = work->sql;
+    SQL_RUN(sql, "SELECT id, name, bot, joined_s FROM accounts WHERE skeleton = ?1",
+            sql_text(op->lookup.skeleton));
+    if (!sql_row(sql)) {
+        op->outcome = OUTCOME_MISSING;
+        return;
+    }
+    int64_t account = sql_get_int(sql, 0);
+    Meadow__Profile *profile = arena_message(work->arena, &meadow__profile__descriptor);
+    profile->name = sql_copy_text(sql, 1, work->arena);
+    profile->bot = sql_get_int(sql, 2) != 0;
+    profile->joined_unix = sql_get_int(sql, 3);
+    profile->standings = arena_take(work->arena, GAME_MAX_GAMES * sizeof *profile->standings);
+    SQL_RUN(sql,
+            "SELECT " STANDING_COLUMNS " FROM standings JOIN accounts ON id = account"
+            " WHERE account = ?1 ORDER BY game",
+            sql_int(account));
+    while (profile->n_standings < GAME_MAX_GAMES && sql_row(sql))
+        profile->standings[profile->n_standings++] = read_standing(work);
+    op->lookup.profile = profile;
+}
+
+void table_leaderboard(struct work *work, struct op *op) {
+    struct op_lookup *lookup = &op->lookup;
+    struct sql *sql = work->sql;
+    Meadow__Leaderboard *board = arena_message(work->arena, &meadow__leaderboard__descriptor);
+    board->standings = arena_take(work->arena, lookup->limit * sizeof *board->standings);
+    SQL_RUN(sql,
+            "SELECT " STANDING_COLUMNS " FROM standings JOIN accounts ON id = account"
+            " WHERE game = ?1 AND (points, account) < (?2, ?3)"
+            " ORDER BY points DESC, account DESC LIMIT ?4",
+            sql_text(lookup->game->name), cursor_below(&lookup->cursor, 0),
+            cursor_below(&lookup->cursor, 1), sql_int(lookup->limit + 1));
+    while (board->n_standings < lookup->limit && sql_row(sql)) {
+        int64_t rank = lookup->cursor.keys[2] + 1;
+        lookup->cursor = (struct cursor){.keys = {sql_get_int(sql, 3), sql_get_int(sql, 8), rank}};
+        board->standings[board->n_standings] = read_standing(work);
+        board->standings[board->n_standings++]->rank = (uint32_t)rank;
+    }
+    lookup->cursor.set = sql_row(sql);
+    lookup->leaderboard = board;
+}
+
+static Meadow__GameRecord *read_record(struct work *work, int column) {
+    struct bytes stored = sql_get_blob(work->sql, column);
+    Meadow__GameRecord *record =
+        arena_decode(work->arena, &meadow__game_record__descriptor, stored.data, stored.size);
+    return record && record->result ? record : NULL;
+}
+
+void table_list_games(struct work *work, struct op *op) {
+    struct op_lookup *lookup = &op->lookup;
+    struct sql *sql = work->sql;
+    int64_t account = table_find_account(work, lookup->skeleton);
+    if (!account) {
+        op->outcome = OUTCOME_MISSING;
+        return;
+    }
+    Meadow__GameList *list = arena_message(work->arena, &meadow__game_list__descriptor);
+    list->games = arena_take(work->arena, lookup->limit * sizeof *list->games);
+    SQL_RUN(sql,
+            "SELECT game, record FROM played JOIN games ON id = game"
+            " WHERE account = ?1 AND game < ?2 AND public >= ?3 ORDER BY game DESC LIMIT ?4",
+            sql_int(account), cursor_below(&lookup->cursor, 0), sql_int(account != lookup->account),
+            sql_int(lookup->limit + 1));
+    for (uint32_t seen = 0; seen < lookup->limit && sql_row(sql); seen++) {
+        lookup->cursor.keys[0] = sql_get_int(sql, 0);
+        Meadow__GameRecord *record = read_record(work, 1);
+        if (!record) continue;
+        record->history = NULL;
+        list->games[list->n_games++] = record;
+    }
+    lookup->cursor.set = sql_row(sql);
+    lookup->games = list;
+}
+
+void table_get_game(struct work *work, struct op *op) {
+    struct op_lookup *lookup = &op->lookup;
+    struct sql *sql = work->sql;
+    op->outcome = OUTCOME_MISSING;
+    SQL_RUN(sql,
+            "SELECT secret, record, (SELECT count(*) FROM played WHERE account = ?2 AND game = ?1)"
+            " FROM games WHERE id = ?1",
+            sql_id(lookup->game_id), sql_int(lookup->account));
+    if (!sql_row(sql)) return;
+    struct bytes secret = sql_get_blob(sql, 0);
+    bool invited =
+        !secret.size || (secret.size == lookup->secret.size &&
+                         sodium_memcmp(secret.data, lookup->secret.data, secret.size) == 0);
+    if (!invited && !sql_get_int(sql, 2)) return;
+    lookup->record = read_record(work, 1);
+    op->outcome = lookup->record ? OUTCOME_OK : OUTCOME_DAMAGED;
+}

@@ -1,0 +1,139 @@
+#include "tables.h"
+
+#include <string.h>
+
+#define ROW_COLUMNS "id, epoch, key, record, tail, active_s"
+#define BARE_ROW_COLUMNS "id, epoch, key, '', '', active_s"
+
+static struct room_row read_row(struct work *work) {
+    struct sql *sql = work->sql;
+    return (struct room_row){.id = (uint64_t)sql_get_int(sql, 0),
+                             .epoch = (uint64_t)sql_get_int(sql, 1),
+                             .key = sql_copy_text(sql, 2, work->arena),
+                             .record = sql_copy_blob(sql, 3, work->arena),
+                             .tail = sql_copy_blob(sql, 4, work->arena),
+                             .active_s = sql_get_int(sql, 5)};
+}
+
+void table_load_room(struct work *work, struct op *op) {
+    SQL_RUN(work->sql, "UPDATE rooms SET epoch = epoch + 1 WHERE key = ?1 RETURNING " ROW_COLUMNS,
+            sql_text(op->room.row.key));
+    op->outcome = sql_row(work->sql) ? OUTCOME_OK : OUTCOME_MISSING;
+    if (op->outcome == OUTCOME_OK) op->room.row = read_row(work);
+}
+
+static void clear_seats(struct sql *sql, uint64_t room_id) {
+    SQL_RUN(sql, "DELETE FROM seats WHERE room = ?1", sql_id(room_id));
+}
+
+static void add_seats(struct sql *sql, const struct op_room *room) {
+    for (size_t i = 0; i < GAME_MAX_PLAYERS; i++)
+        if (room->seated[i])
+            SQL_RUN(sql, "INSERT INTO seats (room, account) VALUES (?1, ?2)", sql_id(room->row.id),
+                    sql_int(room->seated[i]));
+}
+
+static bool is_over_quota(struct sql *sql, const struct op_room *room) {
+    if (!room->creator || room->quota == UINT32_MAX) return false;
+    SQL_RUN(sql, "SELECT count(*) FROM rooms WHERE creator = ?1 AND unfinished = 1",
+            sql_int(room->creator));
+    return sql_row(sql) && sql_get_int(sql, 0) >= room->quota;
+}
+
+void table_create_room(struct work *work, struct op *op) {
+    struct op_room *room = &op->room;
+    table_load_room(work, op);
+    if (op->outcome == OUTCOME_OK) {
+        op->outcome = OUTCOME_TAKEN;
+        return;
+    }
+    op->outcome = is_over_quota(work->sql, room) ? OUTCOME_FULL : OUTCOME_OK;
+    if (op->outcome != OUTCOME_OK) return;
+    /* Above the epochs of any earlier room of this name, so that a client's position never falls.
+     */
+    room->row.epoch = (uint64_t)work->batch->unix_s << 20;
+    SQL_RUN(work->sql,
+            "INSERT INTO rooms (id, epoch, key, record, tail, active_s, expires_s, creator,"
+            " unfinished, listed, awake) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",
+            sql_id(room->row.id), sql_id(room->row.epoch), sql_text(room->row.key),
+            sql_blob(room->row.record.data, room->row.record.size), sql_blob(NULL, 0),
+            sql_int(room->row.active_s), sql_int(room->expires_s), sql_int(room->creator),
+            sql_int(room->unfinished), sql_int(room->listed), sql_int(room->awake));
+    add_seats(work->sql, room);
+}
+
+void table_save_room(struct work *work, struct op *op) {
+    struct op_room *room = &op->room;
+    struct sql *sql = work->sql;
+    SQL_RUN(sql,
+            "UPDATE rooms SET record = ?3, tail = ?4, active_s = ?5, expires_s = ?6,"
+            " unfinished = ?7, listed = ?8, awake = ?9 WHERE id = ?1 AND epoch = ?2",
+            sql_id(room->row.id), sql_id(room->row.epoch),
+            sql_blob(room->row.record.data, room->row.record.size), sql_blob(NULL, 0),
+            sql_int(room->row.active_s), sql_int(room->expires_s), sql_int(room->unfinished),
+            sql_int(room->listed), sql_int(room->awake));
+    if (!sql_changes(sql)) {
+        /* The room will be loaded again, and needs its earlier moves from the journal. */
+        if (!batch_refuses(work->batch, room->row.id)) table_fold_journal(sql);
+        batch_refuse(work->batch, room->row.id);
+        return;
+    }
+    if (room->seats_changed) {
+        clear_seats(sql, room->row.id);
+        add_seats(sql, room);
+    }
+    if (room->finished) table_finish_game(work, room->finished);
+}
+
+void table_delete_room(struct work *work, struct op *op) {
+    const struct room_row *row = &op->room.row;
+    SQL_RUN(work->sql, "DELETE FROM rooms WHERE id = ?1 AND epoch = ?2", sql_id(row->id),
+            sql_id(row->epoch));
+    if (sql_changes(work->sql)) clear_seats(work->sql, row->id);
+}
+
+static void read_rows(struct work *work, struct op_listing *listing) {
+    struct buffer rows = {0};
+    while (sql_row(work->sql)) {
+        struct room_row row = read_row(work);
+        buffer_append(&rows, &row, sizeof row);
+    }
+    listing->count = rows.size / sizeof *listing->rows;
+    if (rows.size) listing->rows = memcpy(arena_take(work->arena, rows.size), rows.data, rows.size);
+    buffer_free(&rows);
+}
+
+void table_awake_rooms(struct work *work, struct op *op) {
+    sql_run(work->sql, "SELECT " BARE_ROW_COLUMNS " FROM rooms WHERE awake = 1");
+    read_rows(work, &op->listing);
+}
+
+void table_expired_rooms(struct work *work, struct op *op) {
+    SQL_RUN(work->sql,
+            "SELECT " BARE_ROW_COLUMNS
+            " FROM rooms WHERE expires_s > 0 AND expires_s < ?1 LIMIT ?2",
+            sql_int(work->batch->unix_s), sql_int(BATCH_MAX_EXPIRED));
+    read_rows(work, &op->listing);
+}
+
+void table_public_rooms(struct work *work, struct op *op) {
+    struct op_listing *listing = &op->listing;
+    SQL_RUN(work->sql,
+            "SELECT " ROW_COLUMNS " FROM rooms WHERE listed = 1 AND (active_s, id) < (?1, ?2)"
+            " ORDER BY active_s DESC, id DESC LIMIT ?3",
+            cursor_below(&listing->cursor, 0), cursor_below(&listing->cursor, 1),
+            sql_int(listing->limit + 1));
+    read_rows(work, listing);
+    listing->cursor.set = listing->count > listing->limit;
+    if (!listing->cursor.set) return;
+    const struct room_row *last = &listing->rows[--listing->count - 1];
+    listing->cursor = (struct cursor){true, {last->active_s, (int64_t)last->id}};
+}
+
+void table_seated_rooms(struct work *work, struct op *op) {
+    SQL_RUN(work->sql,
+            "SELECT " ROW_COLUMNS " FROM seats JOIN rooms ON id = room"
+            " WHERE account = ?1 AND unfinished = 1 ORDER BY active_s DESC, id DESC LIMIT ?2",
+            sql_int(op->listing.account), sql_int(BATCH_MAX_SEATED_ROOMS));
+    read_rows(work, &op->listing);
+}

@@ -1,0 +1,45 @@
+/* The tables, as a script for each database. Flags are the integers 0 and 1. */
+#ifndef MEADOW_SCHEMA_H
+#define MEADOW_SCHEMA_H
+
+/* The arguments are the dialect's spellings: a key that the database assigns and never reuses, a
+ * key that we give, bytes, and what makes a table live in its primary key's index. */
+#define SCHEMA(SERIAL_KEY, GIVEN_KEY, BYTES, CLUSTERED)                                            \
+    "CREATE TABLE server (boots BIGINT NOT NULL);"                                                 \
+    "INSERT INTO server (boots) VALUES (0);"                                                       \
+                                                                                                   \
+    "CREATE TABLE accounts (id " SERIAL_KEY ", name TEXT NOT NULL,"                                \
+    " skeleton TEXT NOT NULL UNIQUE, bot BIGINT NOT NULL, joined_s BIGINT NOT NULL,"               \
+    " link_code TEXT NOT NULL DEFAULT '', link_expires_s BIGINT NOT NULL DEFAULT 0);"              \
+    "CREATE TABLE keys (key " BYTES " PRIMARY KEY, account BIGINT NOT NULL,"                       \
+    " added_s BIGINT NOT NULL)" CLUSTERED ";"                                                      \
+    "CREATE INDEX keys_by_account ON keys (account);"                                              \
+    "CREATE TABLE blocks (blocker BIGINT NOT NULL, blocked BIGINT NOT NULL,"                       \
+    " PRIMARY KEY (blocker, blocked))" CLUSTERED ";"                                               \
+                                                                                                   \
+    "CREATE TABLE rooms (id " GIVEN_KEY ", key TEXT NOT NULL UNIQUE, epoch BIGINT NOT NULL,"       \
+    " active_s BIGINT NOT NULL, expires_s BIGINT NOT NULL, creator BIGINT NOT NULL,"               \
+    " unfinished BIGINT NOT NULL, listed BIGINT NOT NULL, awake BIGINT NOT NULL,"                  \
+    " record " BYTES " NOT NULL, tail " BYTES " NOT NULL);"                                        \
+    "CREATE INDEX rooms_listed ON rooms (active_s, id) WHERE listed = 1;"                          \
+    "CREATE INDEX rooms_expiring ON rooms (expires_s) WHERE expires_s > 0;"                        \
+    "CREATE INDEX rooms_by_creator ON rooms (creator) WHERE unfinished = 1;"                       \
+    "CREATE INDEX rooms_awake ON rooms (awake) WHERE awake = 1;"                                   \
+    "CREATE TABLE seats (room BIGINT NOT NULL, account BIGINT NOT NULL,"                           \
+    " PRIMARY KEY (room, account))" CLUSTERED ";"                                                  \
+    "CREATE INDEX seats_by_account ON seats (account);"                                            \
+    "CREATE TABLE journal (position " GIVEN_KEY ", entries " BYTES " NOT NULL);"                   \
+                                                                                                   \
+    "CREATE TABLE games (id " GIVEN_KEY ", secret " BYTES " NOT NULL,"                             \
+    " record " BYTES " NOT NULL);"                                                                 \
+    "CREATE TABLE played (account BIGINT NOT NULL, game BIGINT NOT NULL,"                          \
+    " public BIGINT NOT NULL, PRIMARY KEY (account, game))" CLUSTERED ";"                          \
+    "CREATE TABLE standings (account BIGINT NOT NULL, game TEXT NOT NULL,"                         \
+    " points BIGINT NOT NULL, rating DOUBLE PRECISION NOT NULL DEFAULT 0,"                         \
+    " deviation DOUBLE PRECISION NOT NULL DEFAULT 0,"                                              \
+    " volatility DOUBLE PRECISION NOT NULL DEFAULT 0, games BIGINT NOT NULL,"                      \
+    " wins BIGINT NOT NULL DEFAULT 0, draws BIGINT NOT NULL DEFAULT 0,"                            \
+    " played_s BIGINT NOT NULL, PRIMARY KEY (account, game))" CLUSTERED ";"                        \
+    "CREATE INDEX standings_ranked ON standings (game, points, account);"
+
+#endif

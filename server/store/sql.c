@@ -1,0 +1,74 @@
+#include "sql.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+struct sql_value sql_int(int64_t integer) {
+    return (struct sql_value){SQL_TYPE_INT, .integer = integer};
+}
+
+struct sql_value sql_id(uint64_t id) {
+    return sql_int((int64_t)id);
+}
+
+struct sql_value sql_real(double real) {
+    return (struct sql_value){SQL_TYPE_REAL, .real = real};
+}
+
+struct sql_value sql_text(const char *text) {
+    return (struct sql_value){SQL_TYPE_TEXT, .bytes = {(uint8_t *)text, strlen(text)}};
+}
+
+struct sql_value sql_blob(const void *data, size_t size) {
+    /* Both databases would take a NULL pointer for SQL's NULL. */
+    return (struct sql_value){SQL_TYPE_BLOB, .bytes = {(uint8_t *)(size ? data : ""), size}};
+}
+
+void sql_run_with(struct sql *sql, const char *text, const struct sql_value *values, size_t count) {
+    if (sql->status == STORE_OK) sql->driver->run(sql, text, values, count);
+}
+
+void sql_run(struct sql *sql, const char *text) {
+    sql_run_with(sql, text, NULL, 0);
+}
+
+bool sql_row(struct sql *sql) {
+    return sql->status == STORE_OK && sql->driver->next_row(sql);
+}
+
+int64_t sql_changes(struct sql *sql) {
+    return sql->status == STORE_OK ? sql->driver->changes(sql) : 0;
+}
+
+int64_t sql_get_int(struct sql *sql, int column) {
+    return sql->driver->column(sql, column, SQL_TYPE_INT).integer;
+}
+
+double sql_get_real(struct sql *sql, int column) {
+    return sql->driver->column(sql, column, SQL_TYPE_REAL).real;
+}
+
+struct bytes sql_get_blob(struct sql *sql, int column) {
+    return sql->driver->column(sql, column, SQL_TYPE_BLOB).bytes;
+}
+
+struct bytes sql_copy_blob(struct sql *sql, int column, struct arena *arena) {
+    struct bytes stored = sql_get_blob(sql, column);
+    struct bytes copy = {arena_take(arena, stored.size + 1), stored.size};
+    if (stored.size) memcpy(copy.data, stored.data, stored.size);
+    return copy;
+}
+
+char *sql_copy_text(struct sql *sql, int column, struct arena *arena) {
+    return (char *)sql_copy_blob(sql, column, arena).data;
+}
+
+void sql_fail(struct sql *sql, enum store_status status, const char *format, ...) {
+    if (sql->status >= status) return;
+    sql->status = status;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(sql->problem, sizeof sql->problem, format, arguments);
+    va_end(arguments);
+}

@@ -1,0 +1,66 @@
+/* The little that the store needs of a SQL database. One statement is open at a time. After an
+ * error every call does nothing and finds no rows, so callers check `status` once, at the end. */
+#ifndef MEADOW_SQL_H
+#define MEADOW_SQL_H
+
+#include "store.h"
+
+enum sql_type { SQL_TYPE_INT, SQL_TYPE_REAL, SQL_TYPE_TEXT, SQL_TYPE_BLOB };
+
+struct sql_value {
+    enum sql_type type;
+    union {
+        int64_t integer;
+        double real;
+        struct bytes bytes;
+    };
+};
+
+struct sql;
+
+struct sql_driver {
+    /* `text` is static, so its address can key a cache. Parameters are ?1, ?2 and so on. */
+    void (*run)(struct sql *sql, const char *text, const struct sql_value *values, size_t count);
+    bool (*next_row)(struct sql *sql);
+    /* Valid until the next row or statement. */
+    struct sql_value (*column)(struct sql *sql, int index, enum sql_type type);
+    /* How many rows the statement changed. */
+    int64_t (*changes)(struct sql *sql);
+    void (*begin)(struct sql *sql);
+    /* Commits, or rolls back after an error. */
+    void (*end)(struct sql *sql);
+    void (*close)(struct sql *sql);
+};
+
+struct sql {
+    const struct sql_driver *driver;
+    enum store_status status;
+    char problem[STORE_PROBLEM_SIZE];
+};
+
+struct sql_value sql_int(int64_t integer);
+struct sql_value sql_id(uint64_t id);
+struct sql_value sql_real(double real);
+struct sql_value sql_text(const char *text);
+struct sql_value sql_blob(const void *data, size_t size);
+
+void sql_run_with(struct sql *sql, const char *text, const struct sql_value *values, size_t count);
+#define SQL_RUN(sql, text, ...)                                                                    \
+    sql_run_with(sql, text, (struct sql_value[]){__VA_ARGS__},                                     \
+                 COUNT_OF(((struct sql_value[]){__VA_ARGS__})))
+void sql_run(struct sql *sql, const char *text);
+bool sql_row(struct sql *sql);
+int64_t sql_changes(struct sql *sql);
+
+int64_t sql_get_int(struct sql *sql, int column);
+double sql_get_real(struct sql *sql, int column);
+/* Valid until the next row or statement. */
+struct bytes sql_get_blob(struct sql *sql, int column);
+struct bytes sql_copy_blob(struct sql *sql, int column, struct arena *arena);
+char *sql_copy_text(struct sql *sql, int column, struct arena *arena);
+
+/* Records the first failure. */
+void sql_fail(struct sql *sql, enum store_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+#endif

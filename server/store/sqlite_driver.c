@@ -1,0 +1,202 @@
+#include "schema.h"
+#include "tables.h"
+
+#include <assert.h>
+#include <sqlite3.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    APPLICATION_ID = 0x4d454144, /* "MEAD" */
+    MAX_STATEMENTS = 128,
+    /* Start-up must not grow with history, so a larger database gets only a spot check. */
+    MAX_FULLY_CHECKED_PAGES = 8192,
+};
+
+struct sqlite {
+    struct sql sql;
+    sqlite3 *db;
+    sqlite3_stmt *open;
+    bool row_ahead, more_rows;
+    size_t prepared_count;
+    struct {
+        const char *text;
+        sqlite3_stmt *statement;
+    } prepared[MAX_STATEMENTS];
+};
+
+/* Only a full or busy database is known to have rolled back cleanly. After a failed sync, the
+ * kernel may have dropped pages that it would still show us. */
+static bool check(struct sqlite *self, int code) {
+    int kind = code & 0xff, cause = kind == SQLITE_IOERR || kind == SQLITE_CANTOPEN
+                                        ? sqlite3_system_errno(self->db)
+                                        : 0;
+    if (kind == SQLITE_OK || kind == SQLITE_ROW || kind == SQLITE_DONE) return true;
+    sql_fail(&self->sql, kind == SQLITE_FULL || kind == SQLITE_BUSY ? STORE_RETRY : STORE_FATAL,
+             "%s%s%s%s", sqlite3_errmsg(self->db), code == SQLITE_IOERR_FSYNC ? " in a sync" : "",
+             cause ? ": " : "", cause ? strerror(cause) : "");
+    return false;
+}
+
+static void finish_open(struct sqlite *self) {
+    if (self->open) check(self, sqlite3_reset(self->open));
+    self->open = NULL;
+    self->row_ahead = self->more_rows = false;
+}
+
+static sqlite3_stmt *prepare(struct sqlite *self, const char *text) {
+    for (size_t i = 0; i < self->prepared_count; i++)
+        if (self->prepared[i].text == text) return self->prepared[i].statement;
+    sqlite3_stmt *statement;
+    if (!check(self,
+               sqlite3_prepare_v3(self->db, text, -1, SQLITE_PREPARE_PERSISTENT, &statement, NULL)))
+        return NULL;
+    assert(self->prepared_count < MAX_STATEMENTS);
+    self->prepared[self->prepared_count].text = text;
+    return self->prepared[self->prepared_count++].statement = statement;
+}
+
+static int bind(sqlite3_stmt *statement, int index, const struct sql_value *value) {
+    if (value->type == SQL_TYPE_INT) return sqlite3_bind_int64(statement, index, value->integer);
+    if (value->type == SQL_TYPE_REAL) return sqlite3_bind_double(statement, index, value->real);
+    const void *data = value->bytes.data;
+    int size = (int)value->bytes.size;
+    return value->type == SQL_TYPE_TEXT
+               ? sqlite3_bind_text(statement, index, data, size, SQLITE_STATIC)
+               : sqlite3_bind_blob(statement, index, data, size, SQLITE_STATIC);
+}
+
+static bool step(struct sqlite *self) {
+    int code = sqlite3_step(self->open);
+    return self->more_rows = check(self, code) && code == SQLITE_ROW;
+}
+
+static void run(struct sql *sql, const char *text, const struct sql_value *values, size_t count) {
+    struct sqlite *self = (struct sqlite *)sql;
+    finish_open(self);
+    self->open = sql->status == STORE_OK ? prepare(self, text) : NULL;
+    if (!self->open) return;
+    for (size_t i = 0; i < count; i++)
+        if (!check(self, bind(self->open, (int)i + 1, &values[i]))) return;
+    self->row_ahead = step(self);
+}
+
+static bool next_row(struct sql *sql) {
+    struct sqlite *self = (struct sqlite *)sql;
+    if (!self->row_ahead) return self->more_rows && step(self);
+    self->row_ahead = false;
+    return true;
+}
+
+static struct sql_value column(struct sql *sql, int index, enum sql_type type) {
+    sqlite3_stmt *statement = ((struct sqlite *)sql)->open;
+    if (type == SQL_TYPE_INT) return sql_int(sqlite3_column_int64(statement, index));
+    if (type == SQL_TYPE_REAL) return sql_real(sqlite3_column_double(statement, index));
+    const void *data = sqlite3_column_blob(statement, index);
+    return sql_blob(data, (size_t)sqlite3_column_bytes(statement, index));
+}
+
+static int64_t changes(struct sql *sql) {
+    return sqlite3_changes(((struct sqlite *)sql)->db);
+}
+
+static void begin(struct sql *sql) {
+    sql_run(sql, "BEGIN");
+}
+
+static void end(struct sql *sql) {
+    struct sqlite *self = (struct sqlite *)sql;
+    sql_run(sql, "COMMIT");
+    finish_open(self);
+    if (!sqlite3_get_autocommit(self->db) &&
+        sqlite3_exec(self->db, "ROLLBACK", NULL, NULL, NULL) != SQLITE_OK)
+        sql_fail(sql, STORE_FATAL, "cannot roll back: %s", sqlite3_errmsg(self->db));
+}
+
+static void close_database(struct sql *sql) {
+    struct sqlite *self = (struct sqlite *)sql;
+    if (sql->status == STORE_FATAL && self->db)
+        sqlite3_db_config(self->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    for (size_t i = 0; i < self->prepared_count; i++) sqlite3_finalize(self->prepared[i].statement);
+    sqlite3_close(self->db);
+    free(self);
+}
+
+static const struct sql_driver driver = {run,   next_row, column,        changes,
+                                         begin, end,      close_database};
+
+static int64_t ask(struct sql *sql, const char *question) {
+    sql_run(sql, question);
+    return sql_row(sql) ? sql_get_int(sql, 0) : 0;
+}
+
+static void execute(struct sqlite *self, const char *script) {
+    finish_open(self);
+    if (self->sql.status == STORE_OK) check(self, sqlite3_exec(self->db, script, NULL, NULL, NULL));
+}
+
+static void check_pages(struct sql *sql) {
+    if (ask(sql, "PRAGMA page_count") > MAX_FULLY_CHECKED_PAGES) {
+        ask(sql, "SELECT (SELECT max(id) FROM games) + (SELECT max(id) FROM rooms)"
+                 " + (SELECT max(id) FROM accounts) + (SELECT max(account) FROM played)"
+                 " + (SELECT sum(length(entries)) FROM journal)");
+        return;
+    }
+    sql_run(sql, "PRAGMA quick_check(1)");
+    if (!sql_row(sql)) return;
+    struct bytes verdict = sql_get_blob(sql, 0);
+    if (verdict.size != 2 || memcmp(verdict.data, "ok", 2) != 0)
+        sql_fail(sql, STORE_FATAL, "it is damaged; restore a backup");
+}
+
+/* Only reads. Returns whether the database is empty. */
+static bool inspect(struct sql *sql) {
+    int64_t application = ask(sql, "PRAGMA application_id"),
+            version = ask(sql, "PRAGMA user_version");
+    if (!application && !version && !ask(sql, "SELECT count(*) FROM sqlite_master")) return true;
+    if (application != APPLICATION_ID || version < 1)
+        sql_fail(sql, STORE_FATAL, "it is not a Meadow database");
+    else if (version > SCHEMA_VERSION)
+        sql_fail(sql, STORE_FATAL,
+                 "it has schema version %lld, from a newer Meadow; this one knows version %d",
+                 (long long)version, SCHEMA_VERSION);
+    check_pages(sql);
+    return false;
+}
+
+static void create_tables(struct sqlite *self) {
+    char stamp[128];
+    snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT",
+             APPLICATION_ID, SCHEMA_VERSION);
+    execute(self, "BEGIN;" SCHEMA("INTEGER PRIMARY KEY AUTOINCREMENT", "INTEGER PRIMARY KEY",
+                                  "BLOB", " WITHOUT ROWID"));
+    execute(self, stamp);
+}
+
+struct store *store_open_sqlite(const char *path, char problem[STORE_PROBLEM_SIZE]) {
+    struct sqlite *self = allocate(sizeof *self);
+    struct sql *sql = &self->sql;
+    sql->driver = &driver;
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+    int code = sqlite3_open_v2(path, &self->db, flags | SQLITE_OPEN_EXRESCODE, NULL);
+    if (check(self, code)) {
+        sqlite3_busy_timeout(self->db, 1000);
+        bool empty = inspect(sql);
+        /* NORMAL could lose commits at a power cut. Zeroing freed pages would write each move
+         * twice. */
+        execute(self, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                      "PRAGMA secure_delete = FAST; PRAGMA cache_size = -8192;"
+                      "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 67108864");
+        if (empty) create_tables(self);
+    }
+    if (sql->status == STORE_OK) return store_over(sql);
+    int kind = sqlite3_errcode(self->db) & 0xff;
+    snprintf(problem, STORE_PROBLEM_SIZE, "%.900s%s", sql->problem,
+             kind == SQLITE_CORRUPT || kind == SQLITE_NOTADB
+                 ? "; it is damaged, so restore a backup"
+                 : "");
+    sql->status = STORE_FATAL;
+    close_database(sql);
+    return NULL;
+}

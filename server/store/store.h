@@ -1,0 +1,32 @@
+/* Runs the core's batches against a database. Calls block, so the server makes them on a thread of
+ * their own, one at a time. */
+#ifndef MEADOW_STORE_H
+#define MEADOW_STORE_H
+
+#include "batch.h"
+
+enum { STORE_PROBLEM_SIZE = 1024 };
+#define STORE_SQLITE_FILE "meadow.db"
+
+enum store_status {
+    STORE_OK,
+    STORE_RETRY, /* Nothing was committed, and the same batch may be run again. */
+    STORE_FATAL, /* What is on disk is unknown. Acknowledge nothing, and exit. */
+};
+
+struct store;
+
+/* Opens or makes a database file; ":memory:" is one that is never saved. A file that is damaged, or
+ * not of this schema, is refused and left as it was. */
+struct store *store_open_sqlite(const char *path, char problem[STORE_PROBLEM_SIZE]);
+void store_close(struct store *store);
+
+/* Prepares for a new core, durably: moves what the last one left in the journal to its rooms, and
+ * gives the number to make ids from. */
+enum store_status store_begin_run(struct store *store, uint32_t *boot);
+/* Runs a batch as one transaction, which is on disk if this returns STORE_OK. */
+enum store_status store_commit(struct store *store, struct batch *batch);
+/* Why the last call failed. */
+const char *store_problem(const struct store *store);
+
+#endif

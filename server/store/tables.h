@@ -1,0 +1,61 @@
+/* The store's operations, written once for every database. Private to this folder. */
+#ifndef MEADOW_TABLES_H
+#define MEADOW_TABLES_H
+
+#include "sql.h"
+
+enum { SCHEMA_VERSION = 1 };
+
+struct store {
+    struct sql *sql;
+    struct buffer asked; /* The batch's operations before any answers, for a retry. */
+};
+
+/* What an operation works in. */
+struct work {
+    struct sql *sql;
+    struct batch *batch;
+    struct arena *arena;
+};
+
+struct store *store_over(struct sql *sql);
+
+/* account_tables.c */
+void table_sign_in(struct work *work, struct op *op);
+void table_sign_up(struct work *work, struct op *op);
+void table_link_key(struct work *work, struct op *op);
+void table_make_link_code(struct work *work, struct op *op);
+void table_list_keys(struct work *work, struct op *op);
+void table_revoke_key(struct work *work, struct op *op);
+void table_block(struct work *work, struct op *op);
+/* 0 for none. */
+int64_t table_find_account(struct work *work, const char *skeleton);
+
+/* room_tables.c */
+void table_load_room(struct work *work, struct op *op);
+void table_create_room(struct work *work, struct op *op);
+void table_save_room(struct work *work, struct op *op);
+void table_delete_room(struct work *work, struct op *op);
+void table_awake_rooms(struct work *work, struct op *op);
+void table_expired_rooms(struct work *work, struct op *op);
+void table_public_rooms(struct work *work, struct op *op);
+void table_seated_rooms(struct work *work, struct op *op);
+
+/* journal_table.c */
+void table_append_journal(struct work *work);
+/* Moves the whole journal to the tails of its rooms. */
+void table_fold_journal(struct sql *sql);
+
+/* game_tables.c */
+void table_finish_game(struct work *work, struct finished_game *finished);
+void table_profile(struct work *work, struct op *op);
+void table_list_games(struct work *work, struct op *op);
+void table_get_game(struct work *work, struct op *op);
+void table_leaderboard(struct work *work, struct op *op);
+
+/* The key at `index` that a page in falling order starts below. */
+static inline struct sql_value cursor_below(const struct cursor *cursor, size_t index) {
+    return sql_int(cursor->set ? cursor->keys[index] : INT64_MAX);
+}
+
+#endif
