@@ -1,0 +1,108 @@
+#include "client_fixture.h"
+#include "load_latency.h"
+#include "load_referee.h"
+
+static struct referee referee;
+static struct viewer north, south;
+
+/* Shows a viewer a game of Graze, whose `moves` are two characters each. */
+static const char *show(struct viewer *viewer, const char *game_id, const char *moves, bool over,
+                        bool snapshot) {
+    meadow_setup *setup = meadow_setup_new(meadow_game_find("graze"));
+    meadow_board *board = meadow_board_new(setup);
+    for (int player = 0; *moves; moves += 2, player = !player)
+        assert_true(meadow_board_play(board, player, (char[]){moves[0], moves[1], 0}, NULL));
+    const char *fault =
+        referee_check(&referee, viewer, (struct view){game_id, board, over, snapshot});
+    meadow_board_free(board);
+    meadow_setup_free(setup);
+    return fault;
+}
+
+/* North has played 1b and seen it. South has not seen it yet. */
+static int begin(void **state) {
+    (void)state;
+    referee = (struct referee){.strict = true};
+    referee_admit(&referee, &north);
+    referee_admit(&referee, &south);
+    assert_null(show(&north, "one", "", false, true));
+    assert_null(show(&south, "one", "", false, true));
+    referee_note_sent(&referee, &north, 0, "1b");
+    assert_null(show(&north, "one", "1b", false, false));
+    return 0;
+}
+
+static int end(void **state) {
+    (void)state;
+    referee_free(&referee);
+    return 0;
+}
+
+static void lagging_and_skipping_forward_are_not_errors(void **state) {
+    (void)state;
+    assert_null(show(&north, "one", "1b", true, true));
+    assert_null(show(&north, "two", "", false, true));
+    assert_null(show(&south, "one", "", false, true));
+    assert_false(referee_is_caught_up(&referee, &south));
+    assert_null(show(&south, "two", "", false, true));
+    assert_true(referee_is_caught_up(&referee, &south));
+    assert_int_equal(referee.moves, 1);
+    assert_ptr_equal(referee.oldest, referee.newest);
+}
+
+static void a_move_that_only_another_client_saw_cannot_be_lost(void **state) {
+    (void)state;
+    referee_expect_all(&referee, &south);
+    assert_contains(show(&south, "one", "", false, true), "has been lost");
+}
+
+static void an_acknowledged_move_cannot_be_lost(void **state) {
+    (void)state;
+    assert_null(show(&south, "one", "1b", false, false));
+    referee_note_sent(&referee, &south, 1, "2c");
+    assert_null(referee_note_acknowledged(&referee, 1));
+    referee_expect_all(&referee, &north);
+    assert_contains(show(&north, "one", "1b", false, true), "has been lost");
+}
+
+static void a_result_cannot_be_lost(void **state) {
+    (void)state;
+    assert_null(show(&north, "one", "1b", true, true));
+    assert_contains(show(&north, "one", "1b", false, true), "has been lost");
+}
+
+static void a_move_cannot_be_replaced_repeated_or_invented(void **state) {
+    (void)state;
+    assert_contains(show(&south, "one", "2c", false, true), "replaced");
+    assert_contains(show(&north, "one", "1b", false, false), "repeated");
+    assert_contains(show(&north, "one", "1b2c", false, false), "no one sent");
+}
+
+static void a_game_cannot_vanish_before_its_end(void **state) {
+    (void)state;
+    assert_contains(show(&south, "two", "", false, true), "a game was lost");
+}
+
+static void percentiles_are_close_and_never_flattering(void **state) {
+    (void)state;
+    static struct latency latency;
+    for (uint64_t us = 1; us <= 100000; us++) latency_add(&latency, us);
+    assert_in_range(latency_percentile_ms(&latency, 0.5) * 1000, 50000, 51000);
+    assert_in_range(latency_percentile_ms(&latency, 0.99) * 1000, 99000, 100000);
+    assert_in_range(latency_percentile_ms(&latency, 0.001) * 1000, 100, 101);
+    assert_int_equal(latency_percentile_ms(&latency, 1), 100);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(lagging_and_skipping_forward_are_not_errors, begin, end),
+        cmocka_unit_test_setup_teardown(a_move_that_only_another_client_saw_cannot_be_lost, begin,
+                                        end),
+        cmocka_unit_test_setup_teardown(an_acknowledged_move_cannot_be_lost, begin, end),
+        cmocka_unit_test_setup_teardown(a_result_cannot_be_lost, begin, end),
+        cmocka_unit_test_setup_teardown(a_move_cannot_be_replaced_repeated_or_invented, begin, end),
+        cmocka_unit_test_setup_teardown(a_game_cannot_vanish_before_its_end, begin, end),
+        cmocka_unit_test(percentiles_are_close_and_never_flattering),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,182 @@
+#include "mirror_words.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+#include <stdlib.h>
+#include <string.h>
+
+static struct arena arena;
+static struct mirror mirror;
+
+static int clear(void **state) {
+    (void)state;
+    mirror_free(&mirror);
+    arena_free(&arena);
+    return 0;
+}
+
+static Meadow__State *new_room(const char *game, const char *board) {
+    Meadow__State *state = arena_message(&arena, &meadow__state__descriptor);
+    state->room = "lawn";
+    state->game = (char *)game;
+    state->game_id = "k3v9x2";
+    state->board = (char *)board;
+    state->sequence = 7;
+    state->phase = MEADOW__PHASE__PHASE_PLAYING;
+    state->turn = 1;
+    state->n_seats = state->n_players = 2;
+    state->seats = arena_messages(&arena, &meadow__seat__descriptor, 2);
+    state->players = arena_messages(&arena, &meadow__player__descriptor, 2);
+    for (uint32_t i = 0; i < 2; i++) {
+        state->seats[i]->name = state->players[i]->name = i ? "south" : "north";
+        state->seats[i]->player = i + 1;
+        state->seats[i]->connected = true;
+    }
+    return state;
+}
+
+static Meadow__Moved *next_move(const char *move, uint32_t player, uint32_t turn) {
+    static int32_t scores[] = {1, 1};
+    Meadow__Moved *moved = arena_message(&arena, &meadow__moved__descriptor);
+    moved->sequence = mirror.sequence + 1;
+    moved->ply = mirror.board.state.ply + 1;
+    moved->move = (char *)move;
+    moved->player = player;
+    moved->turn = turn;
+    moved->n_scores = 2;
+    moved->scores = scores;
+    return moved;
+}
+
+static void enter(const Meadow__State *state) {
+    assert_int_equal(mirror_apply_state(&mirror, state, NULL), MIRROR_APPLIED);
+}
+
+static void play(const Meadow__Moved *moved) {
+    assert_int_equal(mirror_apply_moved(&mirror, moved, NULL), MIRROR_APPLIED);
+}
+
+static void assert_has(char *text, const char *part) {
+    if (!strstr(text, part)) fail_msg("no '%s' in:\n%s", part, text);
+    free(text);
+}
+
+static void moves_give_the_board_its_text_and_its_json(void **state) {
+    (void)state;
+    enter(new_room("graze", "000000000000"));
+    play(next_move("1b", 1, 2));
+    play(next_move("2c", 2, 1));
+    assert_has(mirror_text(&mirror, 0), "Graze in lawn, game k3v9x2, move 2: south played 2c\n"
+                                        "  abcd\n0  **\n1 *X**\n2 **O*\n3  **\n"
+                                        "Score: north (X) 1, south (O) 1\nnorth (X) to move.\n");
+    json_t *json = mirror_json(&mirror, 0, 0, "meadow://x");
+    assert_has(json_dumps(json, JSON_COMPACT),
+               "{\"type\":\"state\",\"room\":\"lawn\",\"game\":\"graze\",\"game_id\":\"k3v9x2\","
+               "\"ply\":2,\"board\":\"000100002000\",\"last\":\"2c\","
+               "\"players\":[\"north\",\"south\"],\"you\":\"north\",\"turn\":\"north\","
+               "\"scores\":[1,1],\"clocks_ms\":null,\"options\":{},\"result\":null,"
+               "\"invite\":\"meadow://x\"");
+    json_decref(json);
+}
+
+static void a_gap_or_a_contradiction_changes_nothing(void **state) {
+    (void)state;
+    assert_int_equal(mirror_apply_moved(&mirror, next_move("1b", 1, 2), NULL), MIRROR_GAP);
+    enter(new_room("graze", "000000000000"));
+    Meadow__Moved *first = next_move("1b", 1, 2);
+    play(first);
+    struct mirror before;
+    memcpy(&before, &mirror, sizeof mirror);
+
+    Meadow__Moved *late = next_move("2c", 2, 1), *twice = next_move("2c", 2, 1);
+    late->sequence++;
+    twice->ply--;
+    assert_int_equal(mirror_apply_moved(&mirror, late, NULL), MIRROR_GAP);
+    assert_int_equal(mirror_apply_moved(&mirror, first, NULL), MIRROR_GAP);
+    const Meadow__Moved *bad_moves[] = {twice,
+                                        next_move("1b", 2, 1),
+                                        next_move("2c", 1, 1),
+                                        next_move("2c", 9, 1),
+                                        next_move("2c", 2, 3),
+                                        next_move("", 0, 1)};
+    for (size_t i = 0; i < COUNT_OF(bad_moves); i++)
+        assert_int_equal(mirror_apply_moved(&mirror, bad_moves[i], NULL), MIRROR_BROKEN);
+
+    Meadow__State *bad_states[] = {new_room("graze", "100000000000"), new_room("chess", ""),
+                                   new_room("graze", "000000000000"),
+                                   new_room("graze", "000000000000")};
+    bad_states[2]->seats[0]->player = 3;
+    bad_states[3]->phase = 3;
+    for (size_t i = 0; i < COUNT_OF(bad_states); i++)
+        assert_int_equal(mirror_apply_state(&mirror, bad_states[i], NULL), MIRROR_BROKEN);
+    assert_memory_equal(&mirror, &before, sizeof mirror);
+}
+
+static void only_the_clock_of_the_turn_runs_and_it_stops_at_zero(void **state) {
+    (void)state;
+    Meadow__State *room = new_room("graze", "000000000000");
+    room->clock = arena_message(&arena, &meadow__clock__descriptor);
+    room->clock_running = true;
+    room->n_clocks_ms = 2;
+    room->clocks_ms = (uint32_t[]){61000, 5000};
+    enter(room);
+    assert_has(mirror_text(&mirror, 1500), "Clocks: north 1:00, south 0:05\n");
+    assert_int_equal(mirror_seat_clock_ms(&mirror, 0, 70000), 0);
+    assert_int_equal(mirror_seat_clock_ms(&mirror, 1, 70000), 5000);
+}
+
+static void a_move_declines_only_the_opponents_offer_of_a_draw(void **state) {
+    (void)state;
+    Meadow__State *room = new_room("graze", "000000000000");
+    room->seats[0]->offers_draw = true;
+    enter(room);
+    play(next_move("1b", 1, 2));
+    assert_has(mirror_text(&mirror, 0), "north offers a draw.\n");
+    play(next_move("2c", 2, 1));
+    assert_false(mirror.seats[0].offers_draw);
+}
+
+static void each_ending_is_worded_and_names_are_cleaned(void **state) {
+    (void)state;
+    static const struct {
+        uint32_t winner;
+        char *reason, *words;
+    } endings[] = {
+        {1, "line", "Game over: ?[2Jnorth wins by line."},
+        {2, "resigned", "Game over: south wins, ?[2Jnorth resigned."},
+        {0, "agreed", "Game over: a draw was agreed."},
+        {0, "count", "Game over: a draw by count."},
+    };
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        Meadow__State *room = new_room("graze", "000000000000");
+        room->players[0]->name = "\033[2Jnorth";
+        room->result = arena_message(&arena, &meadow__result__descriptor);
+        room->result->winner = endings[i].winner;
+        room->result->reason = endings[i].reason;
+        enter(room);
+        assert_has(mirror_status(&mirror), endings[i].words);
+    }
+}
+
+static void a_waiting_round_is_announced(void **state) {
+    (void)state;
+    enter(new_room("garden", "#........................"));
+    for (uint32_t row = 0; row < 5; row++) play(next_move("2", 1 + row % 2, row < 4));
+    assert_has(mirror_text(&mirror, 0), "round 5: north played 2 (rose)\n");
+    play(next_move("", 0, 0));
+    assert_has(mirror_text(&mirror, 0), "round 6\nWaiting for flowers to bloom...\n");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(moves_give_the_board_its_text_and_its_json, clear),
+        cmocka_unit_test_teardown(a_gap_or_a_contradiction_changes_nothing, clear),
+        cmocka_unit_test_teardown(only_the_clock_of_the_turn_runs_and_it_stops_at_zero, clear),
+        cmocka_unit_test_teardown(a_move_declines_only_the_opponents_offer_of_a_draw, clear),
+        cmocka_unit_test_teardown(each_ending_is_worded_and_names_are_cleaned, clear),
+        cmocka_unit_test_teardown(a_waiting_round_is_announced, clear),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
