@@ -1,2 +1,4 @@
 add_compile_definitions(_GNU_SOURCE)
-meadow_tests(load)
+if(NOT MEADOW_CLIENT_ONLY)
+  meadow_tests(load)
+endif()

@@ -1,0 +1,6 @@
+add_compile_definitions(_GNU_SOURCE MEADOWD="$<TARGET_FILE:meadowd>")
+include_directories(../unit/client)
+if(NOT MEADOW_CLIENT_ONLY)
+  meadow_tests(meadow_client)
+  add_dependencies(library_test meadowd)
+endif()
