@@ -50,8 +50,9 @@ enum stage { STAGE_SEATING, STAGE_MEASURING, STAGE_SETTLING, STAGE_DONE };
 struct figures {
     uint64_t moves, games, deliveries, untimed, resyncs, reconnects, refusals, outages, errors;
     int64_t seat_us, measured_us;
-    int64_t behind_us;            /* How overdue the next move was when measuring ended. */
-    int64_t outage_us, reseat_us; /* Of the last outage: all of it, and since the first return. */
+    int64_t behind_us; /* How overdue the next move was when measuring ended. */
+    int64_t outage_us,
+        reseat_us; /* Of the last outage: all of it, and since the server returned. */
     struct latency players, spectators;
 };
 
@@ -66,8 +67,9 @@ struct load {
     struct member *first_waiting, *last_waiting;
     uint64_t random;
     bool reached_server;
-    int64_t began_us, stage_us;      /* When the run and its stage began. */
-    int64_t lost_us, returned_us;    /* When this outage began, and its first client came back. */
+    int64_t began_us, stage_us; /* When the run and its stage began. */
+    int64_t lost_us,
+        returned_us; /* When this outage began, and the server first took a call again. */
     char trouble[MEADOW_ERROR_SIZE]; /* The last thing that kept a client out. */
     struct figures figures;
 };

@@ -47,6 +47,9 @@ static void watch(struct loop *loop, struct member *member, int64_t now_us) {
     loop->deadlines_us[member - loop->load.members] = deadline_us;
 
     short wanted = meadow_poll_events(client);
+    /* A client waits to read only once its dialling has got through. */
+    if (member->stranded && !loop->load.returned_us && meadow_fd(client) >= 0 && (wanted & POLLIN))
+        loop->load.returned_us = stopwatch_now_us();
     bool fresh = meadow_fd_serial(client) != member->fd_serial;
     if (meadow_fd(client) < 0 || (!fresh && wanted == member->poll_events)) return;
     member->fd_serial = meadow_fd_serial(client);

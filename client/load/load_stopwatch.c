@@ -14,12 +14,21 @@
 enum { FEW_LAPS = 16, MANY_LAPS = 2048 };
 
 struct lap {
-    _Atomic uint64_t move;
-    _Atomic int64_t due_us;
+    uint64_t move;
+    int64_t due_us;
 };
 
-/* Stands in a file in place of the first lap. */
-static const char magic[sizeof(struct lap)] = "meadow timings\n";
+/* One for each room, after the magic. */
+struct ring {
+    _Atomic uint64_t count;
+    struct lap laps[];
+};
+
+static const char magic[16] = "meadow timings\n";
+
+static size_t ring_size(size_t laps) {
+    return sizeof(struct ring) + laps * sizeof(struct lap);
+}
 
 int64_t stopwatch_now_us(void) {
     struct timespec now;
@@ -43,7 +52,7 @@ static bool prepare_file(int fd, size_t size) {
 
 bool stopwatch_open(struct stopwatch *stopwatch, const char *path, size_t rooms, bool watched) {
     size_t laps = watched || path ? MANY_LAPS : FEW_LAPS;
-    size_t size = (1 + rooms * laps) * sizeof(struct lap);
+    size_t size = sizeof magic + rooms * ring_size(laps);
     int fd = path ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600) : -1;
     void *memory = MAP_FAILED;
     if (!path || (fd >= 0 && prepare_file(fd, size)))
@@ -57,27 +66,30 @@ bool stopwatch_open(struct stopwatch *stopwatch, const char *path, size_t rooms,
 }
 
 void stopwatch_close(struct stopwatch *stopwatch) {
-    if (stopwatch->laps) munmap(stopwatch->laps, stopwatch->size);
+    if (stopwatch->memory) munmap(stopwatch->memory, stopwatch->size);
 }
 
-static struct lap *lap_of(const struct stopwatch *stopwatch, size_t room, uint64_t move) {
-    return &stopwatch->laps[1 + room * stopwatch->laps_per_room + move % stopwatch->laps_per_room];
+static struct ring *ring_of(const struct stopwatch *stopwatch, size_t room) {
+    return (struct ring *)(stopwatch->memory + sizeof magic + room * ring_size(stopwatch->laps));
 }
 
 void stopwatch_start(struct stopwatch *stopwatch, size_t room, const char *game_id, uint32_t ply,
                      int64_t due_us) {
-    uint64_t move = referee_hash(game_id) + ply;
-    struct lap *lap = lap_of(stopwatch, room, move);
-    /* In this order, so that a reader never pairs one move with the time of another. */
-    lap->move = 0;
+    struct ring *ring = ring_of(stopwatch, room);
+    struct lap *lap = &ring->laps[ring->count % stopwatch->laps];
+    lap->move = referee_hash(game_id) + ply;
     lap->due_us = due_us;
-    lap->move = move;
+    ring->count++;
 }
 
 int64_t stopwatch_due_us(const struct stopwatch *stopwatch, size_t room, const char *game_id,
                          uint32_t ply) {
-    uint64_t move = referee_hash(game_id) + ply;
-    struct lap *lap = lap_of(stopwatch, room, move);
-    int64_t due_us = lap->due_us;
-    return lap->move == move ? due_us : 0;
+    const struct ring *ring = ring_of(stopwatch, room);
+    uint64_t move = referee_hash(game_id) + ply, count = ring->count;
+    /* Only the newer half is read, which keeps clear of where another process is writing. */
+    for (uint64_t age = 1; age <= count && age <= stopwatch->laps / 2; age++) {
+        const struct lap *lap = &ring->laps[(count - age) % stopwatch->laps];
+        if (lap->move == move) return lap->due_us;
+    }
+    return 0;
 }

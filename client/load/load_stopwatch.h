@@ -8,8 +8,9 @@
 #include <stdint.h>
 
 struct stopwatch {
-    struct lap *laps;
-    size_t laps_per_room, size;
+    uint8_t *memory;
+    size_t laps; /* How many moves are kept for each room. */
+    size_t size;
 };
 
 /* Microseconds on a monotonic clock that all processes share. */

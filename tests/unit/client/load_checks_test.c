@@ -1,6 +1,7 @@
 #include "client_fixture.h"
 #include "load_latency.h"
 #include "load_referee.h"
+#include "load_stopwatch.h"
 
 static struct referee referee;
 static struct viewer north, south;
@@ -93,6 +94,24 @@ static void percentiles_are_close_and_never_flattering(void **state) {
     assert_int_equal(latency_percentile_ms(&latency, 1), 100);
 }
 
+static void the_stopwatch_keeps_every_recent_move_across_games(void **state) {
+    (void)state;
+    struct stopwatch stopwatch;
+    char game_id[16];
+    assert_true(stopwatch_open(&stopwatch, NULL, 2, true));
+    for (int move = 1; move <= 5000; move++) {
+        snprintf(game_id, sizeof game_id, "g%d", move / 10);
+        stopwatch_start(&stopwatch, 1, game_id, move % 10, move);
+    }
+    for (int move = 4001; move <= 5000; move++) {
+        snprintf(game_id, sizeof game_id, "g%d", move / 10);
+        assert_int_equal(stopwatch_due_us(&stopwatch, 1, game_id, move % 10), move);
+    }
+    assert_int_equal(stopwatch_due_us(&stopwatch, 1, "g1", 0), 0);
+    assert_int_equal(stopwatch_due_us(&stopwatch, 0, "g500", 0), 0);
+    stopwatch_close(&stopwatch);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(lagging_and_skipping_forward_are_not_errors, begin, end),
@@ -102,6 +121,7 @@ int main(void) {
         cmocka_unit_test_setup_teardown(a_result_cannot_be_lost, begin, end),
         cmocka_unit_test_setup_teardown(a_move_cannot_be_replaced_repeated_or_invented, begin, end),
         cmocka_unit_test_setup_teardown(a_game_cannot_vanish_before_its_end, begin, end),
+        cmocka_unit_test(the_stopwatch_keeps_every_recent_move_across_games),
         cmocka_unit_test(percentiles_are_close_and_never_flattering),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
