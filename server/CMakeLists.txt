@@ -1,5 +1,7 @@
 meadow_require(uv libuv)
 meadow_require(sqlite sqlite3)
+meadow_require(inih inih)
+meadow_require(systemd libsystemd)
 find_package(Threads REQUIRED)
 
 add_subdirectory(core)

@@ -4,6 +4,7 @@
 #include "listen.h"
 #include "log.h"
 #include "net.h"
+#include "service.h"
 
 #include <signal.h>
 #include <sodium.h>
@@ -17,16 +18,18 @@ enum {
     /* Kept from players, so that the store can always open its files. */
     RESERVED_DESCRIPTORS = 32,
     STOP_WITHIN_MS = 1800,
+    LOG_FLUSH_MS = 60000,
 };
 
 struct server {
+    struct setting_sources sources;
     struct settings settings;
     struct data_directory data;
     uv_loop_t loop;
     struct engine *engine;
     struct net *net;
-    uv_signal_t stop_signals[2];
-    uv_timer_t stop_deadline;
+    uv_signal_t signals[3];
+    uv_timer_t stop_deadline, heartbeat;
 };
 
 static size_t raise_descriptor_limit(void) {
@@ -43,26 +46,55 @@ static void give_up(uv_timer_t *timer) {
     _Exit(EXIT_FAILURE);
 }
 
-static void stop(uv_signal_t *handle, int signal_number) {
-    (void)signal_number;
-    struct server *server = handle->data;
+static void stop(struct server *server) {
     if (engine_is_stopping(server->engine)) return;
+    log_line(LOG_LEVEL_INFO, "stopping");
+    service_notify_stopping();
     net_stop(server->net);
     engine_stop(server->engine);
     uv_timer_start(&server->stop_deadline, give_up, STOP_WITHIN_MS, 0);
 }
 
+static bool reload(struct server *server, char problem[SETTING_PROBLEM_SIZE]) {
+    service_notify_reloading();
+    bool reloaded = settings_reload(&server->sources, &server->settings, problem);
+    service_notify_ready();
+    return reloaded;
+}
+
+static void on_signal(uv_signal_t *handle, int number) {
+    struct server *server = handle->data;
+    char problem[SETTING_PROBLEM_SIZE];
+    if (number != SIGHUP)
+        stop(server);
+    else if (!engine_is_stopping(server->engine))
+        reload(server, problem);
+}
+
 static void handle_signals(struct server *server) {
-    static const int numbers[] = {SIGTERM, SIGINT};
+    static const int numbers[] = {SIGTERM, SIGINT, SIGHUP};
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        uv_signal_t *handle = &server->stop_signals[i];
+        uv_signal_t *handle = &server->signals[i];
         uv_signal_init(&server->loop, handle);
         handle->data = server;
-        uv_signal_start(handle, stop, numbers[i]);
+        uv_signal_start(handle, on_signal, numbers[i]);
         uv_unref((uv_handle_t *)handle);
     }
     uv_timer_init(&server->loop, &server->stop_deadline);
     uv_unref((uv_handle_t *)&server->stop_deadline);
+}
+
+static void beat(uv_timer_t *timer) {
+    (void)timer;
+    service_notify_alive();
+    log_flush();
+}
+
+static void start_heartbeat(struct server *server) {
+    uint64_t every_ms = service_alive_every_ms(LOG_FLUSH_MS);
+    uv_timer_init(&server->loop, &server->heartbeat);
+    uv_timer_start(&server->heartbeat, beat, every_ms, every_ms);
+    uv_unref((uv_handle_t *)&server->heartbeat);
 }
 
 static void close_handle(uv_handle_t *handle, void *unused) {
@@ -76,10 +108,14 @@ static void serve(struct server *server, int listener) {
     server->net = net_start(server->engine, listener, &server->settings.net, &server->data.key,
                             raise_descriptor_limit());
     handle_signals(server);
+    start_heartbeat(server);
     char address[ADDRESS_TEXT_SIZE];
     listen_address(listener, address);
     printf("listening on %s\n", address);
     fflush(stdout);
+    log_line(LOG_LEVEL_INFO, "version " MEADOW_VERSION " is ready on %s, with data in %s", address,
+             server->settings.data);
+    service_notify_ready();
     uv_run(&server->loop, UV_RUN_DEFAULT);
 
     uv_walk(&server->loop, close_handle, NULL);
@@ -87,21 +123,25 @@ static void serve(struct server *server, int listener) {
     engine_free(server->engine);
     net_free(server->net);
     uv_loop_close(&server->loop);
+    log_flush();
 }
 
 int main(int argc, char **argv) {
     static struct server server;
-    int status = command_line_read(argc, argv, &server.settings);
+    int status = command_line_read(argc, argv, &server.sources, &server.settings);
     if (status != COMMAND_LINE_RUN) return status;
+    log_configure(&server.settings.log);
     umask(S_IRWXG | S_IRWXO);
+    signal(SIGHUP, SIG_IGN);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     if (sodium_init() < 0 || uv_loop_init(&server.loop) != 0) {
         log_line(LOG_LEVEL_ERROR, "cannot start libsodium and libuv");
         return EXIT_FAILURE;
     }
-    if (!data_directory_open(&server.data, server.settings.data)) return EXIT_FAILURE;
-    int listener = listen_on(server.settings.listen, "--listen");
+    if (!service_inherit_sockets() || !data_directory_open(&server.data, server.settings.data))
+        return EXIT_FAILURE;
+    int listener = service_listen(SERVICE_PLAYERS, server.settings.listen, "--listen");
     if (listener >= 0) serve(&server, listener);
     data_directory_close(&server.data);
     return listener >= 0 ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -53,7 +53,18 @@ bool address_range_parse(const char *text, struct address_range *range) {
     bits = 128 - skipped;
     if (text[length] && !parse_number(text + length + 1, 128 - skipped, &bits)) return false;
     range->bits = (unsigned)(skipped + bits);
+    for (unsigned bit = range->bits; bit < 128; bit++)
+        range->address[bit / 8] &= (uint8_t) ~(0x80U >> bit % 8);
     return true;
+}
+
+char *address_range_format(const struct address_range *range, char text[ADDRESS_TEXT_SIZE]) {
+    struct in6_addr ipv6;
+    memcpy(&ipv6, range->address, sizeof ipv6);
+    unsigned skipped = IN6_IS_ADDR_V4MAPPED(&ipv6) ? IPV4_OFFSET : 0;
+    inet_ntop(skipped ? AF_INET : AF_INET6, range->address + skipped, text, INET6_ADDRSTRLEN);
+    if (range->bits < 128) snprintf(text + strlen(text), 16, "/%u", range->bits - 8 * skipped);
+    return text;
 }
 
 bool address_range_holds(const struct address_range *range, const uint8_t address[16]) {

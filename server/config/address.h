@@ -21,8 +21,10 @@ struct address_ranges {
 
 /* Splits HOST:PORT or [IPV6]:PORT. */
 bool address_split(const char *text, char host[ADDRESS_TEXT_SIZE], uint16_t *port);
-/* Takes ADDRESS or ADDRESS/BITS. */
+/* Takes ADDRESS or ADDRESS/BITS, and clears the bits after those. */
 bool address_range_parse(const char *text, struct address_range *range);
+/* Leaves out the bits of a single address. Returns `text`. */
+char *address_range_format(const struct address_range *range, char text[ADDRESS_TEXT_SIZE]);
 bool address_range_holds(const struct address_range *range, const uint8_t address[16]);
 bool address_ranges_hold(const struct address_ranges *ranges, const uint8_t address[16]);
 void address_from_socket(const struct sockaddr_storage *socket_address, uint8_t address[16]);

@@ -1,31 +1,39 @@
 #include "command_line.h"
 
-#include "log.h"
+#include "setting_pages.h"
 
 #include <getopt.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+extern char **environ;
+
 enum { WRONG_USAGE = 2 };
 
+/* 'k' is short for --set server.NAME=VALUE. */
 static const struct option flags[] = {
     {"data", required_argument, NULL, 'k'},      {"listen", required_argument, NULL, 'k'},
     {"advertise", required_argument, NULL, 'k'}, {"trust", required_argument, NULL, 'k'},
-    {"set", required_argument, NULL, 's'},       {"help", no_argument, NULL, 'h'},
+    {"set", required_argument, NULL, 's'},       {"config", required_argument, NULL, 'c'},
+    {"check-config", no_argument, NULL, 'C'},    {"example-config", no_argument, NULL, 'e'},
+    {"reference", no_argument, NULL, 'r'},       {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, 'v'},         {0},
 };
 
 static void print_help(void) {
     puts("usage: meadowd [--data DIR] [--listen HOST:PORT] [--advertise HOST:PORT]\n"
-         "               [--trust CIDR]... [--set SECTION.KEY=VALUE]...\n\n"
-         "The Meadow game server. --NAME VALUE is short for --set server.NAME=VALUE.\n\nSettings:");
-    for (size_t i = 0; i < setting_count; i++)
-        printf("  %s=%s\n      %s\n", setting_table[i].key, setting_table[i].preset,
-               setting_table[i].help);
+         "               [--trust CIDR]... [--config FILE] [--set SECTION.KEY=VALUE]...\n\n"
+         "The Meadow game server. --NAME VALUE is short for --set server.NAME=VALUE.\n"
+         "Flags override variables named MEADOWD_SECTION_KEY, which override the file.\n\n"
+         "  --config FILE     read this INI file, now and on SIGHUP (default: $MEADOWD_CONFIG)\n"
+         "  --check-config    check the settings, print those that are changed, and exit\n"
+         "  --example-config  print a commented INI file\n"
+         "  --reference       print the settings as a Markdown page\n\nSettings:");
+    settings_print_help();
 }
 
-static bool apply_flag(struct settings *settings, const struct option *flag, const char *value) {
+static bool add_flag(struct setting_sources *sources, const struct option *flag,
+                     const char *value) {
     char key[SETTING_TEXT_SIZE], problem[SETTING_PROBLEM_SIZE] = "--set takes SECTION.KEY=VALUE";
     if (flag->val == 'k') {
         snprintf(key, sizeof key, "server.%s", flag->name);
@@ -34,33 +42,49 @@ static bool apply_flag(struct settings *settings, const struct option *flag, con
         value = strchr(value, '=');
         if (value) value++;
     }
-    if (value && settings_set(settings, key, value, problem)) return true;
+    const struct setting *setting = value ? setting_find(key, problem) : NULL;
+    struct settings trial = {0};
+    if (sources->flag_count == SETTING_MAX_FLAGS) {
+        snprintf(problem, sizeof problem, "over %d flags; use --config", SETTING_MAX_FLAGS);
+    } else if (setting && setting_parse(setting, &trial, value, problem)) {
+        sources->flags[sources->flag_count++] = (struct setting_flag){setting, value};
+        return true;
+    }
     log_line(LOG_LEVEL_ERROR, "%s", problem);
     return false;
 }
 
-static bool choose_data_directory(struct settings *settings) {
-    if (*settings->data) return true;
-    const char *xdg = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
-    if (xdg && *xdg == '/')
-        snprintf(settings->data, sizeof settings->data, "%s/meadowd", xdg);
-    else if (home && *home)
-        snprintf(settings->data, sizeof settings->data, "%s/.local/share/meadowd", home);
-    else
-        log_line(LOG_LEVEL_ERROR, "HOME is not set, so say where data goes with --data DIR");
-    return *settings->data != '\0';
+static int load(const struct setting_sources *sources, struct settings *settings, bool only_check) {
+    char problem[SETTING_PROBLEM_SIZE];
+    if (!settings_load(sources, settings, problem)) {
+        log_line(LOG_LEVEL_ERROR, "%s", problem);
+        return EXIT_FAILURE;
+    }
+    if (!only_check) return COMMAND_LINE_RUN;
+    puts("# The settings are valid. These are not at their defaults:");
+    settings_print_changed(settings);
+    return EXIT_SUCCESS;
 }
 
-int command_line_read(int argc, char **argv, struct settings *settings) {
-    settings_preset(settings);
+int command_line_read(int argc, char **argv, struct setting_sources *sources,
+                      struct settings *settings) {
+    const char *file = getenv(SETTING_FILE_VARIABLE);
+    *sources =
+        (struct setting_sources){.file = file && *file ? file : NULL, .environment = environ};
+    bool only_check = false;
     for (int flag, index = 0; (flag = getopt_long(argc, argv, "h", flags, &index)) != -1;) {
         if (flag == 'h') return print_help(), EXIT_SUCCESS;
         if (flag == 'v') return puts("meadowd " MEADOW_VERSION), EXIT_SUCCESS;
-        if (flag == '?' || !apply_flag(settings, &flags[index], optarg)) return WRONG_USAGE;
+        if (flag == 'e') return settings_print_example(), EXIT_SUCCESS;
+        if (flag == 'r') return settings_print_reference(), EXIT_SUCCESS;
+        if (flag == 'c')
+            sources->file = optarg;
+        else if (flag == 'C')
+            only_check = true;
+        else if (flag == '?' || !add_flag(sources, &flags[index], optarg))
+            return WRONG_USAGE;
     }
-    if (optind < argc) {
-        log_line(LOG_LEVEL_ERROR, "unexpected \"%s\"; see meadowd --help", argv[optind]);
-        return WRONG_USAGE;
-    }
-    return choose_data_directory(settings) ? COMMAND_LINE_RUN : EXIT_FAILURE;
+    if (optind == argc) return load(sources, settings, only_check);
+    log_line(LOG_LEVEL_ERROR, "unexpected \"%s\"; see meadowd --help", argv[optind]);
+    return WRONG_USAGE;
 }

@@ -2,11 +2,13 @@
 #ifndef MEADOW_COMMAND_LINE_H
 #define MEADOW_COMMAND_LINE_H
 
-#include "settings.h"
+#include "setting_sources.h"
 
 enum { COMMAND_LINE_RUN = -1 };
 
-/* Fills in the settings. Returns COMMAND_LINE_RUN, or the exit status after printing something. */
-int command_line_read(int argc, char **argv, struct settings *settings);
+/* Notes the sources, for reloads, and loads the settings. Returns COMMAND_LINE_RUN, or the exit
+ * status after printing something. */
+int command_line_read(int argc, char **argv, struct setting_sources *sources,
+                      struct settings *settings);
 
 #endif

@@ -1,5 +1,7 @@
 #include "settings.h"
 
+#include "spelling.h"
+
 #include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,6 +21,25 @@ static bool set_number(const struct setting *setting, uint32_t *field, const cha
     return true;
 }
 
+static const char *next_choice(const char *choice) {
+    const char *bar = strchr(choice, '|');
+    return bar ? bar + 1 : NULL;
+}
+
+static bool set_choice(const struct setting *setting, uint32_t *field, const char *value,
+                       char *problem) {
+    struct spelling nearest = {0};
+    uint32_t index = 0;
+    for (const char *choice = setting->choices; choice; choice = next_choice(choice), index++) {
+        if (!spelling_consider(&nearest, value, choice, strcspn(choice, "|"))) continue;
+        *field = index;
+        return true;
+    }
+    snprintf(problem, SETTING_PROBLEM_SIZE, "%s takes %s, not \"%.100s\"; the nearest is \"%.*s\"",
+             setting->key, setting->choices, value, (int)nearest.length, nearest.word);
+    return false;
+}
+
 static bool set_text(const struct setting *setting, char *field, const char *value, char *problem) {
     char host[ADDRESS_TEXT_SIZE];
     uint16_t port;
@@ -30,7 +51,7 @@ static bool set_text(const struct setting *setting, char *field, const char *val
         snprintf(problem, SETTING_PROBLEM_SIZE, "%s takes HOST:PORT or [IPV6]:PORT, not \"%s\"",
                  setting->key, value);
     else
-        return memcpy(field, value, strlen(value) + 1);
+        return strncpy(field, value, SETTING_TEXT_SIZE); /* Pads, so that fields compare whole. */
     return false;
 }
 
@@ -54,25 +75,83 @@ static bool add_ranges(const struct setting *setting, struct address_ranges *fie
     return true;
 }
 
-bool settings_set(struct settings *settings, const char *key, const char *value,
-                  char problem[SETTING_PROBLEM_SIZE]) {
-    for (const struct setting *setting = setting_table; setting < setting_table + setting_count;
-         setting++) {
-        if (strcasecmp(setting->key, key) != 0) continue;
-        void *field = (char *)settings + setting->offset;
-        if (setting->kind == SETTING_NUMBER) return set_number(setting, field, value, problem);
-        if (setting->kind == SETTING_RANGES) return add_ranges(setting, field, value, problem);
-        return set_text(setting, field, value, problem);
+const struct setting *setting_find(const char *key, char problem[SETTING_PROBLEM_SIZE]) {
+    struct spelling nearest = {0};
+    const char *dot = strrchr(key, '.'), *name = dot ? dot + 1 : key, *elsewhere = NULL;
+    for (size_t i = 0; i < setting_count; i++) {
+        const char *known = setting_table[i].key;
+        if (spelling_consider(&nearest, key, known, strlen(known))) return &setting_table[i];
+        if (strcasecmp(name, strchr(known, '.') + 1) == 0) elsewhere = known;
     }
-    snprintf(problem, SETTING_PROBLEM_SIZE, "there is no setting called \"%s\"", key);
-    return false;
+    snprintf(problem, SETTING_PROBLEM_SIZE,
+             "there is no setting called \"%.100s\"; the nearest is \"%s\"", key,
+             elsewhere ? elsewhere : nearest.word);
+    return NULL;
+}
+
+bool setting_parse(const struct setting *setting, struct settings *settings, const char *value,
+                   char problem[SETTING_PROBLEM_SIZE]) {
+    void *field = (char *)settings + setting->offset;
+    if (setting->kind == SETTING_NUMBER) return set_number(setting, field, value, problem);
+    if (setting->kind == SETTING_CHOICE) return set_choice(setting, field, value, problem);
+    if (setting->kind == SETTING_RANGES) return add_ranges(setting, field, value, problem);
+    return set_text(setting, field, value, problem);
+}
+
+bool setting_needs_restart(const struct setting *setting) {
+    return setting->kind >= SETTING_TEXT;
+}
+
+static size_t size_of(const struct setting *setting) {
+    if (setting->kind == SETTING_RANGES) return sizeof(struct address_ranges);
+    return setting->kind >= SETTING_TEXT ? SETTING_TEXT_SIZE : sizeof(uint32_t);
+}
+
+static const void *field_in(const struct setting *setting, const struct settings *settings) {
+    return (const char *)settings + setting->offset;
+}
+
+void setting_reset(const struct setting *setting, struct settings *settings) {
+    char problem[SETTING_PROBLEM_SIZE];
+    memset((char *)settings + setting->offset, 0, size_of(setting));
+    bool valid = setting_parse(setting, settings, setting->preset, problem);
+    assert(valid);
 }
 
 void settings_preset(struct settings *settings) {
     *settings = (struct settings){.core.advertise = settings->advertise};
-    for (size_t i = 0; i < setting_count; i++) {
-        char problem[SETTING_PROBLEM_SIZE];
-        bool valid = settings_set(settings, setting_table[i].key, setting_table[i].preset, problem);
-        assert(valid);
+    for (size_t i = 0; i < setting_count; i++) setting_reset(&setting_table[i], settings);
+}
+
+bool setting_differs(const struct setting *setting, const struct settings *one,
+                     const struct settings *other) {
+    return memcmp(field_in(setting, one), field_in(setting, other), size_of(setting)) != 0;
+}
+
+void setting_copy(const struct setting *setting, struct settings *to, const struct settings *from) {
+    memcpy((char *)to + setting->offset, field_in(setting, from), size_of(setting));
+}
+
+static void print_ranges(const struct address_ranges *ranges, FILE *out) {
+    for (size_t i = 0; i < ranges->count; i++) {
+        char text[ADDRESS_TEXT_SIZE];
+        fprintf(out, "%s%s", i ? ", " : "", address_range_format(&ranges->ranges[i], text));
+    }
+}
+
+void setting_print(const struct setting *setting, const struct settings *settings, FILE *out) {
+    const void *field = field_in(setting, settings);
+    if (setting->kind == SETTING_NUMBER) {
+        fprintf(out, "%u", *(const uint32_t *)field);
+    } else if (setting->kind == SETTING_CHOICE) {
+        const char *choice = setting->choices;
+        for (uint32_t i = *(const uint32_t *)field; i > 0; i--) choice += strcspn(choice, "|") + 1;
+        fprintf(out, "%.*s", (int)strcspn(choice, "|"), choice);
+    } else if (setting->kind == SETTING_RANGES) {
+        print_ranges(field, out);
+    } else {
+        char clean[SETTING_TEXT_SIZE];
+        text_clean(clean, sizeof clean, field, strlen(field));
+        fputs(setting->kind == SETTING_SECRET ? "(hidden)" : clean, out);
     }
 }

@@ -4,8 +4,11 @@
 
 #include "address.h"
 #include "core.h"
+#include "log.h"
 
-enum { SETTING_TEXT_SIZE = 1024, SETTING_PROBLEM_SIZE = 512 };
+#include <stdio.h>
+
+enum { SETTING_TEXT_SIZE = 1024, SETTING_PROBLEM_SIZE = 1024, SETTING_MAX_COUNT = 128 };
 
 struct net_settings {
     struct address_ranges trusted;
@@ -18,9 +21,18 @@ struct settings {
     char data[SETTING_TEXT_SIZE], listen[SETTING_TEXT_SIZE], advertise[SETTING_TEXT_SIZE];
     struct net_settings net;
     struct core_settings core;
+    struct log_settings log;
 };
 
-enum setting_kind { SETTING_NUMBER, SETTING_TEXT, SETTING_ADDRESS, SETTING_RANGES };
+enum setting_kind {
+    SETTING_NUMBER, /* uint32_t */
+    SETTING_CHOICE, /* uint32_t: an index in `choices`. */
+    SETTING_RANGES, /* struct address_ranges */
+    /* These are text of SETTING_TEXT_SIZE, and only a restart changes them. */
+    SETTING_TEXT,
+    SETTING_SECRET, /* Never printed. */
+    SETTING_ADDRESS,
+};
 
 struct setting {
     const char *key; /* SECTION.NAME */
@@ -28,6 +40,7 @@ struct setting {
     size_t offset; /* In struct settings. */
     const char *preset;
     uint32_t min, max;
+    const char *choices; /* Words with | between them. */
     const char *help;
 };
 
@@ -35,8 +48,17 @@ extern const struct setting setting_table[];
 extern const size_t setting_count;
 
 void settings_preset(struct settings *settings);
+/* Ignores case, and takes '-' for '_'. On failure `problem` gives the nearest spelling. */
+const struct setting *setting_find(const char *key, char problem[SETTING_PROBLEM_SIZE]);
 /* Ranges add to those already set. On failure nothing changes, and `problem` says why. */
-bool settings_set(struct settings *settings, const char *key, const char *value,
-                  char problem[SETTING_PROBLEM_SIZE]);
+bool setting_parse(const struct setting *setting, struct settings *settings, const char *value,
+                   char problem[SETTING_PROBLEM_SIZE]);
+void setting_reset(const struct setting *setting, struct settings *settings);
+/* Writes the value as a file would give it. */
+void setting_print(const struct setting *setting, const struct settings *settings, FILE *out);
+bool setting_differs(const struct setting *setting, const struct settings *one,
+                     const struct settings *other);
+bool setting_needs_restart(const struct setting *setting);
+void setting_copy(const struct setting *setting, struct settings *to, const struct settings *from);
 
 #endif

@@ -1,1 +1,1 @@
-meadow_folder(log text)
+meadow_folder(log text PkgConfig::jansson Threads::Threads)

@@ -127,7 +127,11 @@ const struct net_stats *net_stats(const struct net *net) {
     return &net->stats;
 }
 
+/* Closing, unlike shutdown(2), leaves an inherited socket and its queue to the next process. */
 void net_stop(struct net *net) {
+    for (struct opening *opening = net->openings; opening; opening = opening->next)
+        if (!opening->connection->secure)
+            connection_refuse(opening->connection, "shutdown", "The server is stopping.", true);
     uv_close((uv_handle_t *)&net->listener, NULL);
     uv_close((uv_handle_t *)&net->sweep, NULL);
 }

@@ -1,0 +1,15 @@
+/* The table of settings, printed for people. */
+#ifndef MEADOW_SETTING_PAGES_H
+#define MEADOW_SETTING_PAGES_H
+
+#include "settings.h"
+
+void settings_print_help(void);
+/* docs/settings.md */
+void settings_print_reference(void);
+/* deploy/meadowd.ini */
+void settings_print_example(void);
+/* Those that are not at their defaults. */
+void settings_print_changed(const struct settings *settings);
+
+#endif
