@@ -1,1 +1,2 @@
 meadow_folder(meadow_client mirror wire ai record)
+add_subdirectory(package)

@@ -108,19 +108,31 @@ static meadow_room *take_entry(meadow_client *client, const Meadow__Entered *ent
     return room_is_shown(room) ? room : NULL;
 }
 
-/* Whether a refusal only means that the first sending, whose answer was lost, did the job. */
+static bool seats_a_bot(const meadow_room *room) {
+    for (int seat = 0; seat < meadow_room_seats(room); seat++)
+        if (meadow_seat_is_bot(room, seat)) return true;
+    return false;
+}
+
+/* Whether a refusal only means that the job is done, as by a first sending whose answer was lost.
+ */
 static bool was_already_done(const struct request *request, const meadow_room *room,
                              const char *code) {
-    if (!request->resent || !room || meadow_code_will_pass(code)) return false;
-    const struct mirror *mirror = &room->mirror;
+    if (meadow_code_will_pass(code)) return false;
+    if (request->kind == MEADOW__REQUEST__KIND_LEAVE) return room && !room->seated;
+    if (!request->resent) return false;
     switch (request->kind) {
-    case MEADOW__REQUEST__KIND_LEAVE:
-        return !room->seated;
     case MEADOW__REQUEST__KIND_RESIGN:
-        return strcmp(mirror->reason, "resigned") == 0 &&
-               mirror->winner != meadow_seat_player(room, room->my_seat);
+        return room && strcmp(room->mirror.reason, "resigned") == 0 &&
+               room->mirror.winner != meadow_seat_player(room, room->my_seat);
     case MEADOW__REQUEST__KIND_DRAW:
-        return strcmp(mirror->reason, "agreed") == 0;
+        return room && strcmp(room->mirror.reason, "agreed") == 0;
+    case MEADOW__REQUEST__KIND_ADD_BOT:
+        return room && seats_a_bot(room);
+    case MEADOW__REQUEST__KIND_REMOVE:
+        return strcmp(code, "no_such_player") == 0;
+    case MEADOW__REQUEST__KIND_DECLINE:
+        return strcmp(code, "no_such_room") == 0;
     default:
         return false;
     }

@@ -278,6 +278,19 @@ static void the_seat_is_retaken_before_a_move_is_resent_and_chat_is_not(void **s
     assert_int_equal(read_request(MEADOW__REQUEST__KIND_MOVE)->id, move);
 }
 
+static void leaving_a_seat_that_went_during_an_outage_ends_the_room(void **state) {
+    (void)state;
+    const meadow_room *room = sit_down();
+    hang_up();
+    meadow_leave(client, room);
+    welcome();
+    Meadow__Error *gone = error_of("not_seated", "");
+    send_reply(read_request(MEADOW__REQUEST__KIND_JOIN)->id, MEADOW__REPLY__KIND_ERROR, gone);
+    send_reply(read_request(MEADOW__REQUEST__KIND_LEAVE)->id, MEADOW__REPLY__KIND_ERROR, gone);
+    assert_null(meadow_event_code(expect(MEADOW_EVENT_REPLY)));
+    assert_int_equal(meadow_client_room_count(client), 0);
+}
+
 static void requests_are_windowed_and_answered_in_order(void **state) {
     (void)state;
     char long_name[3000] = "";
@@ -326,6 +339,7 @@ int main(void) {
         SCRIPTED(a_gap_brings_one_new_snapshot),
         SCRIPTED(chat_is_cleaned_and_the_blocked_and_muted_are_dropped),
         SCRIPTED(the_seat_is_retaken_before_a_move_is_resent_and_chat_is_not),
+        SCRIPTED(leaving_a_seat_that_went_during_an_outage_ends_the_room),
         SCRIPTED(requests_are_windowed_and_answered_in_order),
         SCRIPTED(an_invite_to_another_server_is_not_sent),
         SCRIPTED(silence_brings_a_heartbeat_and_then_a_reconnect),
