@@ -89,11 +89,16 @@ static const char *read_query(char *query, struct invite *invite) {
 static const char *read_invite(const char *text, struct invite *invite) {
     if (!meadow_is_invite(text)) return "it does not start with meadow://";
     text += strspn(text, blanks) + sizeof scheme - 1;
-    size_t length = strcspn(text, blanks);
-    if (text[length + strspn(text + length, blanks)]) return "it has a space in it";
-    if (length >= INVITE_SIZE) return "it is too long";
     char address[INVITE_SIZE] = "";
-    memcpy(address, text, length);
+    /* An invite copied from a screen or a mail may be broken across lines. */
+    for (size_t used = 0; *text;) {
+        size_t length = strcspn(text, blanks), gap = strspn(text + length, blanks);
+        if (used + length >= INVITE_SIZE) return "it is too long";
+        memcpy(address + used, text, length);
+        used += length;
+        if (text[length + gap] && !memchr(text + length, '\n', gap)) return "it has a space in it";
+        text += length + gap;
+    }
     char *query = cut(address, '?');
     char *room = cut(address, '/');
     if (!address_parse(address, &invite->address, NULL)) return "its address is not HOST:PORT";

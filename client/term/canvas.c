@@ -59,7 +59,7 @@ static void choose_colours(void) {
     static const short inks[INKS] = {-1,           COLOR_RED,     COLOR_CYAN, COLOR_GREEN,
                                      COLOR_YELLOW, COLOR_MAGENTA, -1};
     static const short bright_inks[INKS] = {250, 210, 117, 157, 227, 219, 231};
-    static const short papers[PAPERS] = {-1, 22, 235, 94};
+    static const short papers[PAPERS] = {-1, 22, 235, 24};
     const char *no_colour = getenv("NO_COLOR");
     if ((no_colour && *no_colour) || !has_colors()) return;
     terminal.coloured = start_color() == OK && use_default_colors() == OK;

@@ -5,8 +5,6 @@
 
 enum { MIN_ROWS = 19, MIN_COLUMNS = 52, FOOTER_ROWS = 4, LISTING_MARGIN_ROWS = 9 };
 
-enum view { VIEW_NAME, VIEW_PAGE, VIEW_REPLAY, VIEW_LISTING, VIEW_ROOM, VIEW_LOBBY, VIEW_NONE };
-
 static const struct {
     void (*draw)(struct screen *screen, struct area body);
     const char *keys;
@@ -62,16 +60,11 @@ static void draw_header(const struct screen *screen, struct area line, enum view
     canvas_print(line, 0, line.width - (int)strlen(right.text), bar, "%s", right.text);
 }
 
-static bool awaits_a_friend(const meadow_room *room) {
-    return meadow_room_phase(room) == MEADOW_WAITING && !meadow_room_is_seeking(room) &&
-           !*meadow_room_challenged(room) && meadow_room_my_seat(room) != MEADOW_NOBODY;
-}
-
 static void draw_messages(struct screen *screen, struct area area, enum view view) {
     const meadow_room *room = screen->session->room;
     if (screen->refusal.text[0]) {
         canvas_paragraph(area, 0, MEADOW_RED | STYLE_BOLD, screen->refusal.text);
-    } else if (view == VIEW_ROOM && awaits_a_friend(room)) {
+    } else if (view == VIEW_ROOM && room_awaits_a_friend(room)) {
         /* Edge to edge and unbroken, so that it can be copied. */
         struct area wide = {area.top, 0, area.height, area.width + 2};
         struct phrase text = phrase_of("A friend runs: meadow join '%s'", meadow_room_invite(room));
@@ -79,7 +72,7 @@ static void draw_messages(struct screen *screen, struct area area, enum view vie
             text = phrase_of(" Pick Invite to see how a friend joins.");
         for (int row = 0; row * wide.width < (int)strlen(text.text); row++)
             canvas_print(wide, row, 0, MEADOW_BLUE, "%s", text.text + row * wide.width);
-    } else if (view != VIEW_ROOM && screen->logged) {
+    } else if (view != VIEW_ROOM && screen->logged > screen->logged_before_scene) {
         const struct log_line *last = &screen->log[(screen->logged - 1) % SCREEN_LOG_LINES];
         canvas_paragraph(area, 0, MEADOW_BLUE, last->text.text);
     }
@@ -102,9 +95,17 @@ static void note_scene(struct screen *screen, enum view view) {
     if (view == VIEW_ROOM)
         phrase_add(&scene, " ", "%s %d", meadow_room_game_id(session->room),
                    meadow_room_phase(session->room));
+    if (view == VIEW_REPLAY)
+        phrase_add(&scene, " ", "%s", meadow_data_text(session->replay.record, "game_id"));
     if (view == VIEW_LISTING) phrase_add(&scene, " ", "%d", session->listing.query.kind);
-    if (strcmp(scene.text, screen->scene.text) != 0) screen->targets.focus = (struct target){0};
-    screen->scene = scene;
+    screen->visits[screen->view].focus = screen->targets.focus;
+    bool same_scene = strcmp(scene.text, screen->visits[view].scene.text) == 0;
+    screen->targets.focus = same_scene ? screen->visits[view].focus : (struct target){0};
+    if (!same_scene || view != screen->view)
+        screen->logged_before_scene = screen->logged_by_last_frame;
+    screen->visits[view].scene = scene;
+    screen->view = view;
+    screen->logged_by_last_frame = screen->logged;
 }
 
 /* Returns the input line's caret, as an area of no size. */

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 struct input {
@@ -116,6 +117,9 @@ static bool feed(struct session *session, struct lines *lines) {
 
 void lines_run(struct session *session, bool reads_input) {
     struct lines lines = {0};
+    struct stat output;
+    bool has_reader = fstat(STDOUT_FILENO, &output) == 0 &&
+                      (S_ISFIFO(output.st_mode) || S_ISSOCK(output.st_mode));
     session->view = &lines;
     session_start(session);
     for (;;) {
@@ -127,7 +131,7 @@ void lines_run(struct session *session, bool reads_input) {
             lines.prompting = true;
         }
         struct pollfd streams[] = {{.fd = wants_input ? STDIN_FILENO : -1, .events = POLLIN},
-                                   {.fd = STDOUT_FILENO}};
+                                   {.fd = has_reader ? STDOUT_FILENO : -1}};
         session_wait(session, streams, 2, -1);
         if (streams[0].revents) fill(&lines.input);
         if (streams[1].revents & (POLLERR | POLLHUP)) break;

@@ -47,11 +47,13 @@ static void room_row(struct row *row, const meadow_data *room, const char *me) {
     const char *status = turn && strcasecmp(turn, me) == 0 ? "your move"
                          : open && !mine                   ? "open seat"
                                                            : phase;
-    row->cells = phrase_of("%s\t%s\t%s%s\t%s\t%s", name, game, phrase_clock_of(room).text,
-                           number(room, "rated") ? " rated" : "", status, players.text);
+    struct phrase terms =
+        phrase_of("%s%s", phrase_clock_of(room).text, number(room, "rated") ? " rated" : "");
+    row->cells = phrase_of("%s\t%s\t%s\t%s\t%s", name, game, terms.text, status, players.text);
     if (number(room, "spectators"))
         phrase_add(&row->cells, " ", "(%lld watching)", number(room, "spectators"));
-    row->brief = phrase_of("%s\t%s\t%s", game, status, players.text[0] ? players.text : name);
+    row->brief = phrase_of("%s\t%s\t%s\t%s", game, terms.text, status,
+                           players.text[0] ? players.text : name);
     row->action = phrase_of("%s %s", mine || open ? "join" : "watch", name);
     row->fields = json_pack("{ss ss ss so ss ss? sI sI sI so sb}", "type", "room", "room", name,
                             "game", game, "players", names, "phase", phase, "turn", turn, "ply",

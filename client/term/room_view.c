@@ -172,14 +172,18 @@ static void draw_buttons(struct screen *screen, struct area line) {
     targets_button(targets, &line, "Chat", "say ", "talk to the room");
     targets_button(targets, &line, "Rules", "rules", "read the rules");
     targets_button(targets, &line, "Lobby", "lobby",
-                   "step out; an unfinished game keeps your seat");
+                   meadow_room_clock_running(room) && meadow_room_my_seat(room) != MEADOW_NOBODY
+                       ? "step out; your clock runs on, and a minute away forfeits"
+                       : "step out; an unfinished game keeps your seat");
 }
 
 static void draw_status(const meadow_room *room, struct area line) {
     const meadow_game *game = meadow_room_game(room);
     if (meadow_room_is_my_turn(room)) {
         int column = canvas_print(line, 0, 0, MEADOW_YELLOW | STYLE_BOLD, "Your move. ");
-        canvas_print(line, 0, column, MEADOW_PLAIN, "%s", meadow_game_move_help(game));
+        const char *help = meadow_game_move_help(game);
+        if (column + (int)strlen(help) <= line.width)
+            canvas_print(line, 0, column, MEADOW_PLAIN, "%s", help);
         return;
     }
     char *status = meadow_room_status(room);
@@ -226,4 +230,9 @@ void replay_view(struct screen *screen, struct area body) {
     targets->group = 1;
     draw_moves(screen, replay->whole, meadow_board_ply(replay->board),
                below(layout.side, players + 1), 2);
+}
+
+bool room_awaits_a_friend(const meadow_room *room) {
+    return meadow_room_phase(room) == MEADOW_WAITING && !meadow_room_is_seeking(room) &&
+           !*meadow_room_challenged(room) && meadow_room_my_seat(room) != MEADOW_NOBODY;
 }

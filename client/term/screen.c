@@ -54,17 +54,21 @@ static void on_room(struct session *session, json_t *state, bool entered) {
     if (!entered) return;
     close_page(screen);
     screen->shows_listing = false;
-    screen->logged = 0;
+    screen->logged = screen->logged_by_last_frame = 0;
     /* On the way back, the lobby must not show this game as it was. */
     screen->lobby.refresh_at_ms = 0;
     const meadow_game *game = meadow_room_game(session->room);
     struct listing_query *leaders = &screen->lobby.panes[PANE_LEADERS].query;
     snprintf(leaders->subject, sizeof leaders->subject, "%s", meadow_game_name(game));
-    if (meadow_room_my_seat(session->room) != MEADOW_NOBODY)
+    if (meadow_room_my_seat(session->room) == MEADOW_NOBODY) return;
+    struct phrase tip =
+        phrase_of("New to %s? Press ? for the rules. To chat, type say and your words.",
+                  meadow_game_title(game));
+    if (game != screen->introduced) on_note(session, TONE_NEWS, NULL, tip.text);
+    screen->introduced = game;
+    if (room_awaits_a_friend(session->room) && meadow_client_invites_are_local(session->client))
         on_note(session, TONE_NEWS, NULL,
-                phrase_of("New to %s? Press ? for the rules. To chat, type say and your words.",
-                          meadow_game_title(game))
-                    .text);
+                "The invite works only on this machine: its address is loopback.");
 }
 
 static void on_your_turn(struct session *session) {
@@ -155,6 +159,8 @@ static void act(struct screen *screen, const char *action) {
 
 static void send_line(struct screen *screen) {
     bool is_name = screen->session->name_trouble.text[0];
+    /* A move must not be played behind a list. */
+    if (screen->session->room) screen->shows_listing = false;
     if (enqueue(screen, phrase_of("%s%s", is_name ? "name " : "", screen->editor.text).text))
         editor_set(&screen->editor, "");
 }

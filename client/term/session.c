@@ -186,6 +186,11 @@ static void on_stopped(struct session *session, const meadow_event *event) {
     struct phrase code = phrase_of("%s", meadow_event_code(event));
     struct phrase text = phrase_of("%s", meadow_event_text(event));
     bool recoverable = can_choose_name(session, code.text);
+    if (strcmp(code.text, "unreachable") == 0)
+        phrase_add(&text, "; ", "start one with meadowd, or name another with --server");
+    if (recoverable && strcmp(code.text, "bad_name") == 0 &&
+        !meadow_config_get(session->config, MEADOW_NAME))
+        text = phrase_of("Your login name cannot be a name on Meadow.");
     if (session->stage != LINE_NONE && !session->line_is_opening)
         answer(session, code.text, text.text);
     session->stage = LINE_NONE;

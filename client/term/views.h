@@ -12,6 +12,8 @@ enum { SCREEN_LOG_LINES = 100, SCREEN_QUEUE_LINES = 8 };
 /* The action of a button that does what Escape does. No line of input can hold it. */
 #define ACTION_BACK "\033"
 
+enum view { VIEW_NAME, VIEW_PAGE, VIEW_REPLAY, VIEW_LISTING, VIEW_ROOM, VIEW_LOBBY, VIEW_NONE };
+
 enum pane { PANE_MINE, PANE_ROOMS, PANE_ONLINE, PANE_LEADERS, PANE_COUNT };
 
 /* Starts zeroed. */
@@ -25,7 +27,12 @@ struct screen {
     struct session *session;
     struct editor editor;
     struct targets targets;
-    struct phrase scene; /* The focus starts afresh when this changes. */
+    enum view view;
+    /* Each view's focus is kept for coming back, unless the view then shows another scene. */
+    struct {
+        struct phrase scene;
+        struct target focus;
+    } visits[VIEW_NONE + 1];
     struct lobby lobby;
 
     struct log_line {
@@ -33,7 +40,9 @@ struct screen {
         struct phrase text;
     } log[SCREEN_LOG_LINES]; /* A ring. */
     size_t logged;
-    struct phrase refusal; /* Until the next key. */
+    size_t logged_by_last_frame, logged_before_scene;
+    const meadow_game *introduced; /* The game whose rules were last pointed out. */
+    struct phrase refusal;         /* Until the next key. */
 
     char *page; /* Text that covers the view, or NULL. */
     struct phrase page_title;
@@ -56,6 +65,7 @@ void lobby_free(struct lobby *lobby);
 void lobby_view(struct screen *screen, struct area body);
 void name_view(struct screen *screen, struct area body);
 
+bool room_awaits_a_friend(const meadow_room *room);
 void room_view(struct screen *screen, struct area body);
 void replay_view(struct screen *screen, struct area body);
 /* The newest lines that fit. */

@@ -100,6 +100,9 @@ def test_arrows_the_mouse_and_typing_all_move_and_marks_need_no_colour(world, se
     north.until(lambda: around(north, "1b") == "[ * ]")
     north.type(DOWN, RIGHT, UP, LEFT, LEFT)
     north.until(lambda: around(north, "1a") == "[ * ]")
+    north.type("?")
+    north.see("The rules of Graze")
+    north.type("?")
     north.type(ENTER)
     south.expect("state", last="1a")
     bells = north.output.count(BELL)
@@ -247,10 +250,26 @@ def test_the_lobby_leads_to_challenges_and_back_to_unfinished_games(world, serve
     north.see("Your games", "your move")
     north.click_on("your move")
     north.see("Your move.", "1. 1b")
+    north.type("2c", ENTER)
+    north.see("2. 2c")
     north.type(TAB, RIGHT, ENTER)
     north.see("> resign")
     north.type(ENTER)
     north.see("south wins", "is now rated")
+
+
+def test_a_friend_joins_with_the_invite_as_it_is_copied_from_the_screen(world, server):
+    north = screen(world, server, "north")
+    north.click_on("[Friend]")
+    north.see("only on this machine")
+    invite = north.until(lambda: re.search("meadow join '([^']*)'", north.text()))[1]
+    assert "\n" in invite and "secret" in invite.replace("\n", "")
+    world.client(server, "south", "--json", "join", invite).expect("state", you="south")
+    north.see("Your move.")
+    north.type("quit", ENTER)
+    assert north.wait() == 0
+    room = re.search(r"To come back: meadow join (\S+)", north.output.decode())[1]
+    assert world.run(server, "north", "join", room).returncode == 0
 
 
 def test_history_leads_to_a_replay_that_marks_mistakes(world, server):
