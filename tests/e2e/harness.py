@@ -1,4 +1,5 @@
 """Starts the real programs on loopback, in scratch directories, and reads what they print."""
+import contextlib
 import json
 import os
 import queue
@@ -9,7 +10,8 @@ import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-BIN = Path(os.environ.get("MEADOW_BIN", ROOT / "build" / "bin"))
+OPTIMISED_BIN = ROOT / "build" / "bin"
+BIN = Path(os.environ.get("MEADOW_BIN", OPTIMISED_BIN))
 PATIENCE_S = 30
 
 
@@ -81,22 +83,29 @@ class Program:
     def kill(self):
         self.process.kill()
         self.wait()
+        self.process.stdout.close()
+        with contextlib.suppress(BrokenPipeError):
+            self.process.stdin.close()
 
 
 class Server:
     """A meadowd that keeps its port and data across restarts."""
 
-    def __init__(self, world, data, flags, wrapper=(), **popen):
+    def __init__(self, world, data, flags, wrapper=(), folder=BIN, host="127.0.0.1", **popen):
         self.world, self.data, self.flags = world, data, flags
-        self.wrapper, self.popen = wrapper, popen
-        self.address = "127.0.0.1:0"
+        self.wrapper, self.folder, self.popen = wrapper, folder, popen
+        self.address = f"{host}:0"
         self.start()
 
-    def start(self):
+    def launch(self):
+        """Starts it without waiting until it is ready."""
         self.program = self.world.spawn(
-            [*self.wrapper, BIN / "meadowd", "--data", self.data, "--listen", self.address,
+            [*self.wrapper, self.folder / "meadowd", "--data", self.data, "--listen", self.address,
              *self.flags], **self.popen)
         self.pid = self.program.process.pid
+
+    def start(self):
+        self.launch()
         self.address = self.program.next_line().removeprefix("listening on ")
         self.port = int(self.address.rsplit(":", 1)[1])
 
@@ -107,6 +116,17 @@ class Server:
 
     def kill(self):
         self.program.kill()
+
+    def crash_and_restart(self):
+        self.kill()
+        self.start()
+
+    def memory_kib(self, field="RssAnon"):
+        status = Path(f"/proc/{self.pid}/status").read_text()
+        return int(status.split(f"{field}:")[1].split()[0])
+
+    def descriptors(self):
+        return len(os.listdir(f"/proc/{self.pid}/fd"))
 
 
 class World:

@@ -1,0 +1,50 @@
+# shellcheck shell=bash
+# Installs what packages.txt lists. Sourced by deploy/quickstart and tests/run.
+
+package_list=$(dirname "${BASH_SOURCE[0]}")/packages.txt
+
+is_debian_12() {
+    grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release
+}
+
+is_installed() {
+    dpkg-query --show --showformat '${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        echo "There is no sudo here. Run this as root, then try again: $*" >&2
+        return 1
+    fi
+}
+
+# install_packages GROUP...
+install_packages() {
+    local group name why missing=() reasons=() services=()
+    while read -r group name why || [ -n "$name" ]; do
+        if [[ " $* " != *" $group "* ]] || is_installed "$name"; then continue; fi
+        missing+=("$name")
+        reasons+=("$(printf '  %-24s %s' "$name" "$why")")
+        if [ "$group" = service ]; then services+=("$name"); fi
+    done <"$package_list"
+    if [ ${#missing[@]} = 0 ]; then return; fi
+
+    if ! is_debian_12; then
+        echo "This is not Debian 12, so nothing will be installed. Meadow needs the equivalents of:"
+        printf '%s\n' "${reasons[@]}" "Going on, in case they are there."
+        return
+    fi
+    echo "Installing these Debian packages, with sudo unless you are root:"
+    printf '%s\n' "${reasons[@]}"
+    if [ ${#services[@]} != 0 ]; then
+        echo "Debian also starts these as system services, now and at each boot: ${services[*]}."
+        echo "The tests run their own copies, so you can 'systemctl disable --now' each of them."
+    fi
+    as_root apt-get -qq update &&
+        as_root env DEBIAN_FRONTEND=noninteractive \
+            apt-get -qq install --no-install-recommends "${missing[@]}" </dev/null
+}
