@@ -55,6 +55,7 @@ static void on_room(struct session *session, json_t *state, bool entered) {
     close_page(screen);
     screen->shows_listing = false;
     screen->logged = screen->logged_by_last_frame = 0;
+    screen->visits[VIEW_ROOM].scene.text[0] = '\0';
     /* On the way back, the lobby must not show this game as it was. */
     screen->lobby.refresh_at_ms = 0;
     const meadow_game *game = meadow_room_game(session->room);

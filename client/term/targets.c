@@ -104,6 +104,8 @@ static void change_group(struct targets *targets, bool forward) {
         nearest = far;
         targets->focus = targets->list[i];
     }
+    if (targets->preferred && targets->list[targets->preferred - 1].group == targets->focus.group)
+        targets->focus = targets->list[targets->preferred - 1];
 }
 
 static const char *click(struct targets *targets, struct press press) {

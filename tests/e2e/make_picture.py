@@ -1,6 +1,7 @@
 #!/usr/bin/python3
 """Plays the real client against a real server, and saves its screen as docs/client.svg."""
 import itertools
+import re
 import tempfile
 from pathlib import Path
 from xml.sax.saxutils import escape
@@ -36,12 +37,11 @@ def draw_row(terminal: Terminal, row: int) -> list[str]:
         if paper != PAPER:
             shapes.append(f'<rect x="{run[0][0]}" y="{top}" width="{len(run) * WIDTH}" '
                           f'height="{HEIGHT}" fill="{paper}" shape-rendering="crispEdges"/>')
-        # Each character has its own place, so that the picture holds with any font.
-        if shown := [(left, cell.data) for left, cell in run if cell.data.strip()]:
-            places = " ".join(str(left) for left, _ in shown)
-            text = escape("".join(character for _, character in shown))
-            shapes.append(f'<text x="{places}" y="{top + 14}" fill="{ink}"{attributes}>'
-                          f'{text}</text>')
+        # Each word has its own place and length, so that the picture holds with any font.
+        for word in re.finditer(r"\S+", "".join(cell.data for _, cell in run)):
+            shapes.append(f'<text x="{run[word.start()][0]}" y="{top + 14}" '
+                          f'textLength="{len(word[0]) * WIDTH}" fill="{ink}"{attributes}>'
+                          f'{escape(word[0])}</text>')
     return shapes
 
 
@@ -58,10 +58,13 @@ def picture(terminal: Terminal) -> str:
 
 def play(world: World) -> Terminal:
     server = world.server()
+    south = world.client(server, "south", "--json")
+    south.expect("connection")
     north = open_terminal(world, world.command(
-        server, "north", "play", "graze", "--room", "lawn", "--clock", "3+2", "--rated"))
-    north.see("in lawn")
-    south = world.client(server, "south", "--json", "join", "lawn")
+        server, "north", "challenge", "south", "graze", "--room", "lawn", "--clock", "3+2",
+        "--rated"))
+    south.expect("challenge")
+    south.send("accept")
     north.see("Your move.")
     world.client(server, "east", "watch", "lawn")
     north.type("say good luck", ENTER)
