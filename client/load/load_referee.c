@@ -91,11 +91,11 @@ const char *referee_note_acknowledged(struct referee *referee, size_t sender) {
 static const char *find_game(struct referee *referee, struct viewer *viewer, uint64_t id) {
     const char *fault = NULL;
     struct true_game *game = viewer->game;
+    game->viewers--;
     while (game && game->id != id) game = game->next;
     if (!game && referee->strict && !referee->newest->reached.over)
         fault = "a game was lost: another took its place before it ended";
     if (!game) game = add_game(referee, id);
-    viewer->game->viewers--;
     viewer->game = game;
     game->viewers++;
     while (referee->oldest != game && referee->oldest->viewers == 0) drop_oldest(referee);

@@ -2,6 +2,7 @@
 #include "client_fixture.h"
 #include "lib_client.h"
 
+#include <netdb.h>
 #include <netinet/tcp.h>
 #include <sodium.h>
 
@@ -181,6 +182,22 @@ static void a_changed_key_stops_the_client_before_it_shows_its_own(void **state)
     assert_null(meadow_wait(client, -1));
 }
 
+static void an_address_that_fails_gives_way_to_the_next(void **state) {
+    (void)state;
+    struct sockaddr_in second;
+    struct addrinfo next = {.ai_family = AF_INET,
+                            .ai_socktype = SOCK_STREAM,
+                            .ai_addr = (struct sockaddr *)&second,
+                            .ai_addrlen = sizeof second};
+    client->link.untried = &next;
+    int first = listener;
+    listener = listen_anywhere(address);
+    assert_int_equal(getsockname(listener, next.ai_addr, &next.ai_addrlen), 0);
+    close(first); /* Resets the connection that it had not accepted. */
+    welcome();
+    assert_int_equal(meadow_fd_serial(client), 2);
+}
+
 static void refuse(void) {
     Meadow__Goodbye *goodbye = MESSAGE(goodbye);
     goodbye->reason = error_of("server_full", "No \033[2Jroom.");
@@ -332,6 +349,7 @@ static void silence_brings_a_heartbeat_and_then_a_reconnect(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRIPTED(a_changed_key_stops_the_client_before_it_shows_its_own),
+        SCRIPTED(an_address_that_fails_gives_way_to_the_next),
         SCRIPTED(a_refusal_fails_the_first_connection),
         SCRIPTED(a_refusal_cannot_stop_a_client_from_coming_back),
         SCRIPTED(another_protocol_is_named_as_such),

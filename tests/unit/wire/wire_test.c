@@ -135,7 +135,7 @@ static void a_key_file_is_private_stable_and_never_replaced(void **state) {
     assert_false(keyfile_make_directory(path));
 
     sodium_bin2hex(text + 3, 65, made.secret, 32);
-    memcpy(text + 67, "\r\n", 2);
+    memcpy(text + 67, "\r\n", 3);
     assert_true(keyfile_write(path, text, 69, true));
     assert_true(keyfile_load_or_create(path, &read, error, sizeof error));
     assert_memory_equal(&made, &read, sizeof made);
