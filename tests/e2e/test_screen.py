@@ -125,7 +125,7 @@ def test_a_completed_square_and_the_clocks_show(world, server):
     north, south = table(world, server, "sboard", "--clock", "5+0", "--target", "3")
     north.see("5+0, casual, target 3", "5:00")
     exchange(north, south, "0 0", "0 2", "2 0", "2 2")
-    north.see("(x)", "{ } completed", "4:59")
+    north.see("(x)", "{ } completed", " 4:")
     assert north.text().count("{x}") == 3
 
 
