@@ -18,6 +18,7 @@ static void welcome(struct call *call, const struct op_login *login) {
         welcome.blocked = login->blocked.names;
     }
     call_answer(call, MEADOW__REPLY__KIND_WELCOME, &welcome);
+    if (login) session_note(call->core, call->session, SESSION_SIGNED_IN);
 }
 
 static struct op_login *ask_about_login(struct call *call, enum op_kind kind, const char *name,
@@ -71,7 +72,9 @@ static const char *keep_code(struct call *call, ProtobufCBinaryData typed) {
 static void greet_new_key(struct call *call) {
     const Meadow__Hello *hello = call->request->hello;
     const struct op_login *login = &call->op->login;
-    if (house_bot_has_name(login->skeleton))
+    if (call->session->outlet.visitor)
+        call_refuse(call, "key_revoked", "This device's key was revoked.");
+    else if (house_bot_has_name(login->skeleton))
         refuse_taken(call, login->name);
     else if (!origin_take_sign_up(call->core, call->session->origin))
         call_refuse(call, "too_many_accounts",

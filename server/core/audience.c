@@ -16,6 +16,10 @@ static struct piece *piece_at(const struct audience *audience, uint32_t handle) 
 
 static void owe(struct audience *audience, struct outlet *outlet, struct bytes bytes) {
     if (!outlet->link) return;
+    if (outlet->visitor && bytes.size) {
+        outlet->kind->send(outlet->link, bytes.data, bytes.size);
+        return;
+    }
     uint32_t handle = (uint32_t)audience->pieces.size + 1;
     size_t padded = (bytes.size + sizeof(struct piece) - 1) & ~(sizeof(struct piece) - 1);
     struct piece *piece = buffer_extend(&audience->pieces, sizeof *piece + padded);

@@ -14,6 +14,7 @@ struct outlet {
     struct outlet *next_owed;
     uint32_t first_piece, last_piece; /* 1 + offsets in `audience.pieces`, or 0. */
     bool blocked, hanging_up;
+    bool visitor; /* Gets each event at once: its link does its own gathering. */
 };
 
 /* One outlet's place in one room. */

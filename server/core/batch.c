@@ -21,6 +21,7 @@ void batch_refuse(struct batch *batch, uint64_t room_id) {
 }
 
 bool batch_refuses(const struct batch *batch, uint64_t room_id) {
+    if (batch->refuses_all) return true;
     for (size_t at = 0; at < batch->refused.size; at += sizeof room_id)
         if (memcmp(batch->refused.data + at, &room_id, sizeof room_id) == 0) return true;
     return false;
@@ -41,6 +42,7 @@ void batch_reset(struct batch *batch) {
     batch->first = batch->last = NULL;
     batch->journal.size = batch->refused.size = 0;
     batch->journal_unused = 0;
+    batch->refuses_all = batch->resigns = false;
 }
 
 void batch_free(struct batch *batch) {

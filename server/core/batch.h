@@ -18,6 +18,7 @@ enum {
     BATCH_MAX_BLOCKED = 200,
     BATCH_MAX_SEATED_ROOMS = 500,
     BATCH_MAX_EXPIRED = 500,
+    BATCH_MAX_NODES = 64,
 };
 
 /* Each names the part of `struct op` that it uses, and the outcomes that it has beside OUTCOME_OK.
@@ -44,10 +45,19 @@ enum op_kind {
     OP_LIST_GAMES,  /* lookup; MISSING player. */
     OP_GET_GAME,    /* lookup; MISSING, or DAMAGED. */
     OP_LEADERBOARD, /* lookup. */
+
+    OP_MEET, /* meeting. Only a store that several servers share. */
     OP_KIND_COUNT
 };
 
-enum outcome { OUTCOME_OK, OUTCOME_MISSING, OUTCOME_TAKEN, OUTCOME_FULL, OUTCOME_DAMAGED };
+enum outcome {
+    OUTCOME_OK,
+    OUTCOME_MISSING,
+    OUTCOME_TAKEN,
+    OUTCOME_FULL,
+    OUTCOME_DAMAGED,
+    OUTCOME_ELSEWHERE, /* Loading or creating a room is for the node in `owner` to do. */
+};
 
 struct block_list {
     size_t count;
@@ -105,6 +115,9 @@ struct op_room {
     int64_t expires_s; /* 0 for never. */
     bool unfinished, listed, awake;
     bool seats_changed;
+    bool in_lobby; /* Only the node that has the lobby may load it. */
+    bool released; /* It is leaving memory, so any node may load it. */
+    uint32_t owner;
     int64_t seated[GAME_MAX_PLAYERS]; /* Accounts, or 0. */
     uint32_t quota;
     struct finished_game *finished;
@@ -140,6 +153,17 @@ struct op_lookup {
     };
 };
 
+/* Reports this node's health, removes the nodes whose leases have run out, and lists the rest. */
+struct op_meeting {
+    bool linked; /* Whether it can send to the others. If not, it leaves new rooms to them. */
+    uint32_t self;
+    size_t count;
+    struct stored_node {
+        uint32_t id;
+        bool linked;
+    } * nodes; /* Oldest first. The oldest has the lobby. */
+};
+
 struct op {
     struct op *next;
     enum op_kind kind;
@@ -151,10 +175,12 @@ struct op {
         struct op_room room;
         struct op_listing listing;
         struct op_lookup lookup;
+        struct op_meeting meeting;
     };
     /* The core's own. `done` always runs; `resume` runs after it, if the session still lives. */
     void (*done)(struct core *core, struct op *op);
     struct room *subject;
+    void *context;
     void (*resume)(struct call *call);
     struct session *session;
 };
@@ -169,6 +195,8 @@ struct batch {
     /* The ids, as uint64_t, of rooms that this server no longer holds. The store lists them, and
      * commits none of their writes in this batch. */
     struct buffer refused;
+    bool refuses_all; /* Its lease is gone, and with it every room that it held. */
+    bool resigns;     /* Asks to give the lease up first. */
 };
 
 struct op *batch_add(struct batch *batch, enum op_kind kind);

@@ -103,6 +103,7 @@ bool call_find_room(struct call *call, const char *name) {
         return true;
     }
     if (call_refuse_damaged(call)) return false;
+    if (call->arrival == ARRIVAL_ELSEWHERE) return !call_forward(call, call->arrived->owner);
     if (call->arrival == ARRIVAL_MISSING) return call_refuse_no_room(call, name);
     if (!room) {
         if (!call_may_add_room(call)) return false;

@@ -4,6 +4,8 @@
 
 enum {
     MAX_JOURNAL_AGE_MS = 30000,
+    /* Other nodes list a room as it was at its last checkpoint. */
+    MAX_SHARED_JOURNAL_AGE_MS = 5000,
     MAX_JOURNAL_ENTRIES = 600000,
     MAX_AGED_PER_BATCH = 100,
     MIN_ENTRIES_TO_TRIM = 4096,
@@ -33,6 +35,7 @@ void checkpoint_fill(struct core *core, struct room *room, struct op *op) {
         .listed = !*room_secret(room) && !*room_challenged(room),
         .awake = room_is_awake(room),
         .seats_changed = room->seats_changed,
+        .in_lobby = room->seeking || pairing_names_commons(room->key),
     };
     for (size_t i = 0; i < room->seat_count; i++)
         if (room->seats[i].person.account > 0) op->room.seated[i] = room->seats[i].person.account;
@@ -69,7 +72,8 @@ uint64_t checkpoints_due_ms(const struct core *core) {
     const struct room *oldest = core->lists[ROOMS_JOURNALED];
     if (!oldest) return CORE_NEVER;
     if (core->journal_end - oldest->journaled_from > MAX_JOURNAL_ENTRIES) return core->real_ms;
-    return oldest->journaled_at_ms + MAX_JOURNAL_AGE_MS;
+    return oldest->journaled_at_ms +
+           (core->neighbours ? MAX_SHARED_JOURNAL_AGE_MS : MAX_JOURNAL_AGE_MS);
 }
 
 void checkpoints_gather(struct core *core) {

@@ -75,7 +75,7 @@ static uint64_t flag_due_ms(const struct core *core, const struct room *room) {
 
 static uint64_t forfeit_due_ms(const struct core *core, const struct room *room, size_t seat) {
     if (seat_is_present(room, &room->seats[seat])) return CORE_NEVER;
-    return room->seats[seat].away_since_ms + core->settings->away_ms;
+    return later(room->seats[seat].away_since_ms, core->excused_ms) + core->settings->away_ms;
 }
 
 uint64_t clocks_due_ms(const struct core *core, const struct room *room) {
@@ -85,7 +85,8 @@ uint64_t clocks_due_ms(const struct core *core, const struct room *room) {
     if (!is_timed_play(room)) return CORE_NEVER;
     uint64_t forfeit_ms = earlier(forfeit_due_ms(core, room, 0), forfeit_due_ms(core, room, 1));
     if (room->clocks_wait)
-        forfeit_ms = earlier(forfeit_ms, room->loaded_ms + core->settings->away_ms);
+        forfeit_ms =
+            earlier(forfeit_ms, later(room->loaded_ms, core->excused_ms) + core->settings->away_ms);
     return earlier(flag_due_ms(core, room), forfeit_ms);
 }
 

@@ -63,13 +63,17 @@ void core_set_time(struct core *core, uint64_t now_ms, int64_t unix_s) {
     core->real_ms = now_ms;
 }
 
-static void announce_pause(struct core *core, bool paused) {
-    core->paused = paused;
+void core_tell_pause(struct core *core, struct session *session, const char *why_paused) {
     Meadow__Notice notice = MEADOW__NOTICE__INIT;
-    notice.code = paused ? "paused" : "resumed";
-    notice.message = paused ? "Play is paused until the server can save again. Clocks are stopped."
-                            : "Play has resumed.";
-    outbox_tell_everyone_now(core, &notice);
+    notice.code = why_paused ? "paused" : "resumed";
+    notice.message = why_paused ? (char *)why_paused : "Play has resumed.";
+    outbox_tell_now(core, session, &notice);
+}
+
+static void announce_pause(struct core *core, bool paused) {
+    static const char why[] = "Play is paused until the server can save again. Clocks are stopped.";
+    core->paused = paused;
+    core_tell_pause(core, NULL, paused ? why : NULL);
 }
 
 static void run_timers(struct core *core) {
@@ -136,7 +140,7 @@ void core_committed(struct core *core) {
     struct stage *stage = core->committing;
     assert(stage);
     if (core->paused) announce_pause(core, false);
-    if (stage->batch.refused.size) drop_refused_rooms(core, stage);
+    if (stage->batch.refused.size || stage->batch.refuses_all) drop_refused_rooms(core, stage);
     for (struct op *op = stage->batch.first; op; op = op->next) {
         arena_reset(&core->scratch);
         if (op->done) op->done(core, op);

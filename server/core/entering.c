@@ -1,4 +1,5 @@
 /* Coming into rooms that exist, and going out of them. */
+#include "outbox.h"
 #include "requests.h"
 
 #include <sodium.h>
@@ -35,6 +36,8 @@ static void answer_entered(struct call *call, struct member *member) {
     entered.room = call->room->name;
     entered.secret = (char *)room_secret(call->room);
     entered.seated = !member->reader.spectator;
+    /* First, so that a visitor's node knows where the room is before it sends the next request. */
+    outbox_subscribe(call->core, member);
     call_answer(call, MEADOW__REPLY__KIND_ENTERED, &entered);
     member_show(call->core, member);
 }

@@ -55,7 +55,8 @@ static bool read_terms(struct call *call, struct terms *terms) {
 
 static bool read_opponent(struct call *call, struct plan *plan) {
     char name[TEXT_NAME_SIZE];
-    if (!call_read_name(call, call->request->play->opponent, name)) return false;
+    if (!call_read_name(call, call->request->play->opponent, name) || call_forward_to_lobby(call))
+        return false;
     if (plan->with_bot || plan->terms.game->open_seats)
         return call_refuse(call, "bad_option", "A challenge is for two people, in a contest.");
     plan->opponent = account_find(call->core, name);
@@ -193,13 +194,23 @@ void handle_play(struct call *call) {
                     core->settings->rooms_per_account);
         return;
     }
+    if (call->arrival == ARRIVAL_ELSEWHERE) {
+        if (call->request->play->opponent.len && call->request->play->room.len)
+            call_refuse(call, "room_exists", "Room %s already exists. Choose another name.",
+                        call->arrived->name);
+        else
+            call_forward(call, call->arrived->owner);
+        return;
+    }
     if (call->arrival == ARRIVAL_CREATED) {
         call->room = call->arrived;
         call_take_seat(call, false);
         if (*room_challenged(call->room)) send_challenge(core, call->room);
         return;
     }
-    if (!read_plan(call, &plan) || (plan.commons && !name_commons(call, &plan))) return;
+    if (!read_plan(call, &plan)) return;
+    if ((plan.seeking || plan.commons) && call_forward_to_lobby(call)) return;
+    if (plan.commons && !name_commons(call, &plan)) return;
 
     struct room *room = NULL;
     if (plan.seeking) room = pairing_find(core, call->session->account, &plan.terms);

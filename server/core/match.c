@@ -105,8 +105,10 @@ static void note_new_ratings(struct core *core, struct op *op) {
     for (size_t i = 0; i < finished->record->n_players; i++) {
         const Meadow__Player *player = finished->record->players[i];
         uint16_t rating = (uint16_t)((int32_t)player->rating + player->rating_change);
-        struct account *account = account_find(core, player->name);
-        if (account) account->ratings[game_index(room->terms.game)] = rating;
+        core_set_rating(core, player->name, room->terms.game, rating);
+        if (core->neighbours)
+            core->neighbours->rated(core->neighbours->context, player->name, room->terms.game,
+                                    rating);
         struct seat *seat = room_seat_of(room, finished->accounts[i]);
         if (!seat) continue;
         seat->rating = rating;

@@ -10,6 +10,7 @@ enum action {
     PUBLISH,
     PUBLISH_TO_SPECTATORS,
     SUBSCRIBE,
+    FORWARD,
     HANG_UP,
     FREE_MEMBER,
     FREE_SESSION,
@@ -81,6 +82,13 @@ void outbox_subscribe(struct core *core, struct member *member) {
     add(&core->gathering->outbox, SUBSCRIBE, member->room, member, 0);
 }
 
+void outbox_forward(struct core *core, struct session *session, uint32_t node,
+                    struct bytes request) {
+    session->forward_to = node;
+    memcpy(add(&core->gathering->outbox, FORWARD, NULL, session, request.size) + 1, request.data,
+           request.size);
+}
+
 void outbox_hang_up(struct core *core, struct session *session) {
     add(&core->gathering->outbox, HANG_UP, NULL, session, 0);
 }
@@ -101,11 +109,12 @@ static struct bytes event_of(struct entry *entry) {
     return (struct bytes){(uint8_t *)(entry + 1), entry->size};
 }
 
-void outbox_tell_everyone_now(struct core *core, const Meadow__Notice *notice) {
+void outbox_tell_now(struct core *core, struct session *only, const Meadow__Notice *notice) {
     struct buffer encoded = {0};
     add_event(&encoded, TELL, NULL, NULL, MEADOW__EVENT__KIND_NOTICE, notice);
-    for (struct session *session = core->sessions; session; session = session->next)
-        if (session->greeted)
+    for (struct session *session = only ? only : core->sessions; session;
+         session = only ? NULL : session->next)
+        if (session->identified || session->greeted)
             audience_tell(&core->audience, &session->outlet, event_of((void *)encoded.data));
     audience_send_owed(&core->audience);
     buffer_free(&encoded);
@@ -116,7 +125,35 @@ static void cut_off(struct outlet *outlet) {
     outlet->link = NULL;
 }
 
-static void perform(struct audience *audience, struct entry *entry) {
+/* Where a visitor watches, its own node does the work of the audience. */
+static void subscribe(struct core *core, struct member *member) {
+    const struct neighbours *neighbours = core->neighbours;
+    struct reader *reader = &member->reader;
+    bool relayed = member->session->outlet.visitor && reader->spectator;
+    if (member->session->outlet.visitor)
+        neighbours->follow(neighbours->context, member->session, member->room->id,
+                           member->room->name, reader->spectator);
+    if (!relayed) audience_subscribe(&core->audience, reader);
+    member->room->relayed += relayed && !member->shown;
+    member->shown = true;
+}
+
+static void unsubscribe(struct core *core, struct member *member) {
+    const struct neighbours *neighbours = core->neighbours;
+    audience_unsubscribe(&core->audience, &member->reader);
+    if (!member->session->outlet.visitor || !member->shown) return;
+    member->room->relayed -= member->reader.spectator;
+    neighbours->unfollow(neighbours->context, member->session, member->room->id,
+                         member->reader.spectator);
+}
+
+static void publish(struct core *core, struct room *room, struct bytes event, bool to_players) {
+    audience_publish(&core->audience, &room->stream, event, to_players);
+    if (room->relayed) core->neighbours->broadcast(core->neighbours->context, room->id, event);
+}
+
+static void perform(struct core *core, struct entry *entry) {
+    struct audience *audience = &core->audience;
     struct session *session = entry->target;
     struct member *member = entry->target;
     bool voided = entry->room && entry->room->refused;
@@ -128,17 +165,21 @@ static void perform(struct audience *audience, struct entry *entry) {
     case PUBLISH:
     case PUBLISH_TO_SPECTATORS:
         if (entry->room && !voided)
-            audience_publish(audience, &entry->room->stream, event_of(entry),
-                             entry->action == PUBLISH);
+            publish(core, entry->room, event_of(entry), entry->action == PUBLISH);
         break;
     case SUBSCRIBE:
-        audience_subscribe(audience, &member->reader);
+        subscribe(core, member);
+        break;
+    case FORWARD:
+        if (!session->closed)
+            core->neighbours->forward(core->neighbours->context, session, session->forward_to,
+                                      event_of(entry));
         break;
     case HANG_UP:
         audience_hang_up(audience, &session->outlet);
         break;
     case FREE_MEMBER:
-        audience_unsubscribe(audience, &member->reader);
+        unsubscribe(core, member);
         free(member);
         break;
     case FREE_SESSION:
@@ -155,7 +196,7 @@ void outbox_release(struct core *core, struct buffer *outbox) {
     for (size_t at = 0; at < outbox->size;) {
         struct entry *entry = (void *)(outbox->data + at);
         at += entry_bytes(entry->size);
-        perform(&core->audience, entry);
+        perform(core, entry);
     }
     buffer_clear(outbox);
     audience_send_owed(&core->audience);

@@ -17,13 +17,16 @@ void outbox_publish(struct core *core, struct room *room, Meadow__Event__KindCas
 void outbox_publish_to_spectators(struct core *core, struct room *room,
                                   Meadow__Event__KindCase kind, const void *message);
 void outbox_subscribe(struct core *core, struct member *member);
+/* Waits its turn so that the Reply cannot overtake earlier ones. */
+void outbox_forward(struct core *core, struct session *session, uint32_t node,
+                    struct bytes request);
 void outbox_hang_up(struct core *core, struct session *session);
 void outbox_free_member(struct core *core, struct member *member);
 void outbox_free_session(struct core *core, struct session *session);
 void outbox_free_room(struct core *core, struct room *room);
 
-/* Goes round the outbox, for news that depends on nothing stored. */
-void outbox_tell_everyone_now(struct core *core, const Meadow__Notice *notice);
+/* Goes round the outbox, for news that depends on nothing stored. NULL is every session. */
+void outbox_tell_now(struct core *core, struct session *only, const Meadow__Notice *notice);
 
 /* Sends and empties an outbox. */
 void outbox_release(struct core *core, struct buffer *outbox);

@@ -6,6 +6,13 @@
 
 enum { FIRST_RANGE = 200, RANGE_PER_SECOND = 50, SWEEP_MS = 1000 };
 
+bool pairing_names_commons(const char *name) {
+    const char *dash = strrchr(name, '-');
+    if (!dash || dash[1 + strspn(dash + 1, "0123456789")]) return false;
+    const struct game *game = game_find(name, (size_t)(dash - name), NULL);
+    return game && game->open_seats;
+}
+
 static struct room *next_seeker(const struct room *room) {
     return room->links[ROOMS_SEEKING].next;
 }
@@ -78,10 +85,10 @@ static void merge(struct core *core, struct room *into, struct room *from) {
 static struct room *closest_later(const struct core *core, const struct room *room) {
     struct room *best = NULL;
     int best_distance = 0;
-    for (struct room *later = next_seeker(room); later; later = next_seeker(later)) {
-        if (!same_terms(&room->terms, &later->terms) || !seeker_of(later)) continue;
-        int gap = distance(core, room, seeker_of(later));
-        if (gap >= 0 && (!best || gap < best_distance)) best = later, best_distance = gap;
+    for (struct room *other = next_seeker(room); other; other = next_seeker(other)) {
+        if (!same_terms(&room->terms, &other->terms) || !seeker_of(other)) continue;
+        int gap = distance(core, room, seeker_of(other));
+        if (gap >= 0 && (!best || gap < best_distance)) best = other, best_distance = gap;
     }
     return best;
 }

@@ -19,33 +19,37 @@ enum needs { NEEDS_NOTHING, NEEDS_HELLO, NEEDS_ACCOUNT, NEEDS_MEMBER, NEEDS_SEAT
 struct request_kind {
     enum needs needs;
     void (*handle)(struct call *call);
+    bool in_lobby; /* It concerns who is online, and only the lobby knows them all. */
 };
 
 static const struct request_kind request_kinds[] = {
-    [MEADOW__REQUEST__KIND_HELLO] = {NEEDS_NOTHING, handle_hello},
-    [MEADOW__REQUEST__KIND_MOVE] = {NEEDS_SEAT, handle_move},
-    [MEADOW__REQUEST__KIND_PLAY] = {NEEDS_ACCOUNT, handle_play},
-    [MEADOW__REQUEST__KIND_JOIN] = {NEEDS_ACCOUNT, handle_join},
-    [MEADOW__REQUEST__KIND_WATCH] = {NEEDS_HELLO, handle_watch},
-    [MEADOW__REQUEST__KIND_RESIGN] = {NEEDS_SEAT, handle_resign},
-    [MEADOW__REQUEST__KIND_DRAW] = {NEEDS_SEAT, handle_draw},
-    [MEADOW__REQUEST__KIND_AGAIN] = {NEEDS_SEAT, handle_again},
-    [MEADOW__REQUEST__KIND_LEAVE] = {NEEDS_MEMBER, handle_leave},
-    [MEADOW__REQUEST__KIND_DETACH] = {NEEDS_MEMBER, handle_detach},
-    [MEADOW__REQUEST__KIND_SAY] = {NEEDS_MEMBER, handle_say},
-    [MEADOW__REQUEST__KIND_ADD_BOT] = {NEEDS_SEAT, handle_add_bot},
-    [MEADOW__REQUEST__KIND_REMOVE] = {NEEDS_MEMBER, handle_remove},
-    [MEADOW__REQUEST__KIND_DECLINE] = {NEEDS_ACCOUNT, handle_decline},
-    [MEADOW__REQUEST__KIND_LIST_ROOMS] = {NEEDS_HELLO, handle_list_rooms},
-    [MEADOW__REQUEST__KIND_LIST_ONLINE] = {NEEDS_HELLO, handle_list_online},
-    [MEADOW__REQUEST__KIND_GET_PROFILE] = {NEEDS_HELLO, handle_get_profile},
-    [MEADOW__REQUEST__KIND_LIST_GAMES] = {NEEDS_HELLO, handle_list_games},
-    [MEADOW__REQUEST__KIND_GET_GAME] = {NEEDS_HELLO, handle_get_game},
-    [MEADOW__REQUEST__KIND_GET_LEADERBOARD] = {NEEDS_HELLO, handle_get_leaderboard},
-    [MEADOW__REQUEST__KIND_BLOCK] = {NEEDS_ACCOUNT, handle_block},
-    [MEADOW__REQUEST__KIND_MAKE_LINK_CODE] = {NEEDS_ACCOUNT, handle_make_link_code},
-    [MEADOW__REQUEST__KIND_LIST_KEYS] = {NEEDS_ACCOUNT, handle_list_keys},
-    [MEADOW__REQUEST__KIND_REVOKE_KEY] = {NEEDS_ACCOUNT, handle_revoke_key},
+    [MEADOW__REQUEST__KIND_HELLO] = {NEEDS_NOTHING, .handle = handle_hello},
+    [MEADOW__REQUEST__KIND_MOVE] = {NEEDS_SEAT, .handle = handle_move},
+    [MEADOW__REQUEST__KIND_PLAY] = {NEEDS_ACCOUNT, .handle = handle_play},
+    [MEADOW__REQUEST__KIND_JOIN] = {NEEDS_ACCOUNT, .handle = handle_join},
+    [MEADOW__REQUEST__KIND_WATCH] = {NEEDS_HELLO, .handle = handle_watch},
+    [MEADOW__REQUEST__KIND_RESIGN] = {NEEDS_SEAT, .handle = handle_resign},
+    [MEADOW__REQUEST__KIND_DRAW] = {NEEDS_SEAT, .handle = handle_draw},
+    [MEADOW__REQUEST__KIND_AGAIN] = {NEEDS_SEAT, .handle = handle_again},
+    [MEADOW__REQUEST__KIND_LEAVE] = {NEEDS_MEMBER, .handle = handle_leave},
+    [MEADOW__REQUEST__KIND_DETACH] = {NEEDS_MEMBER, .handle = handle_detach},
+    [MEADOW__REQUEST__KIND_SAY] = {NEEDS_MEMBER, .handle = handle_say},
+    [MEADOW__REQUEST__KIND_ADD_BOT] = {NEEDS_SEAT, .handle = handle_add_bot},
+    [MEADOW__REQUEST__KIND_REMOVE] = {NEEDS_MEMBER, .handle = handle_remove},
+    [MEADOW__REQUEST__KIND_DECLINE] = {NEEDS_ACCOUNT, .handle = handle_decline},
+    [MEADOW__REQUEST__KIND_LIST_ROOMS] = {NEEDS_HELLO, .handle = handle_list_rooms},
+    [MEADOW__REQUEST__KIND_LIST_ONLINE] = {NEEDS_HELLO, .handle = handle_list_online,
+                                           .in_lobby = true},
+    [MEADOW__REQUEST__KIND_GET_PROFILE] = {NEEDS_HELLO, .handle = handle_get_profile,
+                                           .in_lobby = true},
+    [MEADOW__REQUEST__KIND_LIST_GAMES] = {NEEDS_HELLO, .handle = handle_list_games},
+    [MEADOW__REQUEST__KIND_GET_GAME] = {NEEDS_HELLO, .handle = handle_get_game},
+    [MEADOW__REQUEST__KIND_GET_LEADERBOARD] = {NEEDS_HELLO, .handle = handle_get_leaderboard},
+    [MEADOW__REQUEST__KIND_BLOCK] = {NEEDS_ACCOUNT, .handle = handle_block, .in_lobby = true},
+    [MEADOW__REQUEST__KIND_MAKE_LINK_CODE] = {NEEDS_ACCOUNT, .handle = handle_make_link_code},
+    [MEADOW__REQUEST__KIND_LIST_KEYS] = {NEEDS_ACCOUNT, .handle = handle_list_keys},
+    [MEADOW__REQUEST__KIND_REVOKE_KEY] = {NEEDS_ACCOUNT, .handle = handle_revoke_key,
+                                          .in_lobby = true},
 };
 
 static ProtobufCBinaryData room_named_by(const Meadow__Request *request) {
@@ -76,7 +80,8 @@ static bool find_member(struct call *call) {
         call->seat = member_seat(member);
         return true;
     }
-    return call_refuse(call, "not_seated", "You are not in that room. Join or watch it first.");
+    return !call_forward_to_room(call, name) &&
+           call_refuse(call, "not_seated", "You are not in that room. Join or watch it first.");
 }
 
 static bool meet_needs(struct call *call, enum needs needs) {
@@ -97,13 +102,14 @@ static void dispatch(struct call *call) {
     size_t index = call->request->kind_case;
     if (index >= COUNT_OF(request_kinds) || !request_kinds[index].handle)
         call_refuse(call, "unknown_request", "This server is too old for that request.");
-    else if (meet_needs(call, request_kinds[index].needs))
+    else if (meet_needs(call, request_kinds[index].needs) &&
+             !(request_kinds[index].in_lobby && call_forward_to_lobby(call)))
         request_kinds[index].handle(call);
 }
 
 static bool take_allowance(struct core *core, struct session *session, unsigned share) {
     uint64_t cost_us = 1000000 / core->settings->requests_per_second / share;
-    if (session->peer.trusted ||
+    if (session->peer.trusted || session->outlet.visitor ||
         allowance_take(&session->requests, core->real_ms, cost_us, BURST_US)) {
         session->refused_in_a_row = 0;
         return true;
@@ -126,6 +132,7 @@ static void run(struct call *call, const uint8_t *bytes, size_t size,
                 void (*step)(struct call *call)) {
     struct core *core = call->core;
     arena_reset(&core->scratch);
+    call->encoded = (struct bytes){(uint8_t *)bytes, size};
     call->request = arena_decode(&core->scratch, &meadow__request__descriptor, bytes, size);
     if (call->request) {
         step(call);
@@ -166,6 +173,14 @@ void requests_retry(struct core *core, struct session *session, struct room *roo
                     enum arrival arrival) {
     unpark((struct call){.core = core, .session = session, .arrived = room, .arrival = arrival},
            dispatch);
+}
+
+static void do_nothing(struct call *call) {
+    (void)call;
+}
+
+void core_forward_done(struct core *core, struct session *session) {
+    unpark((struct call){.core = core, .session = session}, do_nothing);
 }
 
 void core_receive(struct core *core, struct session *session, const uint8_t *request, size_t size) {

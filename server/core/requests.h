@@ -13,12 +13,14 @@ enum arrival {
     ARRIVAL_MISSING,
     ARRIVAL_OVER_QUOTA,
     ARRIVAL_DAMAGED,
+    ARRIVAL_ELSEWHERE,
 };
 
 struct call {
     struct core *core;
     struct session *session;
     const Meadow__Request *request;
+    struct bytes encoded;
     /* As far as the request's needs resolve them. */
     struct room *room;
     struct member *member;
@@ -50,6 +52,11 @@ bool call_find_room(struct call *call, const char *name);
 /* Refuses, if the room that was waited for turned out unusable. */
 bool call_refuse_damaged(struct call *call);
 bool call_refuse_no_room(struct call *call, const char *name);
+
+/* neighbours.c. Each returns false if the request is for this core after all. */
+bool call_forward(struct call *call, uint32_t node);
+bool call_forward_to_lobby(struct call *call);
+bool call_forward_to_room(struct call *call, ProtobufCBinaryData room);
 
 void requests_resume(struct core *core, struct op *op);
 void requests_retry(struct core *core, struct session *session, struct room *room,

@@ -86,7 +86,9 @@ struct room {
     struct stream stream;
     struct member *members;
     uint32_t spectators;
+    uint32_t relayed;                  /* The visitors that its stream must be broadcast for. */
     struct session *waiters, *creator; /* While it loads. */
+    uint32_t owner;                    /* If it turned out to be elsewhere. */
 
     struct {
         struct room *prev, *next;
@@ -225,6 +227,9 @@ bool house_bot_is_to_move(const struct room *room);
 void house_bots_start_thinking(struct core *core);
 
 /* pairing.c: finding opponents. */
+
+/* Whether it is a name such as "garden-1", of a shared game that anyone may drop into. */
+bool pairing_names_commons(const char *name);
 
 enum { PAIRING_MAX_SEEKERS = 2000 };
 /* The seeking room that suits the account best, which may be its own or still loading. */

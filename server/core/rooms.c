@@ -39,6 +39,8 @@ static enum arrival take_in(struct core *core, struct room *room, const struct o
     bool created = op->kind == OP_CREATE_ROOM && op->outcome == OUTCOME_OK;
     if (op->outcome == OUTCOME_MISSING) return ARRIVAL_MISSING;
     if (op->outcome == OUTCOME_FULL) return ARRIVAL_OVER_QUOTA;
+    room->owner = op->room.owner;
+    if (op->outcome == OUTCOME_ELSEWHERE) return ARRIVAL_ELSEWHERE;
     if (!created) {
         room_empty(room);
         if (!room_decode(room, &op->room.row, &core->scratch)) return ARRIVAL_DAMAGED;
@@ -168,6 +170,7 @@ static void evict(struct core *core, struct room *room) {
         return;
     }
     struct op *op = checkpoint_room(core, room);
+    op->room.released = true;
     if (!op->room.unfinished && !room->terms.game->open_seats) op->room.listed = false;
     forget(core, room);
 }

@@ -70,6 +70,16 @@ struct member *session_member(const struct session *session, const struct room *
     return member;
 }
 
+static struct session *add_session(struct core *core, const struct link_kind *kind, void *link,
+                                   const struct peer *peer, struct origin *origin) {
+    struct session *session = allocate(sizeof *session);
+    *session = (struct session){
+        .outlet = {.kind = kind, .link = link}, .origin = origin, .crowd = 1, .peer = *peer};
+    DL_APPEND(core->sessions, session);
+    core->stats.sessions++;
+    return session;
+}
+
 struct session *core_connect(struct core *core, const struct link_kind *kind, void *link,
                              const struct peer *peer, Meadow__Error *refusal) {
     struct origin *origin;
@@ -78,11 +88,14 @@ struct session *core_connect(struct core *core, const struct link_kind *kind, vo
         refusal->message = "Your address has too many connections to this server. Close some.";
         return NULL;
     }
-    struct session *session = allocate(sizeof *session);
-    *session = (struct session){
-        .outlet = {.kind = kind, .link = link}, .origin = origin, .crowd = 1, .peer = *peer};
-    DL_APPEND(core->sessions, session);
-    core->stats.sessions++;
+    return add_session(core, kind, link, peer, origin);
+}
+
+struct session *core_connect_visitor(struct core *core, const struct link_kind *kind, void *link,
+                                     const struct peer *peer, const uint8_t key[BATCH_KEY_BYTES]) {
+    struct session *session = add_session(core, kind, link, peer, NULL);
+    session->outlet.visitor = true;
+    core_identify(session, key);
     return session;
 }
 
@@ -98,6 +111,7 @@ bool core_is_greeted(const struct session *session) {
 static void withdraw(struct core *core, struct session *session) {
     if (session->closed) return;
     session->closed = true;
+    session_note(core, session, SESSION_ENDED);
     if (session->awaited) DL_DELETE2(session->awaited->waiters, session, prev_waiter, next_waiter);
     while (session->members) member_exit(core, session->members);
     account_detach(core, session);
@@ -134,6 +148,7 @@ void core_disconnect(struct core *core, struct session *session) {
 void core_drained(struct core *core, struct session *session) {
     arena_reset(&core->scratch);
     session->outlet.blocked = false;
+    session_note(core, session, SESSION_DRAINED);
     for (struct member *member = session->members; member; member = member->next_of_session)
         if (member->reader.skipped) member_show(core, member);
 }
@@ -143,4 +158,5 @@ void core_set_crowd(struct core *core, struct session *session, uint32_t crowd) 
         if (member->reader.spectator)
             room_count_spectators(core, member->room, (int64_t)crowd - session->crowd);
     session->crowd = crowd;
+    session_note(core, session, SESSION_CROWD_CHANGED);
 }

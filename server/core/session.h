@@ -35,7 +35,8 @@ struct session {
     bool identified, greeted, closed;
     /* Requests are answered in order. While one waits for the store, it is first in `parked`. */
     bool waiting;
-    uint32_t parked_count;
+    uint32_t parked_count, forward_to;
+    void *travel; /* For the neighbours' use. */
     struct buffer parked;
     struct room *awaited;
     struct session *prev, *next, *next_of_account, *prev_waiter, *next_waiter;
@@ -48,6 +49,7 @@ struct member {
     struct room *room;
     struct member *next_of_session, *prev, *next;
     struct reader reader;
+    bool shown; /* Its first State has been released. */
 };
 
 /* Says why, if `code` is not NULL, and closes the link once that is sent. */

@@ -2,6 +2,7 @@
 #ifndef MEADOW_WORLD_H
 #define MEADOW_WORLD_H
 
+#include "neighbours.h"
 #include "room.h"
 #include "session.h"
 
@@ -14,6 +15,7 @@ struct stage {
 struct core {
     const struct core_settings *settings;
     struct core_host host;
+    const struct neighbours *neighbours; /* NULL for a server on its own. */
     struct core_stats stats;
     struct arena scratch; /* For one request, deadline or store result. */
     uint64_t next_id;
@@ -23,6 +25,7 @@ struct core {
     /* Real time without the server's own stalls. Rooms know no other, so no one is charged. */
     uint64_t play_ms;
     uint64_t started_play_ms;
+    uint64_t excused_ms; /* No absence counts from before this. */
     int64_t unix_s;
 
     struct stage stages[2], *gathering, *committing;
@@ -40,6 +43,12 @@ struct core {
     uint64_t journal_end, journal_trimmed;
     uint64_t sweep_due_ms, pairing_due_ms;
 };
+
+void session_note(struct core *core, struct session *session, enum session_news news);
+
+static inline uint64_t later(uint64_t a_ms, uint64_t b_ms) {
+    return a_ms > b_ms ? a_ms : b_ms;
+}
 
 static inline uint64_t earlier(uint64_t a_ms, uint64_t b_ms) {
     return a_ms < b_ms ? a_ms : b_ms;

@@ -7,6 +7,12 @@ int64_t table_find_account(struct work *work, const char *skeleton) {
     return sql_row(work->sql) ? sql_get_int(work->sql, 0) : 0;
 }
 
+void table_lock_accounts(struct work *work, int64_t one, int64_t other) {
+    if (work->lease->node)
+        SQL_RUN(work->sql, "SELECT id FROM accounts WHERE id IN (?1, ?2) ORDER BY id FOR UPDATE",
+                sql_int(one), sql_int(other));
+}
+
 static void read_blocked(struct work *work, int64_t account, struct block_list *blocked) {
     struct sql *sql = work->sql;
     *blocked = (struct block_list){0};
@@ -115,6 +121,7 @@ void table_list_keys(struct work *work, struct op *op) {
 
 void table_revoke_key(struct work *work, struct op *op) {
     struct op_login *login = &op->login;
+    table_lock_accounts(work, login->account, 0);
     if (count_keys(work->sql, login->account) <= 1) {
         op->outcome = OUTCOME_FULL;
         return;

@@ -25,6 +25,7 @@ static struct glicko read_rating(struct work *work, int64_t account, const char 
 static void rate(struct work *work, struct finished_game *finished) {
     Meadow__GameRecord *record = finished->record;
     struct glicko before[2];
+    table_lock_accounts(work, finished->accounts[0], finished->accounts[1]);
     for (size_t i = 0; i < 2; i++)
         before[i] = read_rating(work, finished->accounts[i], record->game);
     for (size_t i = 0; i < 2; i++) {

@@ -5,15 +5,26 @@
 
 #include <stdlib.h>
 
+enum { POSITION_BITS = 40 };
+
+/* Each node has its own range of the table. */
+static struct sql_value position(uint32_t node, uint64_t entries) {
+    return sql_id((uint64_t)node << POSITION_BITS | entries);
+}
+
+static void trim(struct sql *sql, uint32_t node, uint64_t up_to) {
+    SQL_RUN(sql, "DELETE FROM journal WHERE position BETWEEN ?1 AND ?2", position(node, 0),
+            position(node, up_to));
+}
+
 void table_append_journal(struct work *work) {
     struct batch *batch = work->batch;
-    if (batch->refused.size) batch_drop_refused(batch, &batch->journal);
-    if (batch->journal_unused)
-        SQL_RUN(work->sql, "DELETE FROM journal WHERE position <= ?1",
-                sql_id(batch->journal_unused));
+    if (batch->refused.size || batch->refuses_all) batch_drop_refused(batch, &batch->journal);
+    if (batch->journal_unused) trim(work->sql, work->lease->node, batch->journal_unused);
     if (batch->journal.size)
         SQL_RUN(work->sql, "INSERT INTO journal (position, entries) VALUES (?1, ?2)",
-                sql_id(batch->journal_end), sql_blob(batch->journal.data, batch->journal.size));
+                position(work->lease->node, batch->journal_end),
+                sql_blob(batch->journal.data, batch->journal.size));
 }
 
 struct place {
@@ -28,9 +39,10 @@ static int by_room_then_age(const void *left, const void *right) {
 }
 
 /* A new game starts with a checkpoint, so only the entries of a room's latest game can matter. */
-static void extend_tail(struct sql *sql, const uint8_t *entries, const struct place *places,
-                        size_t count) {
-    SQL_RUN(sql, "SELECT tail FROM rooms WHERE id = ?1", sql_id(places->room_id));
+static void extend_tail(struct sql *sql, uint32_t node, const uint8_t *entries,
+                        const struct place *places, size_t count) {
+    SQL_RUN(sql, "SELECT tail FROM rooms WHERE id = ?1 AND owner = ?2", sql_id(places->room_id),
+            sql_int(node));
     if (!sql_row(sql)) return;
     struct buffer tail = {0};
     struct bytes stored = sql_get_blob(sql, 0);
@@ -43,9 +55,11 @@ static void extend_tail(struct sql *sql, const uint8_t *entries, const struct pl
     buffer_free(&tail);
 }
 
-void table_fold_journal(struct sql *sql) {
+void table_fold_journal(struct sql *sql, uint32_t node) {
+    const uint64_t last = (1ULL << POSITION_BITS) - 1;
     struct buffer entries = {0};
-    sql_run(sql, "SELECT entries FROM journal ORDER BY position");
+    SQL_RUN(sql, "SELECT entries FROM journal WHERE position BETWEEN ?1 AND ?2 ORDER BY position",
+            position(node, 0), position(node, last));
     while (sql_row(sql)) {
         struct bytes row = sql_get_blob(sql, 0);
         if (row.size % JOURNAL_ENTRY_BYTES) sql_fail(sql, STORE_FATAL, "the journal is damaged");
@@ -60,9 +74,9 @@ void table_fold_journal(struct sql *sql) {
     qsort(places, count, sizeof *places, by_room_then_age);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && places[end].room_id == places[first].room_id) end++;
-        extend_tail(sql, entries.data, places + first, end - first);
+        extend_tail(sql, node, entries.data, places + first, end - first);
     }
-    sql_run(sql, "DELETE FROM journal");
+    trim(sql, node, last);
     free(places);
     buffer_free(&entries);
 }

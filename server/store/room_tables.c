@@ -15,11 +15,41 @@ static struct room_row read_row(struct work *work) {
                              .active_s = sql_get_int(sql, 5)};
 }
 
+/* The node that should take a room that no one holds, or 0 for this one. */
+static uint32_t find_taker(struct work *work, bool in_lobby) {
+    const struct lease *lease = work->lease;
+    if (!lease->node || (lease->linked && !in_lobby)) return 0;
+    SQL_RUN(work->sql, "SELECT id FROM nodes WHERE linked >= ?1 ORDER BY id LIMIT 1",
+            sql_int(!in_lobby));
+    uint32_t taker = sql_row(work->sql) ? (uint32_t)sql_get_int(work->sql, 0) : 0;
+    return taker == lease->node ? 0 : taker;
+}
+
+/* False if another node changed the room between the look and the claim. */
+static bool try_to_load(struct work *work, struct op *op) {
+    struct sql *sql = work->sql;
+    struct op_room *room = &op->room;
+    SQL_RUN(sql,
+            "SELECT id, epoch, in_lobby, coalesce((SELECT id FROM nodes WHERE id = owner), 0)"
+            " FROM rooms WHERE key = ?1",
+            sql_text(room->row.key));
+    op->outcome = OUTCOME_MISSING;
+    if (!sql_row(sql)) return true;
+    int64_t id = sql_get_int(sql, 0), epoch = sql_get_int(sql, 1), holder = sql_get_int(sql, 3);
+    room->owner = holder ? (uint32_t)holder : find_taker(work, sql_get_int(sql, 2));
+    op->outcome = room->owner && room->owner != work->lease->node ? OUTCOME_ELSEWHERE : OUTCOME_OK;
+    if (op->outcome != OUTCOME_OK) return true;
+    SQL_RUN(sql,
+            "UPDATE rooms SET epoch = epoch + 1, owner = ?3 WHERE id = ?1 AND epoch = ?2"
+            " RETURNING " ROW_COLUMNS,
+            sql_int(id), sql_int(epoch), sql_int(work->lease->node));
+    if (!sql_row(sql)) return false;
+    room->row = read_row(work);
+    return true;
+}
+
 void table_load_room(struct work *work, struct op *op) {
-    SQL_RUN(work->sql, "UPDATE rooms SET epoch = epoch + 1 WHERE key = ?1 RETURNING " ROW_COLUMNS,
-            sql_text(op->room.row.key));
-    op->outcome = sql_row(work->sql) ? OUTCOME_OK : OUTCOME_MISSING;
-    if (op->outcome == OUTCOME_OK) op->room.row = read_row(work);
+    while (!try_to_load(work, op)) continue;
 }
 
 static void clear_seats(struct sql *sql, uint64_t room_id) {
@@ -40,26 +70,37 @@ static bool is_over_quota(struct sql *sql, const struct op_room *room) {
     return sql_row(sql) && sql_get_int(sql, 0) >= room->quota;
 }
 
-void table_create_room(struct work *work, struct op *op) {
-    struct op_room *room = &op->room;
-    table_load_room(work, op);
-    if (op->outcome == OUTCOME_OK) {
-        op->outcome = OUTCOME_TAKEN;
-        return;
-    }
-    op->outcome = is_over_quota(work->sql, room) ? OUTCOME_FULL : OUTCOME_OK;
-    if (op->outcome != OUTCOME_OK) return;
+/* False if another node has just taken the name. */
+static bool insert(struct work *work, struct op_room *room) {
     /* Above the epochs of any earlier room of this name, so that a client's position never falls.
      */
     room->row.epoch = (uint64_t)work->batch->unix_s << 20;
     SQL_RUN(work->sql,
             "INSERT INTO rooms (id, epoch, key, record, tail, active_s, expires_s, creator,"
-            " unfinished, listed, awake) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",
+            " unfinished, listed, awake, in_lobby, owner)"
+            " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)"
+            " ON CONFLICT (key) DO NOTHING",
             sql_id(room->row.id), sql_id(room->row.epoch), sql_text(room->row.key),
             sql_blob(room->row.record.data, room->row.record.size), sql_blob(NULL, 0),
             sql_int(room->row.active_s), sql_int(room->expires_s), sql_int(room->creator),
-            sql_int(room->unfinished), sql_int(room->listed), sql_int(room->awake));
+            sql_int(room->unfinished), sql_int(room->listed), sql_int(room->awake),
+            sql_int(room->in_lobby), sql_int(work->lease->node));
+    if (!sql_changes(work->sql)) return false;
     add_seats(work->sql, room);
+    return true;
+}
+
+void table_create_room(struct work *work, struct op *op) {
+    struct op_room *room = &op->room;
+    do {
+        table_load_room(work, op);
+        if (op->outcome == OUTCOME_OK) op->outcome = OUTCOME_TAKEN;
+        if (op->outcome != OUTCOME_MISSING) return;
+        room->owner = find_taker(work, room->in_lobby);
+        op->outcome = room->owner                      ? OUTCOME_ELSEWHERE
+                      : is_over_quota(work->sql, room) ? OUTCOME_FULL
+                                                       : OUTCOME_OK;
+    } while (op->outcome == OUTCOME_OK && !insert(work, room) && work->sql->status == STORE_OK);
 }
 
 void table_save_room(struct work *work, struct op *op) {
@@ -67,14 +108,16 @@ void table_save_room(struct work *work, struct op *op) {
     struct sql *sql = work->sql;
     SQL_RUN(sql,
             "UPDATE rooms SET record = ?3, tail = ?4, active_s = ?5, expires_s = ?6,"
-            " unfinished = ?7, listed = ?8, awake = ?9 WHERE id = ?1 AND epoch = ?2",
+            " unfinished = ?7, listed = ?8, awake = ?9, in_lobby = ?10, owner = ?11"
+            " WHERE id = ?1 AND epoch = ?2 AND owner = ?12",
             sql_id(room->row.id), sql_id(room->row.epoch),
             sql_blob(room->row.record.data, room->row.record.size), sql_blob(NULL, 0),
             sql_int(room->row.active_s), sql_int(room->expires_s), sql_int(room->unfinished),
-            sql_int(room->listed), sql_int(room->awake));
+            sql_int(room->listed), sql_int(room->awake), sql_int(room->in_lobby),
+            sql_int(room->released ? 0 : work->lease->node), sql_int(work->lease->node));
     if (!sql_changes(sql)) {
         /* The room will be loaded again, and needs its earlier moves from the journal. */
-        if (!batch_refuses(work->batch, room->row.id)) table_fold_journal(sql);
+        if (!batch_refuses(work->batch, room->row.id)) table_fold_journal(sql, work->lease->node);
         batch_refuse(work->batch, room->row.id);
         return;
     }
@@ -104,15 +147,16 @@ static void read_rows(struct work *work, struct op_listing *listing) {
 }
 
 void table_awake_rooms(struct work *work, struct op *op) {
-    sql_run(work->sql, "SELECT " BARE_ROW_COLUMNS " FROM rooms WHERE awake = 1");
+    sql_run(work->sql, "SELECT " BARE_ROW_COLUMNS " FROM rooms"
+                       " WHERE awake = 1 AND owner NOT IN (SELECT id FROM nodes)");
     read_rows(work, &op->listing);
 }
 
 void table_expired_rooms(struct work *work, struct op *op) {
     SQL_RUN(work->sql,
-            "SELECT " BARE_ROW_COLUMNS
-            " FROM rooms WHERE expires_s > 0 AND expires_s < ?1 LIMIT ?2",
-            sql_int(work->batch->unix_s), sql_int(BATCH_MAX_EXPIRED));
+            "SELECT " BARE_ROW_COLUMNS " FROM rooms WHERE expires_s > 0 AND expires_s < ?1"
+            " AND owner NOT IN (SELECT id FROM nodes WHERE id <> ?3) LIMIT ?2",
+            sql_int(work->batch->unix_s), sql_int(BATCH_MAX_EXPIRED), sql_int(work->lease->node));
     read_rows(work, &op->listing);
 }
 

@@ -8,6 +8,9 @@
     "CREATE TABLE server (boots BIGINT NOT NULL);"                                                 \
     "INSERT INTO server (boots) VALUES (0);"                                                       \
                                                                                                    \
+    "CREATE TABLE nodes (id BIGINT PRIMARY KEY, linked BIGINT NOT NULL, batches BIGINT NOT NULL,"  \
+    " renewed_ms BIGINT NOT NULL, expires_ms BIGINT NOT NULL, steady_since_ms BIGINT NOT NULL);"   \
+                                                                                                   \
     "CREATE TABLE accounts (id " SERIAL_KEY ", name TEXT NOT NULL,"                                \
     " skeleton TEXT NOT NULL UNIQUE, bot BIGINT NOT NULL, joined_s BIGINT NOT NULL,"               \
     " link_code TEXT NOT NULL DEFAULT '', link_expires_s BIGINT NOT NULL DEFAULT 0);"              \
@@ -20,6 +23,7 @@
     "CREATE TABLE rooms (id " GIVEN_KEY ", key TEXT NOT NULL UNIQUE, epoch BIGINT NOT NULL,"       \
     " active_s BIGINT NOT NULL, expires_s BIGINT NOT NULL, creator BIGINT NOT NULL,"               \
     " unfinished BIGINT NOT NULL, listed BIGINT NOT NULL, awake BIGINT NOT NULL,"                  \
+    " in_lobby BIGINT NOT NULL, owner BIGINT NOT NULL,"                                            \
     " record " BYTES " NOT NULL, tail " BYTES " NOT NULL);"                                        \
     "CREATE INDEX rooms_listed ON rooms (active_s, id) WHERE listed = 1;"                          \
     "CREATE INDEX rooms_expiring ON rooms (expires_s) WHERE expires_s > 0;"                        \

@@ -35,6 +35,7 @@ struct sql_driver {
 struct sql {
     const struct sql_driver *driver;
     enum store_status status;
+    bool commit_unknown; /* The last commit failed in a way that may have let it through. */
     char problem[STORE_PROBLEM_SIZE];
 };
 

@@ -23,6 +23,7 @@ static void (*const operations[OP_KIND_COUNT])(struct work *work, struct op *op)
     [OP_LIST_GAMES] = table_list_games,
     [OP_GET_GAME] = table_get_game,
     [OP_LEADERBOARD] = table_leaderboard,
+    [OP_MEET] = table_meet,
 };
 
 struct store *store_over(struct sql *sql) {
@@ -31,18 +32,13 @@ struct store *store_over(struct sql *sql) {
     return store;
 }
 
-void store_close(struct store *store) {
-    store->sql->driver->close(store->sql);
-    buffer_free(&store->asked);
-    free(store);
-}
-
 const char *store_problem(const struct store *store) {
     return store->sql->problem;
 }
 
 static void begin(struct sql *sql) {
     sql->status = STORE_OK;
+    sql->commit_unknown = false;
     sql->driver->begin(sql);
 }
 
@@ -55,14 +51,47 @@ static enum store_status end(struct sql *sql) {
  */
 enum store_status store_begin_run(struct store *store, uint32_t *boot) {
     struct sql *sql = store->sql;
+    struct lease *lease = &store->lease;
     begin(sql);
-    table_fold_journal(sql);
     sql_run(sql, "UPDATE server SET boots = boots + 1 RETURNING boots");
     if (sql_row(sql))
         *boot = (uint32_t)sql_get_int(sql, 0);
-    else
+    else if (sql->status == STORE_OK)
         sql_fail(sql, STORE_FATAL, "the server table is empty");
-    return end(sql);
+    table_fold_journal(sql, 0);
+    if (lease->length_ms && sql->status == STORE_OK) table_add_node(sql, lease, *boot);
+    if (end(sql) == STORE_OK && lease->length_ms) lease->node = *boot;
+    return sql->status;
+}
+
+/* Frees this node's rooms for the others at once. */
+static enum store_status give_up_lease(struct store *store) {
+    begin(store->sql);
+    table_remove_node(store->sql, store->lease.node);
+    return end(store->sql);
+}
+
+void store_close(struct store *store) {
+    if (store->lease.node && store->sql->status == STORE_OK) give_up_lease(store);
+    store->sql->driver->close(store->sql);
+    buffer_free(&store->asked);
+    free(store);
+}
+
+/* A node that has lost its lease comes back as a new one, with no rooms. */
+static enum store_status begin_under_lease(struct store *store, struct batch *batch) {
+    struct lease *lease = &store->lease;
+    if (batch->resigns && !lease->lost && give_up_lease(store) != STORE_OK)
+        return store->sql->status;
+    for (uint32_t boot;;) {
+        if (!lease->node && store_begin_run(store, &boot) != STORE_OK) return store->sql->status;
+        begin(store->sql);
+        batch->refuses_all = lease->lost;
+        if (table_renew_lease(store->sql, lease)) return STORE_OK;
+        if (end(store->sql) != STORE_OK) return store->sql->status;
+        lease->node = 0;
+        lease->lost = true;
+    }
 }
 
 static void take_back_answers(struct store *store, struct batch *batch) {
@@ -72,16 +101,38 @@ static void take_back_answers(struct store *store, struct batch *batch) {
     batch->refused.size = 0;
 }
 
-enum store_status store_commit(struct store *store, struct batch *batch) {
-    struct work work = {store->sql, batch, &batch->arena};
+static enum store_status run_batch(struct store *store, struct batch *batch) {
+    struct work work = {store->sql, batch, &batch->arena, &store->lease};
     buffer_clear(&store->asked);
-    begin(work.sql);
+    if (!store->lease.length_ms)
+        begin(work.sql);
+    else if (begin_under_lease(store, batch) != STORE_OK)
+        return work.sql->status;
     for (struct op *op = batch->first; op; op = op->next) {
         buffer_append(&store->asked, op, sizeof *op);
         operations[op->kind](&work, op);
     }
     table_append_journal(&work);
     enum store_status status = end(work.sql);
-    if (status == STORE_RETRY) take_back_answers(store, batch);
+    store->lease.in_doubt = work.sql->commit_unknown;
+    if (status == STORE_RETRY && !store->lease.in_doubt) take_back_answers(store, batch);
+    return status;
+}
+
+/* If the batch went through after all, the answers that it already has are the true ones. */
+static enum store_status settle_doubt(struct store *store, struct batch *batch) {
+    begin(store->sql);
+    bool committed = table_holds_last_batch(store->sql, &store->lease);
+    if (end(store->sql) != STORE_OK) return store->sql->status;
+    store->lease.in_doubt = false;
+    if (committed) return STORE_OK;
+    take_back_answers(store, batch);
+    return run_batch(store, batch);
+}
+
+enum store_status store_commit(struct store *store, struct batch *batch) {
+    enum store_status status =
+        store->lease.in_doubt ? settle_doubt(store, batch) : run_batch(store, batch);
+    if (status == STORE_OK) store->lease.lost = false;
     return status;
 }

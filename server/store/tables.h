@@ -6,8 +6,19 @@
 
 enum { SCHEMA_VERSION = 1 };
 
+/* A node's right to its rooms, in a database that several share. All zero in any other. */
+struct lease {
+    uint32_t length_ms;
+    uint32_t node; /* 0 while it has none. */
+    bool linked;
+    bool lost;       /* The core has yet to be told. */
+    bool in_doubt;   /* The connection failed during the last commit. */
+    int64_t batches; /* As that commit left it, if it happened. */
+};
+
 struct store {
     struct sql *sql;
+    struct lease lease;
     struct buffer asked; /* The batch's operations before any answers, for a retry. */
 };
 
@@ -16,6 +27,7 @@ struct work {
     struct sql *sql;
     struct batch *batch;
     struct arena *arena;
+    struct lease *lease;
 };
 
 struct store *store_over(struct sql *sql);
@@ -28,6 +40,8 @@ void table_make_link_code(struct work *work, struct op *op);
 void table_list_keys(struct work *work, struct op *op);
 void table_revoke_key(struct work *work, struct op *op);
 void table_block(struct work *work, struct op *op);
+/* Keeps other nodes from changing what belongs to these accounts until the commit. */
+void table_lock_accounts(struct work *work, int64_t one, int64_t other);
 /* 0 for none. */
 int64_t table_find_account(struct work *work, const char *skeleton);
 
@@ -43,8 +57,17 @@ void table_seated_rooms(struct work *work, struct op *op);
 
 /* journal_table.c */
 void table_append_journal(struct work *work);
-/* Moves the whole journal to the tails of its rooms. */
-void table_fold_journal(struct sql *sql);
+/* Moves a node's whole journal to the tails of its rooms. */
+void table_fold_journal(struct sql *sql, uint32_t node);
+
+/* node_table.c: PostgreSQL only. */
+void table_add_node(struct sql *sql, const struct lease *lease, uint32_t node);
+/* Locks the node's row until the commit, so no one can take its rooms meanwhile. False if they
+ * have. */
+bool table_renew_lease(struct sql *sql, struct lease *lease);
+bool table_holds_last_batch(struct sql *sql, const struct lease *lease);
+void table_remove_node(struct sql *sql, uint32_t node);
+void table_meet(struct work *work, struct op *op);
 
 /* game_tables.c */
 void table_finish_game(struct work *work, struct finished_game *finished);

@@ -1,0 +1,61 @@
+/* How the core works beside others that share its store. It serves the rooms that the store lets it
+ * load. A request for any other room, or for a lobby that is elsewhere, is forwarded, and is
+ * handled there for a visitor: an ordinary session whose link leads back to the client's own node.
+ *
+ * A core that has no neighbours never finds anything elsewhere. */
+#ifndef MEADOW_NEIGHBOURS_H
+#define MEADOW_NEIGHBOURS_H
+
+#include "session.h"
+
+enum session_news { SESSION_SIGNED_IN, SESSION_DRAINED, SESSION_CROWD_CHANGED, SESSION_ENDED };
+
+/* Nodes are numbered from 1, and 0 means this one. These must not call back into the core, but for
+ * the audience. */
+struct neighbours {
+    void *context;
+    uint32_t (*lobby)(void *context);
+    /* Where the session is in a room of this name. */
+    uint32_t (*locate)(void *context, const struct session *session, const uint8_t *room,
+                       size_t length);
+    /* The session waits until core_forward_done or core_forward_again. */
+    void (*forward)(void *context, struct session *session, uint32_t node, struct bytes request);
+    void (*note)(void *context, struct session *session, enum session_news news);
+    /* A visitor has entered or left a room. Its link gets what players get; what spectators get is
+     * broadcast instead, once however many watch. */
+    void (*follow)(void *context, struct session *visitor, uint64_t room_id, const char *room,
+                   bool spectator);
+    void (*unfollow)(void *context, struct session *visitor, uint64_t room_id, bool spectator);
+    void (*broadcast)(void *context, uint64_t room_id, struct bytes event);
+    void (*rated)(void *context, const char *name, const struct game *game, uint16_t rating);
+};
+
+void core_set_neighbours(struct core *core, const struct neighbours *neighbours);
+struct audience *core_audience(struct core *core);
+struct session *core_sessions(struct core *core);
+/* The batch that is gathering. */
+struct batch *core_batch(struct core *core);
+
+/* A visitor signs in with Hello like anyone, but cannot sign up. */
+struct session *core_connect_visitor(struct core *core, const struct link_kind *kind, void *link,
+                                     const struct peer *peer, const uint8_t key[BATCH_KEY_BYTES]);
+/* The forwarded request has had its Reply. */
+void core_forward_done(struct core *core, struct session *session);
+/* Handles the forwarded request from the start, to find where it belongs now. */
+void core_forward_again(struct core *core, struct session *session);
+/* Sends a visitor the State of a room again. */
+void core_show_again(struct core *core, struct session *visitor, uint64_t room_id);
+void core_set_rating(struct core *core, const char *name, const struct game *game, uint16_t rating);
+
+/* The session is about to end through no fault of its client: its clocks wait, as after a restart.
+ */
+void core_excuse(struct core *core, struct session *session);
+/* Starts every absent player's time away afresh, because they may be unable to get here. */
+void core_excuse_absences(struct core *core);
+/* Loads the rooms that must be running and that no one holds. */
+void core_wake_rooms(struct core *core);
+/* Tells a session, or with NULL everyone, that play has paused or resumed. Not held for a commit.
+ */
+void core_tell_pause(struct core *core, struct session *session, const char *why_paused);
+
+#endif

@@ -1,0 +1,61 @@
+/* Leases. A room belongs to the node that its row names, for as long as that node has a row here.
+ * Every batch starts by renewing the row, and removing it folds the node's journal in the same
+ * transaction, so a write either is recovered or never commits. */
+#include "tables.h"
+
+#define NOW_MS "(extract(epoch FROM clock_timestamp()) * 1000)::bigint"
+
+void table_add_node(struct sql *sql, const struct lease *lease, uint32_t node) {
+    SQL_RUN(sql,
+            "INSERT INTO nodes (id, linked, batches, renewed_ms, expires_ms, steady_since_ms)"
+            " SELECT ?1, ?2, 0, ms, ms + ?3, ms FROM (SELECT " NOW_MS " AS ms) AS clock",
+            sql_int(node), sql_int(lease->linked), sql_int(lease->length_ms));
+}
+
+bool table_renew_lease(struct sql *sql, struct lease *lease) {
+    SQL_RUN(sql,
+            "UPDATE nodes SET batches = batches + 1, linked = ?2, renewed_ms = ms,"
+            " expires_ms = ms + ?3, steady_since_ms ="
+            " CASE WHEN ms - renewed_ms > ?3 / 2 THEN ms ELSE steady_since_ms END"
+            " FROM (SELECT " NOW_MS " AS ms) AS clock WHERE id = ?1 RETURNING batches",
+            sql_int(lease->node), sql_int(lease->linked), sql_int(lease->length_ms));
+    if (!sql_row(sql)) return false;
+    lease->batches = sql_get_int(sql, 0);
+    return true;
+}
+
+/* The lock waits out the old connection's transaction, should that still be open. */
+bool table_holds_last_batch(struct sql *sql, const struct lease *lease) {
+    SQL_RUN(sql, "SELECT batches FROM nodes WHERE id = ?1 FOR UPDATE", sql_int(lease->node));
+    return sql_row(sql) && sql_get_int(sql, 0) == lease->batches;
+}
+
+void table_remove_node(struct sql *sql, uint32_t node) {
+    SQL_RUN(sql, "DELETE FROM nodes WHERE id = ?1", sql_int(node));
+    if (sql_changes(sql)) table_fold_journal(sql, node);
+}
+
+/* When the database itself has been away, every lease has run out and no node is at fault. So a
+ * node judges others only once it has been renewing steadily, which gives them time to do the same.
+ */
+static uint32_t find_expired(struct work *work) {
+    SQL_RUN(work->sql,
+            "SELECT id FROM nodes WHERE id <> ?1 AND expires_ms < " NOW_MS
+            " AND (SELECT renewed_ms - steady_since_ms FROM nodes WHERE id = ?1) >= ?2"
+            " LIMIT 1 FOR UPDATE SKIP LOCKED",
+            sql_int(work->lease->node), sql_int(work->lease->length_ms / 2));
+    return sql_row(work->sql) ? (uint32_t)sql_get_int(work->sql, 0) : 0;
+}
+
+void table_meet(struct work *work, struct op *op) {
+    struct op_meeting *meeting = &op->meeting;
+    struct sql *sql = work->sql;
+    work->lease->linked = meeting->linked;
+    for (uint32_t node; (node = find_expired(work));) table_remove_node(sql, node);
+    meeting->self = work->lease->node;
+    meeting->nodes = arena_take(work->arena, BATCH_MAX_NODES * sizeof *meeting->nodes);
+    sql_run(sql, "SELECT id, linked FROM nodes ORDER BY id");
+    while (meeting->count < BATCH_MAX_NODES && sql_row(sql))
+        meeting->nodes[meeting->count++] =
+            (struct stored_node){(uint32_t)sql_get_int(sql, 0), sql_get_int(sql, 1) != 0};
+}
