@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(meadow VERSION 0.1.0 LANGUAGES C CXX)
 
 option(MEADOW_CLIENT_ONLY "Build only the client programs and libmeadow" OFF)
+option(MEADOW_CLUSTER "Let servers form a cluster, which needs libpq and libnats" ON)
 option(MEADOW_TESTS "Build the tests, and treat warnings as errors" OFF)
 set(MEADOW_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 

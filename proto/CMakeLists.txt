@@ -17,3 +17,4 @@ endfunction()
 
 meadow_proto(meadow)
 meadow_proto(stored meadow_proto)
+meadow_proto(cluster)

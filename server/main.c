@@ -1,4 +1,5 @@
 /* meadowd: reads its settings and wires the parts together. */
+#include "cluster.h"
 #include "command_line.h"
 #include "data_directory.h"
 #include "listen.h"
@@ -28,6 +29,7 @@ struct server {
     uv_loop_t loop;
     struct engine *engine;
     struct net *net;
+    struct cluster *cluster; /* NULL for a server on its own. */
     uv_signal_t signals[3];
     uv_timer_t stop_deadline, heartbeat;
 };
@@ -51,6 +53,7 @@ static void stop(struct server *server) {
     log_line(LOG_LEVEL_INFO, "stopping");
     service_notify_stopping();
     net_stop(server->net);
+    if (server->cluster) cluster_stop(server->cluster);
     engine_stop(server->engine);
     uv_timer_start(&server->stop_deadline, give_up, STOP_WITHIN_MS, 0);
 }
@@ -105,6 +108,14 @@ static void close_handle(uv_handle_t *handle, void *unused) {
 static void serve(struct server *server, int listener) {
     server->engine =
         engine_start(&server->loop, &server->settings.core, server->data.store, server->data.boot);
+    if (*server->settings.cluster.nats) {
+        server->cluster =
+            cluster_start(server->engine, &server->settings.cluster, &server->data.key);
+        if (!server->cluster) {
+            data_directory_close(&server->data);
+            _Exit(EXIT_FAILURE);
+        }
+    }
     server->net = net_start(server->engine, listener, &server->settings.net, &server->data.key,
                             raise_descriptor_limit());
     handle_signals(server);
@@ -121,6 +132,7 @@ static void serve(struct server *server, int listener) {
     uv_walk(&server->loop, close_handle, NULL);
     uv_run(&server->loop, UV_RUN_DEFAULT);
     engine_free(server->engine);
+    if (server->cluster) cluster_free(server->cluster);
     net_free(server->net);
     uv_loop_close(&server->loop);
     log_flush();
@@ -139,7 +151,8 @@ int main(int argc, char **argv) {
         log_line(LOG_LEVEL_ERROR, "cannot start libsodium and libuv");
         return EXIT_FAILURE;
     }
-    if (!service_inherit_sockets() || !data_directory_open(&server.data, server.settings.data))
+    if (!service_inherit_sockets() ||
+        !data_directory_open(&server.data, server.settings.data, &server.settings.cluster))
         return EXIT_FAILURE;
     int listener = service_listen(SERVICE_PLAYERS, server.settings.listen, "--listen");
     if (listener >= 0) serve(&server, listener);

@@ -10,10 +10,11 @@ extern char **environ;
 
 enum { WRONG_USAGE = 2 };
 
-/* 'k' is short for --set server.NAME=VALUE. */
+/* 'k' is short for --set server.NAME=VALUE, and 'K' for cluster.NAME=VALUE. */
 static const struct option flags[] = {
     {"data", required_argument, NULL, 'k'},      {"listen", required_argument, NULL, 'k'},
     {"advertise", required_argument, NULL, 'k'}, {"trust", required_argument, NULL, 'k'},
+    {"postgres", required_argument, NULL, 'K'},  {"nats", required_argument, NULL, 'K'},
     {"set", required_argument, NULL, 's'},       {"config", required_argument, NULL, 'c'},
     {"check-config", no_argument, NULL, 'C'},    {"example-config", no_argument, NULL, 'e'},
     {"reference", no_argument, NULL, 'r'},       {"help", no_argument, NULL, 'h'},
@@ -22,7 +23,8 @@ static const struct option flags[] = {
 
 static void print_help(void) {
     puts("usage: meadowd [--data DIR] [--listen HOST:PORT] [--advertise HOST:PORT]\n"
-         "               [--trust CIDR]... [--config FILE] [--set SECTION.KEY=VALUE]...\n\n"
+         "               [--trust CIDR]... [--config FILE] [--set SECTION.KEY=VALUE]...\n"
+         "               [--postgres URI --nats URL]\n\n"
          "The Meadow game server. --NAME VALUE is short for --set server.NAME=VALUE.\n"
          "Flags override variables named MEADOWD_SECTION_KEY, which override the file.\n\n"
          "  --config FILE     read this INI file, now and on SIGHUP (default: $MEADOWD_CONFIG)\n"
@@ -32,11 +34,18 @@ static void print_help(void) {
     settings_print_help();
 }
 
-static bool add_flag(struct setting_sources *sources, const struct option *flag,
-                     const char *value) {
+/* Keeps a password out of process listings from here on, by moving it out of the arguments. */
+static const char *conceal(const struct setting *setting, char *value) {
+    static struct settings concealed;
+    char *copy = memcpy((char *)&concealed + setting->offset, value, strlen(value) + 1);
+    memset(value, '*', strlen(value));
+    return copy;
+}
+
+static bool add_flag(struct setting_sources *sources, const struct option *flag, char *value) {
     char key[SETTING_TEXT_SIZE], problem[SETTING_PROBLEM_SIZE] = "--set takes SECTION.KEY=VALUE";
-    if (flag->val == 'k') {
-        snprintf(key, sizeof key, "server.%s", flag->name);
+    if (flag->val == 'k' || flag->val == 'K') {
+        snprintf(key, sizeof key, "%s.%s", flag->val == 'k' ? "server" : "cluster", flag->name);
     } else {
         snprintf(key, sizeof key, "%.*s", (int)strcspn(value, "="), value);
         value = strchr(value, '=');
@@ -47,7 +56,8 @@ static bool add_flag(struct setting_sources *sources, const struct option *flag,
     if (sources->flag_count == SETTING_MAX_FLAGS) {
         snprintf(problem, sizeof problem, "over %d flags; use --config", SETTING_MAX_FLAGS);
     } else if (setting && setting_parse(setting, &trial, value, problem)) {
-        sources->flags[sources->flag_count++] = (struct setting_flag){setting, value};
+        sources->flags[sources->flag_count++] = (struct setting_flag){
+            setting, setting->kind == SETTING_SECRET ? conceal(setting, value) : value};
         return true;
     }
     log_line(LOG_LEVEL_ERROR, "%s", problem);
@@ -59,6 +69,10 @@ static int load(const struct setting_sources *sources, struct settings *settings
     if (!settings_load(sources, settings, problem)) {
         log_line(LOG_LEVEL_ERROR, "%s", problem);
         return EXIT_FAILURE;
+    }
+    if (!*settings->cluster.postgres != !*settings->cluster.nats) {
+        log_line(LOG_LEVEL_ERROR, "a cluster needs both --postgres and --nats");
+        return WRONG_USAGE;
     }
     if (!only_check) return COMMAND_LINE_RUN;
     puts("# The settings are valid. These are not at their defaults:");

@@ -69,6 +69,20 @@ const struct setting setting_table[] = {
            "With json, each line is an object with time, level and message."),
     NUMBER("log.repeats_per_minute", log.repeats_per_minute, "30", 1, 1000000,
            "Lines of one kind in a minute. The rest are counted, and the count is written."),
+
+    WORDS("cluster.postgres", SETTING_SECRET, cluster.postgres, "",
+          "The libpq URI of the database that the nodes share. Empty for one server on SQLite."),
+    WORDS("cluster.nats", SETTING_SECRET, cluster.nats, "",
+          "The NATS server that the nodes share, as nats://USER:PASSWORD@HOST:PORT or tls://..."),
+    WORDS("cluster.nats_credentials", SETTING_TEXT, cluster.nats_credentials, "",
+          "A NATS credentials file, instead of a password."),
+    WORDS("cluster.nats_ca", SETTING_TEXT, cluster.nats_ca, "",
+          "The PEM certificates to check NATS against. Setting it requires TLS."),
+    WORDS("cluster.nats_certificate", SETTING_TEXT, cluster.nats_certificate, "",
+          "A PEM client certificate to show NATS."),
+    WORDS("cluster.nats_key", SETTING_TEXT, cluster.nats_key, "", "That certificate's PEM key."),
+    NUMBER("cluster.lease_ms", cluster.lease_ms, "4000", 1000, 60000,
+           "How long a silent node keeps its rooms. The same on every node; needs a restart."),
 };
 
 const size_t setting_count = COUNT_OF(setting_table);

@@ -16,11 +16,19 @@ struct net_settings {
     uint32_t connections, unauthenticated, handshake_s, silence_s;
 };
 
+struct cluster_settings {
+    char postgres[SETTING_TEXT_SIZE], nats[SETTING_TEXT_SIZE], nats_credentials[SETTING_TEXT_SIZE];
+    char nats_ca[SETTING_TEXT_SIZE], nats_certificate[SETTING_TEXT_SIZE],
+        nats_key[SETTING_TEXT_SIZE];
+    uint32_t lease_ms;
+};
+
 /* Must not move: `core` points into it. */
 struct settings {
     char data[SETTING_TEXT_SIZE], listen[SETTING_TEXT_SIZE], advertise[SETTING_TEXT_SIZE];
     struct net_settings net;
     struct core_settings core;
+    struct cluster_settings cluster;
     struct log_settings log;
 };
 

@@ -48,8 +48,13 @@ void opening_queue_input(struct opening *opening, struct bytes input) {
         return;
     }
     buffer_append(&opening->unread, input.data, input.size);
-    if (!opening->prev_queued)
-        DL_APPEND2(opening->connection->net->handshake_queue, opening, prev_queued, next_queued);
+    if (opening->prev_queued) return;
+    struct net *net = opening->connection->net;
+    /* In a storm, finishing comes before starting, or no one would get in until everyone could. */
+    if (opening->handshake.messages_done)
+        DL_PREPEND2(net->handshake_queue, opening, prev_queued, next_queued);
+    else
+        DL_APPEND2(net->handshake_queue, opening, prev_queued, next_queued);
 }
 
 static bool take_message(struct opening *opening, struct bytes message) {

@@ -50,9 +50,26 @@ static bool load_key(struct data_directory *data, const char *path) {
     return false;
 }
 
-bool data_directory_open(struct data_directory *data, const char *path) {
+/* The nodes of a cluster are one server to their clients, so the key is in the database. */
+static bool open_shared_store(struct data_directory *data, const struct cluster_settings *cluster) {
+    char problem[STORE_PROBLEM_SIZE];
+    noise_keypair_generate(&data->key);
+    data->store = store_open_postgres(cluster->postgres, cluster->lease_ms, problem);
+    if (data->store && store_share_key(data->store, data->key.secret) == STORE_OK &&
+        store_begin_run(data->store, &data->boot) == STORE_OK)
+        return crypto_scalarmult_base(data->key.public_key, data->key.secret) == 0;
+    log_line(LOG_LEVEL_ERROR, "cannot use the database: %s",
+             data->store ? store_problem(data->store) : problem);
+    return false;
+}
+
+bool data_directory_open(struct data_directory *data, const char *path,
+                         const struct cluster_settings *cluster) {
     *data = (struct data_directory){.lock = -1};
-    if (take_lock(data, path) && open_store(data, path) && load_key(data, path)) return true;
+    if (take_lock(data, path) &&
+        (*cluster->postgres ? open_shared_store(data, cluster)
+                            : open_store(data, path) && load_key(data, path)))
+        return true;
     data_directory_close(data);
     return false;
 }

@@ -3,6 +3,7 @@
 #define MEADOW_DATA_DIRECTORY_H
 
 #include "noise.h"
+#include "settings.h"
 #include "store.h"
 
 #define DATA_KEY_FILE "server.key"
@@ -16,7 +17,8 @@ struct data_directory {
 };
 
 /* Makes what is missing. On failure logs one line, and leaves nothing to close. */
-bool data_directory_open(struct data_directory *data, const char *path);
+bool data_directory_open(struct data_directory *data, const char *path,
+                         const struct cluster_settings *cluster);
 void data_directory_close(struct data_directory *data);
 
 #endif

@@ -24,6 +24,7 @@ struct engine {
     uv_timer_t alarm;
     uint64_t told_ms;
     size_t peak_population;
+    const char *trouble;
     _Atomic bool stopping;
 };
 
@@ -164,6 +165,14 @@ void engine_stop(struct engine *engine) {
 
 bool engine_is_stopping(const struct engine *engine) {
     return engine->stopping;
+}
+
+void engine_report_trouble(struct engine *engine, const char *trouble) {
+    engine->trouble = trouble;
+}
+
+const char *engine_trouble(const struct engine *engine) {
+    return engine->trouble;
 }
 
 void engine_free(struct engine *engine) {

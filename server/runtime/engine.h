@@ -30,6 +30,9 @@ void engine_add_hook(struct engine *engine, struct engine_hook *hook);
 /* Commits what is pending, says goodbye to every session, then closes its own handles. */
 void engine_stop(struct engine *engine);
 bool engine_is_stopping(const struct engine *engine);
+/* Says why this server cannot serve everyone just now, in static text, or with NULL that it can. */
+void engine_report_trouble(struct engine *engine, const char *trouble);
+const char *engine_trouble(const struct engine *engine);
 /* Call once the loop has ended. */
 void engine_free(struct engine *engine);
 

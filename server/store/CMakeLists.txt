@@ -1,1 +1,7 @@
 meadow_folder(store core PkgConfig::sqlite)
+if(MEADOW_CLUSTER)
+  target_link_libraries(store PRIVATE PkgConfig::pq)
+  set_source_files_properties(no_postgres.c PROPERTIES HEADER_FILE_ONLY ON)
+else()
+  set_source_files_properties(postgres_driver.c PROPERTIES HEADER_FILE_ONLY ON)
+endif()

@@ -3,7 +3,21 @@
  * transaction, so a write either is recovered or never commits. */
 #include "tables.h"
 
+#include <string.h>
+
 #define NOW_MS "(extract(epoch FROM clock_timestamp()) * 1000)::bigint"
+
+void table_share_key(struct sql *sql, uint8_t secret[BATCH_KEY_BYTES]) {
+    sql_run(sql, "LOCK TABLE identity");
+    sql_run(sql, "SELECT secret FROM identity");
+    if (!sql_row(sql))
+        SQL_RUN(sql, "INSERT INTO identity (secret) VALUES (?1)",
+                sql_blob(secret, BATCH_KEY_BYTES));
+    else if (sql_get_blob(sql, 0).size == BATCH_KEY_BYTES)
+        memcpy(secret, sql_get_blob(sql, 0).data, BATCH_KEY_BYTES);
+    else
+        sql_fail(sql, STORE_FATAL, "the server's key in it is damaged");
+}
 
 void table_add_node(struct sql *sql, const struct lease *lease, uint32_t node) {
     SQL_RUN(sql,
@@ -47,10 +61,21 @@ static uint32_t find_expired(struct work *work) {
     return sql_row(work->sql) ? (uint32_t)sql_get_int(work->sql, 0) : 0;
 }
 
+/* A node that froze halfway through sending a transaction is not idle, so no time-out frees its
+ * row. */
+static void disconnect_frozen(struct work *work) {
+    SQL_RUN(work->sql,
+            "SELECT pg_terminate_backend(pid) FROM nodes JOIN pg_stat_activity"
+            " ON backend_xid = nodes.xmax AND pid <> pg_backend_pid() AND usename = current_user"
+            " WHERE expires_ms < " NOW_MS " AND xact_start < now() - ?1 * interval '1 ms'",
+            sql_int(work->lease->length_ms));
+}
+
 void table_meet(struct work *work, struct op *op) {
     struct op_meeting *meeting = &op->meeting;
     struct sql *sql = work->sql;
     work->lease->linked = meeting->linked;
+    disconnect_frozen(work);
     for (uint32_t node; (node = find_expired(work));) table_remove_node(sql, node);
     meeting->self = work->lease->node;
     meeting->nodes = arena_take(work->arena, BATCH_MAX_NODES * sizeof *meeting->nodes);

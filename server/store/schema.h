@@ -2,6 +2,8 @@
 #ifndef MEADOW_SCHEMA_H
 #define MEADOW_SCHEMA_H
 
+#define SCHEMA_TOO_NEW "it has schema version %lld, from a newer Meadow; this one knows version %d"
+
 /* The arguments are the dialect's spellings: a key that the database assigns and never reuses, a
  * key that we give, bytes, and what makes a table live in its primary key's index. */
 #define SCHEMA(SERIAL_KEY, GIVEN_KEY, BYTES, CLUSTERED)                                            \

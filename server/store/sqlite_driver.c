@@ -158,9 +158,7 @@ static bool inspect(struct sql *sql) {
     if (application != APPLICATION_ID || version < 1)
         sql_fail(sql, STORE_FATAL, "it is not a Meadow database");
     else if (version > SCHEMA_VERSION)
-        sql_fail(sql, STORE_FATAL,
-                 "it has schema version %lld, from a newer Meadow; this one knows version %d",
-                 (long long)version, SCHEMA_VERSION);
+        sql_fail(sql, STORE_FATAL, SCHEMA_TOO_NEW, (long long)version, SCHEMA_VERSION);
     check_pages(sql);
     return false;
 }

@@ -64,6 +64,12 @@ enum store_status store_begin_run(struct store *store, uint32_t *boot) {
     return sql->status;
 }
 
+enum store_status store_share_key(struct store *store, uint8_t secret[BATCH_KEY_BYTES]) {
+    begin(store->sql);
+    table_share_key(store->sql, secret);
+    return end(store->sql);
+}
+
 /* Frees this node's rooms for the others at once. */
 static enum store_status give_up_lease(struct store *store) {
     begin(store->sql);

@@ -19,6 +19,13 @@ struct store;
 /* Opens or makes a database file; ":memory:" is one that is never saved. A file that is damaged, or
  * not of this schema, is refused and left as it was. */
 struct store *store_open_sqlite(const char *path, char problem[STORE_PROBLEM_SIZE]);
+/* Connects to a database that other servers may share, and makes the tables if it has none. The
+ * rooms that this one loads are its own until it has gone `lease_ms` without a commit. */
+struct store *store_open_postgres(const char *uri, uint32_t lease_ms,
+                                  char problem[STORE_PROBLEM_SIZE]);
+/* For a shared database: stores the server's secret key, or replaces it with the one already there.
+ */
+enum store_status store_share_key(struct store *store, uint8_t secret[BATCH_KEY_BYTES]);
 void store_close(struct store *store);
 
 /* Prepares for a new core, durably: moves what the last one left in the journal to its rooms, and

@@ -61,6 +61,7 @@ void table_append_journal(struct work *work);
 void table_fold_journal(struct sql *sql, uint32_t node);
 
 /* node_table.c: PostgreSQL only. */
+void table_share_key(struct sql *sql, uint8_t secret[BATCH_KEY_BYTES]);
 void table_add_node(struct sql *sql, const struct lease *lease, uint32_t node);
 /* Locks the node's row until the commit, so no one can take its rooms meanwhile. False if they
  * have. */

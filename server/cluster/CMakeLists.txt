@@ -1,0 +1,8 @@
+if(MEADOW_CLUSTER)
+  meadow_folder(cluster runtime cluster_proto PkgConfig::nats)
+  set_source_files_properties(no_cluster.c PROPERTIES HEADER_FILE_ONLY ON)
+else()
+  add_library(cluster STATIC no_cluster.c)
+  target_include_directories(cluster PUBLIC .)
+  target_link_libraries(cluster PUBLIC runtime)
+endif()

@@ -1,0 +1,245 @@
+#include "bus.h"
+
+#include "log.h"
+
+#include <nats/nats.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_QUEUED_BYTES = 16 * 1024 * 1024,
+    SUBJECT_SIZE = 64,
+    RECONNECT_MS = 250,
+    /* A server that misses two pings has gone, even if its socket has not. */
+    PING_MS = 700,
+    CONNECT_MS = 2000,
+    FAREWELL_MS = 200,
+};
+
+/* Heads each packet in a queue. */
+struct queued {
+    uint32_t node, size;
+};
+
+struct bus {
+    natsConnection *connection;
+    natsSubscription *subscription;
+    char world[SUBJECT_SIZE / 2];
+    _Atomic bool connected;
+    bus_receiver *receive;
+    void *context;
+    uv_async_t arrived;
+    uv_thread_t sender;
+
+    uv_mutex_t lock; /* For the rest. */
+    uv_cond_t wanted;
+    struct buffer incoming, outgoing;
+    uint32_t listen_as;
+    bool deaf, closing;
+};
+
+static void enqueue(struct buffer *queue, uint32_t node, struct bytes head, struct bytes body) {
+    if (queue->size >= MAX_QUEUED_BYTES) return;
+    struct queued queued = {node, (uint32_t)(head.size + body.size)};
+    buffer_append(queue, &queued, sizeof queued);
+    buffer_append(queue, head.data, head.size);
+    buffer_append(queue, body.data, body.size);
+}
+
+static void drain(struct bus *bus, struct buffer *queue,
+                  void (*take)(struct bus *bus, struct queued queued, const uint8_t *packet)) {
+    struct queued queued;
+    for (size_t at = 0; at < queue->size; at += sizeof queued + queued.size) {
+        memcpy(&queued, queue->data + at, sizeof queued);
+        take(bus, queued, queue->data + at + sizeof queued);
+    }
+    buffer_free(queue);
+}
+
+static struct buffer take_queue(struct buffer *queue) {
+    struct buffer taken = *queue;
+    *queue = (struct buffer){0};
+    return taken;
+}
+
+static void on_message(natsConnection *connection, natsSubscription *subscription, natsMsg *message,
+                       void *context) {
+    (void)connection, (void)subscription;
+    struct bus *bus = context;
+    struct bytes packet = {(uint8_t *)natsMsg_GetData(message),
+                           (size_t)natsMsg_GetDataLength(message)};
+    uv_mutex_lock(&bus->lock);
+    if (!bus->deaf) {
+        enqueue(&bus->incoming, 0, packet, (struct bytes){0});
+        uv_async_send(&bus->arrived);
+    }
+    uv_mutex_unlock(&bus->lock);
+    natsMsg_Destroy(message);
+}
+
+static void deliver(struct bus *bus, struct queued queued, const uint8_t *packet) {
+    bus->receive(bus->context, packet, queued.size);
+}
+
+static void on_arrived(uv_async_t *arrived) {
+    struct bus *bus = arrived->data;
+    uv_mutex_lock(&bus->lock);
+    struct buffer packets = take_queue(&bus->incoming);
+    uv_mutex_unlock(&bus->lock);
+    drain(bus, &packets, deliver);
+}
+
+static const char *subject_of(const struct bus *bus, uint32_t node, char subject[SUBJECT_SIZE]) {
+    snprintf(subject, SUBJECT_SIZE, "meadow.%s.%u", bus->world, node);
+    return subject;
+}
+
+/* A failure loses the packet, which its receiver finds from the sequence. */
+static void publish(struct bus *bus, struct queued queued, const uint8_t *packet) {
+    char subject[SUBJECT_SIZE];
+    if (bus->connected)
+        natsConnection_Publish(bus->connection, subject_of(bus, queued.node, subject), packet,
+                               (int)queued.size);
+}
+
+static bool subscribe(struct bus *bus, uint32_t node) {
+    char subject[SUBJECT_SIZE];
+    natsSubscription_Destroy(bus->subscription);
+    bus->subscription = NULL;
+    return natsConnection_Subscribe(&bus->subscription, bus->connection,
+                                    subject_of(bus, node, subject), on_message, bus) == NATS_OK &&
+           natsSubscription_SetPendingLimits(bus->subscription, -1, MAX_QUEUED_BYTES) == NATS_OK;
+}
+
+static void send_queued(void *context) {
+    struct bus *bus = context;
+    uint32_t listening_as = 0;
+    for (bool closing = false; !closing;) {
+        uv_mutex_lock(&bus->lock);
+        if (!bus->outgoing.size && !bus->closing) uv_cond_wait(&bus->wanted, &bus->lock);
+        struct buffer packets = take_queue(&bus->outgoing);
+        uint32_t node = bus->listen_as;
+        closing = bus->closing;
+        uv_mutex_unlock(&bus->lock);
+        if (node != listening_as && subscribe(bus, node)) listening_as = node;
+        drain(bus, &packets, publish);
+    }
+    if (bus->connected) natsConnection_FlushTimeout(bus->connection, FAREWELL_MS);
+}
+
+static void on_disconnected(natsConnection *connection, void *context) {
+    (void)connection;
+    ((struct bus *)context)->connected = false;
+}
+
+static void on_reconnected(natsConnection *connection, void *context) {
+    (void)connection;
+    ((struct bus *)context)->connected = true;
+}
+
+static void on_error(natsConnection *connection, natsSubscription *subscription, natsStatus status,
+                     void *context) {
+    (void)connection, (void)subscription, (void)context;
+    log_line(LOG_LEVEL_WARNING, "NATS: %s", natsStatus_GetText(status));
+}
+
+static natsStatus set_security(natsOptions *options, const struct cluster_settings *settings) {
+    natsStatus status = NATS_OK;
+    if (*settings->nats_ca || *settings->nats_certificate)
+        status = natsOptions_SetSecure(options, true);
+    if (!status && *settings->nats_ca)
+        status = natsOptions_LoadCATrustedCertificates(options, settings->nats_ca);
+    if (!status && *settings->nats_certificate)
+        status = natsOptions_LoadCertificatesChain(options, settings->nats_certificate,
+                                                   settings->nats_key);
+    if (!status && *settings->nats_credentials)
+        status = natsOptions_SetUserCredentialsFromFiles(options, settings->nats_credentials, NULL);
+    return status;
+}
+
+static natsStatus connect_to_server(struct bus *bus, const struct cluster_settings *settings) {
+    natsOptions *options = NULL;
+    natsStatus status = natsOptions_Create(&options);
+    if (!status) status = natsOptions_SetURL(options, settings->nats);
+    if (!status) status = natsOptions_SetName(options, "meadowd");
+    if (!status) status = natsOptions_SetSendAsap(options, true);
+    if (!status) status = natsOptions_SetTimeout(options, CONNECT_MS);
+    if (!status) status = natsOptions_SetWriteDeadline(options, CONNECT_MS);
+    if (!status) status = natsOptions_SetPingInterval(options, PING_MS);
+    if (!status) status = natsOptions_SetMaxReconnect(options, -1);
+    if (!status) status = natsOptions_SetReconnectWait(options, RECONNECT_MS);
+    if (!status) status = natsOptions_SetDisconnectedCB(options, on_disconnected, bus);
+    if (!status) status = natsOptions_SetReconnectedCB(options, on_reconnected, bus);
+    if (!status) status = natsOptions_SetErrorHandler(options, on_error, bus);
+    if (!status) status = set_security(options, settings);
+    if (!status) status = natsConnection_Connect(&bus->connection, options);
+    natsOptions_Destroy(options);
+    return status;
+}
+
+struct bus *bus_open(uv_loop_t *loop, const struct cluster_settings *settings, const char *world,
+                     bus_receiver *receive, void *context) {
+    struct bus *bus = allocate(sizeof *bus);
+    *bus = (struct bus){.connected = true, .receive = receive, .context = context};
+    snprintf(bus->world, sizeof bus->world, "%.16s", world);
+    natsStatus status = connect_to_server(bus, settings);
+    bus->arrived.data = bus;
+    if (!status && !uv_mutex_init(&bus->lock) && !uv_cond_init(&bus->wanted) &&
+        !uv_async_init(loop, &bus->arrived, on_arrived) &&
+        !uv_thread_create(&bus->sender, send_queued, bus))
+        return bus;
+    /* Only the part after any credentials, and none of the library's text, which may quote them. */
+    const char *at = strrchr(settings->nats, '@');
+    log_line(LOG_LEVEL_ERROR,
+             "cannot use NATS at %s: %s; check its address, credentials and TLS settings",
+             at ? at + 1 : settings->nats, natsStatus_GetText(status));
+    natsConnection_Destroy(bus->connection);
+    nats_CloseAndWait(FAREWELL_MS);
+    free(bus);
+    return NULL;
+}
+
+void bus_listen_as(struct bus *bus, uint32_t node) {
+    uv_mutex_lock(&bus->lock);
+    bus->listen_as = node;
+    uv_cond_signal(&bus->wanted);
+    uv_mutex_unlock(&bus->lock);
+}
+
+void bus_send(struct bus *bus, uint32_t node, struct bytes head, struct bytes body) {
+    uv_mutex_lock(&bus->lock);
+    enqueue(&bus->outgoing, node, head, body);
+    uv_cond_signal(&bus->wanted);
+    uv_mutex_unlock(&bus->lock);
+}
+
+bool bus_is_connected(const struct bus *bus) {
+    return bus->connected;
+}
+
+void bus_stop_receiving(struct bus *bus) {
+    uv_mutex_lock(&bus->lock);
+    bus->deaf = true;
+    uv_mutex_unlock(&bus->lock);
+    uv_close((uv_handle_t *)&bus->arrived, NULL);
+}
+
+void bus_close(struct bus *bus) {
+    uv_mutex_lock(&bus->lock);
+    bus->closing = true;
+    uv_cond_signal(&bus->wanted);
+    uv_mutex_unlock(&bus->lock);
+    uv_thread_join(&bus->sender);
+    natsSubscription_Destroy(bus->subscription);
+    natsConnection_Destroy(bus->connection);
+    /* If the library's threads are still running, they may yet use the bus. */
+    static struct bus *abandoned;
+    if (nats_CloseAndWait(FAREWELL_MS) != NATS_OK) abandoned = bus;
+    if (abandoned) return;
+    buffer_free(&bus->incoming);
+    uv_cond_destroy(&bus->wanted);
+    uv_mutex_destroy(&bus->lock);
+    free(bus);
+}

@@ -1,0 +1,18 @@
+/* Takes the place of this folder in a build without libnats. */
+#include "cluster.h"
+#include "log.h"
+
+struct cluster *cluster_start(struct engine *engine, const struct cluster_settings *settings,
+                              const struct noise_keypair *key) {
+    (void)engine, (void)settings, (void)key;
+    log_line(LOG_LEVEL_ERROR, "this build lacks NATS; build with -DMEADOW_CLUSTER=ON");
+    return NULL;
+}
+
+void cluster_stop(struct cluster *cluster) {
+    (void)cluster;
+}
+
+void cluster_free(struct cluster *cluster) {
+    (void)cluster;
+}

@@ -1,0 +1,269 @@
+/* Statements go down a pipeline, and the driver waits only when an answer is wanted. Any error
+ * drops the connection, which rolls back, and the next transaction makes a new one. */
+#include "schema.h"
+#include "tables.h"
+
+#include <assert.h>
+#include <endian.h>
+#include <errno.h>
+#include <libpq-fe.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_STATEMENTS = 128,
+    MAX_PARAMETERS = 24,
+    MAX_UNREAD_RESULTS = 256,
+    SILENCE_MS = 30000,
+    BINARY = 1,
+};
+enum { OID_BYTEA = 17, OID_INT8 = 20, OID_TEXT = 25, OID_FLOAT8 = 701 };
+
+struct postgres {
+    struct sql sql;
+    char *uri;
+    uint32_t lease_ms;
+    PGconn *connection;
+    size_t unread;
+    PGresult *result; /* Of the last statement, once it has been read. */
+    int row;
+    size_t prepared_count;
+    const char *prepared[MAX_STATEMENTS];
+};
+
+/* libpq's first line names the cause. It never holds the password. */
+static void fail(struct postgres *self, enum store_status status, const char *message) {
+    sql_fail(&self->sql, status, "PostgreSQL: %.*s", (int)strcspn(message, "\n"), message);
+}
+
+static bool check(struct postgres *self, bool worked) {
+    if (!worked) fail(self, STORE_RETRY, PQerrorMessage(self->connection));
+    return worked;
+}
+
+/* Connection trouble, conflicts, lack of resources, shutdowns and time-outs can all pass. */
+static bool can_pass(const char *state) {
+    static const char *const classes[] = {"08", "23505", "25", "40", "53", "55", "57"};
+    for (size_t i = 0; state && i < COUNT_OF(classes); i++)
+        if (strncmp(state, classes[i], strlen(classes[i])) == 0) return true;
+    return state == NULL;
+}
+
+static bool check_result(struct postgres *self, const PGresult *result) {
+    ExecStatusType status = PQresultStatus(result);
+    if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK) return true;
+    const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
+    fail(self, can_pass(PQresultErrorField(result, PG_DIAG_SQLSTATE)) ? STORE_RETRY : STORE_FATAL,
+         message ? message : PQerrorMessage(self->connection));
+    return false;
+}
+
+static bool await_result(struct postgres *self) {
+    for (;;) {
+        int unsent = PQflush(self->connection);
+        if (!check(self, unsent >= 0)) return false;
+        if (!unsent && !PQisBusy(self->connection)) return true;
+        struct pollfd socket = {PQsocket(self->connection), unsent ? POLLIN | POLLOUT : POLLIN, 0};
+        if (poll(&socket, 1, SILENCE_MS) == 0) {
+            fail(self, STORE_RETRY, "no answer for 30 seconds");
+            return false;
+        }
+        if (!check(self, PQconsumeInput(self->connection))) return false;
+    }
+}
+
+/* A sync, and not just a flush, because only a sync starts the server's idle-transaction timer. */
+static bool read_results(struct postgres *self) {
+    if (!self->unread) return self->result != NULL;
+    self->unread = 0;
+    if (!check(self, PQpipelineSync(self->connection))) return false;
+    while (await_result(self)) {
+        PGresult *result = PQgetResult(self->connection);
+        if (!result) {
+            if (check(self, PQstatus(self->connection) == CONNECTION_OK)) continue;
+            break;
+        }
+        if (PQresultStatus(result) == PGRES_PIPELINE_SYNC) {
+            PQclear(result);
+            return true;
+        }
+        PQclear(self->result);
+        self->result = result;
+        if (!check_result(self, result)) break;
+    }
+    return false;
+}
+
+static bool prepare(struct postgres *self, const char *text, const struct sql_value *values,
+                    size_t count, char name[16]) {
+    static const Oid oids[] = {[SQL_TYPE_INT] = OID_INT8,
+                               [SQL_TYPE_REAL] = OID_FLOAT8,
+                               [SQL_TYPE_TEXT] = OID_TEXT,
+                               [SQL_TYPE_BLOB] = OID_BYTEA};
+    size_t index = 0;
+    while (index < self->prepared_count && self->prepared[index] != text) index++;
+    assert(index < MAX_STATEMENTS);
+    snprintf(name, 16, "s%zu", index);
+    if (index < self->prepared_count) return true;
+    self->prepared[self->prepared_count++] = text;
+    Oid types[MAX_PARAMETERS];
+    for (size_t i = 0; i < count; i++) types[i] = oids[values[i].type];
+    char *dialect = memcpy(allocate(strlen(text) + 1), text, strlen(text) + 1);
+    for (char *mark = dialect; (mark = strchr(mark, '?'));) *mark = '$';
+    bool sent = PQsendPrepare(self->connection, name, dialect, (int)count, types);
+    free(dialect);
+    return check(self, sent);
+}
+
+static void run(struct sql *sql, const char *text, const struct sql_value *values, size_t count) {
+    struct postgres *self = (struct postgres *)sql;
+    assert(count <= MAX_PARAMETERS);
+    char name[16];
+    if (self->unread >= MAX_UNREAD_RESULTS && !read_results(self)) return;
+    if (!prepare(self, text, values, count, name)) return;
+    uint64_t numbers[MAX_PARAMETERS];
+    const char *data[MAX_PARAMETERS];
+    int sizes[MAX_PARAMETERS], formats[MAX_PARAMETERS];
+    for (size_t i = 0; i < count; i++) {
+        bool number = values[i].type == SQL_TYPE_INT || values[i].type == SQL_TYPE_REAL;
+        numbers[i] = htobe64((uint64_t)values[i].integer); /* A real shares its bits. */
+        data[i] = number ? (const char *)&numbers[i] : (const char *)values[i].bytes.data;
+        sizes[i] = (int)(number ? sizeof *numbers : values[i].bytes.size);
+        formats[i] = BINARY;
+    }
+    self->unread++;
+    self->row = -1;
+    check(self,
+          PQsendQueryPrepared(self->connection, name, (int)count, data, sizes, formats, BINARY));
+}
+
+static bool next_row(struct sql *sql) {
+    struct postgres *self = (struct postgres *)sql;
+    return read_results(self) && ++self->row < PQntuples(self->result);
+}
+
+static struct sql_value column(struct sql *sql, int index, enum sql_type type) {
+    struct postgres *self = (struct postgres *)sql;
+    const uint8_t *data = (const uint8_t *)PQgetvalue(self->result, self->row, index);
+    size_t size = (size_t)PQgetlength(self->result, self->row, index);
+    if (type != SQL_TYPE_INT && type != SQL_TYPE_REAL) return sql_blob(data, size);
+    uint64_t bits = size && data[0] & 0x80 ? UINT64_MAX : 0;
+    for (size_t i = 0; i < size; i++) bits = bits << 8 | data[i];
+    return (struct sql_value){type, .integer = (int64_t)bits};
+}
+
+static int64_t changes(struct sql *sql) {
+    struct postgres *self = (struct postgres *)sql;
+    return read_results(self) ? strtoll(PQcmdTuples(self->result), NULL, 10) : 0;
+}
+
+static void disconnect(struct postgres *self) {
+    PQclear(self->result);
+    PQfinish(self->connection);
+    self->result = NULL;
+    self->connection = NULL;
+    self->unread = self->prepared_count = 0;
+}
+
+static void ignore_notice(void *context, const char *message) {
+    (void)context, (void)message;
+}
+
+static bool execute(struct postgres *self, const char *script) {
+    PQclear(self->result);
+    self->result = PQexec(self->connection, script);
+    return check_result(self, self->result);
+}
+
+/* The time-outs keep a frozen node from holding locks for longer than its lease. */
+static bool connect_to_server(struct postgres *self) {
+    const char *keys[] = {"connect_timeout", "fallback_application_name", "dbname", NULL};
+    const char *values[] = {"5", "meadowd", self->uri, NULL};
+    self->connection = PQconnectdbParams(keys, values, true);
+    if (!check(self, PQstatus(self->connection) == CONNECTION_OK)) return false;
+    PQsetNoticeProcessor(self->connection, ignore_notice, NULL);
+    char script[512];
+    snprintf(script, sizeof script,
+             "SET lock_timeout = %u; SET idle_in_transaction_session_timeout = %u;"
+             "SET default_transaction_isolation = 'read committed';"
+             "SELECT set_config('synchronous_commit', 'on', false)"
+             " WHERE current_setting('synchronous_commit') = 'off'",
+             self->lease_ms, self->lease_ms * 3 / 4);
+    return execute(self, script);
+}
+
+static void begin(struct sql *sql) {
+    struct postgres *self = (struct postgres *)sql;
+    if (!self->connection && !connect_to_server(self)) return;
+    if (PQpipelineStatus(self->connection) == PQ_PIPELINE_OFF)
+        check(self,
+              PQenterPipelineMode(self->connection) && !PQsetnonblocking(self->connection, 1));
+    sql_run(sql, "BEGIN");
+}
+
+static void end(struct sql *sql) {
+    struct postgres *self = (struct postgres *)sql;
+    if (sql->status == STORE_OK) {
+        sql_run(sql, "COMMIT");
+        sql->commit_unknown = sql->status != STORE_OK || !read_results(self);
+    }
+    if (sql->status != STORE_OK) disconnect(self);
+}
+
+static void close_database(struct sql *sql) {
+    struct postgres *self = (struct postgres *)sql;
+    disconnect(self);
+    free(self->uri);
+    free(self);
+}
+
+static const struct sql_driver driver = {run,   next_row, column,        changes,
+                                         begin, end,      close_database};
+
+/* The lock makes nodes that start together take turns, so that only the first makes the tables. */
+static void migrate(struct postgres *self) {
+    char stamp[64];
+    snprintf(stamp, sizeof stamp, "INSERT INTO meadow_schema VALUES (%d)", SCHEMA_VERSION);
+    if (!execute(self, "BEGIN; SET LOCAL lock_timeout = '60s';"
+                       "SET LOCAL idle_in_transaction_session_timeout = '60s';"
+                       "SELECT pg_advisory_xact_lock(1296384324);"
+                       "CREATE TABLE IF NOT EXISTS meadow_schema (version BIGINT NOT NULL);"
+                       "SELECT version FROM meadow_schema"))
+        return;
+    long version = PQntuples(self->result) ? strtol(PQgetvalue(self->result, 0, 0), NULL, 10) : 0;
+    if (version > SCHEMA_VERSION)
+        sql_fail(&self->sql, STORE_FATAL, SCHEMA_TOO_NEW, (long long)version, SCHEMA_VERSION);
+    else if (version || (execute(self, SCHEMA("BIGINT GENERATED BY DEFAULT AS IDENTITY PRIMARY KEY",
+                                              "BIGINT PRIMARY KEY", "BYTEA", "")) &&
+                         execute(self, "CREATE TABLE identity (secret BYTEA NOT NULL)") &&
+                         execute(self, stamp)))
+        execute(self, "COMMIT");
+}
+
+/* libpq's own message for a malformed URI would quote it, password and all. */
+static bool check_uri(struct postgres *self) {
+    PQconninfoOption *options = PQconninfoParse(self->uri, NULL);
+    PQconninfoFree(options);
+    if (!options)
+        fail(self, STORE_FATAL, "the URI is malformed; write postgresql://USER@HOST:PORT/DATABASE");
+    return options != NULL;
+}
+
+struct store *store_open_postgres(const char *uri, uint32_t lease_ms,
+                                  char problem[STORE_PROBLEM_SIZE]) {
+    struct postgres *self = allocate(sizeof *self);
+    self->sql.driver = &driver;
+    self->uri = memcpy(allocate(strlen(uri) + 1), uri, strlen(uri) + 1);
+    self->lease_ms = lease_ms;
+    if (check_uri(self) && connect_to_server(self)) migrate(self);
+    if (self->sql.status != STORE_OK) {
+        memcpy(problem, self->sql.problem, STORE_PROBLEM_SIZE);
+        close_database(&self->sql);
+        return NULL;
+    }
+    struct store *store = store_over(&self->sql);
+    store->lease = (struct lease){.length_ms = lease_ms, .linked = true};
+    return store;
+}

@@ -1,0 +1,170 @@
+"""Real PostgreSQL and NATS servers in scratch directories, and wires to them that can be cut."""
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import threading
+from pathlib import Path
+
+from harness import wait_until
+
+POSTGRES_BIN = Path("/usr/lib/postgresql/15/bin")
+PASSWORD = "swordfish-9d41"
+
+
+def free_port():
+    """Below the range that the kernel hands out, so that it stays free across a restart."""
+    while True:
+        port = 10000 + int.from_bytes(os.urandom(2), "big") % 20000
+        with socket.socket() as probe:
+            try:
+                probe.bind(("127.0.0.1", port))
+            except OSError:
+                continue
+        return port
+
+
+def accepts(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+class Postgres:
+    def __init__(self, *options):
+        self.folder = Path(tempfile.mkdtemp(prefix="meadow-postgres-"))
+        self.port, self.options = free_port(), options
+        # PostgreSQL refuses to run as root.
+        self.user = {"user": "nobody", "cwd": "/"} if os.geteuid() == 0 else {}
+        (self.folder / "password").write_text(PASSWORD)
+        self.give(self.folder)
+        subprocess.run(
+            [POSTGRES_BIN / "initdb", "--no-sync", "--no-locale", "-U", "meadow", "-A",
+             "scram-sha-256", "--pwfile", self.folder / "password", self.folder / "data"],
+            check=True, stdout=subprocess.DEVNULL, **self.user)
+        self.start()
+
+    def give(self, path):
+        if self.user:
+            shutil.chown(path, "nobody")
+
+    def uri(self, port=None, password=PASSWORD):
+        return f"postgresql://meadow:{password}@127.0.0.1:{port or self.port}/postgres"
+
+    def start(self):
+        with open(self.folder / "log", "ab") as log:
+            self.process = subprocess.Popen(
+                [POSTGRES_BIN / "postgres", "-D", self.folder / "data", "-h", "127.0.0.1", "-p",
+                 str(self.port), "-k", "", *self.options], stderr=log, **self.user)
+        ask = [POSTGRES_BIN / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(self.port)]
+        wait_until(lambda: subprocess.run(ask).returncode == 0, "PostgreSQL", timeout=60)
+
+    def crash(self):
+        """Stops with no checkpoint, so that the next start must recover."""
+        self.process.send_signal(signal.SIGQUIT)
+        self.process.wait()
+
+    def ask(self, query):
+        answer = subprocess.run([POSTGRES_BIN / "psql", "-XAtc", query, self.uri()], check=True,
+                                capture_output=True, text=True)
+        return answer.stdout.split()
+
+    def close(self):
+        self.crash()
+        shutil.rmtree(self.folder)
+
+
+class Nats:
+    def __init__(self, folder, *options):
+        self.folder, self.options = folder, options
+        self.port, self.monitor_port = free_port(), free_port()
+        self.start()
+
+    def url(self, port=None, password=PASSWORD):
+        return f"nats://meadow:{password}@127.0.0.1:{port or self.port}"
+
+    def start(self):
+        program = shutil.which("nats-server", path=os.environ["PATH"] + ":/usr/sbin")
+        self.process = subprocess.Popen(
+            [program, "-a", "127.0.0.1", "-p", str(self.port), "-m", str(self.monitor_port),
+             "--user", "meadow", "--pass", PASSWORD, "-l", self.folder / "nats.log", *self.options])
+        wait_until(lambda: accepts(self.port), "NATS")
+
+    def crash(self):
+        self.process.kill()
+        self.process.wait()
+
+    close = crash
+
+
+class Wire:
+    """Carries TCP to a local port. While it is cut, nothing passes and nothing is closed."""
+
+    def __init__(self, target):
+        self.target = target
+        self.listener = socket.create_server(("127.0.0.1", 0))
+        self.port = self.listener.getsockname()[1]
+        self.whole = threading.Event()
+        self.whole.set()
+        self.trap = None
+        threading.Thread(target=self._accept, daemon=True).start()
+
+    def cut(self):
+        self.whole.clear()
+
+    def mend(self):
+        self.whole.set()
+
+    def swallow_reply(self, asked, answer):
+        """Once `asked` has gone up, drops the link at the next `answer`. Returns an Event."""
+        sprung = threading.Event()
+        self.trap = [asked, answer, sprung]
+        return sprung
+
+    def _springs(self, data, upward):
+        trap = self.trap
+        if trap and upward and trap[0] is not None and trap[0] in data:
+            trap[0] = None
+        if not trap or upward or trap[0] is not None or trap[1] not in data:
+            return False
+        self.trap = None
+        trap[2].set()
+        return True
+
+    def _accept(self):
+        while True:
+            try:
+                near = self.listener.accept()[0]
+            except OSError:
+                return
+            threading.Thread(target=self._join, args=(near,), daemon=True).start()
+
+    def _join(self, near):
+        self.whole.wait()
+        with near, socket.socket() as far:
+            if far.connect_ex(("127.0.0.1", self.target)) == 0:
+                back = threading.Thread(target=self._pump, args=(far, near, False), daemon=True)
+                back.start()
+                self._pump(near, far, True)
+                back.join()
+
+    def _pump(self, source, sink, upward):
+        try:
+            sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            while (data := source.recv(65536)) and not self._springs(data, upward):
+                self.whole.wait()
+                sink.sendall(data)
+        except OSError:
+            pass
+        self.whole.wait()
+        for end in (source, sink):
+            try:
+                end.shutdown(socket.SHUT_RDWR)
+            except OSError:
+                pass
+
+    def close(self):
+        self.mend()
+        self.listener.shutdown(socket.SHUT_RDWR)
+        self.listener.close()
