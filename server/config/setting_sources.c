@@ -16,7 +16,7 @@ static bool apply_variable(const char *variable, struct settings *settings, char
     if (strncmp(variable, SETTING_VARIABLE_PREFIX, prefix) != 0 || !variable[length]) return true;
     char key[SETTING_TEXT_SIZE], cause[SETTING_PROBLEM_SIZE];
     snprintf(key, sizeof key, "%.*s", (int)(length - prefix), variable + prefix);
-    if (strcmp(key, SETTING_FILE_VARIABLE + prefix) == 0) return true;
+    if (strcmp(key, &SETTING_FILE_VARIABLE[prefix]) == 0) return true;
     char *underscore = strchr(key, '_');
     if (underscore) *underscore = '.';
     const struct setting *setting = setting_find(key, cause);
