@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const char *join(char joined[PATH_MAX], const char *directory, const char *name) {
@@ -32,8 +33,24 @@ static bool take_lock(struct data_directory *data, const char *path) {
     return false;
 }
 
+/* The key is made after the tables, so an empty database beside a key has lost its contents. SQLite
+ * would take it for a new one, and delete its log. */
+static bool check_not_emptied(const char *path) {
+    char file[PATH_MAX];
+    struct stat status;
+    if (access(join(file, path, DATA_KEY_FILE), F_OK) != 0 ||
+        stat(join(file, path, STORE_SQLITE_FILE), &status) != 0 || status.st_size > 0)
+        return true;
+    log_line(LOG_LEVEL_ERROR,
+             "cannot use the database %s: it is empty, so it has been damaged; restore a backup, "
+             "or delete it to start afresh",
+             file);
+    return false;
+}
+
 static bool open_store(struct data_directory *data, const char *path) {
     char file[PATH_MAX], problem[STORE_PROBLEM_SIZE];
+    if (!check_not_emptied(path)) return false;
     data->store = store_open_sqlite(join(file, path, STORE_SQLITE_FILE), problem);
     if (data->store && store_begin_run(data->store, &data->boot) == STORE_OK) return true;
     log_line(LOG_LEVEL_ERROR, "cannot use the database %s: %s", file,

@@ -187,6 +187,9 @@ struct store *store_open_sqlite(const char *path, char problem[STORE_PROBLEM_SIZ
                       "PRAGMA secure_delete = FAST; PRAGMA cache_size = -8192;"
                       "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 67108864");
         if (empty) create_tables(self);
+        /* After a failed sync, the log may hold commits that the kernel shows and will never write.
+         * New commits must not stand on those, so they are copied out and the log starts again. */
+        execute(self, "PRAGMA wal_checkpoint(TRUNCATE)");
     }
     if (sql->status == STORE_OK) return store_over(sql);
     int kind = sqlite3_errcode(self->db) & 0xff;
