@@ -156,6 +156,14 @@ class World:
     def client(self, server, name, *words, program="meadow"):
         return self.spawn(self.command(server, name, *words, program=program))
 
+    def load(self, server, *words):
+        """A meadow-load whose clients are all seated. It plays until it gets SIGINT."""
+        load = self.spawn([server.folder / "meadow-load", "--server", server.address, "--json",
+                           "--seconds", 86400, *words])
+        wait_until(lambda: "running" in load.stderr() or load.process.poll(), "the load to start")
+        assert load.process.poll() is None, load.stderr()
+        return load
+
     def run(self, server, name, *words, text="", program="meadow"):
         return subprocess.run(self.command(server, name, *words, program=program), input=text,
                               capture_output=True, text=True, timeout=PATIENCE_S)

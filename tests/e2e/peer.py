@@ -5,6 +5,7 @@
     state = north.expect("state")
     assert north.refusal("move", room="lawn", game_id=state.game_id, move="1b") == "not_started"
 """
+import contextlib
 import hashlib
 import importlib.util
 import socket
@@ -213,6 +214,13 @@ class Peer(Channel):
         except Closed:
             return code
         raise AssertionError("a frame came after the Goodbye")
+
+    def rest(self):
+        """The events that nothing has taken, once the connection has ended."""
+        with contextlib.suppress(Closed):
+            while True:
+                self.receive()
+        return self.events
 
     def sync(self):
         """Returns once all that the server has said so far is in `events`."""

@@ -152,3 +152,15 @@ def test_the_c_client_acts_on_no_meddled_frame(world, how):
             channel.read_frame()
     client.next_line(lambda line: '"reconnecting"' in line or '"error"' in line)
     assert sum('"notice"' in line for line in client.lines) == honest
+
+
+def test_the_c_client_cleans_a_hostile_servers_text(world):
+    fake = FakeServer()
+    client = world.client(fake, "north", "--plain", "rooms")
+    channel = fake.accept(new_key())
+    hello = pb.Request.FromString(channel.read_plaintext())
+    error = {"code": "bad\x1b[1m", "message": "one\x1b[2J\u202e\r\x9btwo"}
+    envelope = fill(pb.Envelope(), {"events": [{"reply": {"id": hello.id, "error": error}}]})
+    channel.write(channel.seal(envelope.SerializeToString()))
+    assert client.wait() == 1
+    assert "one?[2J???two" in client.stderr() and "\x1b" not in client.stderr()
