@@ -14,6 +14,7 @@ add_subdirectory(config)
 add_subdirectory(store)
 add_subdirectory(runtime)
 add_subdirectory(net)
+add_subdirectory(admin)
 add_subdirectory(cluster)
 
-meadow_program(meadowd net cluster)
+meadow_program(meadowd admin net cluster)

@@ -1,12 +1,15 @@
 /* meadowd: reads its settings and wires the parts together. */
 #include "cluster.h"
 #include "command_line.h"
+#include "control.h"
+#include "control_socket.h"
 #include "data_directory.h"
 #include "listen.h"
 #include "log.h"
 #include "net.h"
 #include "service.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <sodium.h>
 #include <stdio.h>
@@ -19,6 +22,9 @@ enum {
     /* Kept from players, so that the store can always open its files. */
     RESERVED_DESCRIPTORS = 32,
     STOP_WITHIN_MS = 1800,
+    /* A client that has signed in comes back by itself, and one that is cut off earlier may not. */
+    SIGN_IN_GRACE_MS = 250,
+    SIGN_IN_POLL_MS = 5,
     LOG_FLUSH_MS = 60000,
 };
 
@@ -30,8 +36,10 @@ struct server {
     struct engine *engine;
     struct net *net;
     struct cluster *cluster; /* NULL for a server on its own. */
+    struct control *control;
+    uint64_t grace_ends_ms; /* 0 until the server is told to stop. */
     uv_signal_t signals[3];
-    uv_timer_t stop_deadline, heartbeat;
+    uv_timer_t stop_deadline, grace, heartbeat;
 };
 
 static size_t raise_descriptor_limit(void) {
@@ -48,17 +56,37 @@ static void give_up(uv_timer_t *timer) {
     _Exit(EXIT_FAILURE);
 }
 
-static void stop(struct server *server) {
-    if (engine_is_stopping(server->engine)) return;
-    log_line(LOG_LEVEL_INFO, "stopping");
-    service_notify_stopping();
+static void stop_when_signed_in(uv_timer_t *timer) {
+    struct server *server = timer->data;
+    if (net_stats(server->net)->unauthenticated && uv_now(&server->loop) < server->grace_ends_ms) {
+        uv_timer_start(timer, stop_when_signed_in, SIGN_IN_POLL_MS, 0);
+        return;
+    }
     net_stop(server->net);
     if (server->cluster) cluster_stop(server->cluster);
     engine_stop(server->engine);
-    uv_timer_start(&server->stop_deadline, give_up, STOP_WITHIN_MS, 0);
 }
 
-static bool reload(struct server *server, char problem[SETTING_PROBLEM_SIZE]) {
+static void stop(struct server *server) {
+    if (server->grace_ends_ms) return;
+    server->grace_ends_ms = uv_now(&server->loop) + SIGN_IN_GRACE_MS;
+    log_line(LOG_LEVEL_INFO, "stopping");
+    service_notify_stopping();
+    control_stop(server->control);
+    net_stop_accepting(server->net);
+    uv_timer_start(&server->stop_deadline, give_up, STOP_WITHIN_MS, 0);
+    uv_timer_init(&server->loop, &server->grace);
+    server->grace.data = server;
+    stop_when_signed_in(&server->grace);
+}
+
+/* The place to hand rooms over to other nodes. A lone server leaves them in its store. */
+static void drain(void *server) {
+    stop(server);
+}
+
+static bool reload(void *context, char problem[SETTING_PROBLEM_SIZE]) {
+    struct server *server = context;
     service_notify_reloading();
     bool reloaded = settings_reload(&server->sources, &server->settings, problem);
     service_notify_ready();
@@ -70,7 +98,7 @@ static void on_signal(uv_signal_t *handle, int number) {
     char problem[SETTING_PROBLEM_SIZE];
     if (number != SIGHUP)
         stop(server);
-    else if (!engine_is_stopping(server->engine))
+    else if (!server->grace_ends_ms)
         reload(server, problem);
 }
 
@@ -105,7 +133,15 @@ static void close_handle(uv_handle_t *handle, void *unused) {
     if (!uv_is_closing(handle)) uv_close(handle, NULL);
 }
 
-static void serve(struct server *server, int listener) {
+static int listen_for_commands(const char *directory) {
+    int listener = control_socket_listen(directory);
+    if (listener < 0)
+        log_line(LOG_LEVEL_ERROR, "cannot make the control socket in %s: %s; choose another --data",
+                 directory, strerror(errno));
+    return listener;
+}
+
+static void serve(struct server *server, int listener, int commands) {
     server->engine =
         engine_start(&server->loop, &server->settings.core, server->data.store, server->data.boot);
     if (*server->settings.cluster.nats) {
@@ -118,6 +154,8 @@ static void serve(struct server *server, int listener) {
     }
     server->net = net_start(server->engine, listener, &server->settings.net, &server->data.key,
                             raise_descriptor_limit());
+    server->control = control_start(server->engine, commands, server->settings.data,
+                                    (struct control_host){server, reload, drain});
     handle_signals(server);
     start_heartbeat(server);
     char address[ADDRESS_TEXT_SIZE];
@@ -155,7 +193,10 @@ int main(int argc, char **argv) {
         !data_directory_open(&server.data, server.settings.data, &server.settings.cluster))
         return EXIT_FAILURE;
     int listener = service_listen(SERVICE_PLAYERS, server.settings.listen, "--listen");
-    if (listener >= 0) serve(&server, listener);
+    int commands = listener >= 0 ? listen_for_commands(server.settings.data) : -1;
+    if (commands >= 0) serve(&server, listener, commands);
     data_directory_close(&server.data);
-    return listener >= 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (commands < 0) return EXIT_FAILURE;
+    control_free(server.control);
+    return EXIT_SUCCESS;
 }

@@ -28,7 +28,7 @@ static bool close_after(int fd, bool ok) {
     return ok;
 }
 
-static bool sync_parent(const char *path) {
+bool keyfile_sync_parent(const char *path) {
     char copy[PATH_MAX];
     if (!join_path(copy, path, "")) return false;
     int fd = open(dirname(copy), O_RDONLY | O_CLOEXEC);
@@ -58,18 +58,23 @@ bool keyfile_write(const char *path, const void *data, size_t size, bool replace
     int cause = errno;
     if (!written || !replace) unlink(draft);
     errno = cause;
-    return written && sync_parent(path);
+    return written && keyfile_sync_parent(path);
+}
+
+bool keyfile_write_key(const char *path, const uint8_t secret[NOISE_KEY_BYTES]) {
+    char text[HEX_DIGITS + 1];
+    sodium_bin2hex(text, sizeof text, secret, NOISE_KEY_BYTES);
+    text[HEX_DIGITS] = '\n';
+    bool written = keyfile_write(path, text, sizeof text, false);
+    sodium_memzero(text, sizeof text);
+    return written;
 }
 
 static bool create_key(const char *path) {
     uint8_t secret[NOISE_KEY_BYTES];
-    char text[HEX_DIGITS + 1];
     randombytes_buf(secret, sizeof secret);
-    sodium_bin2hex(text, sizeof text, secret, sizeof secret);
-    text[HEX_DIGITS] = '\n';
-    bool created = keyfile_write(path, text, sizeof text, false) || errno == EEXIST;
+    bool created = keyfile_write_key(path, secret) || errno == EEXIST;
     sodium_memzero(secret, sizeof secret);
-    sodium_memzero(text, sizeof text);
     return created;
 }
 
@@ -112,7 +117,7 @@ bool keyfile_load_or_create(const char *path, struct noise_keypair *keypair, cha
 }
 
 static bool make_one_directory(const char *path) {
-    if (mkdir(path, 0700) == 0) return sync_parent(path);
+    if (mkdir(path, 0700) == 0) return keyfile_sync_parent(path);
     int cause = errno;
     struct stat status;
     bool exists = stat(path, &status) == 0;

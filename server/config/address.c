@@ -67,12 +67,6 @@ char *address_range_format(const struct address_range *range, char text[ADDRESS_
     return text;
 }
 
-bool address_range_holds(const struct address_range *range, const uint8_t address[16]) {
-    size_t whole = range->bits / 8, rest = range->bits % 8;
-    if (memcmp(range->address, address, whole) != 0) return false;
-    return !rest || (range->address[whole] ^ address[whole]) >> (8 - rest) == 0;
-}
-
 bool address_ranges_hold(const struct address_ranges *ranges, const uint8_t address[16]) {
     for (size_t i = 0; i < ranges->count; i++)
         if (address_range_holds(&ranges->ranges[i], address)) return true;

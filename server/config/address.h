@@ -2,17 +2,14 @@
 #ifndef MEADOW_ADDRESS_H
 #define MEADOW_ADDRESS_H
 
+#include "address_range.h"
+
 #include <netinet/in.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 enum { ADDRESS_TEXT_SIZE = 272, ADDRESS_MAX_RANGES = 32 };
-
-struct address_range {
-    uint8_t address[16];
-    unsigned bits;
-};
 
 struct address_ranges {
     size_t count;
@@ -25,7 +22,6 @@ bool address_split(const char *text, char host[ADDRESS_TEXT_SIZE], uint16_t *por
 bool address_range_parse(const char *text, struct address_range *range);
 /* Leaves out the bits of a single address. Returns `text`. */
 char *address_range_format(const struct address_range *range, char text[ADDRESS_TEXT_SIZE]);
-bool address_range_holds(const struct address_range *range, const uint8_t address[16]);
 bool address_ranges_hold(const struct address_ranges *ranges, const uint8_t address[16]);
 void address_from_socket(const struct sockaddr_storage *socket_address, uint8_t address[16]);
 /* Writes HOST:PORT. */

@@ -17,6 +17,10 @@ const struct setting setting_table[] = {
           "The address in invites. Empty for the one that each client dialled."),
     WORDS("server.trust", SETTING_RANGES, net.trusted, "",
           "Addresses exempt from the rate, per-address, sign-up and room limits, for load tests."),
+    WORDS("server.proxy_from", SETTING_RANGES, net.proxies, "",
+          "Load balancers. Their connections to the players' port must start with a PROXY header."),
+    CHOICE("server.signup", core.signup, "open", "open|code",
+           "With code, a new account needs one from `meadowctl signup-code`."),
 
     NUMBER("limits.frame_bytes", net.frame_bytes, "4096", 1024, 65535,
            "The largest frame that a client may send."),

@@ -11,7 +11,7 @@
 enum { SETTING_TEXT_SIZE = 1024, SETTING_PROBLEM_SIZE = 1024, SETTING_MAX_COUNT = 128 };
 
 struct net_settings {
-    struct address_ranges trusted;
+    struct address_ranges trusted, proxies;
     uint32_t frame_bytes, output_backlog_bytes;
     uint32_t connections, unauthenticated, handshake_s, silence_s;
 };

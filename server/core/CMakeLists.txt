@@ -1,1 +1,1 @@
-meadow_folder(core base games text ai wire stored_proto m)
+meadow_folder(core base games text ai wire stored_proto admin_proto m)

@@ -1,4 +1,5 @@
 /* Signing in, and what belongs to an account: its keys and its blocks. */
+#include "moderation.h"
 #include "noise.h"
 #include "origins.h"
 #include "requests.h"
@@ -8,6 +9,13 @@
 enum { LINK_CODE_LENGTH = 10, LINK_CODE_VALID_S = 600, MAX_CODE_BYTES = 64 };
 
 static void welcome(struct call *call, const struct op_login *login) {
+    char why[MODERATION_MESSAGE_SIZE];
+    if (login && login->banned_until_s > call->core->unix_s) {
+        call_refuse(call, "banned", "%s",
+                    moderation_explain(call->core, "This account is banned", login->banned_until_s,
+                                       login->ban_reason, why));
+        return;
+    }
     Meadow__Welcome welcome = MEADOW__WELCOME__INIT;
     welcome.advertise = (char *)call->core->settings->advertise;
     call->session->greeted = true;
@@ -41,6 +49,10 @@ static void refuse_taken(struct call *call, const char *name) {
 static void finish_sign_up(struct call *call) {
     if (call->op->outcome == OUTCOME_TAKEN)
         refuse_taken(call, call->op->login.name);
+    else if (call->op->outcome == OUTCOME_MISSING)
+        call_refuse(
+            call, "bad_signup_code",
+            "That sign-up code is wrong, used up or expired. Ask the operator for another.");
     else
         welcome(call, &call->op->login);
 }
@@ -69,6 +81,20 @@ static const char *keep_code(struct call *call, ProtobufCBinaryData typed) {
     return call_keep(call, code);
 }
 
+static void sign_up(struct call *call, const char *name) {
+    const Meadow__Hello *hello = call->request->hello;
+    bool needs_code = call->core->settings->signup == CORE_SIGNUP_CODE;
+    if (needs_code && !hello->signup_code.len) {
+        call_refuse(
+            call, "signup_code_needed",
+            "A new account here needs a code. Ask the operator, and give it with --signup-code.");
+        return;
+    }
+    struct op_login *login = ask_about_login(call, OP_SIGN_UP, name, finish_sign_up);
+    login->bot = hello->bot;
+    if (needs_code) login->code = keep_code(call, hello->signup_code);
+}
+
 static void greet_new_key(struct call *call) {
     const Meadow__Hello *hello = call->request->hello;
     const struct op_login *login = &call->op->login;
@@ -83,7 +109,7 @@ static void greet_new_key(struct call *call) {
         ask_about_login(call, OP_LINK_KEY, login->name, finish_link)->code =
             keep_code(call, hello->link_code);
     else
-        ask_about_login(call, OP_SIGN_UP, login->name, finish_sign_up)->bot = hello->bot;
+        sign_up(call, login->name);
 }
 
 static void finish_sign_in(struct call *call) {
@@ -183,22 +209,10 @@ void handle_list_keys(struct call *call) {
         call->session->account->person.account;
 }
 
-static void dismiss_revoked(struct core *core, struct session *session) {
-    session_dismiss(core, session, "key_revoked", "This device's key was revoked.", false);
-}
-
-static bool holds_key(const struct session *session, const struct op *op) {
-    return memcmp(session->key, op->login.key, BATCH_KEY_BYTES) == 0;
-}
-
 /* Runs even if the one who asked has gone. They hear their answer first, in finish_revoke. */
 static void end_revoked_sessions(struct core *core, struct op *op) {
-    const struct account *account = account_find(core, op->login.name);
-    if (op->outcome != OUTCOME_OK || !account) return;
-    for (struct session *session = account->sessions, *next; session; session = next) {
-        next = session->next_of_account;
-        if (session != op->session && holds_key(session, op)) dismiss_revoked(core, session);
-    }
+    if (op->outcome == OUTCOME_OK)
+        moderation_drop_key(core, op->login.name, op->login.key, op->session);
 }
 
 static void finish_revoke(struct call *call) {
@@ -207,7 +221,7 @@ static void finish_revoke(struct call *call) {
         return;
     }
     call_acknowledge(call);
-    if (holds_key(call->session, call->op)) dismiss_revoked(call->core, call->session);
+    moderation_drop_key(call->core, call->op->login.name, call->op->login.key, NULL);
 }
 
 static void revoke_matching_key(struct call *call) {

@@ -4,6 +4,7 @@
 #ifndef MEADOW_BATCH_H
 #define MEADOW_BATCH_H
 
+#include "address_range.h"
 #include "arena.h"
 #include "game.h"
 #include "meadow.pb-c.h"
@@ -18,15 +19,16 @@ enum {
     BATCH_MAX_BLOCKED = 200,
     BATCH_MAX_SEATED_ROOMS = 500,
     BATCH_MAX_EXPIRED = 500,
+    BATCH_MAX_ADDRESS_BANS = 4096,
     BATCH_MAX_NODES = 64,
 };
 
 /* Each names the part of `struct op` that it uses, and the outcomes that it has beside OUTCOME_OK.
  */
 enum op_kind {
-    OP_SIGN_IN,        /* login; MISSING for an unknown key. */
-    OP_SIGN_UP,        /* login; TAKEN for the name. */
-    OP_LINK_KEY,       /* login; MISSING for a wrong or spent code, FULL of keys. */
+    OP_SIGN_IN,  /* login; MISSING for an unknown key. */
+    OP_SIGN_UP,  /* login; TAKEN for the name, MISSING for a `code` that is set but not valid. */
+    OP_LINK_KEY, /* login; MISSING for a wrong or spent code, FULL of keys. */
     OP_MAKE_LINK_CODE, /* login: account, code, code_expires_s. */
     OP_LIST_KEYS,      /* keys. */
     OP_REVOKE_KEY,     /* login: account, key. FULL if it is the last key. */
@@ -47,6 +49,9 @@ enum op_kind {
     OP_LEADERBOARD, /* lookup. */
 
     OP_MEET, /* meeting. Only a store that several servers share. */
+
+    OP_ADMIN,        /* admin; trouble goes in its reply. */
+    OP_ADDRESS_BANS, /* bans. */
     OP_KIND_COUNT
 };
 
@@ -74,6 +79,8 @@ struct op_login {
     int64_t account;
     uint16_t ratings[GAME_MAX_GAMES]; /* By game_index; 0 for none. */
     struct block_list blocked;
+    int64_t banned_until_s, muted_until_s;
+    const char *ban_reason;
 };
 
 struct op_keys {
@@ -164,6 +171,41 @@ struct op_meeting {
     } * nodes; /* Oldest first. The oldest has the lobby. */
 };
 
+#define ADMIN_FOR_EVER INT64_MAX
+/* Stands for an erased account in rooms and records. No one can take it as a name. */
+#define ADMIN_ERASED_NAME "(erased)"
+
+/* A command goes to the store, then has its effect, then goes to the store a last time, after the
+ * writes that the effect caused. One that changes rooms goes round again until none is left. */
+enum admin_step { ADMIN_FIRST, ADMIN_AGAIN, ADMIN_LAST };
+
+struct admin_caller {
+    /* The reply is valid during the call. */
+    void (*answer)(void *context, const Meadow__AdminReply *reply);
+    void *context;
+};
+
+struct op_admin {
+    enum admin_step step;
+    bool compacts;                 /* The store's own. */
+    Meadow__AdminCommand *command; /* The first step fills in the account or room. */
+    const char *code;
+    Meadow__AdminReply *reply; /* Made by the store. */
+    struct op_listing rooms;   /* To list, or to load so that the effect reaches them. */
+    size_t dropped;
+    struct admin_caller caller;
+};
+
+struct address_ban {
+    struct address_range range;
+    int64_t until_s;
+};
+
+struct op_bans {
+    size_t count;
+    struct address_ban *bans;
+};
+
 struct op {
     struct op *next;
     enum op_kind kind;
@@ -175,6 +217,8 @@ struct op {
         struct op_room room;
         struct op_listing listing;
         struct op_lookup lookup;
+        struct op_admin admin;
+        struct op_bans bans;
         struct op_meeting meeting;
     };
     /* The core's own. `done` always runs; `resume` runs after it, if the session still lives. */

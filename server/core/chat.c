@@ -1,4 +1,5 @@
 #include "allowance.h"
+#include "moderation.h"
 #include "outbox.h"
 #include "requests.h"
 
@@ -8,6 +9,11 @@ static bool may_say(struct call *call, ProtobufCBinaryData text) {
     struct account *account = call->session->account;
     if (!account)
         return call_refuse(call, "not_signed_in", "A guest cannot chat. Connect with a name.");
+    char why[MODERATION_MESSAGE_SIZE];
+    if (account->muted_until_s > call->core->unix_s)
+        return call_refuse(call, "muted", "%s",
+                           moderation_explain(call->core, "The operator has muted you",
+                                              account->muted_until_s, "", why));
     const char *problem = text_check_chat((char *)text.data, text.len);
     if (problem) return call_refuse(call, "bad_text", "%s", problem);
     uint32_t limit = call->core->settings->chats_per_minute;

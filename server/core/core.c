@@ -1,3 +1,4 @@
+#include "moderation.h"
 #include "origins.h"
 #include "outbox.h"
 #include "requests.h"
@@ -27,10 +28,12 @@ struct core *core_create(const struct core_settings *settings, struct core_host 
     core->host = host;
     core->next_id = id_first(boot);
     core->real_ms = core->play_ms = core->started_play_ms = now_ms;
+    core->started_real_ms = now_ms;
     core->unix_s = unix_s;
     core->gathering = &core->stages[0];
     core->sweep_due_ms = now_ms;
     core->pairing_due_ms = CORE_NEVER;
+    moderation_load_bans(core);
     rooms_wake_stored(core);
     return core;
 }
@@ -48,6 +51,7 @@ void core_destroy(struct core *core) {
     origins_sweep(core, true);
     audience_free(&core->audience);
     buffer_free(&core->deadlines);
+    buffer_free(&core->address_bans);
     arena_free(&core->scratch);
     free(core);
 }

@@ -15,9 +15,14 @@ struct session;
 enum { CORE_PROTOCOL_VERSION = 1, CORE_MAX_ENVELOPE_BYTES = 65000, CORE_MAX_REFUSAL_CODES = 64 };
 #define CORE_NEVER UINT64_MAX
 
+#define CORE_ADDRESS_BANNED "Your address is banned from this server."
+
+enum core_signup { CORE_SIGNUP_OPEN, CORE_SIGNUP_CODE };
+
 /* Read on each use, so the owner may change them between calls. */
 struct core_settings {
     const char *advertise;
+    uint32_t signup; /* enum core_signup */
     uint32_t connections_per_address, new_accounts_per_hour;
     uint32_t rooms_per_account, rooms_per_connection, rooms_in_memory;
     uint32_t requests_per_second, chats_per_minute;
@@ -110,6 +115,21 @@ bool core_paused(const struct core *core);
 void core_stop(struct core *core);
 /* Whether nothing is waiting to be committed or sent. */
 bool core_settled(const struct core *core);
+
+/* Runs an operator's command: stores its durable part, calls core_apply, and answers once all that
+ * is committed. A refusal, `status` and `who` are answered before this returns. */
+void core_admin(struct core *core, const Meadow__AdminCommand *command, struct admin_caller caller);
+
+struct core_effect {
+    size_t sessions, rooms; /* How many were ended, and changed. */
+};
+
+/* What a stored command does to the sessions and rooms in this core. Takes AdminReply.effect, which
+ * may be another core's. Applying it again does no harm. */
+struct core_effect core_apply(struct core *core, const Meadow__AdminCommand *command);
+bool core_bans_address(const struct core *core, const uint8_t address[16]);
+/* Whether a stored room decodes, and its moves keep to the rules. */
+bool core_can_load_room(const struct room_row *row, struct arena *scratch);
 
 /* Counts a refusal made outside the core. `code` is static. */
 void core_count_refusal(struct core *core, const char *code);

@@ -158,6 +158,11 @@ static void vacate(struct core *core, struct room *room, struct seat *seat, cons
     clocks_expire(core, room);
 }
 
+void seat_forfeit(struct core *core, struct room *room, struct seat *seat) {
+    if (is_contest_in_play(room)) match_end(core, room, 1 - seat->player, "resigned");
+    vacate(core, room, seat, NULL, NULL);
+}
+
 void handle_leave(struct call *call) {
     struct room *room = call->room;
     if (!call->seat) {

@@ -143,6 +143,11 @@ void member_expel(struct core *core, struct member *member, const char *code, co
                   const char *moved_to);
 void room_count_spectators(struct core *core, struct room *room, int64_t change);
 
+/* entering.c */
+
+/* Gives up the seat, resigning a game in play. The room may close. */
+void seat_forfeit(struct core *core, struct room *room, struct seat *seat);
+
 /* match.c: the course of a game. These publish what they change, unless they say otherwise. */
 
 /* Clears the board for the next game, and starts it if it can. Follow with room_changed. */

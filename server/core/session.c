@@ -33,6 +33,7 @@ void account_attach(struct core *core, struct session *session, const struct op_
     strncpy(account->person.name, login->name, TEXT_NAME_SIZE - 1);
     memcpy(account->ratings, login->ratings, sizeof account->ratings);
     account_set_blocked(account, &login->blocked);
+    account->muted_until_s = login->muted_until_s;
     session->account = account;
     LL_PREPEND2(account->sessions, session, next_of_account);
 }
@@ -83,6 +84,11 @@ static struct session *add_session(struct core *core, const struct link_kind *ki
 struct session *core_connect(struct core *core, const struct link_kind *kind, void *link,
                              const struct peer *peer, Meadow__Error *refusal) {
     struct origin *origin;
+    if (core_bans_address(core, peer->address)) {
+        refusal->code = "banned";
+        refusal->message = CORE_ADDRESS_BANNED;
+        return NULL;
+    }
     if (!origin_enter(core, peer, &origin)) {
         refusal->code = "too_many_connections";
         refusal->message = "Your address has too many connections to this server. Close some.";

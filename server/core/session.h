@@ -21,6 +21,7 @@ struct account {
     uint32_t blocked_count;
     int64_t *blocked;
     uint64_t chats, challenges; /* Allowances. */
+    int64_t muted_until_s;
     struct session *sessions;
     UT_hash_handle hh;
 };

@@ -24,7 +24,7 @@ struct core {
     uint64_t real_ms;
     /* Real time without the server's own stalls. Rooms know no other, so no one is charged. */
     uint64_t play_ms;
-    uint64_t started_play_ms;
+    uint64_t started_play_ms, started_real_ms;
     uint64_t excused_ms; /* No absence counts from before this. */
     int64_t unix_s;
 
@@ -36,6 +36,8 @@ struct core {
     struct session *sessions;
     struct account *accounts; /* Those online, by skeleton. */
     struct origin *origins;
+    struct buffer address_bans;          /* Of struct address_ban. */
+    uint64_t applied[64], applied_count; /* The ids of the latest operators' commands. */
 
     struct room *rooms; /* Those in memory, by key. */
     struct buffer deadlines;

@@ -1,5 +1,7 @@
 #include "connection.h"
 
+#include "log.h"
+
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
@@ -99,6 +101,7 @@ void connection_refuse(struct connection *connection, const char *code, const ch
                        bool come_back) {
     if (connection_is_closing(connection)) return;
     core_count_refusal(engine_core(connection->net->engine), code);
+    log_line(LOG_LEVEL_DEBUG, "turned a connection away: %s", code);
     Meadow__Error reason = MEADOW__ERROR__INIT;
     reason.code = (char *)code;
     reason.message = (char *)message;

@@ -24,6 +24,7 @@ struct opening {
     struct noise_handshake handshake;
     struct buffer unread; /* What has arrived while it waits its turn at the handshake. */
     uint32_t started_tick;
+    uint8_t address[16]; /* A load balancer's, while the connection has no session. */
     struct opening *prev, *next, *prev_queued, *next_queued;
 };
 
@@ -57,8 +58,12 @@ void connection_refuse(struct connection *connection, const char *code, const ch
 void connection_close(struct connection *connection);
 bool connection_is_closing(const struct connection *connection);
 
+/* net.c */
+/* Gives the connection a session, or refuses it. */
+bool connection_admit(struct connection *connection, const uint8_t address[16]);
+
 /* opening.c */
-void opening_start(struct connection *connection);
+void opening_start(struct connection *connection, const uint8_t address[16]);
 void opening_queue_input(struct opening *opening, struct bytes input);
 /* Runs a few handshakes, so that a storm of logins cannot stall games. True if more wait. */
 bool openings_advance(struct net *net);

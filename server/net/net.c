@@ -31,29 +31,35 @@ static void on_tick(uv_timer_t *timer) {
             connection_refuse(connection, "silent", "Nothing came from you for too long.", true);
 }
 
+bool connection_admit(struct connection *connection, const uint8_t address[16]) {
+    struct net *net = connection->net;
+    struct peer peer = {.trusted = address_ranges_hold(&net->settings->trusted, address)};
+    memcpy(peer.address, address, sizeof peer.address);
+    Meadow__Error refusal = MEADOW__ERROR__INIT;
+    connection->session =
+        core_connect(engine_core(net->engine), &connection_link, connection, &peer, &refusal);
+    if (!connection->session)
+        connection_refuse(connection, refusal.code, refusal.message,
+                          strcmp(refusal.code, "banned") != 0);
+    return connection->session != NULL;
+}
+
 static void admit(struct connection *connection, const struct sockaddr_storage *from) {
     struct net *net = connection->net;
-    struct peer peer;
-    address_from_socket(from, peer.address);
-    peer.trusted = address_ranges_hold(&net->settings->trusted, peer.address);
-    Meadow__Error refusal = MEADOW__ERROR__INIT;
+    uint8_t address[16];
+    address_from_socket(from, address);
     if (net->stats.connections > net->settings->connections ||
         net->stats.connections > net->max_descriptors) {
-        refusal.code = "server_full";
-        refusal.message = "The server has all the connections it can take. Try again later.";
+        connection_refuse(connection, "server_full",
+                          "The server has all the connections it can take. Try again later.", true);
     } else if (net->stats.unauthenticated >= net->settings->unauthenticated) {
-        refusal.code = "server_busy";
-        refusal.message = "Too many others are signing in. Try again in a moment.";
-    } else {
-        connection->session =
-            core_connect(engine_core(net->engine), &connection_link, connection, &peer, &refusal);
+        connection_refuse(connection, "server_busy",
+                          "Too many others are signing in. Try again in a moment.", true);
+    } else if (address_ranges_hold(&net->settings->proxies, address) ||
+               connection_admit(connection, address)) {
+        opening_start(connection, address);
+        connection_start_reading(connection);
     }
-    if (!connection->session) {
-        connection_refuse(connection, refusal.code, refusal.message, true);
-        return;
-    }
-    opening_start(connection);
-    connection_start_reading(connection);
 }
 
 static void on_connection(uv_stream_t *listener, int status) {
@@ -128,11 +134,16 @@ const struct net_stats *net_stats(const struct net *net) {
 }
 
 /* Closing, unlike shutdown(2), leaves an inherited socket and its queue to the next process. */
+void net_stop_accepting(struct net *net) {
+    if (!uv_is_closing((uv_handle_t *)&net->listener))
+        uv_close((uv_handle_t *)&net->listener, NULL);
+}
+
 void net_stop(struct net *net) {
     for (struct opening *opening = net->openings; opening; opening = opening->next)
         if (!opening->connection->secure)
             connection_refuse(opening->connection, "shutdown", "The server is stopping.", true);
-    uv_close((uv_handle_t *)&net->listener, NULL);
+    net_stop_accepting(net);
     uv_close((uv_handle_t *)&net->sweep, NULL);
 }
 

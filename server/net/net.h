@@ -18,7 +18,9 @@ struct net_stats {
 struct net *net_start(struct engine *engine, int listener, const struct net_settings *settings,
                       const struct noise_keypair *key, size_t max_descriptors);
 const struct net_stats *net_stats(const struct net *net);
-/* Stops accepting. The core closes the connections. */
+/* Those who are signing in can still finish. */
+void net_stop_accepting(struct net *net);
+/* Also turns away those still in their handshakes. The core closes the other connections. */
 void net_stop(struct net *net);
 /* Call once the loop has ended. */
 void net_free(struct net *net);

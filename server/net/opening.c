@@ -1,4 +1,6 @@
 #include "connection.h"
+#include "log.h"
+#include "proxy_header.h"
 
 #include <sodium.h>
 #include <stdlib.h>
@@ -8,11 +10,12 @@
 /* Each costs up to three curve multiplications, so a pass spends about a millisecond on them. */
 enum { HANDSHAKE_STEPS_PER_PASS = 8, MAX_UNREAD_BYTES = 2 * READ_BYTES };
 
-void opening_start(struct connection *connection) {
+void opening_start(struct connection *connection, const uint8_t address[16]) {
     struct net *net = connection->net;
     struct opening *opening = connection->opening = allocate(sizeof *opening);
     opening->connection = connection;
     opening->started_tick = net->tick;
+    memcpy(opening->address, address, sizeof opening->address);
     noise_handshake_start(&opening->handshake, NOISE_SERVER, net->key);
     DL_APPEND(net->openings, opening);
     net->stats.unauthenticated++;
@@ -74,8 +77,25 @@ static bool take_message(struct opening *opening, struct bytes message) {
     return true;
 }
 
+/* Returns whether the connection has been admitted as the client that the header names. */
+static bool take_proxy_header(struct opening *opening) {
+    struct bytes input = {opening->unread.data, opening->unread.size};
+    enum proxy_status status = proxy_header_take(&input, opening->address);
+    if (status == PROXY_BAD) {
+        log_line(LOG_LEVEL_WARNING, "an address in server.proxy_from sent no valid PROXY header");
+        connection_refuse(opening->connection, "bad_proxy_header",
+                          "From this address, the server expects a load balancer's PROXY header.",
+                          false);
+    }
+    if (status != PROXY_READY) return false;
+    buffer_consume(&opening->unread, opening->unread.size - input.size);
+    return connection_admit(opening->connection, opening->address);
+}
+
 static void advance(struct opening *opening) {
     struct connection *connection = opening->connection;
+    if (connection_is_closing(connection) || (!connection->session && !take_proxy_header(opening)))
+        return;
     struct buffer unread = opening->unread;
     opening->unread = (struct buffer){0};
     struct bytes input = {unread.data, unread.size}, message;

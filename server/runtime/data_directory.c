@@ -13,24 +13,27 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *join(char joined[PATH_MAX], const char *directory, const char *name) {
+const char *data_directory_join(char joined[PATH_MAX], const char *directory, const char *name) {
     snprintf(joined, PATH_MAX, "%s/%s", directory, name);
     return joined;
 }
 
-static bool take_lock(struct data_directory *data, const char *path) {
+int data_directory_lock(const char *path) {
     char file[PATH_MAX];
+    int lock = -1;
     if (keyfile_make_directory(path))
-        data->lock = open(join(file, path, DATA_LOCK_FILE), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    if (data->lock >= 0 && flock(data->lock, LOCK_EX | LOCK_NB) == 0) return true;
-    if (data->lock >= 0 && errno == EWOULDBLOCK)
+        lock = open(data_directory_join(file, path, DATA_LOCK_FILE), O_RDWR | O_CREAT | O_CLOEXEC,
+                    0600);
+    if (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) == 0) return lock;
+    if (lock >= 0 && errno == EWOULDBLOCK)
         log_line(LOG_LEVEL_ERROR,
                  "another meadowd is already using %s; stop it, or choose another --data", path);
     else
         log_line(LOG_LEVEL_ERROR,
                  "cannot write to the data directory %s: %s; choose another --data", path,
                  strerror(errno));
-    return false;
+    if (lock >= 0) close(lock);
+    return -1;
 }
 
 /* The key is made after the tables, so an empty database beside a key has lost its contents. SQLite
@@ -38,8 +41,9 @@ static bool take_lock(struct data_directory *data, const char *path) {
 static bool check_not_emptied(const char *path) {
     char file[PATH_MAX];
     struct stat status;
-    if (access(join(file, path, DATA_KEY_FILE), F_OK) != 0 ||
-        stat(join(file, path, STORE_SQLITE_FILE), &status) != 0 || status.st_size > 0)
+    if (access(data_directory_join(file, path, DATA_KEY_FILE), F_OK) != 0 ||
+        stat(data_directory_join(file, path, STORE_SQLITE_FILE), &status) != 0 ||
+        status.st_size > 0)
         return true;
     log_line(LOG_LEVEL_ERROR,
              "cannot use the database %s: it is empty, so it has been damaged; restore a backup, "
@@ -51,7 +55,7 @@ static bool check_not_emptied(const char *path) {
 static bool open_store(struct data_directory *data, const char *path) {
     char file[PATH_MAX], problem[STORE_PROBLEM_SIZE];
     if (!check_not_emptied(path)) return false;
-    data->store = store_open_sqlite(join(file, path, STORE_SQLITE_FILE), problem);
+    data->store = store_open_sqlite(data_directory_join(file, path, STORE_SQLITE_FILE), problem);
     if (data->store && store_begin_run(data->store, &data->boot) == STORE_OK) return true;
     log_line(LOG_LEVEL_ERROR, "cannot use the database %s: %s", file,
              data->store ? store_problem(data->store) : problem);
@@ -60,7 +64,7 @@ static bool open_store(struct data_directory *data, const char *path) {
 
 static bool load_key(struct data_directory *data, const char *path) {
     char file[PATH_MAX], problem[STORE_PROBLEM_SIZE];
-    if (keyfile_load_or_create(join(file, path, DATA_KEY_FILE), &data->key, problem,
+    if (keyfile_load_or_create(data_directory_join(file, path, DATA_KEY_FILE), &data->key, problem,
                                sizeof problem))
         return true;
     log_line(LOG_LEVEL_ERROR, "%s", problem);
@@ -82,10 +86,9 @@ static bool open_shared_store(struct data_directory *data, const struct cluster_
 
 bool data_directory_open(struct data_directory *data, const char *path,
                          const struct cluster_settings *cluster) {
-    *data = (struct data_directory){.lock = -1};
-    if (take_lock(data, path) &&
-        (*cluster->postgres ? open_shared_store(data, cluster)
-                            : open_store(data, path) && load_key(data, path)))
+    *data = (struct data_directory){.lock = data_directory_lock(path)};
+    if (data->lock >= 0 && (*cluster->postgres ? open_shared_store(data, cluster)
+                                               : open_store(data, path) && load_key(data, path)))
         return true;
     data_directory_close(data);
     return false;

@@ -6,6 +6,8 @@
 #include "settings.h"
 #include "store.h"
 
+#include <limits.h>
+
 #define DATA_KEY_FILE "server.key"
 #define DATA_LOCK_FILE "lock"
 
@@ -15,6 +17,12 @@ struct data_directory {
     struct store *store;
     uint32_t boot;
 };
+
+/* Makes the directory and takes its lock, to hold until the result is closed. Or logs, and gives
+ * -1. */
+int data_directory_lock(const char *path);
+/* Returns `joined`. */
+const char *data_directory_join(char joined[PATH_MAX], const char *directory, const char *name);
 
 /* Makes what is missing. On failure logs one line, and leaves nothing to close. */
 bool data_directory_open(struct data_directory *data, const char *path,

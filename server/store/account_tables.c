@@ -49,6 +49,7 @@ void table_sign_in(struct work *work, struct op *op) {
     login->name = sql_copy_text(sql, 1, work->arena);
     login->bot = sql_get_int(sql, 2);
     read_ratings(sql, login);
+    table_read_sanctions(work, login);
     read_blocked(work, login->account, &login->blocked);
 }
 
@@ -64,15 +65,25 @@ static bool key_is_known(struct work *work, struct op *op) {
     return op->outcome == OUTCOME_OK;
 }
 
+static bool add_signup_uses(struct work *work, const char *code, int64_t change) {
+    SQL_RUN(work->sql,
+            "UPDATE signup_codes SET uses = uses + ?2"
+            " WHERE code = ?1 AND uses + ?2 >= 0 AND expires_s > ?3",
+            sql_text(code), sql_int(change), sql_int(work->batch->unix_s));
+    return sql_changes(work->sql) > 0;
+}
+
 void table_sign_up(struct work *work, struct op *op) {
     struct op_login *login = &op->login;
     if (key_is_known(work, op)) return;
+    if (login->code && !add_signup_uses(work, login->code, -1)) return;
     SQL_RUN(work->sql,
             "INSERT INTO accounts (name, skeleton, bot, joined_s) VALUES (?1, ?2, ?3, ?4)"
             " ON CONFLICT DO NOTHING RETURNING id",
             sql_text(login->name), sql_text(login->skeleton), sql_int(login->bot),
             sql_int(work->batch->unix_s));
     op->outcome = sql_row(work->sql) ? OUTCOME_OK : OUTCOME_TAKEN;
+    if (op->outcome != OUTCOME_OK && login->code) add_signup_uses(work, login->code, 1);
     if (op->outcome != OUTCOME_OK) return;
     login->account = sql_get_int(work->sql, 0);
     add_key(work, login);

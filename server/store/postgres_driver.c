@@ -219,8 +219,8 @@ static void close_database(struct sql *sql) {
     free(self);
 }
 
-static const struct sql_driver driver = {run,   next_row, column,        changes,
-                                         begin, end,      close_database};
+static const struct sql_driver driver = {run,   next_row, column,         changes,
+                                         begin, end,      close_database, NULL};
 
 /* The lock makes nodes that start together take turns, so that only the first makes the tables. */
 static void migrate(struct postgres *self) {

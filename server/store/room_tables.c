@@ -2,10 +2,7 @@
 
 #include <string.h>
 
-#define ROW_COLUMNS "id, epoch, key, record, tail, active_s"
-#define BARE_ROW_COLUMNS "id, epoch, key, '', '', active_s"
-
-static struct room_row read_row(struct work *work) {
+struct room_row table_read_room(struct work *work) {
     struct sql *sql = work->sql;
     return (struct room_row){.id = (uint64_t)sql_get_int(sql, 0),
                              .epoch = (uint64_t)sql_get_int(sql, 1),
@@ -44,7 +41,7 @@ static bool try_to_load(struct work *work, struct op *op) {
             " RETURNING " ROW_COLUMNS,
             sql_int(id), sql_int(epoch), sql_int(work->lease->node));
     if (!sql_row(sql)) return false;
-    room->row = read_row(work);
+    room->row = table_read_room(work);
     return true;
 }
 
@@ -135,10 +132,10 @@ void table_delete_room(struct work *work, struct op *op) {
     if (sql_changes(work->sql)) clear_seats(work->sql, row->id);
 }
 
-static void read_rows(struct work *work, struct op_listing *listing) {
+void table_read_rooms(struct work *work, struct op_listing *listing) {
     struct buffer rows = {0};
     while (sql_row(work->sql)) {
-        struct room_row row = read_row(work);
+        struct room_row row = table_read_room(work);
         buffer_append(&rows, &row, sizeof row);
     }
     listing->count = rows.size / sizeof *listing->rows;
@@ -149,7 +146,7 @@ static void read_rows(struct work *work, struct op_listing *listing) {
 void table_awake_rooms(struct work *work, struct op *op) {
     sql_run(work->sql, "SELECT " BARE_ROW_COLUMNS " FROM rooms"
                        " WHERE awake = 1 AND owner NOT IN (SELECT id FROM nodes)");
-    read_rows(work, &op->listing);
+    table_read_rooms(work, &op->listing);
 }
 
 void table_expired_rooms(struct work *work, struct op *op) {
@@ -157,7 +154,7 @@ void table_expired_rooms(struct work *work, struct op *op) {
             "SELECT " BARE_ROW_COLUMNS " FROM rooms WHERE expires_s > 0 AND expires_s < ?1"
             " AND owner NOT IN (SELECT id FROM nodes WHERE id <> ?3) LIMIT ?2",
             sql_int(work->batch->unix_s), sql_int(BATCH_MAX_EXPIRED), sql_int(work->lease->node));
-    read_rows(work, &op->listing);
+    table_read_rooms(work, &op->listing);
 }
 
 void table_public_rooms(struct work *work, struct op *op) {
@@ -167,7 +164,7 @@ void table_public_rooms(struct work *work, struct op *op) {
             " ORDER BY active_s DESC, id DESC LIMIT ?3",
             cursor_below(&listing->cursor, 0), cursor_below(&listing->cursor, 1),
             sql_int(listing->limit + 1));
-    read_rows(work, listing);
+    table_read_rooms(work, listing);
     listing->cursor.set = listing->count > listing->limit;
     if (!listing->cursor.set) return;
     const struct room_row *last = &listing->rows[--listing->count - 1];
@@ -179,5 +176,5 @@ void table_seated_rooms(struct work *work, struct op *op) {
             "SELECT " ROW_COLUMNS " FROM seats JOIN rooms ON id = room"
             " WHERE account = ?1 AND unfinished = 1 ORDER BY active_s DESC, id DESC LIMIT ?2",
             sql_int(op->listing.account), sql_int(BATCH_MAX_SEATED_ROOMS));
-    read_rows(work, &op->listing);
+    table_read_rooms(work, &op->listing);
 }

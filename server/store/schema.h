@@ -22,6 +22,13 @@
     "CREATE TABLE blocks (blocker BIGINT NOT NULL, blocked BIGINT NOT NULL,"                       \
     " PRIMARY KEY (blocker, blocked))" CLUSTERED ";"                                               \
                                                                                                    \
+    "CREATE TABLE sanctions (account BIGINT NOT NULL, kind TEXT NOT NULL,"                         \
+    " until_s BIGINT NOT NULL, reason TEXT NOT NULL, PRIMARY KEY (account, kind))" CLUSTERED ";"   \
+    "CREATE TABLE address_bans (address " BYTES " NOT NULL, bits BIGINT NOT NULL,"                 \
+    " until_s BIGINT NOT NULL, reason TEXT NOT NULL, PRIMARY KEY (address, bits))" CLUSTERED ";"   \
+    "CREATE TABLE signup_codes (code TEXT PRIMARY KEY, uses BIGINT NOT NULL,"                      \
+    " expires_s BIGINT NOT NULL)" CLUSTERED ";"                                                    \
+                                                                                                   \
     "CREATE TABLE rooms (id " GIVEN_KEY ", key TEXT NOT NULL UNIQUE, epoch BIGINT NOT NULL,"       \
     " active_s BIGINT NOT NULL, expires_s BIGINT NOT NULL, creator BIGINT NOT NULL,"               \
     " unfinished BIGINT NOT NULL, listed BIGINT NOT NULL, awake BIGINT NOT NULL,"                  \

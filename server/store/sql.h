@@ -30,6 +30,8 @@ struct sql_driver {
     /* Commits, or rolls back after an error. */
     void (*end)(struct sql *sql);
     void (*close)(struct sql *sql);
+    /* Outside a transaction, rewrites the files so that they hold nothing deleted. May be NULL. */
+    bool (*compact)(struct sql *sql, char problem[STORE_PROBLEM_SIZE]);
 };
 
 struct sql {

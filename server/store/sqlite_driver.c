@@ -1,4 +1,5 @@
 #include "schema.h"
+#include "sqlite_files.h"
 #include "tables.h"
 
 #include <assert.h>
@@ -123,8 +124,23 @@ static void close_database(struct sql *sql) {
     free(self);
 }
 
-static const struct sql_driver driver = {run,   next_row, column,        changes,
-                                         begin, end,      close_database};
+/* secure_delete zeroes a row where it lies, but not the copies that were left behind as it moved
+ * between pages, nor those in the log. */
+static bool compact(struct sql *sql, char problem[STORE_PROBLEM_SIZE]) {
+    sqlite3 *db = ((struct sqlite *)sql)->db;
+    int code = sqlite3_exec(db, "PRAGMA temp_store = FILE; VACUUM", NULL, NULL, NULL);
+    if (code == SQLITE_OK)
+        code = sqlite3_wal_checkpoint_v2(db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    snprintf(problem, STORE_PROBLEM_SIZE, "%s",
+             (code & 0xff) == SQLITE_BUSY ? "a backup or another reader has the database open"
+                                          : sqlite3_errstr(code));
+    if (code == SQLITE_IOERR_FSYNC) check((struct sqlite *)sql, code);
+    sqlite3_exec(db, "PRAGMA temp_store = MEMORY", NULL, NULL, NULL);
+    return code == SQLITE_OK;
+}
+
+static const struct sql_driver driver = {run,   next_row, column,         changes,
+                                         begin, end,      close_database, compact};
 
 static int64_t ask(struct sql *sql, const char *question) {
     sql_run(sql, question);
@@ -159,7 +175,6 @@ static bool inspect(struct sql *sql) {
         sql_fail(sql, STORE_FATAL, "it is not a Meadow database");
     else if (version > SCHEMA_VERSION)
         sql_fail(sql, STORE_FATAL, SCHEMA_TOO_NEW, (long long)version, SCHEMA_VERSION);
-    check_pages(sql);
     return false;
 }
 
@@ -172,24 +187,31 @@ static void create_tables(struct sqlite *self) {
     execute(self, stamp);
 }
 
-struct store *store_open_sqlite(const char *path, char problem[STORE_PROBLEM_SIZE]) {
+static void prepare_to_write(struct sqlite *self) {
+    bool empty = inspect(&self->sql);
+    check_pages(&self->sql);
+    /* NORMAL could lose commits at a power cut. Zeroing freed pages would write each move twice. */
+    execute(self, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                  "PRAGMA secure_delete = FAST; PRAGMA cache_size = -8192;"
+                  "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 67108864");
+    if (empty) create_tables(self);
+    /* After a failed sync, the log may hold commits that the kernel shows and will never write.
+     * New commits must not stand on those, so they are copied out and the log starts again. */
+    execute(self, "PRAGMA wal_checkpoint(TRUNCATE)");
+}
+
+static struct store *open_file(const char *path, int flags, char problem[STORE_PROBLEM_SIZE]) {
     struct sqlite *self = allocate(sizeof *self);
     struct sql *sql = &self->sql;
     sql->driver = &driver;
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
-    int code = sqlite3_open_v2(path, &self->db, flags | SQLITE_OPEN_EXRESCODE, NULL);
+    int code =
+        sqlite3_open_v2(path, &self->db, flags | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_EXRESCODE, NULL);
     if (check(self, code)) {
         sqlite3_busy_timeout(self->db, 1000);
-        bool empty = inspect(sql);
-        /* NORMAL could lose commits at a power cut. Zeroing freed pages would write each move
-         * twice. */
-        execute(self, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-                      "PRAGMA secure_delete = FAST; PRAGMA cache_size = -8192;"
-                      "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 67108864");
-        if (empty) create_tables(self);
-        /* After a failed sync, the log may hold commits that the kernel shows and will never write.
-         * New commits must not stand on those, so they are copied out and the log starts again. */
-        execute(self, "PRAGMA wal_checkpoint(TRUNCATE)");
+        if (flags & SQLITE_OPEN_READWRITE)
+            prepare_to_write(self);
+        else if (inspect(sql))
+            sql_fail(sql, STORE_FATAL, "it is empty");
     }
     if (sql->status == STORE_OK) return store_over(sql);
     int kind = sqlite3_errcode(self->db) & 0xff;
@@ -200,4 +222,18 @@ struct store *store_open_sqlite(const char *path, char problem[STORE_PROBLEM_SIZ
     sql->status = STORE_FATAL;
     close_database(sql);
     return NULL;
+}
+
+struct store *store_open_sqlite(const char *path, char problem[STORE_PROBLEM_SIZE]) {
+    return open_file(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, problem);
+}
+
+struct store *store_read_sqlite(const char *path, char problem[STORE_PROBLEM_SIZE]) {
+    return open_file(path, SQLITE_OPEN_READONLY, problem);
+}
+
+sqlite3 *sqlite_handle(struct store *store) {
+    struct sqlite *self = (struct sqlite *)store->sql;
+    finish_open(self);
+    return self->db;
 }

@@ -23,6 +23,8 @@ static void (*const operations[OP_KIND_COUNT])(struct work *work, struct op *op)
     [OP_LIST_GAMES] = table_list_games,
     [OP_GET_GAME] = table_get_game,
     [OP_LEADERBOARD] = table_leaderboard,
+    [OP_ADMIN] = table_admin,
+    [OP_ADDRESS_BANS] = table_address_bans,
     [OP_MEET] = table_meet,
 };
 
@@ -122,7 +124,8 @@ static enum store_status run_batch(struct store *store, struct batch *batch) {
     enum store_status status = end(work.sql);
     store->lease.in_doubt = work.sql->commit_unknown;
     if (status == STORE_RETRY && !store->lease.in_doubt) take_back_answers(store, batch);
-    return status;
+    if (status == STORE_OK) table_compact_if_asked(&work);
+    return work.sql->status;
 }
 
 /* If the batch went through after all, the answers that it already has are the true ones. */

@@ -46,6 +46,11 @@ void table_lock_accounts(struct work *work, int64_t one, int64_t other);
 int64_t table_find_account(struct work *work, const char *skeleton);
 
 /* room_tables.c */
+#define ROW_COLUMNS "id, epoch, key, record, tail, active_s"
+#define BARE_ROW_COLUMNS "id, epoch, key, '', '', active_s"
+/* These read the open statement, which selects one of those. */
+struct room_row table_read_room(struct work *work);
+void table_read_rooms(struct work *work, struct op_listing *listing);
 void table_load_room(struct work *work, struct op *op);
 void table_create_room(struct work *work, struct op *op);
 void table_save_room(struct work *work, struct op *op);
@@ -76,6 +81,16 @@ void table_profile(struct work *work, struct op *op);
 void table_list_games(struct work *work, struct op *op);
 void table_get_game(struct work *work, struct op *op);
 void table_leaderboard(struct work *work, struct op *op);
+
+/* admin_tables.c */
+void table_admin(struct work *work, struct op *op);
+void table_address_bans(struct work *work, struct op *op);
+void table_read_sanctions(struct work *work, struct op_login *login);
+/* Call after the commit. */
+void table_compact_if_asked(struct work *work);
+
+/* erase_tables.c */
+void table_erase_account(struct work *work, struct op_admin *admin);
 
 /* The key at `index` that a page in falling order starts below. */
 static inline struct sql_value cursor_below(const struct cursor *cursor, size_t index) {

@@ -1,0 +1,59 @@
+#include "audit.h"
+
+#include "ctl_output.h"
+#include "ids.h"
+#include "log.h"
+#include "record.h"
+#include "store_walk.h"
+
+struct audit {
+    struct audit_totals totals;
+    uint64_t expected;
+    struct progress progress;
+    struct arena scratch;
+    struct record_replay replay;
+};
+
+static void note_count(void *context, uint64_t games_and_rooms) {
+    ((struct audit *)context)->expected = games_and_rooms;
+}
+
+static void advance(struct audit *audit, unsigned long long *count) {
+    ++*count;
+    arena_reset(&audit->scratch);
+    progress_report(&audit->progress, audit->totals.games + audit->totals.rooms, audit->expected);
+}
+
+static void check_game(void *context, uint64_t id, struct bytes stored) {
+    struct audit *audit = context;
+    advance(audit, &audit->totals.games);
+    const Meadow__GameRecord *record =
+        arena_decode(&audit->scratch, &meadow__game_record__descriptor, stored.data, stored.size);
+    struct game_error error = {"bad_record", "Its record is unreadable, or is another game's"};
+    char id_text[ID_TEXT_SIZE];
+    id_format(id, id_text);
+    if (record && strcmp(record->game_id, id_text) == 0 &&
+        record_replay(record, &audit->replay, &error))
+        return;
+    audit->totals.damaged++;
+    log_line(LOG_LEVEL_ERROR, "game %s: %s", id_text, error.message);
+}
+
+static void check_room(void *context, const struct room_row *row) {
+    struct audit *audit = context;
+    advance(audit, &audit->totals.rooms);
+    if (core_can_load_room(row, &audit->scratch)) return;
+    audit->totals.damaged++;
+    log_line(LOG_LEVEL_ERROR, "room %s cannot be loaded; `meadowctl close` deletes it", row->key);
+}
+
+bool audit_store(struct store *store, struct audit_totals *totals) {
+    struct audit *audit = allocate(sizeof *audit);
+    audit->progress = progress_start("replaying");
+    bool read =
+        store_walk(store, (struct store_visitor){note_count, check_game, check_room, audit});
+    *totals = audit->totals;
+    arena_free(&audit->scratch);
+    free(audit);
+    return read;
+}

@@ -1,0 +1,17 @@
+/* Backups and checks of a data directory. A backup is one file: a SQLite database, then a mark,
+ * the server's secret key and a BLAKE2b hash of all before it.
+ *
+ * Each of these prints its result, or logs why it failed and leaves nothing half made. */
+#ifndef MEADOW_BACKUP_H
+#define MEADOW_BACKUP_H
+
+#include <stdbool.h>
+
+/* Never overwrites `file`. */
+bool backup_take(const char *directory, const char *file, bool json);
+/* `directory` must be empty or missing. */
+bool backup_restore(const char *directory, const char *file, bool json);
+/* Checks the pages, games and rooms of the backup `file`, or of `directory` if that is NULL. */
+bool backup_check(const char *directory, const char *file, bool json);
+
+#endif

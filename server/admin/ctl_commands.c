@@ -1,0 +1,172 @@
+#include "ctl_commands.h"
+
+#include "address.h"
+#include "buffer.h"
+#include "spelling.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define ACTION(name) MEADOW__ACTION__ACTION_##name
+
+static const struct ctl_command commands[] = {
+    {"status", "", ACTION(STATUS), 0, "show the server's state and totals"},
+    {"who", "", ACTION(WHO), CTL_LIMIT, "list who is connected, and from where"},
+    {"rooms", "", ACTION(ROOMS), CTL_LIMIT, "list rooms, private ones too"},
+    {"bans", "", ACTION(BANS), CTL_LIMIT, "list the bans and mutes in force"},
+    {"kick", "NAME|ADDRESS [REASON]", ACTION(KICK), CTL_NAME | CTL_ADDRESS | CTL_REASON,
+     "disconnect; they may come back"},
+    {"mute", "NAME [REASON]", ACTION(MUTE), CTL_NAME | CTL_REASON | CTL_FOR,
+     "stop an account's chat"},
+    {"unmute", "NAME", ACTION(UNMUTE), CTL_NAME, "lift a mute"},
+    {"ban", "NAME|ADDRESS [REASON]", ACTION(BAN), CTL_NAME | CTL_ADDRESS | CTL_REASON | CTL_FOR,
+     "disconnect, and keep out"},
+    {"unban", "NAME|ADDRESS", ACTION(UNBAN), CTL_NAME | CTL_ADDRESS, "lift a ban"},
+    {"close", "ROOM [REASON]", ACTION(CLOSE), CTL_NAME | CTL_REASON,
+     "end a room's game with no winner, and delete the room"},
+    {"announce", "TEXT", ACTION(ANNOUNCE), CTL_TEXT, "show a line to everyone connected"},
+    {"signup-code", "", ACTION(SIGNUP_CODE), CTL_FOR | CTL_USES, "make a code for new accounts"},
+    {"revoke-codes", "", ACTION(REVOKE_CODES), 0, "cancel every sign-up code"},
+    {"rekey", "NAME", ACTION(REKEY), CTL_NAME | CTL_FOR,
+     "revoke an account's keys, and make a code for a new one"},
+    {"erase", "NAME", ACTION(ERASE), CTL_NAME, "remove an account and its name, for good"},
+    {"compact", "", ACTION(COMPACT), 0, "rewrite the database without what was deleted"},
+    {"reload", "", ACTION(RELOAD), 0, "read the settings again, as SIGHUP does"},
+    {"drain", "", ACTION(DRAIN), 0, "save, tell clients to come back, and stop"},
+    {"backup", "FILE", ACTION(NONE), CTL_FILE, "copy the database and key, running or not"},
+    {"restore", "FILE", ACTION(NONE), CTL_FILE, "fill an empty data directory from a backup"},
+    {"check", "[FILE]", ACTION(NONE), CTL_MAYBE_FILE,
+     "replay every game of the server, or of a backup"},
+};
+
+void ctl_print_commands(void) {
+    for (const struct ctl_command *command = commands; command < commands + COUNT_OF(commands);
+         command++)
+        printf("  %s %-*s %s\n", command->name, 27 - (int)strlen(command->name), command->usage,
+               command->help);
+}
+
+__attribute__((format(printf, 2, 3))) static bool fail(char *problem, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(problem, CTL_PROBLEM_SIZE, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool ctl_parse_duration(const char *text, uint32_t *seconds) {
+    static const char units[] = "smhdw";
+    static const uint64_t unit_s[] = {1, 60, 3600, 86400, 604800};
+    uint64_t total = 0;
+    for (char *end; *text; text = end + 1) {
+        if (!isdigit((unsigned char)*text)) return false;
+        unsigned long long count = strtoull(text, &end, 10);
+        const char *unit = *end ? strchr(units, *end) : NULL;
+        if (!unit || count > UINT32_MAX) return false;
+        total += count * unit_s[unit - units];
+        if (total > UINT32_MAX) return false;
+    }
+    *seconds = (uint32_t)total;
+    return total > 0;
+}
+
+static bool read_count(const char *text, const char *option, uint32_t *count, char *problem) {
+    char *end;
+    unsigned long long number = strtoull(text, &end, 10);
+    *count = (uint32_t)number;
+    return (isdigit((unsigned char)*text) && !*end && number >= 1 && number <= 100000) ||
+           fail(problem, "%s takes a whole number from 1 to 100000, not \"%s\"", option, text);
+}
+
+static bool read_options(struct ctl_request *request, char *problem) {
+    unsigned takes = request->command->takes;
+    const char *unwanted = request->duration && !(takes & CTL_FOR)  ? "--for"
+                           : request->limit && !(takes & CTL_LIMIT) ? "--limit"
+                           : request->uses && !(takes & CTL_USES)   ? "--uses"
+                                                                    : NULL;
+    if (unwanted) return fail(problem, "%s does not take %s", request->command->name, unwanted);
+    if (request->duration && !ctl_parse_duration(request->duration, &request->message.seconds))
+        return fail(problem, "--for takes a time such as 90s, 30m, 12h, 7d or 2w, not \"%s\"",
+                    request->duration);
+    if (request->limit)
+        return read_count(request->limit, "--limit", &request->message.count, problem);
+    return !request->uses || read_count(request->uses, "--uses", &request->message.count, problem);
+}
+
+/* No name holds a dot or a colon, and every address does. */
+static bool read_target(struct ctl_request *request, char *word, char *problem) {
+    if (!(request->command->takes & CTL_ADDRESS) || !strpbrk(word, ".:")) {
+        request->message.name = word;
+        return true;
+    }
+    if (!address_range_parse(word, &request->range))
+        return fail(problem,
+                    "\"%s\" is not an address such as 192.0.2.7, 192.0.2.0/24 or 2001:db8::/64",
+                    word);
+    meadow__address_range__init(&request->wire_range);
+    request->wire_range.address = (ProtobufCBinaryData){16, request->range.address};
+    request->wire_range.bits = request->range.bits;
+    request->message.range = &request->wire_range;
+    return true;
+}
+
+static bool read_text(struct ctl_request *request, char **words, size_t count, char *problem) {
+    uint32_t seconds;
+    /* Taken as a reason, it would make a ban that was meant to end last for ever. */
+    if (count && request->command->takes & CTL_FOR && !request->duration &&
+        ctl_parse_duration(*words, &seconds))
+        return fail(problem, "to say how long, write --for %s", *words);
+    size_t used = 0;
+    for (size_t i = 0; i < count && used < CTL_TEXT_SIZE; i++)
+        used += (size_t)snprintf(request->text + used, CTL_TEXT_SIZE - used, "%s%s", i ? " " : "",
+                                 words[i]);
+    request->message.text = request->text;
+    return used < CTL_TEXT_SIZE || fail(problem, "the text is too long");
+}
+
+bool ctl_read(struct ctl_request *request, char **words, size_t count,
+              char problem[CTL_PROBLEM_SIZE]) {
+    if (!count) return fail(problem, "give a command; see meadowctl --help");
+    struct spelling nearest = {0};
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (spelling_consider(&nearest, *words, commands[i].name, strlen(commands[i].name)))
+            request->command = &commands[i];
+    const struct ctl_command *command = request->command;
+    if (!command)
+        return fail(problem, "there is no command \"%s\"; the nearest is \"%s\"", *words,
+                    nearest.word);
+    words++, count--;
+    size_t fewest = (command->takes & (CTL_NAME | CTL_TEXT | CTL_FILE)) != 0;
+    size_t most = command->takes & (CTL_REASON | CTL_TEXT)
+                      ? SIZE_MAX
+                      : fewest || command->takes & CTL_MAYBE_FILE;
+    if (count < fewest || count > most)
+        return fail(problem, "usage: meadowctl [--data DIR] %s %s", command->name, command->usage);
+    meadow__admin_command__init(&request->message);
+    request->message.action = command->action;
+    if (command->takes & (CTL_FILE | CTL_MAYBE_FILE)) request->file = count ? *words : NULL;
+    size_t named = (command->takes & CTL_NAME) != 0;
+    return read_options(request, problem) && (!named || read_target(request, *words, problem)) &&
+           (request->file || read_text(request, words + named, count - named, problem));
+}
+
+bool ctl_describe(const Meadow__AdminCommand *message, char *text, size_t size) {
+    const struct ctl_command *command = NULL;
+    for (size_t i = 0; i < COUNT_OF(commands) && message->action; i++)
+        if (commands[i].action == message->action) command = &commands[i];
+    char address[ADDRESS_TEXT_SIZE], period[32] = "", uses[32] = "";
+    struct address_range range;
+    const char *target = address_range_from_wire(message->range, &range)
+                             ? address_range_format(&range, address)
+                             : message->name;
+    if (message->seconds) snprintf(period, sizeof period, " --for %us", message->seconds);
+    if (command && command->takes & CTL_USES && message->count)
+        snprintf(uses, sizeof uses, " --uses %u", message->count);
+    const char *quote = *message->text ? "\"" : "";
+    snprintf(text, size, "%s%s%s%s%s%s%s%s%s", command ? command->name : "an unknown command",
+             *target ? " " : "", target, period, uses, *quote ? " " : "", quote, message->text,
+             quote);
+    return message->action != ACTION(STATUS) && !(command && command->takes & CTL_LIMIT);
+}

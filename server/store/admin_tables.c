@@ -1,0 +1,233 @@
+/* The durable part of operators' commands. */
+#include "admin_table.h"
+#include "tables.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+static void fail(struct work *work, struct op_admin *admin, const char *what) {
+    admin_fail(work->arena, admin->reply, "%s %s.",
+               admin->command->range ? "That address" : admin->command->name, what);
+}
+
+static bool find_account(struct work *work, struct op_admin *admin) {
+    Meadow__AdminCommand *command = admin->command;
+    char skeleton[TEXT_NAME_SIZE];
+    text_name_skeleton(command->name, skeleton);
+    SQL_RUN(work->sql, "SELECT id, name FROM accounts WHERE skeleton = ?1", sql_text(skeleton));
+    if (!sql_row(work->sql)) {
+        admin_fail(work->arena, admin->reply, "No account is called %s.", command->name);
+        return false;
+    }
+    char *name = sql_copy_text(work->sql, 1, work->arena);
+    if (strcasecmp(name, command->name) != 0) {
+        admin_fail(work->arena, admin->reply, "No account is called %s. Did you mean %s?",
+                   command->name, name);
+        return false;
+    }
+    command->account = sql_get_int(work->sql, 0);
+    command->name = name;
+    return true;
+}
+
+static void set_address_ban(struct work *work, struct op_admin *admin) {
+    const Meadow__AdminCommand *command = admin->command;
+    struct sql *sql = work->sql;
+    struct sql_value address = sql_blob(command->range->address.data, command->range->address.len);
+    struct sql_value bits = sql_int(command->range->bits);
+    SQL_RUN(sql, "DELETE FROM address_bans WHERE until_s <= ?1", sql_int(work->batch->unix_s));
+    SQL_RUN(sql, "DELETE FROM address_bans WHERE address = ?1 AND bits = ?2", address, bits);
+    if (!command->until_unix) {
+        if (!sql_changes(sql)) fail(work, admin, "has no ban; give it just as `bans` lists it");
+        return;
+    }
+    sql_run(sql, "SELECT count(*) FROM address_bans");
+    if (sql_row(sql) && sql_get_int(sql, 0) >= BATCH_MAX_ADDRESS_BANS)
+        fail(work, admin, "is one ban too many; replace some with a wider range");
+    else
+        SQL_RUN(sql,
+                "INSERT INTO address_bans (address, bits, until_s, reason) VALUES (?1, ?2, ?3, ?4)"
+                " ON CONFLICT (address, bits) DO UPDATE SET until_s = ?3, reason = ?4",
+                address, bits, sql_int(command->until_unix), sql_text(command->text));
+}
+
+static void set_sanction(struct work *work, struct op_admin *admin, bool ban) {
+    const Meadow__AdminCommand *command = admin->command;
+    struct sql_value account = sql_int(command->account), kind = sql_text(ban ? "ban" : "mute");
+    SQL_RUN(work->sql, "DELETE FROM sanctions WHERE until_s <= ?1", sql_int(work->batch->unix_s));
+    if (command->until_unix) {
+        SQL_RUN(work->sql,
+                "INSERT INTO sanctions (account, kind, until_s, reason) VALUES (?1, ?2, ?3, ?4)"
+                " ON CONFLICT (account, kind) DO UPDATE SET until_s = ?3, reason = ?4",
+                account, kind, sql_int(command->until_unix), sql_text(command->text));
+        return;
+    }
+    SQL_RUN(work->sql, "DELETE FROM sanctions WHERE account = ?1 AND kind = ?2", account, kind);
+    if (!sql_changes(work->sql)) fail(work, admin, ban ? "is not banned" : "is not muted");
+}
+
+void table_read_sanctions(struct work *work, struct op_login *login) {
+    struct sql *sql = work->sql;
+    SQL_RUN(sql, "SELECT kind, until_s, reason FROM sanctions WHERE account = ?1",
+            sql_int(login->account));
+    while (sql_row(sql)) {
+        bool ban = strcmp(sql_copy_text(sql, 0, work->arena), "ban") == 0;
+        *(ban ? &login->banned_until_s : &login->muted_until_s) = sql_get_int(sql, 1);
+        if (ban) login->ban_reason = sql_copy_text(sql, 2, work->arena);
+    }
+}
+
+static bool read_address_ban(struct work *work, struct address_ban *ban) {
+    while (sql_row(work->sql)) {
+        Meadow__AddressRange wire = MEADOW__ADDRESS_RANGE__INIT;
+        wire.bits = (uint32_t)sql_get_int(work->sql, 1);
+        ban->until_s = sql_get_int(work->sql, 2);
+        struct bytes address = sql_get_blob(work->sql, 0);
+        wire.address = (ProtobufCBinaryData){address.size, address.data};
+        if (address_range_from_wire(&wire, &ban->range)) return true;
+    }
+    return false;
+}
+
+static void select_address_bans(struct work *work) {
+    SQL_RUN(work->sql,
+            "SELECT address, bits, until_s, reason FROM address_bans WHERE until_s > ?1"
+            " ORDER BY address, bits",
+            sql_int(work->batch->unix_s));
+}
+
+void table_address_bans(struct work *work, struct op *op) {
+    struct op_bans *list = &op->bans;
+    select_address_bans(work);
+    for (struct address_ban ban;
+         list->count < BATCH_MAX_ADDRESS_BANS && read_address_ban(work, &ban);) {
+        if (!list->count) list->bans = arena_take(work->arena, BATCH_MAX_ADDRESS_BANS * sizeof ban);
+        list->bans[list->count++] = ban;
+    }
+}
+
+static void list_bans(struct work *work, struct op_admin *admin) {
+    static const char *const columns[] = {"kind", "target", "until", "reason", NULL};
+    struct sql *sql = work->sql;
+    struct admin_table table =
+        admin_table_start(work->arena, admin->reply, columns, admin->command->count);
+    SQL_RUN(sql,
+            "SELECT kind, name, until_s, reason FROM sanctions JOIN accounts ON id = account"
+            " WHERE until_s > ?1 ORDER BY kind, name",
+            sql_int(work->batch->unix_s));
+    while (sql_row(sql) && admin_table_has_space(&table)) {
+        admin_table_text(&table, sql_copy_text(sql, 0, work->arena));
+        admin_table_text(&table, sql_copy_text(sql, 1, work->arena));
+        admin_table_time(&table, sql_get_int(sql, 2));
+        admin_table_text(&table, sql_copy_text(sql, 3, work->arena));
+    }
+    select_address_bans(work);
+    for (struct address_ban ban; read_address_ban(work, &ban) && admin_table_has_space(&table);) {
+        admin_table_text(&table, "ban");
+        admin_table_range(&table, ban.range.address, ban.range.bits);
+        admin_table_time(&table, ban.until_s);
+        admin_table_text(&table, sql_copy_text(sql, 3, work->arena));
+    }
+}
+
+static void find_room(struct work *work, struct op_admin *admin) {
+    char *key = arena_text(work->arena, admin->command->name);
+    for (char *c = key; *c; c++) *c = (char)tolower((unsigned char)*c);
+    SQL_RUN(work->sql, "SELECT " BARE_ROW_COLUMNS " FROM rooms WHERE key = ?1", sql_text(key));
+    table_read_rooms(work, &admin->rooms);
+    if (admin->rooms.count)
+        admin->command->room_id = admin->rooms.rows->id;
+    else
+        admin_fail(work->arena, admin->reply, "No room is called %s.", admin->command->name);
+}
+
+/* Closing the room in memory has deleted it, unless it was too damaged to load. */
+static void delete_room(struct work *work, uint64_t id) {
+    SQL_RUN(work->sql, "DELETE FROM rooms WHERE id = ?1", sql_id(id));
+    SQL_RUN(work->sql, "DELETE FROM seats WHERE room = ?1", sql_id(id));
+}
+
+static void rekey(struct work *work, struct op_admin *admin) {
+    struct op link = {.login = {.account = admin->command->account,
+                                .code = admin->code,
+                                .code_expires_s = admin->command->until_unix}};
+    SQL_RUN(work->sql, "DELETE FROM keys WHERE account = ?1", sql_int(link.login.account));
+    table_make_link_code(work, &link);
+}
+
+static void add_signup_code(struct work *work, struct op_admin *admin) {
+    const Meadow__AdminCommand *command = admin->command;
+    SQL_RUN(work->sql, "DELETE FROM signup_codes WHERE uses <= 0 OR expires_s <= ?1",
+            sql_int(work->batch->unix_s));
+    SQL_RUN(work->sql, "INSERT INTO signup_codes (code, uses, expires_s) VALUES (?1, ?2, ?3)",
+            sql_text(admin->code), sql_int(command->count ? command->count : 1),
+            sql_int(command->until_unix));
+}
+
+static void run_first_step(struct work *work, struct op_admin *admin) {
+    const Meadow__AdminCommand *command = admin->command;
+    bool names_account = *command->name && command->action != MEADOW__ACTION__ACTION_CLOSE;
+    if (names_account && !find_account(work, admin)) return;
+    switch (command->action) {
+    case MEADOW__ACTION__ACTION_ROOMS:
+        SQL_RUN(work->sql,
+                "SELECT " ROW_COLUMNS " FROM rooms ORDER BY active_s DESC, id DESC LIMIT ?1",
+                sql_int(command->count + 1));
+        table_read_rooms(work, &admin->rooms);
+        break;
+    case MEADOW__ACTION__ACTION_BANS:
+        list_bans(work, admin);
+        break;
+    case MEADOW__ACTION__ACTION_MUTE:
+    case MEADOW__ACTION__ACTION_UNMUTE:
+        set_sanction(work, admin, false);
+        break;
+    case MEADOW__ACTION__ACTION_BAN:
+    case MEADOW__ACTION__ACTION_UNBAN:
+        if (command->range)
+            set_address_ban(work, admin);
+        else
+            set_sanction(work, admin, true);
+        break;
+    case MEADOW__ACTION__ACTION_CLOSE:
+        find_room(work, admin);
+        break;
+    case MEADOW__ACTION__ACTION_REKEY:
+        rekey(work, admin);
+        break;
+    case MEADOW__ACTION__ACTION_SIGNUP_CODE:
+        add_signup_code(work, admin);
+        break;
+    case MEADOW__ACTION__ACTION_REVOKE_CODES:
+        sql_run(work->sql, "DELETE FROM signup_codes");
+        break;
+    default:
+        break;
+    }
+}
+
+void table_admin(struct work *work, struct op *op) {
+    struct op_admin *admin = &op->admin;
+    Meadow__Action action = admin->command->action;
+    admin->reply = arena_message(work->arena, &meadow__admin_reply__descriptor);
+    if (admin->step == ADMIN_FIRST) run_first_step(work, admin);
+    if (*admin->reply->error) return;
+    if (action == MEADOW__ACTION__ACTION_ERASE) table_erase_account(work, admin);
+    if (admin->step != ADMIN_LAST) return;
+    if (action == MEADOW__ACTION__ACTION_CLOSE) delete_room(work, admin->command->room_id);
+    admin->compacts =
+        action == MEADOW__ACTION__ACTION_ERASE || action == MEADOW__ACTION__ACTION_COMPACT;
+}
+
+void table_compact_if_asked(struct work *work) {
+    struct sql *sql = work->sql;
+    for (struct op *op = work->batch->first; op && sql->driver->compact; op = op->next) {
+        char problem[STORE_PROBLEM_SIZE];
+        if (op->kind != OP_ADMIN || !op->admin.compacts || sql->driver->compact(sql, problem))
+            continue;
+        admin_fail(work->arena, op->admin.reply,
+                   "Deleted data may still be in the database's files: %s. Mend that, then run "
+                   "`meadowctl compact`.",
+                   problem);
+    }
+}

@@ -1,0 +1,111 @@
+/* Takes an account out of every table, and its name out of stored rooms and games. */
+#include "stored.pb-c.h"
+#include "tables.h"
+
+#include <string.h>
+
+static bool contains(struct bytes bytes, const char *name) {
+    size_t length = strlen(name);
+    for (size_t at = 0; at + length <= bytes.size; at++)
+        if (bytes.data[at] == (uint8_t)*name && memcmp(bytes.data + at, name, length) == 0)
+            return true;
+    return false;
+}
+
+static bool erase_person(Meadow__StoredPerson *person, int64_t account) {
+    if (!person || person->account != account) return false;
+    person->name = ADMIN_ERASED_NAME;
+    return true;
+}
+
+/* A seat stays for now: the core loads the room, and gives the seat up by the rules. */
+static void erase_from_room(ProtobufCMessage *message, const Meadow__AdminCommand *command) {
+    Meadow__StoredRoom *room = (Meadow__StoredRoom *)message;
+    bool seated = false;
+    erase_person(room->host, command->account);
+    for (size_t i = 0; i < room->n_seats; i++)
+        seated |= erase_person(room->seats[i]->person, command->account);
+    for (size_t i = 0; i < room->n_players; i++)
+        if (erase_person(room->players[i], command->account) && !seated)
+            room->players[i]->account = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < room->n_tallied; i++)
+        if (room->tallied[i]->account != command->account) room->tallied[kept++] = room->tallied[i];
+    room->n_tallied = kept;
+    if (strcmp(room->challenged, command->name) == 0) room->challenged = ADMIN_ERASED_NAME;
+}
+
+static void erase_from_game(ProtobufCMessage *message, const Meadow__AdminCommand *command) {
+    Meadow__GameRecord *record = (Meadow__GameRecord *)message;
+    for (size_t i = 0; i < record->n_players; i++)
+        if (strcmp(record->players[i]->name, command->name) == 0)
+            record->players[i]->name = ADMIN_ERASED_NAME;
+}
+
+struct record_table {
+    const ProtobufCMessageDescriptor *type;
+    const char *select, *update;
+    void (*erase)(ProtobufCMessage *message, const Meadow__AdminCommand *command);
+};
+
+static const struct record_table rooms = {
+    &meadow__stored_room__descriptor, "SELECT record FROM rooms WHERE id = ?1",
+    "UPDATE rooms SET record = ?2 WHERE id = ?1 AND record = ?3", erase_from_room};
+static const struct record_table games = {
+    &meadow__game_record__descriptor, "SELECT record FROM games WHERE id = ?1",
+    "UPDATE games SET record = ?2 WHERE id = ?1 AND record = ?3", erase_from_game};
+
+/* The open statement gives the id and record of each row that may hold the name. */
+static void rewrite(struct sql *sql, const struct record_table *table,
+                    const Meadow__AdminCommand *command) {
+    struct buffer ids = {0};
+    while (sql_row(sql)) {
+        int64_t id = sql_get_int(sql, 0);
+        if (contains(sql_get_blob(sql, 1), command->name)) buffer_append(&ids, &id, sizeof id);
+    }
+    struct arena scratch = {0};
+    for (size_t i = 0; i < ids.size / sizeof(int64_t); i++) {
+        struct sql_value id = sql_int(((int64_t *)(void *)ids.data)[i]);
+        arena_reset(&scratch);
+        SQL_RUN(sql, table->select, id);
+        if (!sql_row(sql)) continue;
+        struct bytes before = sql_copy_blob(sql, 0, &scratch);
+        ProtobufCMessage *message = arena_decode(&scratch, table->type, before.data, before.size);
+        if (!message) continue;
+        table->erase(message, command);
+        struct bytes after = arena_encode(&scratch, message);
+        SQL_RUN(sql, table->update, id, sql_blob(after.data, after.size),
+                sql_blob(before.data, before.size));
+    }
+    arena_free(&scratch);
+    buffer_free(&ids);
+}
+
+/* The account's own row goes last, so that an erasure cut short by a crash can be run again. */
+void table_erase_account(struct work *work, struct op_admin *admin) {
+    static const char *const deletions[] = {
+        "DELETE FROM blocks WHERE blocker = ?1 OR blocked = ?1",
+        "DELETE FROM sanctions WHERE account = ?1",
+        "DELETE FROM standings WHERE account = ?1",
+        "DELETE FROM played WHERE account = ?1",
+        "DELETE FROM seats WHERE account = ?1",
+        "DELETE FROM accounts WHERE id = ?1",
+    };
+    struct sql *sql = work->sql;
+    struct sql_value account = sql_int(admin->command->account);
+    SQL_RUN(sql, "DELETE FROM keys WHERE account = ?1", account);
+    table_make_link_code(work, &(struct op){.login = {.account = account.integer, .code = ""}});
+    sql_run(sql, "SELECT id, record FROM rooms");
+    rewrite(sql, &rooms, admin->command);
+    if (admin->step == ADMIN_FIRST) {
+        SQL_RUN(sql,
+                "SELECT " BARE_ROW_COLUMNS " FROM seats JOIN rooms ON id = room WHERE account = ?1",
+                account);
+        table_read_rooms(work, &admin->rooms);
+    } else if (admin->step == ADMIN_LAST) {
+        SQL_RUN(sql, "SELECT id, record FROM played JOIN games ON id = game WHERE account = ?1",
+                account);
+        rewrite(sql, &games, admin->command);
+        for (size_t i = 0; i < COUNT_OF(deletions); i++) SQL_RUN(sql, deletions[i], account);
+    }
+}

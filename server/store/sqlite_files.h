@@ -1,0 +1,21 @@
+/* Work on a SQLite database as a file, for backups and checks. Safe beside a running server. */
+#ifndef MEADOW_SQLITE_FILES_H
+#define MEADOW_SQLITE_FILES_H
+
+#include "store.h"
+
+/* A store that only reads. It never checkpoints, which is left to the server's own connection. */
+struct store *store_read_sqlite(const char *path, char problem[STORE_PROBLEM_SIZE]);
+
+/* These take a store on SQLite, and on failure set store_problem. `total` is 0 where unknown. */
+typedef void store_progress(void *context, uint64_t done, uint64_t total);
+/* Copies one moment of the database into an empty file, which the caller must sync. */
+bool store_copy_sqlite(struct store *store, const char *path, store_progress *progress,
+                       void *context);
+/* Checks every page and index. */
+bool store_verify_sqlite(struct store *store, store_progress *progress, void *context);
+
+/* Private to this folder. */
+struct sqlite3 *sqlite_handle(struct store *store);
+
+#endif

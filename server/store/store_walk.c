@@ -1,0 +1,25 @@
+#include "store_walk.h"
+
+#include "tables.h"
+
+bool store_walk(struct store *store, struct store_visitor visitor) {
+    struct sql *sql = store->sql;
+    struct arena arena = {0};
+    struct work work = {.sql = sql, .arena = &arena};
+    sql->driver->begin(sql);
+    sql_run(sql, "SELECT (SELECT count(*) FROM games) + (SELECT count(*) FROM rooms)");
+    if (sql_row(sql)) visitor.count(visitor.context, (uint64_t)sql_get_int(sql, 0));
+    sql_run(sql, "SELECT id, record FROM games ORDER BY id");
+    while (sql_row(sql)) {
+        uint64_t id = (uint64_t)sql_get_int(sql, 0);
+        visitor.game(visitor.context, id, sql_get_blob(sql, 1));
+    }
+    sql_run(sql, "SELECT " ROW_COLUMNS " FROM rooms ORDER BY id");
+    for (; sql_row(sql); arena_reset(&arena)) {
+        struct room_row row = table_read_room(&work);
+        visitor.room(visitor.context, &row);
+    }
+    sql->driver->end(sql);
+    arena_free(&arena);
+    return sql->status == STORE_OK;
+}

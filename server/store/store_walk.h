@@ -1,0 +1,18 @@
+/* Reads every finished game and every room, in any database. */
+#ifndef MEADOW_STORE_WALK_H
+#define MEADOW_STORE_WALK_H
+
+#include "store.h"
+
+/* What each call gets is valid only during it. */
+struct store_visitor {
+    void (*count)(void *context, uint64_t games_and_rooms);
+    void (*game)(void *context, uint64_t id, struct bytes record);
+    void (*room)(void *context, const struct room_row *row);
+    void *context;
+};
+
+/* On failure see store_problem. */
+bool store_walk(struct store *store, struct store_visitor visitor);
+
+#endif
