@@ -122,8 +122,9 @@ struct op_room {
     int64_t expires_s; /* 0 for never. */
     bool unfinished, listed, awake;
     bool seats_changed;
-    bool in_lobby; /* Only the node that has the lobby may load it. */
-    bool released; /* It is leaving memory, so any node may load it. */
+    bool only_if_expired; /* Spares a room that was saved or moved in since it was listed. */
+    bool in_lobby;        /* Only the node that has the lobby may load it. */
+    bool released;        /* It is leaving memory, so any node may load it. */
     uint32_t owner;
     int64_t seated[GAME_MAX_PLAYERS]; /* Accounts, or 0. */
     uint32_t quota;

@@ -89,9 +89,10 @@ void rooms_create(struct core *core, struct room *room, struct session *creator)
     op->done = arrive;
 }
 
-static void delete_stored(struct core *core, uint64_t id, uint64_t epoch) {
+static struct op *delete_stored(struct core *core, uint64_t id, uint64_t epoch) {
     struct op *op = batch_add(&core->gathering->batch, OP_DELETE_ROOM);
     op->room.row = (struct room_row){.id = id, .epoch = epoch};
+    return op;
 }
 
 void rooms_close(struct core *core, struct room *room, const char *code, const char *message) {
@@ -122,8 +123,11 @@ static void delete_listed(struct core *core, struct op *op) {
     for (size_t i = 0; i < op->listing.count; i++) {
         const struct room_row *row = &op->listing.rows[i];
         struct room *room = rooms_find(core, row->key);
-        if (!room)
-            delete_stored(core, row->id, row->epoch);
+        /* Moves after the checkpoint may have put the expiry off. The next checkpoint will say. */
+        if (!room && row->tail.size)
+            rooms_load(core, rooms_add(core, row->key));
+        else if (!room)
+            delete_stored(core, row->id, row->epoch)->room.only_if_expired = true;
         else if (room->status == ROOM_READY)
             room_set_listed(core, room, ROOMS_UNSAVED, true); /* In use: this renews it. */
     }

@@ -127,8 +127,11 @@ void table_save_room(struct work *work, struct op *op) {
 
 void table_delete_room(struct work *work, struct op *op) {
     const struct room_row *row = &op->room.row;
-    SQL_RUN(work->sql, "DELETE FROM rooms WHERE id = ?1 AND epoch = ?2", sql_id(row->id),
-            sql_id(row->epoch));
+    SQL_RUN(work->sql,
+            "DELETE FROM rooms WHERE id = ?1 AND epoch = ?2"
+            " AND (?3 = 0 OR (expires_s > 0 AND expires_s < ?4 AND length(tail) = 0))",
+            sql_id(row->id), sql_id(row->epoch), sql_int(op->room.only_if_expired),
+            sql_int(work->batch->unix_s));
     if (sql_changes(work->sql)) clear_seats(work->sql, row->id);
 }
 
@@ -151,7 +154,7 @@ void table_awake_rooms(struct work *work, struct op *op) {
 
 void table_expired_rooms(struct work *work, struct op *op) {
     SQL_RUN(work->sql,
-            "SELECT " BARE_ROW_COLUMNS " FROM rooms WHERE expires_s > 0 AND expires_s < ?1"
+            "SELECT " ROW_COLUMNS " FROM rooms WHERE expires_s > 0 AND expires_s < ?1"
             " AND owner NOT IN (SELECT id FROM nodes WHERE id <> ?3) LIMIT ?2",
             sql_int(work->batch->unix_s), sql_int(BATCH_MAX_EXPIRED), sql_int(work->lease->node));
     table_read_rooms(work, &op->listing);

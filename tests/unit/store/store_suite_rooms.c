@@ -152,6 +152,29 @@ static void awake_and_expired_rooms_are_found(void **state) {
     assert_int_equal(expired->rows[0].id, 3);
 }
 
+static void expiry_spares_a_room_that_was_renewed_or_moved_in(void **state) {
+    (void)state;
+    static const char *const keys[] = {"idle", "renewed", "moved"};
+    struct op *made[COUNT_OF(keys)];
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        made[i] = suite_room(OP_CREATE_ROOM, i + 1, keys[i], 0);
+        made[i]->room.expires_s = suite_unix_s - 1;
+    }
+    journal_move(3, 1);
+    suite_commit();
+    suite_room(OP_SAVE_ROOM, 2, keys[1], made[1]->room.row.epoch);
+    suite_commit();
+    suite_restart();
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        suite_room(OP_DELETE_ROOM, i + 1, keys[i], made[i]->room.row.epoch)->room.only_if_expired =
+            true;
+    const struct op_listing *left = list(OP_EXPIRED_ROOMS, (struct op_listing){0});
+    assert_int_equal(left->count, 1);
+    assert_int_equal(left->rows[0].tail.size, JOURNAL_ENTRY_BYTES);
+    assert_int_equal(load("idle")->outcome, OUTCOME_MISSING);
+    assert_int_equal(load("renewed")->outcome, OUTCOME_OK);
+}
+
 static void public_rooms_are_paged_newest_first(void **state) {
     (void)state;
     suite_create(2, "older");
@@ -195,6 +218,7 @@ int suite_run_rooms(void) {
         SUITE_TEST(an_old_epoch_is_refused_for_that_room_alone),
         SUITE_TEST(only_the_current_epoch_deletes_and_a_new_room_starts_above_it),
         SUITE_TEST(awake_and_expired_rooms_are_found),
+        SUITE_TEST(expiry_spares_a_room_that_was_renewed_or_moved_in),
         SUITE_TEST(public_rooms_are_paged_newest_first),
         SUITE_TEST(a_players_rooms_follow_their_seats),
     };
