@@ -141,6 +141,12 @@ void handle_hello(struct call *call) {
         ask_about_login(call, OP_SIGN_IN, name, finish_sign_in);
 }
 
+/* Runs even if the one who asked has gone, for the account may have other sessions. */
+static void apply_block(struct core *core, struct op *op) {
+    struct account *account = account_find(core, op->context);
+    if (account) account_set_blocked(account, &op->block.blocked);
+}
+
 static void finish_block(struct call *call) {
     const struct block_list *blocked = &call->op->block.blocked;
     Meadow__NameList list = MEADOW__NAME_LIST__INIT;
@@ -152,7 +158,6 @@ static void finish_block(struct call *call) {
         call_refuse(call, "too_many_blocks", "You can block %d players. Unblock someone first.",
                     BATCH_MAX_BLOCKED);
     } else {
-        account_set_blocked(call->session->account, blocked);
         call_answer(call, MEADOW__REPLY__KIND_BLOCKED, &list);
     }
 }
@@ -166,10 +171,12 @@ void handle_block(struct call *call) {
         call_refuse(call, "not_allowed", "You cannot block yourself.");
         return;
     }
-    call_store(call, OP_BLOCK, finish_block)->block =
-        (struct op_block){.account = account->person.account,
-                          .skeleton = call_keep(call, skeleton),
-                          .undo = call->request->block->undo};
+    struct op *op = call_store(call, OP_BLOCK, finish_block);
+    op->done = apply_block;
+    op->context = (void *)call_keep(call, account->person.name);
+    op->block = (struct op_block){.account = account->person.account,
+                                  .skeleton = call_keep(call, skeleton),
+                                  .undo = call->request->block->undo};
 }
 
 static void give_link_code(struct call *call) {
