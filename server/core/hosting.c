@@ -223,6 +223,7 @@ void handle_play(struct call *call) {
     } else if (room->status == ROOM_LOADING) {
         call_await(call, room);
     } else {
+        if (plan.seeking) pairing_withdraw(core, call->session->account, room);
         call->room = room;
         play_in_existing(call, &plan);
     }

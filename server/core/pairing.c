@@ -57,14 +57,19 @@ struct room *pairing_find(struct core *core, const struct account *account,
     return best ? best : loading;
 }
 
+void pairing_withdraw(struct core *core, const struct account *account, const struct room *except) {
+    struct room *room = core->lists[ROOMS_SEEKING];
+    while (room && seeker_of(room) != account) room = next_seeker(room);
+    if (room && room != except)
+        rooms_close(core, room, "closed", "You started to look for another game.");
+}
+
 void pairing_update(struct core *core, struct room *room) {
     const struct account *seeker = room->seeking ? seeker_of(room) : NULL;
     if (seeker && !room_is_listed_in(room, ROOMS_SEEKING)) {
         room->turn_started_ms = core->play_ms;
         core->pairing_due_ms = earlier(core->pairing_due_ms, core->real_ms + SWEEP_MS);
-        struct room *older = core->lists[ROOMS_SEEKING];
-        while (older && seeker_of(older) != seeker) older = next_seeker(older);
-        if (older) rooms_close(core, older, "closed", "You started to look for another game.");
+        pairing_withdraw(core, seeker, room);
     }
     room_set_listed(core, room, ROOMS_SEEKING, seeker != NULL);
 }

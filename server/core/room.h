@@ -240,6 +240,8 @@ enum { PAIRING_MAX_SEEKERS = 2000 };
 /* The seeking room that suits the account best, which may be its own or still loading. */
 struct room *pairing_find(struct core *core, const struct account *account,
                           const struct terms *terms);
+/* Closes the room in which the account seeks, unless it is `except`. */
+void pairing_withdraw(struct core *core, const struct account *account, const struct room *except);
 void pairing_update(struct core *core, struct room *room);
 /* Pairs those whose range of ratings has widened enough. */
 void pairing_sweep(struct core *core);
