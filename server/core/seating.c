@@ -57,7 +57,8 @@ struct member *member_enter(struct core *core, struct session *session, struct r
     struct member *member = session_member(session, room);
     if (member && (!seat || seat->member == member)) return member;
     if (member) member_expel(core, member, NULL, NULL, NULL);
-    if (seat && seat->member)
+    bool takes_over = seat && seat->member;
+    if (takes_over)
         member_expel(core, seat->member, "seat_taken",
                      "You joined this room from somewhere else, and your seat went there.", NULL);
 
@@ -71,7 +72,7 @@ struct member *member_enter(struct core *core, struct session *session, struct r
     DL_APPEND(room->members, member);
     if (seat) {
         seat->member = member;
-        clocks_note_presence(core, room, seat);
+        if (!takes_over) clocks_note_presence(core, room, seat);
     } else {
         room_count_spectators(core, room, session->crowd);
     }
