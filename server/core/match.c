@@ -23,6 +23,10 @@ void match_start_if_ready(struct core *core, struct room *room) {
     }
     assert(room->seat_count == COUNT_OF(room->clocks_ms));
     for (size_t i = 0; i < room->seat_count; i++) {
+        /* Games in other rooms may have changed the rating since the seat was taken. */
+        const struct account *account =
+            room->terms.rated ? account_find(core, room->seats[i].person.name) : NULL;
+        if (account) room->seats[i].rating = account_rating(account, game);
         add_player(room, &room->seats[i]);
         room->seats[i].away_since_ms = core->play_ms;
         room->clocks_ms[i] = room->terms.base_ms;
