@@ -1,4 +1,5 @@
 /* Requests that only read: lists, profiles and records. */
+#include "outbox.h"
 #include "requests.h"
 
 #include <errno.h>
@@ -46,7 +47,9 @@ struct listed_rooms {
     struct room *decoded;
 };
 
-static struct listed_rooms open_rows(struct core *core, const struct op_listing *listing) {
+static struct listed_rooms open_rows(struct call *call) {
+    struct core *core = call->core;
+    const struct op_listing *listing = &call->op->listing;
     struct listed_rooms listed = {
         .rooms = arena_take(&core->scratch, listing->count * sizeof *listed.rooms),
         .decoded = arena_take(&core->scratch, listing->count * sizeof *listed.decoded)};
@@ -56,6 +59,8 @@ static struct listed_rooms open_rows(struct core *core, const struct op_listing 
             room = &listed.decoded[listed.decoded_count++];
             if (!room_decode(room, &listing->rows[i], &core->scratch)) continue;
             room->turn_started_ms = core->play_ms;
+        } else {
+            outbox_depend(core, call->session, room);
         }
         listed.rooms[listed.count++] = room;
     }
@@ -76,13 +81,13 @@ static void answer_rooms(struct call *call, struct listed_rooms *listed, size_t 
 }
 
 static void give_public_rooms(struct call *call) {
-    struct listed_rooms listed = open_rows(call->core, &call->op->listing);
+    struct listed_rooms listed = open_rows(call);
     answer_rooms(call, &listed, 0, listed.count, &call->op->listing.cursor);
 }
 
 static void give_seated_rooms(struct call *call) {
     const struct op_listing *listing = &call->op->listing;
-    struct listed_rooms listed = open_rows(call->core, listing);
+    struct listed_rooms listed = open_rows(call);
     for (size_t i = 0, awaiting = 0; i < listed.count; i++) {
         const struct room *room = listed.rooms[i];
         if (!room_turn(room) || room_turn(room)->person.account != listing->account) continue;

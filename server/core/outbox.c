@@ -78,6 +78,10 @@ void outbox_publish_to_spectators(struct core *core, struct room *room,
     add_event(&core->gathering->outbox, PUBLISH_TO_SPECTATORS, room, NULL, kind, message);
 }
 
+void outbox_depend(struct core *core, struct session *session, struct room *room) {
+    if (!session->closed) add(&core->gathering->outbox, TELL, room, session, 0);
+}
+
 void outbox_subscribe(struct core *core, struct member *member) {
     add(&core->gathering->outbox, SUBSCRIBE, member->room, member, 0);
 }

@@ -16,6 +16,8 @@ void outbox_publish(struct core *core, struct room *room, Meadow__Event__KindCas
                     const void *message);
 void outbox_publish_to_spectators(struct core *core, struct room *room,
                                   Meadow__Event__KindCase kind, const void *message);
+/* What the session is told next depends on this room as well. */
+void outbox_depend(struct core *core, struct session *session, struct room *room);
 void outbox_subscribe(struct core *core, struct member *member);
 /* Waits its turn so that the Reply cannot overtake earlier ones. */
 void outbox_forward(struct core *core, struct session *session, uint32_t node,
