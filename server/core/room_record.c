@@ -2,6 +2,8 @@
 #include "stored.pb-c.h"
 #include "world.h"
 
+#include <strings.h>
+
 static Meadow__StoredPerson *store_person(struct arena *arena, const struct person *person) {
     Meadow__StoredPerson *stored = arena_message(arena, &meadow__stored_person__descriptor);
     stored->account = person->account;
@@ -100,7 +102,7 @@ static bool load_terms(struct room *room, const Meadow__StoredRoom *stored) {
                           .base_ms = stored->clock ? stored->clock->base_ms : 0,
                           .increment_ms = stored->clock ? stored->clock->increment_ms : 0,
                           .rated = stored->rated};
-    if (!terms.game || (terms.game->open_seats && terms.base_ms) ||
+    if (!terms.game || (terms.game->open_seats && (terms.base_ms || terms.rated)) ||
         !game_options_from_wire(terms.game, stored->options, stored->n_options, &terms.options,
                                 NULL))
         return false;
@@ -130,9 +132,7 @@ static bool load_people(struct room *room, const Meadow__StoredRoom *stored) {
             .previous_move = (uint16_t)seat->previous_move,
         };
     }
-    bool contest = !game->open_seats && stored->phase == MEADOW__PHASE__PHASE_PLAYING;
-    return !contest ||
-           (room->seat_count == 2 && room->seats[0].player == 0 && room->seats[1].player == 1);
+    return true;
 }
 
 static bool replay(struct room *room, uint32_t mover, uint32_t move, uint32_t clock_ms) {
@@ -166,7 +166,7 @@ static bool load_game(struct room *room, const Meadow__StoredRoom *stored) {
     room->reason = text_clean(extras->reason, sizeof extras->reason, stored->result->reason,
                               strlen(stored->result->reason));
     room->winner = (int8_t)((int)stored->result->winner - 1);
-    return stored->result->winner <= room->player_count;
+    return *room->reason && stored->result->winner <= room->player_count;
 }
 
 /* The tail may repeat what the checkpoint already holds. */
@@ -203,6 +203,35 @@ static void load_extras(struct room *room, const Meadow__StoredRoom *stored) {
     }
 }
 
+static int8_t player_of(const struct room *room, int64_t account) {
+    for (uint8_t i = 0; i < room->player_count; i++)
+        if (room->players[i].account == account) return (int8_t)i;
+    return GAME_NO_PLAYER;
+}
+
+static bool people_add_up(const struct room *room) {
+    for (int i = 0; i < room->player_count; i++)
+        if (player_of(room, room->players[i].account) != i) return false;
+    for (const struct seat *seat = room->seats; seat < room->seats + room->seat_count; seat++) {
+        int64_t account = seat->person.account;
+        if (!account || room_seat_of(room, account) != seat ||
+            seat->player != player_of(room, account))
+            return false;
+    }
+    return true;
+}
+
+static bool phase_adds_up(const struct room *room) {
+    const struct game *game = room->terms.game;
+    if (room->phase == MEADOW__PHASE__PHASE_WAITING)
+        return room->seat_count < game->min_players && !room->player_count && !room->state.ply;
+    if (room->seeking) return false;
+    if (room->phase == MEADOW__PHASE__PHASE_OVER) return true;
+    if (room->state.reason) return false;
+    return game->open_seats || (room->seat_count == 2 && room->seats[0].player == 0 &&
+                                room->seats[1].player == 1 && room->turn == room->state.turn);
+}
+
 bool room_decode(struct room *room, const struct room_row *row, struct arena *scratch) {
     const Meadow__StoredRoom *stored =
         arena_decode(scratch, &meadow__stored_room__descriptor, row->record.data, row->record.size);
@@ -213,5 +242,7 @@ bool room_decode(struct room *room, const struct room_row *row, struct arena *sc
     room->seeking = stored->seeking;
     room->host = load_person(stored->host);
     load_extras(room, stored);
-    return load_people(room, stored) && load_game(room, stored) && load_tail(room, row->tail);
+    return load_people(room, stored) && load_game(room, stored) && load_tail(room, row->tail) &&
+           room->game_id && strcasecmp(room->name, row->key) == 0 && people_add_up(room) &&
+           phase_adds_up(room);
 }
