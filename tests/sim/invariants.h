@@ -1,0 +1,27 @@
+/* What must hold whatever happens. Each fails the run, and says what broke. */
+#ifndef MEADOW_INVARIANTS_H
+#define MEADOW_INVARIANTS_H
+
+#include "ledger.h"
+
+/* event_invariants.c: what clients are told. */
+
+/* Nothing leaves the core before it is committed. */
+void check_sent(const struct ledger *ledger, const Meadow__Event *event);
+/* Mirrors and answers agree with the ledger, and what is private stays so. */
+void check_read(const struct ledger *ledger, struct client *client, const Meadow__Event *event,
+                const Meadow__Request *request);
+
+/* state_invariants.c: what the core and the database hold. */
+
+/* Call after each step. `single` is whether it handled at most one request. Returns how many
+ * pairings it made. */
+size_t check_core(struct ledger *ledger, const struct rig *rig, bool single);
+/* Call once the core has heard of everything that is written. */
+void check_keys(const struct rig *rig);
+/* Call after rig_settle: every request is answered, and every mirror is up to date. */
+void check_at_rest(const struct rig *rig);
+/* Call after rig_start: the database has every committed move, result and rating. */
+void check_database(struct ledger *ledger, const struct rig *rig);
+
+#endif

@@ -1,0 +1,193 @@
+#include "ledger.h"
+
+#include "glicko.h"
+#include "ids.h"
+#include "journal.h"
+#include "record.h"
+#include "stored.pb-c.h"
+
+#include <ctype.h>
+
+uint64_t account_bit(int64_t account) {
+    REQUIRE(account < LEDGER_MAX_ACCOUNTS, "the test made too many accounts");
+    return account < 0 ? 0 : 1ULL << account;
+}
+
+struct ledger_room *ledger_room(const struct ledger *ledger, const char *name) {
+    char key[TEXT_ROOM_SIZE] = "";
+    for (size_t i = 0; name[i] && i < sizeof key - 1; i++) key[i] = (char)tolower(name[i] & 0x7f);
+    struct ledger_room *room;
+    HASH_FIND_STR(ledger->rooms, key, room);
+    return room;
+}
+
+struct ledger_game *ledger_game(const struct ledger *ledger, uint64_t id) {
+    struct ledger_game *game;
+    HASH_FIND(hh, ledger->games, &id, sizeof id, game);
+    return game;
+}
+
+struct ledger_game *ledger_game_named(const struct ledger *ledger, const char *id) {
+    return ledger_game(ledger, id_parse((const uint8_t *)id, strlen(id)));
+}
+
+int64_t ledger_account_named(const struct ledger *ledger, const char *name) {
+    for (int64_t account = 1; *name && account < LEDGER_MAX_ACCOUNTS; account++)
+        if (strcmp(ledger->accounts[account].name, name) == 0) return account;
+    return 0;
+}
+
+static uint64_t asking_bit(int64_t account, game_move move) {
+    return 1ULL << ((uint64_t)account * 7 + move) % 64;
+}
+
+static void note_move_asked(struct ledger *ledger, int64_t account, const Meadow__Move *request) {
+    struct ledger_game *game =
+        ledger_game(ledger, id_parse(request->game_id.data, request->game_id.len));
+    game_move move;
+    if (game && request->ply < GAME_MAX_PLIES &&
+        game_parse_move(game->rules, (char *)request->move.data, request->move.len, &move, NULL))
+        game->asked[request->ply] |= asking_bit(account, move);
+}
+
+static void note_entry(struct ledger *ledger, int64_t account, ProtobufCBinaryData name,
+                       ProtobufCBinaryData secret, bool for_seat) {
+    char text[TEXT_ROOM_SIZE];
+    struct ledger_room *room = ledger_room(ledger, FROM_WIRE(text, name));
+    if (!room) return;
+    if (for_seat) room->named_by |= account_bit(account);
+    if (strcmp(FROM_WIRE(text, secret), room->secret) == 0) room->admitted |= account_bit(account);
+}
+
+void ledger_note_request(struct ledger *ledger, int64_t account, const Meadow__Request *request) {
+    Meadow__Request__KindCase kind = request->kind_case;
+    if (kind == MEADOW__REQUEST__KIND_MOVE) note_move_asked(ledger, account, request->move);
+    if (kind == MEADOW__REQUEST__KIND_PLAY)
+        note_entry(ledger, account, request->play->room, request->play->secret, true);
+    if (kind == MEADOW__REQUEST__KIND_JOIN)
+        note_entry(ledger, account, request->join->room, request->join->secret, true);
+    if (kind == MEADOW__REQUEST__KIND_WATCH)
+        note_entry(ledger, account, request->watch->room, request->watch->secret, false);
+}
+
+static void note_ply(struct ledger_game *game, size_t ply, game_move move, int mover) {
+    const char *room = game->room->key;
+    if (ply < game->plies) {
+        REQUIRE(game->moves[ply] == move && game->movers[ply] == mover,
+                "a committed move in %s was rewritten", room);
+        return;
+    }
+    REQUIRE(ply == game->plies && !*game->reason, "a move in %s was stored out of place", room);
+    int64_t account = mover == GAME_NO_PLAYER ? 0 : game->players[mover];
+    REQUIRE(account <= 0 || game->asked[ply] & asking_bit(account, move),
+            "%s has a move that its player did not ask for at that ply", room);
+    game->moves[ply] = move;
+    game->movers[ply] = (int8_t)mover;
+    game->plies++;
+}
+
+static void note_standings(struct ledger *ledger, const struct ledger_game *game,
+                           const Meadow__GameRecord *record) {
+    for (size_t i = 0; i < record->n_players && (record->rated || game->rules->tally); i++) {
+        const Meadow__Player *player = record->players[i];
+        REQUIRE(!record->rated || (game->players[i] > 0 && !*game->room->secret),
+                "a private game, or one with the server's bot, was rated");
+        if (game->players[i] < 0) continue;
+        struct ledger_standing *standing =
+            &ledger->accounts[game->players[i]].standings[game_index(game->rules)];
+        if (record->rated && !standing->games) standing->points = GLICKO_FIRST_RATING;
+        REQUIRE(!record->rated || player->rating == standing->points,
+                "%s's rating does not follow from their results", player->name);
+        standing->points += record->rated ? player->rating_change : player->score;
+        standing->games++;
+    }
+}
+
+static void note_result(struct ledger *ledger, struct ledger_game *game,
+                        const Meadow__Result *result, const struct finished_game *finished) {
+    static struct record_replay replay;
+    struct game_error error;
+    const char *room = game->room->key;
+    if (*game->reason) {
+        REQUIRE(result && !finished && strcmp(result->reason, game->reason) == 0 &&
+                    (int)result->winner == game->winner + 1,
+                "the result in %s was changed, or counted twice", room);
+        return;
+    }
+    REQUIRE(!result == !finished, "the result in %s was not stored with its record", room);
+    if (!result) return;
+    REQUIRE(record_replay(finished->record, &replay, &error), "a bad record: %s", error.message);
+    snprintf(game->reason, sizeof game->reason, "%s", result->reason);
+    game->winner = (int)result->winner - 1;
+    note_standings(ledger, game, finished->record);
+}
+
+static struct ledger_room *note_new_room(struct ledger *ledger, const struct op_room *op,
+                                         const Meadow__StoredRoom *stored) {
+    struct ledger_room *room = ledger_room(ledger, op->row.key);
+    if (!room) {
+        room = arena_take(&ledger->arena, sizeof *room);
+        snprintf(room->key, sizeof room->key, "%s", op->row.key);
+        HASH_ADD_STR(ledger->rooms, key, room);
+    }
+    FROM_WIRE(room->secret, stored->secret);
+    int64_t challenged = ledger_account_named(ledger, stored->challenged);
+    room->admitted = account_bit(op->creator) | (challenged ? account_bit(challenged) : 0);
+    room->seeking = stored->seeking;
+    return room;
+}
+
+static void note_checkpoint(struct ledger *ledger, const struct op *op) {
+    struct arena arena = {0};
+    const struct room_row *row = &op->room.row;
+    const Meadow__StoredRoom *stored =
+        arena_decode(&arena, &meadow__stored_room__descriptor, row->record.data, row->record.size);
+    REQUIRE(stored, "%s was stored damaged", row->key);
+    struct ledger_room *room = op->kind == OP_CREATE_ROOM ? note_new_room(ledger, &op->room, stored)
+                                                          : ledger_room(ledger, row->key);
+    struct ledger_game *game = ledger_game(ledger, stored->game_id);
+    if (!game) {
+        game = arena_take(&ledger->arena, sizeof *game);
+        game->id = stored->game_id;
+        game->room = room;
+        game->rules = game_find(stored->game, strlen(stored->game), NULL);
+        HASH_ADD(hh, ledger->games, id, sizeof game->id, game);
+    }
+    REQUIRE(game->room == room, "two games have one id");
+    REQUIRE(stored->n_moves >= game->plies, "a checkpoint of %s lost a move", row->key);
+    for (size_t i = 0; i < stored->n_players; i++) game->players[i] = stored->players[i]->account;
+    for (size_t i = 0; i < stored->n_moves; i++)
+        note_ply(game, i, (game_move)stored->moves[i], (int)stored->movers[i] - 1);
+    note_result(ledger, game, stored->result, op->room.finished);
+    arena_free(&arena);
+}
+
+static void note_op(struct ledger *ledger, const struct batch *batch, const struct op *op) {
+    if (op->outcome != OUTCOME_OK) return;
+    if (op->kind == OP_CREATE_ROOM ||
+        (op->kind == OP_SAVE_ROOM && !batch_refuses(batch, op->room.row.id)))
+        note_checkpoint(ledger, op);
+    if (op->kind == OP_SIGN_UP && account_bit(op->login.account))
+        snprintf(ledger->accounts[op->login.account].name, TEXT_NAME_SIZE, "%s", op->login.name);
+    if (op->kind != OP_BLOCK) return;
+    uint64_t *blocked = &ledger->accounts[op->block.account].blocked;
+    *blocked = 0;
+    for (size_t i = 0; i < op->block.blocked.count; i++)
+        *blocked |= account_bit(op->block.blocked.accounts[i]);
+}
+
+void ledger_note_batch(struct ledger *ledger, const struct batch *batch) {
+    for (const struct op *op = batch->first; op; op = op->next) note_op(ledger, batch, op);
+    for (size_t at = 0; at < batch->journal.size; at += JOURNAL_ENTRY_BYTES) {
+        struct journal_entry entry = journal_read(batch->journal.data + at);
+        struct ledger_game *game = ledger_game(ledger, entry.game_id);
+        REQUIRE(game, "a move was stored before its game");
+        note_ply(game, entry.ply - 1U, entry.move, entry.mover - 1);
+    }
+}
+
+void ledger_free(struct ledger *ledger) {
+    HASH_CLEAR(hh, ledger->rooms);
+    HASH_CLEAR(hh, ledger->games);
+    arena_free(&ledger->arena);
+}

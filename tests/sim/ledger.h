@@ -1,0 +1,62 @@
+/* The truth: what has been committed, kept apart from the core and the store by watching each batch
+ * that is written. It only ever grows, and everything else is checked against it. */
+#ifndef MEADOW_LEDGER_H
+#define MEADOW_LEDGER_H
+
+#include "sim_client.h"
+
+#include <uthash.h>
+
+/* Accounts are numbered from 1, and 0 stands for guests, so a set of them is a uint64_t. */
+enum { LEDGER_MAX_ACCOUNTS = 64 };
+uint64_t account_bit(int64_t account);
+
+struct ledger_room {
+    char key[TEXT_ROOM_SIZE], secret[CLIENT_WORD_SIZE];
+    uint64_t admitted; /* Its host, whom they challenged, and those who showed the secret. */
+    uint64_t named_by; /* Those who asked for a seat in it by name. */
+    bool seeking;      /* Until the check of its pairing. */
+    UT_hash_handle hh;
+};
+
+struct ledger_game {
+    uint64_t id;
+    struct ledger_room *room;
+    const struct game *rules;
+    size_t plies;
+    game_move moves[GAME_MAX_PLIES];
+    int8_t movers[GAME_MAX_PLIES];
+    uint64_t asked[GAME_MAX_PLIES]; /* A bit for each account and move that was requested. */
+    int64_t players[GAME_MAX_PLAYERS];
+    char reason[CLIENT_WORD_SIZE]; /* Empty until it is over. */
+    int winner;
+    bool audited;
+    UT_hash_handle hh;
+};
+
+struct ledger_account {
+    char name[TEXT_NAME_SIZE];
+    uint64_t blocked;
+    struct ledger_standing {
+        int64_t points, games;
+    } standings[GAME_MAX_GAMES];
+};
+
+/* Starts zeroed. */
+struct ledger {
+    struct ledger_room *rooms;
+    struct ledger_game *games;
+    struct ledger_account accounts[LEDGER_MAX_ACCOUNTS];
+    struct arena arena; /* Holds the rooms and games. */
+};
+
+struct ledger_room *ledger_room(const struct ledger *ledger, const char *name);
+struct ledger_game *ledger_game(const struct ledger *ledger, uint64_t id);
+struct ledger_game *ledger_game_named(const struct ledger *ledger, const char *id);
+int64_t ledger_account_named(const struct ledger *ledger, const char *name);
+
+void ledger_note_request(struct ledger *ledger, int64_t account, const Meadow__Request *request);
+void ledger_note_batch(struct ledger *ledger, const struct batch *batch);
+void ledger_free(struct ledger *ledger);
+
+#endif

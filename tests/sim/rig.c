@@ -1,0 +1,147 @@
+#include "rig.h"
+
+#include "random.h"
+#include "sim_client.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { START_MS = 1000000, START_UNIX_S = 1800000000, MAX_PASSES_TO_SETTLE = 10000 };
+
+void (*rig_on_failure)(void) = abort;
+
+void rig_fail(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("broken invariant: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    rig_on_failure();
+    abort();
+}
+
+static void commit(void *context, struct batch *batch) {
+    struct rig *rig = context;
+    REQUIRE(!rig->batch, "two commits ran at once");
+    rig->batch = batch;
+    rig->written = false;
+}
+
+static void think(void *context, const struct thought *thought) {
+    struct rig *rig = context;
+    REQUIRE(rig->thought_count < rig->settings.core.bots_thinking &&
+                rig->thought_count < RIG_MAX_THOUGHTS,
+            "too many bots think at once");
+    rig->thoughts[rig->thought_count++] = *thought;
+}
+
+static void make_random(void *context, void *bytes, size_t size) {
+    struct rig *rig = context;
+    for (size_t i = 0; i < size; i++) ((uint8_t *)bytes)[i] = (uint8_t)random_next(&rig->chance);
+}
+
+int64_t rig_unix_s(const struct rig *rig) {
+    return START_UNIX_S + (int64_t)(rig->now_ms / 1000);
+}
+
+void rig_start(struct rig *rig) {
+    uint32_t boot = 0;
+    REQUIRE(store_begin_run(rig->store, &boot) == STORE_OK, "%s", store_problem(rig->store));
+    struct core_host host = {
+        .context = rig, .commit = commit, .think = think, .random = make_random};
+    rig->core = core_create(&rig->settings.core, host, boot, rig->now_ms, rig_unix_s(rig));
+    rig->wake_ms = rig->now_ms;
+}
+
+void rig_open(struct rig *rig, uint64_t seed) {
+    char problem[STORE_PROBLEM_SIZE];
+    *rig = (struct rig){.now_ms = START_MS, .chance = seed};
+    settings_preset(&rig->settings);
+    rig->store = store_open_sqlite(":memory:", problem);
+    REQUIRE(rig->store, "%s", problem);
+    rig_start(rig);
+}
+
+void rig_crash(struct rig *rig) {
+    core_destroy(rig->core);
+    rig->core = NULL;
+    rig->batch = NULL;
+    rig->thought_count = 0;
+    for (size_t i = 0; i < rig->client_count; i++) client_drop(rig->clients[i]);
+}
+
+void rig_stop(struct rig *rig) {
+    core_stop(rig->core);
+    rig_settle(rig);
+    REQUIRE(core_stats(rig->core)->sessions == 0, "a session outlived the server's goodbye");
+    rig_crash(rig);
+}
+
+void rig_close(struct rig *rig) {
+    if (rig->core) rig_crash(rig);
+    for (size_t i = 0; i < rig->client_count; i++) client_free(rig->clients[i]);
+    store_close(rig->store);
+}
+
+void rig_flush(struct rig *rig) {
+    rig->wake_ms = core_flush(rig->core);
+}
+
+void rig_write(struct rig *rig) {
+    if (!rig->batch || rig->written) return;
+    REQUIRE(store_commit(rig->store, rig->batch) == STORE_OK, "the store rejected a batch: %s",
+            store_problem(rig->store));
+    rig->written = true;
+    if (rig->watcher.written) rig->watcher.written(rig->watcher.context, rig->batch);
+}
+
+void rig_report(struct rig *rig) {
+    if (!rig->batch || !rig->written) return;
+    rig->batch = NULL;
+    core_committed(rig->core);
+}
+
+void rig_fence(struct rig *rig, const char *key) {
+    struct batch batch = {.unix_s = rig_unix_s(rig)};
+    batch_add(&batch, OP_LOAD_ROOM)->room.row.key = key;
+    REQUIRE(store_commit(rig->store, &batch) == STORE_OK, "%s", store_problem(rig->store));
+    batch_free(&batch);
+}
+
+/* The bots' strength is tested elsewhere, so any legal move will do. */
+void rig_finish_thought(struct rig *rig, size_t index) {
+    struct thought thought = rig->thoughts[index];
+    rig->thoughts[index] = rig->thoughts[--rig->thought_count];
+    game_move legal[GAME_MAX_LEGAL];
+    size_t count = game_legal(thought.game, &thought.state, legal);
+    REQUIRE(count, "a bot was asked to think with no legal move");
+    core_thought(rig->core, &thought, legal[thought.seed % count]);
+}
+
+void rig_jump(struct rig *rig, uint64_t ms) {
+    rig->now_ms += ms;
+    if (rig->core) core_set_time(rig->core, rig->now_ms, rig_unix_s(rig));
+}
+
+void rig_settle(struct rig *rig) {
+    for (int pass = 0; pass < MAX_PASSES_TO_SETTLE; pass++) {
+        rig_flush(rig);
+        bool busy = rig->batch || rig->wake_ms <= rig->now_ms;
+        rig_write(rig);
+        rig_report(rig);
+        for (size_t i = 0; i < rig->client_count; i++)
+            while (client_deliver(rig->clients[i]) ||
+                   (!rig->clients[i]->deaf && client_read(rig->clients[i])))
+                busy = true;
+        if (!busy && core_settled(rig->core)) return;
+    }
+    rig_fail("the core never came to rest");
+}
+
+void rig_wait(struct rig *rig, uint64_t ms) {
+    uint64_t until_ms = rig->now_ms + ms;
+    for (rig_settle(rig); rig->now_ms < until_ms; rig_settle(rig))
+        rig_jump(rig, (rig->wake_ms < until_ms ? rig->wake_ms : until_ms) - rig->now_ms);
+}

@@ -1,0 +1,213 @@
+#include "simulation.h"
+
+#include "invariants.h"
+#include "random.h"
+
+#include <inttypes.h>
+
+uint32_t simulation_below(struct simulation *sim, size_t bound) {
+    return random_below(&sim->chance, (uint32_t)bound);
+}
+
+static void trace(const struct simulation *sim, const char *who, const char *what,
+                  const char *detail) {
+    if (sim->tracing) printf("%" PRIu64 " %s %s %s\n", sim->rig.now_ms, who, what, detail);
+}
+
+static void count_op(struct feats *feats, const struct op *op) {
+    feats->loaded_rooms += op->kind == OP_LOAD_ROOM && op->outcome == OUTCOME_OK;
+    feats->revoked_keys += op->kind == OP_REVOKE_KEY && op->outcome == OUTCOME_OK;
+    if (op->kind == OP_EXPIRED_ROOMS) feats->expired_rooms += op->listing.count;
+    if (op->kind != OP_SAVE_ROOM || !op->room.finished) return;
+    const Meadow__GameRecord *record = op->room.finished->record;
+    feats->results++;
+    feats->rated_results += record->rated != 0;
+    feats->seasons += op->room.finished->tallied;
+    feats->timeouts += strcmp(record->result->reason, "timeout") == 0;
+    feats->forfeits += strcmp(record->result->reason, "abandoned") == 0;
+}
+
+static void on_written(void *context, const struct batch *batch) {
+    struct simulation *sim = context;
+    trace(sim, "store", "writes", batch->refused.size ? "and refuses a room" : "");
+    ledger_note_batch(&sim->ledger, batch);
+    sim->feats->refused_rooms += batch->refused.size > 0;
+    for (const struct op *op = batch->first; op; op = op->next) count_op(sim->feats, op);
+}
+
+static const char *field_name(const ProtobufCMessage *message, unsigned number) {
+    const ProtobufCFieldDescriptor *field =
+        protobuf_c_message_descriptor_get_field(message->descriptor, number);
+    return field ? field->name : "nothing";
+}
+
+static void on_requested(void *context, struct client *client, const Meadow__Request *request) {
+    struct simulation *sim = context;
+    trace(sim, client->name, "asks", field_name(&request->base, request->kind_case));
+    ledger_note_request(&sim->ledger, ledger_account_named(&sim->ledger, client->signed_in_as),
+                        request);
+}
+
+static void on_sent(void *context, const Meadow__Event *event) {
+    check_sent(&((struct simulation *)context)->ledger, event);
+}
+
+static void on_read(void *context, struct client *client, const Meadow__Event *event,
+                    const Meadow__Request *request) {
+    struct simulation *sim = context;
+    trace(sim, client->name, "reads",
+          request ? client->answer : field_name(&event->base, event->kind_case));
+    check_read(&sim->ledger, client, event, request);
+    behaviour_react(sim, client, event, request);
+}
+
+/* Times and limits are small, so that a run meets each of them often. */
+static void choose_settings(struct simulation *sim) {
+    struct core_settings *settings = &sim->rig.settings.core;
+    settings->rooms_per_connection = 2 + simulation_below(sim, 4);
+    settings->rooms_per_account = one_in(sim, 8) ? 4 : 100;
+    settings->rooms_in_memory = one_in(sim, 8) ? 6 : 100;
+    settings->requests_per_second = one_in(sim, 8) ? 2 : 200;
+    settings->bots_thinking = 1 + simulation_below(sim, 2);
+    settings->lag_allowance_ms = 100 * simulation_below(sim, 2);
+    settings->away_ms = 500 + simulation_below(sim, 8000);
+    settings->garden_idle_ms = 500 + simulation_below(sim, 4000);
+    settings->room_idle_ms = one_in(sim, 4) ? 20 : 2000;
+    settings->unplayed_expiry_s = 1 + simulation_below(sim, 20);
+    settings->finished_expiry_s = 1 + simulation_below(sim, 40);
+    sim->calm = 1U << simulation_below(sim, 4);
+    sim->store_speed = 1 + simulation_below(sim, 8);
+}
+
+void simulation_open(struct simulation *sim, uint64_t seed, struct feats *feats) {
+    *sim = (struct simulation){.feats = feats, .chance = seed};
+    rig_open(&sim->rig, random_next(&sim->chance));
+    sim->rig.watcher = (struct rig_watcher){sim, on_written, on_requested, on_sent, on_read};
+    choose_settings(sim);
+    behaviour_add_clients(sim);
+}
+
+void simulation_check(struct simulation *sim, bool single) {
+    sim->feats->pairings += check_core(&sim->ledger, &sim->rig, single);
+}
+
+void simulation_settle(struct simulation *sim) {
+    rig_settle(&sim->rig);
+    simulation_check(sim, false);
+    check_keys(&sim->rig);
+    check_at_rest(&sim->rig);
+}
+
+static void restart(struct simulation *sim, bool cleanly) {
+    struct rig *rig = &sim->rig;
+    trace(sim, "server", cleanly ? "stops" : "crashes", "");
+    sim->feats->moves += core_stats(rig->core)->moves;
+    sim->feats->skipped_spectators += core_stats(rig->core)->spectators_skipped;
+    sim->feats->clean_stops += cleanly;
+    sim->feats->crashes_before_commit += !cleanly && rig->batch && !rig->written;
+    sim->feats->crashes_after_commit += !cleanly && rig->batch && rig->written;
+    for (size_t i = 0; i < rig->client_count; i++) rig->clients[i]->deaf = false;
+    (cleanly ? rig_stop : rig_crash)(rig);
+    rig_jump(rig, simulation_below(sim, one_in(sim, 2) ? 1000 : 60000));
+    rig_start(rig);
+    check_database(&sim->ledger, rig);
+}
+
+static void refuse_a_room(struct simulation *sim) {
+    struct rig *rig = &sim->rig;
+    for (struct op *op = rig->batch && !rig->written ? rig->batch->first : NULL; op;
+         op = op->next) {
+        if (op->kind != OP_SAVE_ROOM || one_in(sim, 3)) continue;
+        rig_fence(rig, op->room.row.key);
+        return;
+    }
+}
+
+static void misfortune(struct simulation *sim, struct client *client) {
+    uint32_t roll = simulation_below(sim, 100);
+    if (roll < 35) {
+        trace(sim, client->name, "loses the link", "");
+        sim->feats->dropped_links += client->session != NULL;
+        client_drop(client);
+    } else if (roll < 50) {
+        client->deaf = true;
+    } else if (roll < 85) {
+        refuse_a_room(sim);
+    } else if (roll < 92) {
+        sim->feats->stalls++;
+        rig_jump(&sim->rig, simulation_below(sim, 5000));
+    } else {
+        restart(sim, roll >= 98);
+    }
+}
+
+static void pass_time(struct simulation *sim) {
+    struct rig *rig = &sim->rig;
+    rig_flush(rig);
+    uint64_t until_ms = rig->now_ms + simulation_below(sim, 100);
+    if (rig->wake_ms < until_ms) until_ms = rig->wake_ms;
+    if (until_ms > rig->now_ms) rig_jump(rig, until_ms - rig->now_ms);
+}
+
+static void advance_commit(struct simulation *sim) {
+    struct rig *rig = &sim->rig;
+    if (!rig->batch) {
+        rig_flush(rig);
+    } else if (!rig->written) {
+        rig_write(rig);
+    } else {
+        rig_report(rig);
+        simulation_check(sim, false);
+        check_keys(rig);
+    }
+}
+
+static void use_link(struct simulation *sim, struct client *client) {
+    if (client->deaf && one_in(sim, 100)) client->deaf = false;
+    if (one_in(sim, 2) && client_deliver(client)) return;
+    if (!client->deaf && client_read(client)) return;
+    if (!client_deliver(client)) behaviour_act(sim, client);
+}
+
+void simulation_step(struct simulation *sim) {
+    struct rig *rig = &sim->rig;
+    struct client *client = rig->clients[simulation_below(sim, rig->client_count)];
+    uint32_t roll = simulation_below(sim, 100);
+    if (one_in(sim, 50 * (size_t)sim->calm)) {
+        misfortune(sim, client);
+    } else if (one_in(sim, 500)) {
+        simulation_settle(sim);
+    } else if (roll < 5) {
+        pass_time(sim);
+    } else if (roll < 7 && rig->thought_count) {
+        sim->feats->bot_thoughts++;
+        rig_finish_thought(rig, simulation_below(sim, rig->thought_count));
+    } else if (roll < 10 + 3 * sim->store_speed) {
+        advance_commit(sim);
+    } else {
+        use_link(sim, client);
+    }
+    simulation_check(sim, true);
+}
+
+/* With everyone gone, clocks run out, gardens bloom, and memory empties. */
+static void check_winding_down(struct simulation *sim) {
+    struct rig *rig = &sim->rig;
+    for (int second = 0; second < 60; second++) {
+        rig_wait(rig, 1000);
+        while (rig->thought_count) rig_finish_thought(rig, 0);
+        simulation_check(sim, false);
+        if (!core_stats(rig->core)->rooms) return;
+    }
+    rig_fail("rooms stayed in memory with no one there");
+}
+
+void simulation_close(struct simulation *sim) {
+    for (size_t i = 0; i < sim->rig.client_count; i++) sim->rig.clients[i]->deaf = false;
+    simulation_settle(sim);
+    for (size_t i = 0; i < sim->rig.client_count; i++) client_drop(sim->rig.clients[i]);
+    check_winding_down(sim);
+    restart(sim, false);
+    rig_close(&sim->rig);
+    ledger_free(&sim->ledger);
+}

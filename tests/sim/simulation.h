@@ -1,0 +1,64 @@
+/* A crowd of clients and a run of bad luck, all drawn from one seed, with the invariants checked
+ * after each step. */
+#ifndef MEADOW_SIMULATION_H
+#define MEADOW_SIMULATION_H
+
+#include "ledger.h"
+
+enum { SIMULATION_PEOPLE = 6, SIMULATION_RUMOURS = 12 };
+
+/* What a run got to, so that a run which tests nothing can be told from one that passes. */
+#define SIMULATION_FEATS(X)                                                                        \
+    X(moves)                                                                                       \
+    X(results) X(rated_results) X(seasons) X(timeouts) X(forfeits) X(bot_thoughts) X(pairings)     \
+        X(private_entries) X(spectator_chats) X(dropped_links) X(resent_moves) X(takeovers)        \
+            X(skipped_spectators) X(revoked_keys) X(loaded_rooms) X(expired_rooms)                 \
+                X(refused_rooms) X(stalls) X(crashes_before_commit) X(crashes_after_commit)        \
+                    X(clean_stops)
+
+struct feats {
+#define X(name) uint64_t name;
+    SIMULATION_FEATS(X)
+#undef X
+};
+
+/* Must not move. */
+struct simulation {
+    struct rig rig;
+    struct ledger ledger;
+    struct feats *feats;
+    uint64_t chance;
+    bool tracing;
+    uint32_t calm, store_speed; /* Differ from seed to seed. */
+    /* What people pass on to each other. */
+    char link_codes[SIMULATION_PEOPLE][CLIENT_WORD_SIZE];
+    struct rumour {
+        char room[TEXT_ROOM_SIZE], secret[CLIENT_WORD_SIZE], game_id[MIRROR_WORD_SIZE];
+    } rumours[SIMULATION_RUMOURS];
+};
+
+/* Adds to `feats`. */
+void simulation_open(struct simulation *sim, uint64_t seed, struct feats *feats);
+void simulation_step(struct simulation *sim);
+/* For a step made from outside. `single` is as for check_core. */
+void simulation_check(struct simulation *sim, bool single);
+/* Lets everything that is under way finish, checking as it goes. */
+void simulation_settle(struct simulation *sim);
+/* Makes the last checks too. */
+void simulation_close(struct simulation *sim);
+
+/* For behaviour.c. */
+
+uint32_t simulation_below(struct simulation *sim, size_t bound);
+static inline bool one_in(struct simulation *sim, size_t odds) {
+    return simulation_below(sim, odds) == 0;
+}
+
+/* behaviour.c: what the people do. */
+
+void behaviour_add_clients(struct simulation *sim);
+void behaviour_act(struct simulation *sim, struct client *client);
+void behaviour_react(struct simulation *sim, struct client *client, const Meadow__Event *event,
+                     const Meadow__Request *request);
+
+#endif
