@@ -1,0 +1,23 @@
+# Other builds only compile the targets, which keeps them in step with the code and lets them be
+# linted.
+add_custom_target(fuzzers)
+function(meadow_fuzzer name)
+  set(target fuzz_${name})
+  if(MEADOW_SANITIZE MATCHES fuzzer)
+    add_executable(${target} ${target}.c)
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${target} OBJECT ${target}.c)
+  endif()
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Werror)
+  target_link_libraries(${target} PRIVATE ${ARGN})
+  add_dependencies(fuzzers ${target})
+endfunction()
+
+meadow_fuzzer(wire wire)
+meadow_fuzzer(text record)
+meadow_fuzzer(setup config meadow_client)
+meadow_fuzzer(mirror mirror record)
+meadow_fuzzer(stored simulation)
+meadow_fuzzer(requests simulation)
