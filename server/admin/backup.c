@@ -138,7 +138,10 @@ static bool verify(const char *path, const char *shown_as, struct audit_totals *
 static bool find_data(const char *directory, char database[PATH_MAX], struct noise_keypair *key) {
     char path[PATH_MAX], problem[STORE_PROBLEM_SIZE];
     if (access(data_directory_join(database, directory, STORE_SQLITE_FILE), R_OK) != 0)
-        return fail("read", database, strerror(errno));
+        return fail("read", database,
+                    errno == ENOENT
+                        ? "there is none; give the --data of a server that runs on SQLite"
+                        : strerror(errno));
     if (access(data_directory_join(path, directory, DATA_KEY_FILE), R_OK) != 0)
         return fail("read", path, strerror(errno));
     if (keyfile_load_or_create(path, key, problem, sizeof problem)) return true;

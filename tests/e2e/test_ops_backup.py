@@ -64,7 +64,7 @@ def test_nothing_is_overwritten_or_left_half_made(world, stopped):
     good = file.read_bytes()
     assert "exists" in ctl_failure(stopped.data, "backup", file)
     assert "not empty" in ctl_failure(stopped.data, "restore", file)
-    assert "No such file" in ctl_failure(world.folder / "typo", "backup", world.folder / "other")
+    assert "there is none" in ctl_failure(world.folder / "typo", "backup", world.folder / "other")
     assert file.read_bytes() == good and not list(world.folder.glob("other*"))
     copy = world.folder / "copy"
     for bad, says in ((good[:-1], "cut short"), (b"", "not a Meadow backup"),

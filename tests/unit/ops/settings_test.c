@@ -1,0 +1,99 @@
+#include "setting_sources.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+
+static struct settings settings;
+static char problem[SETTING_PROBLEM_SIZE];
+
+static bool read_bytes(const char *bytes, size_t size) {
+    char path[] = "settings-XXXXXX";
+    int file = mkstemp(path);
+    assert_int_equal(write(file, bytes, size), size);
+    close(file);
+    settings_preset(&settings);
+    bool good = settings_read_file(path, &settings, problem);
+    unlink(path);
+    return good;
+}
+
+static void a_file_means_the_same_however_it_was_saved(void **state) {
+    (void)state;
+    static const char *const files[] = {
+        "[rooms]\nidle_ms = 7\n[log]\nformat = json\n",
+        "\xef\xbb\xbf[rooms]\r\nidle_ms=7\r\n\r\n[log]\r\nformat=json",
+        "[rooms]\ridle_ms = 7\r[log]\rformat = json\r",
+        "[ Rooms ]\n\tIDLE-MS\t=\t7  \n  [LOG]# logs\n    Format: JSON\n",
+        "; top\n[rooms] ; r\nidle_ms = 7 # ms\n[log]\nformat = \"json\" ; quoted\n",
+        "rooms.idle_ms\xc2\xa0=\xc2\xa0'7'\n[rooms]\nlog.format = json\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        if (!read_bytes(files[i], strlen(files[i]))) fail_msg("%zu: %s", i, problem);
+        assert_int_equal(settings.core.room_idle_ms, 7);
+        assert_int_equal(settings.log.format, LOG_FORMAT_JSON);
+    }
+    static const char utf16[] = "\xff\xfel\0o\0g\0.\0f\0o\0r\0m\0a\0t\0=\0j\0s\0o\0n\0";
+    assert_true(read_bytes(utf16, sizeof utf16 - 1));
+    assert_int_equal(settings.log.format, LOG_FORMAT_JSON);
+}
+
+static void a_mistake_names_its_line_and_cause(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"[limts]\n\nconnections = 5", "line 3: there is no setting called \"limts.connections\"; "
+                                       "the nearest is \"limits.connections\""},
+        {"[server]\nlevel = info", "the nearest is \"log.level\""},
+        {"[log]\nlevel = warn", "line 2: log.level takes debug|info|warning|error, not \"warn\"; "
+                                "the nearest is \"warning\""},
+        {"[limits]\nconnections = 1,000", "line 2: limits.connections takes a whole number"},
+        {"[limits]\nconnections = -1", "from 1 to"},
+        {"[limits]\nconnections =", "from 1 to"},
+        {"[limits]\nconnections = 1\nconnections = 2",
+         "line 3: limits.connections is already set on line 2"},
+        {"[limits]\nconnections 5\nother = 1", "line 2: expected KEY = VALUE"},
+        {"\n[limits] connections = 5", "line 2: a section's line"},
+        {"[server]\nlisten = 7337", "line 2: server.listen takes HOST:PORT"},
+        {"[server]\ntrust = 10.0.0.0/33", "not \"10.0.0.0/33\""},
+        {"[log]\nlevel = \x1b[2J", "not \"?[2J\""},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_false(read_bytes(cases[i][0], strlen(cases[i][0])));
+        if (!strstr(problem, cases[i][1])) fail_msg("%zu: %s", i, problem);
+    }
+}
+
+static void a_long_line_is_never_cut_in_silence(void **state) {
+    (void)state;
+    char text[5000] = "# ";
+    memset(text + 2, 'x', sizeof text - 2);
+    assert_true(read_bytes(text, sizeof text));
+    memcpy(text, "server.data = ", 14);
+    assert_false(read_bytes(text, sizeof text));
+    assert_non_null(strstr(problem, "line 1: the line is too long"));
+}
+
+static void addresses_add_up_over_lines(void **state) {
+    (void)state;
+    static const char text[] = "[server]\ntrust = 10.1.2.3/12, ::1\ntrust = 2001:DB8::1/64\n";
+    static const char *const expected[] = {"10.0.0.0/12", "::1", "2001:db8::/64"};
+    assert_true(read_bytes(text, strlen(text)));
+    assert_int_equal(settings.net.trusted.count, COUNT_OF(expected));
+    char shown[ADDRESS_TEXT_SIZE];
+    for (size_t i = 0; i < COUNT_OF(expected); i++)
+        assert_string_equal(address_range_format(&settings.net.trusted.ranges[i], shown),
+                            expected[i]);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_file_means_the_same_however_it_was_saved),
+        cmocka_unit_test(a_mistake_names_its_line_and_cause),
+        cmocka_unit_test(a_long_line_is_never_cut_in_silence),
+        cmocka_unit_test(addresses_add_up_over_lines),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
