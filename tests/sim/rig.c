@@ -14,6 +14,7 @@ void (*rig_on_failure)(void) = abort;
 void rig_fail(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
+    fflush(stdout);
     fputs("broken invariant: ", stderr);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
