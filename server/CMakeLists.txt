@@ -16,5 +16,6 @@ add_subdirectory(runtime)
 add_subdirectory(net)
 add_subdirectory(admin)
 add_subdirectory(cluster)
+add_subdirectory(http)
 
-meadow_program(meadowd admin net cluster)
+meadow_program(meadowd admin net cluster http)

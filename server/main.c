@@ -4,6 +4,7 @@
 #include "control.h"
 #include "control_socket.h"
 #include "data_directory.h"
+#include "http.h"
 #include "listen.h"
 #include "log.h"
 #include "net.h"
@@ -38,6 +39,8 @@ struct server {
     struct cluster *cluster; /* NULL for a server on its own. */
     struct control *control;
     uint64_t grace_ends_ms; /* 0 until the server is told to stop. */
+    struct http_listeners http_listeners;
+    struct http *http;
     uv_signal_t signals[3];
     uv_timer_t stop_deadline, grace, heartbeat;
 };
@@ -141,6 +144,20 @@ static int listen_for_commands(const char *directory) {
     return listener;
 }
 
+static void open_ports(struct server *server, int listener) {
+    size_t descriptors = raise_descriptor_limit();
+    size_t for_http = http_descriptors(&server->settings, server->http_listeners, descriptors);
+    server->net = net_start(server->engine, listener, &server->settings.net, &server->data.key,
+                            descriptors - for_http);
+    server->http = http_start(&(struct http_setup){.engine = server->engine,
+                                                   .net = server->net,
+                                                   .settings = &server->settings,
+                                                   .key = &server->data.key,
+                                                   .players_listener = listener,
+                                                   .listeners = server->http_listeners,
+                                                   .descriptors = for_http});
+}
+
 static void serve(struct server *server, int listener, int commands) {
     server->engine =
         engine_start(&server->loop, &server->settings.core, server->data.store, server->data.boot);
@@ -152,8 +169,7 @@ static void serve(struct server *server, int listener, int commands) {
             _Exit(EXIT_FAILURE);
         }
     }
-    server->net = net_start(server->engine, listener, &server->settings.net, &server->data.key,
-                            raise_descriptor_limit());
+    open_ports(server, listener);
     server->control = control_start(server->engine, commands, server->settings.data,
                                     (struct control_host){server, reload, drain});
     handle_signals(server);
@@ -161,16 +177,19 @@ static void serve(struct server *server, int listener, int commands) {
     char address[ADDRESS_TEXT_SIZE];
     listen_address(listener, address);
     printf("listening on %s\n", address);
+    http_print_addresses(server->http_listeners);
     fflush(stdout);
     log_line(LOG_LEVEL_INFO, "version " MEADOW_VERSION " is ready on %s, with data in %s", address,
              server->settings.data);
     service_notify_ready();
     uv_run(&server->loop, UV_RUN_DEFAULT);
 
+    http_stop(server->http);
     uv_walk(&server->loop, close_handle, NULL);
     uv_run(&server->loop, UV_RUN_DEFAULT);
     engine_free(server->engine);
     if (server->cluster) cluster_free(server->cluster);
+    http_free(server->http);
     net_free(server->net);
     uv_loop_close(&server->loop);
     log_flush();
@@ -193,7 +212,8 @@ int main(int argc, char **argv) {
         !data_directory_open(&server.data, server.settings.data, &server.settings.cluster))
         return EXIT_FAILURE;
     int listener = service_listen(SERVICE_PLAYERS, server.settings.listen, "--listen");
-    int commands = listener >= 0 ? listen_for_commands(server.settings.data) : -1;
+    bool listening = listener >= 0 && http_listen(&server.settings, &server.http_listeners);
+    int commands = listening ? listen_for_commands(server.settings.data) : -1;
     if (commands >= 0) serve(&server, listener, commands);
     data_directory_close(&server.data);
     if (commands < 0) return EXIT_FAILURE;

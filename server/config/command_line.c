@@ -15,6 +15,7 @@ static const struct option flags[] = {
     {"data", required_argument, NULL, 'k'},      {"listen", required_argument, NULL, 'k'},
     {"advertise", required_argument, NULL, 'k'}, {"trust", required_argument, NULL, 'k'},
     {"postgres", required_argument, NULL, 'K'},  {"nats", required_argument, NULL, 'K'},
+    {"http", required_argument, NULL, 'k'},      {"metrics", required_argument, NULL, 'k'},
     {"set", required_argument, NULL, 's'},       {"config", required_argument, NULL, 'c'},
     {"check-config", no_argument, NULL, 'C'},    {"example-config", no_argument, NULL, 'e'},
     {"reference", no_argument, NULL, 'r'},       {"help", no_argument, NULL, 'h'},
@@ -24,7 +25,7 @@ static const struct option flags[] = {
 static void print_help(void) {
     puts("usage: meadowd [--data DIR] [--listen HOST:PORT] [--advertise HOST:PORT]\n"
          "               [--trust CIDR]... [--config FILE] [--set SECTION.KEY=VALUE]...\n"
-         "               [--postgres URI --nats URL]\n\n"
+         "               [--http HOST:PORT] [--metrics HOST:PORT] [--postgres URI --nats URL]\n\n"
          "The Meadow game server. --NAME VALUE is short for --set server.NAME=VALUE.\n"
          "Flags override variables named MEADOWD_SECTION_KEY, which override the file.\n\n"
          "  --config FILE     read this INI file, now and on SIGHUP (default: $MEADOWD_CONFIG)\n"

@@ -23,10 +23,16 @@ struct cluster_settings {
     uint32_t lease_ms;
 };
 
+struct http_settings {
+    char listen[SETTING_TEXT_SIZE], metrics[SETTING_TEXT_SIZE];
+    uint32_t connections, connections_per_address, header_bytes, request_s, stalled_s;
+};
+
 /* Must not move: `core` points into it. */
 struct settings {
     char data[SETTING_TEXT_SIZE], listen[SETTING_TEXT_SIZE], advertise[SETTING_TEXT_SIZE];
     struct net_settings net;
+    struct http_settings http;
     struct core_settings core;
     struct cluster_settings cluster;
     struct log_settings log;

@@ -129,7 +129,9 @@ struct net *net_start(struct engine *engine, int listener, const struct net_sett
     _Exit(EXIT_FAILURE);
 }
 
-const struct net_stats *net_stats(const struct net *net) {
+const struct net_stats *net_stats(struct net *net) {
+    size_t wanted = net->settings->connections;
+    net->stats.max_connections = wanted < net->max_descriptors ? wanted : net->max_descriptors;
     return &net->stats;
 }
 

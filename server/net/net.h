@@ -9,7 +9,7 @@
 struct net;
 
 struct net_stats {
-    size_t connections, unauthenticated, output_backlog_bytes;
+    size_t connections, max_connections, unauthenticated, output_backlog_bytes;
     uint64_t slow_readers_closed;
 };
 
@@ -17,7 +17,7 @@ struct net_stats {
  * `max_descriptors` connections, whatever the settings say. */
 struct net *net_start(struct engine *engine, int listener, const struct net_settings *settings,
                       const struct noise_keypair *key, size_t max_descriptors);
-const struct net_stats *net_stats(const struct net *net);
+const struct net_stats *net_stats(struct net *net);
 /* Those who are signing in can still finish. */
 void net_stop_accepting(struct net *net);
 /* Also turns away those still in their handshakes. The core closes the other connections. */

@@ -23,6 +23,9 @@ struct engine {
     uv_idle_t keep_awake;
     uv_timer_t alarm;
     uint64_t told_ms;
+    struct meter meter;
+    uint64_t woke_ns;  /* When this pass first used the core. 0 between passes. */
+    uint64_t alarm_ns; /* When the alarm is due, or 0. */
     size_t peak_population;
     const char *trouble;
     _Atomic bool stopping;
@@ -40,7 +43,12 @@ uv_loop_t *engine_loop(const struct engine *engine) {
     return engine->loop;
 }
 
+const struct meter *engine_meter(const struct engine *engine) {
+    return &engine->meter;
+}
+
 struct core *engine_core(struct engine *engine) {
+    if (!engine->woke_ns) engine->woke_ns = uv_hrtime();
     if (engine->told_ms != uv_now(engine->loop)) {
         engine->told_ms = uv_now(engine->loop);
         core_set_time(engine->core, engine->told_ms, time(NULL));
@@ -49,11 +57,17 @@ struct core *engine_core(struct engine *engine) {
 }
 
 static void commit(void *context, struct batch *batch) {
-    committer_submit(&((struct engine *)context)->committer, batch);
+    struct engine *engine = context;
+    committer_submit(&engine->committer, batch);
+    meter_note_moves(&engine->meter, core_stats(engine->core)->moves, engine->woke_ns);
+    meter_commit_started(&engine->meter, uv_hrtime());
 }
 
 static void committed(void *context) {
-    core_committed(engine_core(context));
+    struct engine *engine = context;
+    uint64_t durable_ns = uv_hrtime();
+    core_committed(engine_core(engine));
+    meter_commit_ended(&engine->meter, durable_ns, uv_hrtime());
 }
 
 static bool out_of_time(void *context) {
@@ -116,6 +130,15 @@ static void close_handles(struct engine *engine) {
     uv_close((uv_handle_t *)&engine->alarm, NULL);
 }
 
+/* An alarm that rings late counts too: the process was stopped, or had no processor. */
+static void time_pass(struct engine *engine) {
+    meter_note_moves(&engine->meter, core_stats(engine->core)->moves, engine->woke_ns);
+    bool late = engine->alarm_ns && engine->alarm_ns < engine->woke_ns;
+    histogram_add(&engine->meter.lag_ns, uv_hrtime() - (late ? engine->alarm_ns : engine->woke_ns),
+                  1);
+    engine->woke_ns = engine->alarm_ns = 0;
+}
+
 static void make_pass(uv_prepare_t *pass) {
     struct engine *engine = pass->data;
     bool busy = false;
@@ -125,6 +148,7 @@ static void make_pass(uv_prepare_t *pass) {
     for (struct engine_hook *hook = engine->hooks; hook; hook = hook->next)
         busy |= hook->after_flush && hook->after_flush(hook->context);
     return_freed_memory(engine);
+    time_pass(engine);
 
     if (engine->stopping && core_settled(engine->core)) {
         close_handles(engine);
@@ -133,6 +157,7 @@ static void make_pass(uv_prepare_t *pass) {
     } else {
         uv_idle_stop(&engine->keep_awake);
         uv_timer_start(&engine->alarm, on_alarm, wake_ms - engine->told_ms, 0);
+        if (wake_ms != CORE_NEVER) engine->alarm_ns = (wake_ms + 1) * 1000000;
     }
 }
 
@@ -141,6 +166,7 @@ struct engine *engine_start(uv_loop_t *loop, const struct core_settings *setting
     struct engine *engine = allocate(sizeof *engine);
     engine->loop = loop;
     uv_update_time(loop);
+    meter_start(&engine->meter);
     struct core_host host = {engine, commit, think, make_random};
     engine->core = core_create(settings, host, boot, uv_now(loop), time(NULL));
     engine->committer =

@@ -4,6 +4,7 @@
 #define MEADOW_ENGINE_H
 
 #include "core.h"
+#include "meter.h"
 #include "store.h"
 
 #include <uv.h>
@@ -25,6 +26,7 @@ struct engine *engine_start(uv_loop_t *loop, const struct core_settings *setting
 uv_loop_t *engine_loop(const struct engine *engine);
 /* The core, with its time brought up to date. */
 struct core *engine_core(struct engine *engine);
+const struct meter *engine_meter(const struct engine *engine);
 /* The hook must live until the engine has stopped. */
 void engine_add_hook(struct engine *engine, struct engine_hook *hook);
 /* Commits what is pending, says goodbye to every session, then closes its own handles. */

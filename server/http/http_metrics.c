@@ -1,0 +1,138 @@
+#include "http_metrics.h"
+
+#include "http_channel.h"
+#include "http_site.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static const double NS_PER_S = 1e9;
+
+__attribute__((format(printf, 2, 3))) static void put(struct buffer *out, const char *format, ...) {
+    char line[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    buffer_append(out, line, strlen(line));
+}
+
+static void declare(struct buffer *out, const char *name, const char *type, const char *help) {
+    put(out, "# HELP %s %s\n# TYPE %s %s\n", name, help, name, type);
+}
+
+/* By Prometheus's custom, the name tells a counter from a gauge. */
+static void put_number(struct buffer *out, const char *name, uint64_t value, const char *help) {
+    declare(out, name, strstr(name, "_total") ? "counter" : "gauge", help);
+    put(out, "%s %" PRIu64 "\n", name, value);
+}
+
+static void put_histogram(struct buffer *out, const char *name, const struct histogram *histogram,
+                          double unit, const char *help) {
+    declare(out, name, "histogram", help);
+    uint64_t count = 0;
+    for (size_t i = 0; i < HISTOGRAM_BOUNDS; i++)
+        put(out, "%s_bucket{le=\"%g\"} %" PRIu64 "\n", name, (double)histogram->bounds[i] / unit,
+            count += histogram->counts[i]);
+    count += histogram->counts[HISTOGRAM_BOUNDS];
+    put(out, "%s_bucket{le=\"+Inf\"} %" PRIu64 "\n%s_sum %.15g\n%s_count %" PRIu64 "\n", name,
+        count, name, (double)histogram->sum / unit, name, count);
+}
+
+static void put_core(struct buffer *out, struct core *core) {
+    const struct core_stats *stats = core_stats(core);
+    put_number(out, "meadow_players_online", stats->accounts, "Accounts with a connection.");
+    put_number(out, "meadow_rooms", stats->rooms, "Rooms in memory.");
+    put_number(out, "meadow_seekers", stats->seekers, "Players who wait for an opponent.");
+    put_number(out, "meadow_bots_thinking", stats->bots_thinking, "Bots choosing a move.");
+    put_number(out, "meadow_bots_waiting", stats->bots_waiting, "Bots in line to think.");
+    put_number(out, "meadow_moves_total", stats->moves, "Moves and garden rounds played.");
+    put_number(out, "meadow_games_finished_total", stats->games_finished, "Games finished.");
+    put_number(out, "meadow_spectators_skipped_total", stats->spectators_skipped,
+               "Times that a slow spectator skipped to the latest board.");
+    put_number(out, "meadow_commit_backlog_bytes", core_backlog_bytes(core),
+               "Bytes that wait for the next commit.");
+    put_number(out, "meadow_paused", core_paused(core), "1 while play waits for the store.");
+    declare(out, "meadow_refusals_total", "counter", "Refused requests and connections.");
+    for (size_t i = 0; i < CORE_MAX_REFUSAL_CODES && stats->refusals[i].code; i++)
+        put(out, "meadow_refusals_total{reason=\"%s\"} %" PRIu64 "\n", stats->refusals[i].code,
+            stats->refusals[i].count);
+}
+
+static void put_timings(struct buffer *out, const struct meter *meter) {
+    put_histogram(out, "meadow_commit_seconds", &meter->commit_ns, NS_PER_S,
+                  "From handing a batch to the store until it is durable.");
+    put_histogram(out, "meadow_commit_batch_moves", &meter->batch_moves, 1, "Moves in a commit.");
+    put_histogram(out, "meadow_move_latency_seconds", &meter->move_ns, NS_PER_S,
+                  "From reading a move until it is durable and sent to the players.");
+    put_histogram(out, "meadow_loop_lag_seconds", &meter->lag_ns, NS_PER_S,
+                  "From when the event loop had work until it could look for more.");
+}
+
+static void put_net(struct buffer *out, const struct net_stats *stats) {
+    put_number(out, "meadow_connections", stats->connections, "Connections to the players' port.");
+    put_number(out, "meadow_connections_limit", stats->max_connections,
+               "Connections that the players' port can take.");
+    put_number(out, "meadow_connections_unauthenticated", stats->unauthenticated,
+               "Connections that have yet to sign in.");
+    put_number(out, "meadow_output_backlog_bytes", stats->output_backlog_bytes,
+               "Bytes that wait for slow readers on the players' port.");
+    put_number(out, "meadow_slow_readers_closed_total", stats->slow_readers_closed,
+               "Connections closed for not reading.");
+}
+
+static void put_http(struct buffer *out, const struct http *http) {
+    const struct feeds *feeds = &http->feeds;
+    put_number(out, "meadow_http_connections", http->site.places.taken,
+               "HTTP connections, with the watchers.");
+    put_number(out, "meadow_http_connections_limit", http->site.max_connections,
+               "Connections that the HTTP port can take.");
+    put_number(out, "meadow_http_watchers", feeds->watchers, "Open watch streams.");
+    put_number(out, "meadow_http_rooms_watched", channels_count(http), "Rooms with a stream.");
+    put_number(out, "meadow_http_lookups_waiting", http->queries.waiting_count,
+               "HTTP requests in line for the store.");
+    put_number(out, "meadow_http_backlog_bytes", feeds->backlog_bytes,
+               "Bytes that wait for slow watchers.");
+    put_number(out, "meadow_http_watchers_skipped_total", feeds->skipped,
+               "Times that a slow watcher skipped to the latest board.");
+    put_number(out, "meadow_http_slow_readers_closed_total", feeds->stalled_closed,
+               "Watchers closed for not reading.");
+    declare(out, "meadow_http_responses_total", "counter", "HTTP responses by class of status.");
+    static const int classes[] = {2, 4, 5};
+    for (size_t i = 0; i < COUNT_OF(classes); i++)
+        put(out, "meadow_http_responses_total{class=\"%dxx\"} %" PRIu64 "\n", classes[i],
+            http->site.responses[classes[i]]);
+}
+
+static double seconds_of(uv_timeval_t time) {
+    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
+static void put_process(struct buffer *out, const struct http *http) {
+    size_t resident;
+    uv_rusage_t usage;
+    put_number(out, "process_start_time_seconds", (uint64_t)http->started_unix,
+               "When the server started, in Unix time.");
+    if (uv_resident_set_memory(&resident) == 0)
+        put_number(out, "process_resident_memory_bytes", resident, "Resident memory.");
+    if (uv_getrusage(&usage) != 0) return;
+    declare(out, "process_cpu_seconds_total", "counter", "User and system CPU time.");
+    put(out, "process_cpu_seconds_total %.6f\n",
+        seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime));
+}
+
+void metrics_write(struct http *http, struct buffer *out) {
+    const struct settings *settings = http->setup.settings;
+    declare(out, "meadow_build_info", "gauge", "Always 1.");
+    put(out, "meadow_build_info{version=\"" MEADOW_VERSION "\"} 1\n");
+    put_number(out, "meadow_ready", !http_trouble(http), "1 while /readyz answers 200.");
+    put_number(out, "meadow_commit_backlog_limit_bytes", settings->core.commit_backlog_bytes,
+               "The commit backlog at which the server stops reading requests.");
+    put_core(out, engine_core(http->setup.engine));
+    put_timings(out, engine_meter(http->setup.engine));
+    put_net(out, net_stats(http->setup.net));
+    put_http(out, http);
+    put_process(out, http);
+}

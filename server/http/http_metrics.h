@@ -1,0 +1,11 @@
+/* The server's figures as Prometheus text. Every label is the server's own word. */
+#ifndef MEADOW_HTTP_METRICS_H
+#define MEADOW_HTTP_METRICS_H
+
+#include "buffer.h"
+
+struct http;
+
+void metrics_write(struct http *http, struct buffer *out);
+
+#endif

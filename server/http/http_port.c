@@ -1,0 +1,211 @@
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for accept4 */
+#include "http_site.h"
+#include "http_visit.h"
+#include "log.h"
+
+#include <errno.h>
+#include <netinet/tcp.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <utlist.h>
+
+enum {
+    ACCEPTS_PER_PASS = 8,
+    /* Left alone, the kernel would queue megabytes for each client that stops reading. */
+    MAX_UNSENT_KERNEL_BYTES = 16 * 1024,
+};
+
+static const struct failure
+    FULL = {503, "http_full", "The server has all the connections it can take. Try again later."},
+    CROWDING = {429, "http_too_many_connections", "Your address has too many connections."},
+    TOO_SLOW = {408, "http_timeout", "The request took too long to arrive."},
+    MALFORMED = {400, "http_bad_request", "That was not an HTTP request."};
+
+void port_count_failure(struct port *port, const struct failure *failure) {
+    core_count_refusal(engine_core(port->http->setup.engine), failure->code);
+}
+
+static void refuse(struct port *port, int socket, const struct failure *failure) {
+    port_count_failure(port, failure);
+    port->responses[failure->status / 100]++;
+    response_refuse(socket, failure);
+}
+
+struct visit *visit_of(struct MHD_Connection *connection) {
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+}
+
+void visit_restart_clock(struct visit *visit) {
+    struct port *port = visit->port;
+    if (visit->prev) DL_DELETE(port->visits, visit);
+    visit->started_ms = uv_now(port->serving.loop);
+    DL_APPEND(port->visits, visit);
+}
+
+/* libmicrohttpd hangs up in silence on some request lines that it cannot parse. */
+static bool was_left_unanswered(const struct visit *visit) {
+    return visit->stage == VISIT_READING && !visit->reused && response_is_owed(visit->socket);
+}
+
+static void free_visit(struct visit *visit) {
+    if (visit->response) MHD_destroy_response(visit->response);
+    place_give_back(&visit->place);
+    DL_DELETE(visit->port->visits, visit);
+    free(visit);
+}
+
+static void on_connection(void *context, struct MHD_Connection *connection, void **slot,
+                          enum MHD_ConnectionNotificationCode change) {
+    struct port *port = context;
+    if (change == MHD_CONNECTION_NOTIFY_STARTED) {
+        port->arriving->connection = connection;
+        *slot = port->arriving;
+        port->arriving = NULL;
+        return;
+    }
+    struct visit *visit = *slot;
+    if (was_left_unanswered(visit)) refuse(port, visit->socket, &MALFORMED);
+    free_visit(visit);
+}
+
+static void on_completed(void *context, struct MHD_Connection *connection, void **request,
+                         enum MHD_RequestTerminationCode why) {
+    (void)context, (void)request, (void)why;
+    struct visit *visit = visit_of(connection);
+    if (visit->stage == VISIT_TAKEN) return;
+    visit->stage = VISIT_READING;
+    visit->reused = true;
+    visit_restart_clock(visit);
+}
+
+/* A NUL would cut the text short, and so make it name something else. */
+static size_t unescape(void *context, struct MHD_Connection *connection, char *text) {
+    (void)context, (void)connection;
+    return strstr(text, "%00") ? strlen(text) : MHD_http_unescape(text);
+}
+
+/* A proxy on this machine speaks for many, and sets its own limits. */
+static bool is_exempt(const struct settings *settings, const uint8_t address[16]) {
+    static const uint8_t ipv4_loopback[16] = {[10] = 0xff, 0xff, 127, 0, 0, 1};
+    return !memcmp(address, ipv4_loopback, 16) || !memcmp(address, &in6addr_loopback, 16) ||
+           address_ranges_hold(&settings->net.trusted, address);
+}
+
+static void admit(struct port *port, int socket, const struct sockaddr_storage *from,
+                  socklen_t size) {
+    const struct settings *settings = port->http->setup.settings;
+    uint8_t address[16];
+    address_from_socket(from, address);
+    struct visit *visit = allocate(sizeof *visit);
+    *visit = (struct visit){.port = port, .socket = socket};
+    visit_restart_clock(visit);
+    bool crowding = place_take(&port->places, address, &visit->place) >
+                        settings->http.connections_per_address &&
+                    !is_exempt(settings, address);
+    port->arriving = visit;
+    if (crowding || port->places.taken > port->max_connections) {
+        refuse(port, socket, crowding ? &CROWDING : &FULL);
+        close(socket);
+    } else {
+        /* Closes the socket if it fails. */
+        MHD_add_connection(port->daemon, socket, (const struct sockaddr *)from, size);
+        port->due = true;
+    }
+    if (port->arriving) free_visit(port->arriving);
+    port->arriving = NULL;
+}
+
+static void on_acceptable(uv_poll_t *poll, int status, int events) {
+    (void)status, (void)events;
+    struct port *port = poll->data;
+    for (int i = 0; i < ACCEPTS_PER_PASS; i++) {
+        struct sockaddr_storage from;
+        socklen_t size = sizeof from;
+        int socket =
+            accept4(port->listener, (struct sockaddr *)&from, &size, SOCK_NONBLOCK | SOCK_CLOEXEC);
+        if (socket < 0) {
+            /* Until the next sweep: out of descriptors, the loop would spin. */
+            if (errno == EMFILE || errno == ENFILE || errno == ENOMEM) uv_poll_stop(poll);
+            return;
+        }
+        admit(port, socket, &from, size);
+    }
+}
+
+static void on_readable(uv_poll_t *poll, int status, int events) {
+    (void)status, (void)events;
+    ((struct port *)poll->data)->due = true;
+}
+
+static void watch_descriptor(struct port *port, uv_poll_t *poll, int descriptor, uv_poll_cb ready) {
+    uv_poll_init(engine_loop(port->http->setup.engine), poll, descriptor);
+    poll->data = port;
+    uv_poll_start(poll, UV_READABLE, ready);
+    uv_unref((uv_handle_t *)poll);
+}
+
+void port_open(struct port *port, struct http *http, int listener, port_router *router,
+               size_t max_connections) {
+    static const int on = 1, unsent_bytes = MAX_UNSENT_KERNEL_BYTES;
+    *port = (struct port){.http = http, .router = router, .listener = listener};
+    if (listener < 0) return;
+    port->max_connections = max_connections;
+    /* Accepted sockets inherit these. Keep-alive finds watchers that vanish from a quiet room. */
+    setsockopt(listener, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+    setsockopt(listener, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &unsent_bytes, sizeof unsent_bytes);
+    setsockopt(listener, SOL_SOCKET, SO_KEEPALIVE, &on, sizeof on);
+    setsockopt(listener, IPPROTO_TCP, TCP_KEEPIDLE, &(int){60}, sizeof(int));
+    /* With MHD_USE_TURBO a connection is closed without shutdown(), so a copy of its descriptor
+     * lives on: visit_take_socket depends on that. */
+    port->daemon = MHD_start_daemon(
+        MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET | MHD_ALLOW_SUSPEND_RESUME | MHD_USE_TURBO, 0,
+        NULL, NULL, visit_handle, NULL, MHD_OPTION_NOTIFY_CONNECTION, on_connection, port,
+        MHD_OPTION_NOTIFY_COMPLETED, on_completed, NULL, MHD_OPTION_UNESCAPE_CALLBACK, unescape,
+        NULL, MHD_OPTION_CONNECTION_LIMIT, (unsigned)max_connections + PORT_MAX_HANDING_OVER,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)http->setup.settings->http.header_bytes,
+        MHD_OPTION_STRICT_FOR_CLIENT, 1, MHD_OPTION_END);
+    if (!port->daemon) {
+        log_line(LOG_LEVEL_ERROR, "cannot start libmicrohttpd: %s", strerror(errno));
+        _Exit(EXIT_FAILURE);
+    }
+    watch_descriptor(port, &port->accepting, listener, on_acceptable);
+    watch_descriptor(port, &port->serving,
+                     MHD_get_daemon_info(port->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd,
+                     on_readable);
+}
+
+bool port_run(struct port *port) {
+    if (!port->due) return false;
+    port->due = false;
+    MHD_run(port->daemon);
+    MHD_UNSIGNED_LONG_LONG wait_ms;
+    port->due |= MHD_get_timeout(port->daemon, &wait_ms) == MHD_YES && wait_ms == 0;
+    return true;
+}
+
+/* libmicrohttpd's own timeout starts again with each byte, so it would not stop a trickle. */
+void port_sweep(struct port *port) {
+    if (!port->daemon) return;
+    if (!uv_is_active((uv_handle_t *)&port->accepting))
+        uv_poll_start(&port->accepting, UV_READABLE, on_acceptable);
+    uint64_t now_ms = uv_now(port->serving.loop);
+    uint64_t limit_ms = port->http->setup.settings->http.request_s * 1000ULL;
+    for (struct visit *visit; (visit = port->visits) && now_ms - visit->started_ms > limit_ms;) {
+        visit_restart_clock(visit);
+        if (visit->stage == VISIT_SUSPENDED || visit->stage == VISIT_TAKEN) continue;
+        if (was_left_unanswered(visit)) refuse(port, visit->socket, &TOO_SLOW);
+        shutdown(visit->socket, SHUT_RDWR);
+    }
+}
+
+void port_close(struct port *port) {
+    if (!port->daemon) return;
+    uv_close((uv_handle_t *)&port->accepting, NULL);
+    uv_close((uv_handle_t *)&port->serving, NULL);
+    close(port->listener);
+    MHD_run(port->daemon);
+    /* A request that is still arriving is not malformed. */
+    for (struct visit *visit = port->visits; visit; visit = visit->next) visit->reused = true;
+    MHD_stop_daemon(port->daemon);
+}

@@ -1,0 +1,28 @@
+/* What the parts of the HTTP side share. */
+#ifndef MEADOW_HTTP_SITE_H
+#define MEADOW_HTTP_SITE_H
+
+#include "http.h"
+#include "http_feed.h"
+#include "http_guest.h"
+#include "http_port.h"
+#include "http_query.h"
+
+struct http {
+    struct http_setup setup;
+    uint16_t players_port;
+    struct port site, metrics;
+    struct guests guests;
+    struct queries queries;
+    struct feeds feeds;
+    struct channel *channels;
+    struct engine_hook hook;
+    uv_timer_t sweep;
+    uint64_t pinged_ms;
+    int64_t started_unix;
+};
+
+/* Returns NULL if games can be played, or else the code and a sentence that say why not. */
+const struct failure *http_trouble(struct http *http);
+
+#endif
