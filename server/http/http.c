@@ -58,6 +58,11 @@ const struct failure *http_trouble(struct http *http) {
     return core_paused(engine_core(http->setup.engine)) ? &paused : NULL;
 }
 
+const char *http_why_not_ready(struct http *http) {
+    const struct failure *trouble = http_trouble(http);
+    return trouble ? trouble->message : engine_trouble(http->setup.engine);
+}
+
 /* Comes after the core's flush, so that the players' next commit is already under way. Each step
  * does a bounded share of its work. */
 static bool take_turn(void *context) {

@@ -127,7 +127,7 @@ void metrics_write(struct http *http, struct buffer *out) {
     const struct settings *settings = http->setup.settings;
     declare(out, "meadow_build_info", "gauge", "Always 1.");
     put(out, "meadow_build_info{version=\"" MEADOW_VERSION "\"} 1\n");
-    put_number(out, "meadow_ready", !http_trouble(http), "1 while /readyz answers 200.");
+    put_number(out, "meadow_ready", !http_why_not_ready(http), "1 while /readyz answers 200.");
     put_number(out, "meadow_commit_backlog_limit_bytes", settings->core.commit_backlog_bytes,
                "The commit backlog at which the server stops reading requests.");
     put_core(out, engine_core(http->setup.engine));

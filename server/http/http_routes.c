@@ -206,9 +206,9 @@ static void serve_health(struct http *http, struct visit *visit, const char *res
 
 static void serve_readiness(struct http *http, struct visit *visit, const char *rest) {
     (void)rest;
-    const struct failure *trouble = http_trouble(http);
-    if (trouble)
-        visit_fail(visit, trouble);
+    const char *why = http_why_not_ready(http);
+    if (why)
+        visit_fail(visit, &(struct failure){503, "not_ready", why});
     else
         answer_text(visit, RESPONSE_TEXT, "ready\n");
 }

@@ -22,7 +22,9 @@ struct http {
     int64_t started_unix;
 };
 
-/* Returns NULL if games can be played, or else the code and a sentence that say why not. */
+/* Returns NULL if the core can answer, or else why not. */
 const struct failure *http_trouble(struct http *http);
+/* Returns NULL if the server can serve everyone, or else a sentence that says why not. */
+const char *http_why_not_ready(struct http *http);
 
 #endif

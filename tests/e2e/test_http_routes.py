@@ -1,0 +1,169 @@
+"""The JSON routes, statuses for wrong requests, and the limits on connections."""
+import http.client
+import json
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from harness import BIN, PATIENCE_S, ROOT, wait_until
+from peer import Peer, dial
+from table import X_WINS, Table
+from web import HTML, Site
+
+
+@pytest.fixture
+def site(world):
+    return Site(world)
+
+
+def status_of(port, request, **dialling):
+    with dial(port, **dialling) as connection:
+        connection.sendall(request)
+        return int(connection.makefile("rb").readline().split()[1])
+
+
+def test_rooms_come_in_pages(site):
+    north = Peer(site.server.port, "north")
+    for number in range(5):
+        north.ask("play", game="graze", room=f"room{number}")
+    pages = [site.json("/api/rooms?limit=2")]
+    while pages[-1]["next"]:
+        pages.append(site.json(f"/api/rooms?limit=2&cursor={pages[-1]['next']}"))
+    assert [[room["room"][-1] for room in page["rooms"]] for page in pages] == [
+        ["4", "3"], ["2", "1"], ["0"]]
+    assert pages[2]["rooms"][0] == {
+        "room": "room0", "game": "graze", "players": ["north"], "phase": "waiting", "ply": 0,
+        "turn": None, "open_seats": 1, "spectators": 0, "clock": None, "rated": False}
+    assert site.json("/api/rooms?boards=1")["rooms"][0]["state"]["board"] == "0" * 12
+
+
+def test_a_finished_game_has_json_a_record_and_a_place_on_the_leaderboard(world, site):
+    table = Table(site.server, rated=True, clock={"base_ms": 60000})
+    assert site.get(f"/api/games/{table.game_id}").status == 404
+    table.play(*X_WINS)
+    site.server.crash_and_restart()
+    game = site.json(f"/api/games/{table.game_id}")
+    assert game["result"] == {"winner": "north", "reason": "line"} and "boards" not in game
+    assert (game["players"], game["moves"]) == (["north", "south"], list(X_WINS))
+    boards = site.json(f"/api/games/{table.game_id}?boards=1")["boards"]
+    assert [board["scores"] for board in boards] == [[0, 0], [1, 0], [1, 1], [2, 1], [2, 2], [3, 2]]
+    assert boards[0]["clocks_ms"] == [60000, 60000] and boards[5]["grid"]["scored"] == [4, 5, 6]
+    exported = world.run(site.server, "east", "export", table.game_id).stdout
+    assert site.get(f"/games/{table.game_id}").text == exported
+    first = site.json("/api/leaderboard/graze?limit=1")
+    second = site.json(f"/api/leaderboard/graze?limit=1&cursor={first['next']}")
+    assert [(row["rank"], row["name"]) for row in first["standings"] + second["standings"]] == [
+        (1, "north"), (2, "south")]
+
+
+def test_errors_have_a_status_and_a_body(site):
+    for path, status, code in [
+            ("/api/nothing", 404, "not_found"), ("/api/games/", 404, "not_found"),
+            ("/api/games/nope", 404, "no_such_game"), ("/api/games/a/b", 404, "not_found"),
+            ("/api/leaderboard/chess", 404, "no_such_game"),
+            ("/api/leaderboard/%ff%1b%0a", 404, "no_such_game"),
+            ("/api/leaderboard/graze%00x", 404, "no_such_game"),
+            ("/api/rooms?cursor=junk", 400, "bad_cursor"),
+            *((f"/api/rooms?limit={limit}", 400, "bad_limit")
+              for limit in ("0", "101", "-1", "ten", "1.5", "4294967297", "9" * 30))]:
+        response = site.get(path)
+        error = json.loads(response.text)["error"]
+        assert (response.status, error["code"]) == (status, code), path
+        assert " " in error["message"] and error["message"].isprintable()
+    for path in ("/nothing", "/watch/", "/watch/none", "/watch/%3Cb%3E", "/watch/" + "a" * 500,
+                 "/assets/../http.c", "/assets/tsconfig.json", "/games/none"):
+        assert site.get(path).status == 404
+        assert site.get(path, headers=HTML).status == 404
+    for method in ("POST", "PUT", "DELETE", "OPTIONS", "BREW"):
+        response = site.get("/api/rooms", method=method)
+        assert (response.status, response.getheader("Allow")) == (405, "GET, HEAD")
+
+
+def test_malformed_requests_get_their_status(site):
+    for request, status in [
+            (b"nonsense\r\n\r\n", 400), (b"GET /\r\n\r\n", 400), (b"\x16\x03\x01\x00\n\n", 400),
+            (b"GET / HTTP/1.1\r\n\r\n", 400), (b"GET / HTTP/1.1\r\nHost: x\r\nbad\r\n\r\n", 400),
+            (b"GET / HTTP/3.0\r\nHost: x\r\n\r\n", 505),
+            (b"GET / HTTP/1.1\r\nHost: x\r\nContent-Length: x\r\n\r\n", 400),
+            (b"GET / HTTP/1.1\r\nHost: x\r\nContent-Length: 3\r\n\r\nabc", 413),
+            (b"GET /" + b"a" * 20000 + b" HTTP/1.1\r\nHost: x\r\n\r\n", 414),
+            (b"GET / HTTP/1.1\r\nHost: x\r\nBig: " + b"a" * 20000 + b"\r\n\r\n", 431),
+            (b"GET / HTTP/1.1\r\nHost: x\r\nCookie: a=" + b"a" * 4000 + b"\r\n\r\n", 200),
+            (b"GET http://x/healthz HTTP/1.1\r\nHost: x\r\n\r\n", 200)]:
+        assert status_of(site.port, request) == status, request[:60]
+
+
+def test_one_connection_serves_many_requests_and_head_has_no_body(site):
+    Table(site.server)
+    connection = http.client.HTTPConnection("127.0.0.1", site.port, timeout=PATIENCE_S)
+    for method, path in [("GET", "/api/rooms"), ("HEAD", "/"), ("GET", "/healthz")] * 2:
+        connection.request(method, path)
+        response = connection.getresponse()
+        assert response.status == 200 and not response.will_close
+        assert bool(response.read()) == (method == "GET")
+    connection.request("GET", "/watch/lawn")
+    assert connection.getresponse().readline().startswith(b"Graze in lawn")
+    with dial(site.port) as raw:
+        raw.sendall(b"HEAD /watch/lawn HTTP/1.1\r\nHost: x\r\n\r\n")
+        head, body = raw.makefile("rb").read().split(b"\r\n\r\n", 1)
+    assert head.startswith(b"HTTP/1.1 200") and body == b""
+
+
+def test_every_file_of_the_page_is_served_under_a_strict_policy(site):
+    Table(site.server)
+    files = [path for path in (ROOT / "server/http/page").iterdir() if path.suffix != ".json"]
+    for path in files:
+        assert site.get(f"/assets/{path.name}").text == path.read_text()
+    for response in (site.get("/"), site.get("/nothing"), site.stream("/watch/lawn").response):
+        policy = response.getheader("Content-Security-Policy")
+        assert "default-src 'none'" in policy and "unsafe" not in policy
+        assert response.getheader("X-Content-Type-Options") == "nosniff"
+        assert response.getheader("Referrer-Policy") == "no-referrer"
+
+
+@pytest.mark.threads
+def test_many_lookups_at_once_are_all_answered_or_abandoned(site):
+    Table(site.server)
+    for path in ("/api/rooms", "/watch/lawn", "/watch/none") * 20:
+        with dial(site.port) as hasty:
+            hasty.sendall(f"GET {path} HTTP/1.1\r\nHost: x\r\n\r\n".encode())
+    with ThreadPoolExecutor(20) as pool:
+        pages = list(pool.map(site.json, ["/api/rooms?boards=1"] * 100))
+    assert all(page["rooms"][0]["room"] == "lawn" for page in pages)
+    wait_until(lambda: site.metrics()["meadow_http_connections"] == 1, "the others to close")
+
+
+def test_a_request_that_trickles_runs_out_of_time_and_a_stream_does_not(world):
+    site = Site(world, settings={"http.request_s": 1})
+    table = Table(site.server)
+    watcher, silent, trickle = site.events("/watch/lawn"), dial(site.port), dial(site.port)
+    trickle.sendall(b"GET / HTTP/1.1\r\nSlow: ")
+    with pytest.raises(OSError):
+        for _ in range(PATIENCE_S * 20):
+            trickle.sendall(b"a")
+            time.sleep(0.05)
+    assert trickle.recv(100).startswith(b"HTTP/1.1 408") and silent.recv(1) == b""
+    table.play("1a")
+    assert watcher.event("state", ply=1)["last"] == "1a"
+
+
+def test_connections_are_limited_in_all_and_by_address(world):
+    site = Site(world, settings={"http.connections": 8, "http.connections_per_address": 2})
+    Table(site.server)
+    probe = b"GET /healthz HTTP/1.0\r\n\r\n"
+    held = [site.stream("/watch/lawn", source="127.0.0.2"), dial(site.port, source="127.0.0.2")]
+    assert status_of(site.port, probe, source="127.0.0.2") == 429
+    held += [dial(site.port) for _ in range(6)]
+    assert status_of(site.port, probe, source="127.0.0.3") == 503
+    for connection in held:
+        connection.close()
+    wait_until(lambda: status_of(site.port, probe, source="127.0.0.2") == 200, "a free place")
+
+
+def test_a_port_in_use_is_named(site, tmp_path):
+    result = subprocess.run([BIN / "meadowd", "--data", tmp_path / "other", "--listen",
+                             "127.0.0.1:0", "--http", f"127.0.0.1:{site.port}"],
+                            capture_output=True, text=True, timeout=PATIENCE_S)
+    assert (result.returncode, result.stdout) == (1, "") and "--http" in result.stderr
