@@ -19,8 +19,9 @@ struct plan {
     meadow_setup *setups[GAME_MAX_GAMES]; /* Rooms take these in turn. */
     size_t setup_count;
     uint32_t rooms, spectators, idle;
-    bool has_players, has_spectators, json;
+    bool has_players, has_spectators, json, hold;
     double seconds;
+    uint32_t moves; /* Ends the measuring before `seconds` does, unless 0. */
     double moves_per_s, logins_per_s, reconnects_per_s; /* 0 for flat out, at once and never. */
     const char *timings;
 };
@@ -76,6 +77,9 @@ struct load {
 
 /* load_run.c. Returns the exit status. */
 int load_run(const struct plan *plan);
+bool load_has_measured_enough(const struct load *load);
+/* Gaps are exponential, as between the moves of many people who act independently. */
+int64_t load_random_gap_us(struct load *load, double per_s);
 
 /* load_member.c */
 void member_open(struct load *load, struct member *member);

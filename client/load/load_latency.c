@@ -36,6 +36,10 @@ double latency_percentile_ms(const struct latency *latency, double fraction) {
     return (double)us / 1000;
 }
 
+double latency_bucket_ms(size_t bucket) {
+    return (double)(start_us(bucket + 1) - 1) / 1000;
+}
+
 void latency_draw(const struct latency *latency, FILE *out) {
     uint64_t counts[LATENCY_OCTAVES] = {0}, most = 0, drawn = 0;
     for (size_t bucket = 0; bucket < COUNT_OF(latency->buckets); bucket++) {

@@ -16,6 +16,8 @@ struct latency {
 void latency_add(struct latency *latency, uint64_t us);
 /* What `fraction` of the samples do not exceed. Errs upwards. 0 with no samples. */
 double latency_percentile_ms(const struct latency *latency, double fraction);
+/* The most that a sample in this bucket can be. */
+double latency_bucket_ms(size_t bucket);
 /* One bar for each doubling. */
 void latency_draw(const struct latency *latency, FILE *out);
 

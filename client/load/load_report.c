@@ -86,6 +86,13 @@ static void put_latency(json_t *object, const char *prefix, const struct latency
     }
     snprintf(key, sizeof key, "%ssamples", prefix);
     put_count(object, key, latency->count);
+    json_t *histogram = json_array();
+    for (size_t i = 0; i < COUNT_OF(latency->buckets); i++)
+        if (latency->buckets[i])
+            json_array_append_new(histogram, json_pack("[fI]", latency_bucket_ms(i),
+                                                       (json_int_t)latency->buckets[i]));
+    snprintf(key, sizeof key, "%shistogram", prefix);
+    json_object_set_new(object, key, histogram);
 }
 
 static void print_json(const struct load *load) {

@@ -29,9 +29,15 @@ struct loop {
     int64_t arrival_us; /* When `load.arrived` last rose, to `arrived`. */
     size_t arrived;
     uint64_t moves_reported;
+    bool holding;
 };
 
-static volatile sig_atomic_t interruptions;
+static volatile sig_atomic_t interruptions, released;
+
+static void release(int signal_number) {
+    (void)signal_number;
+    released = 1;
+}
 
 static void count_interruption(int signal_number) {
     (void)signal_number;
@@ -85,8 +91,7 @@ static void launch(struct loop *loop, int64_t now_us) {
     }
 }
 
-/* Gaps are exponential, as between the moves of many people who act independently. */
-static int64_t random_gap_us(struct load *load, double per_s) {
+int64_t load_random_gap_us(struct load *load, double per_s) {
     double uniform = (double)((random_next(&load->random) >> 11) + 1) / 0x1p53;
     return llround(-log(uniform) / per_s * US_PER_S);
 }
@@ -101,7 +106,7 @@ static void make_due_moves(struct loop *loop, int64_t now_us) {
         member->waiting = false;
         if (member_move(load, member, rate > 0 ? loop->move_due_us : stopwatch_now_us()) &&
             rate > 0)
-            loop->move_due_us += random_gap_us(load, rate);
+            loop->move_due_us += load_random_gap_us(load, rate);
         watch(loop, member, now_us);
     }
 }
@@ -110,7 +115,7 @@ static void churn(struct loop *loop, int64_t now_us) {
     struct load *load = &loop->load;
     double rate = load->plan->reconnects_per_s;
     for (; rate > 0 && loop->churn_due_us <= now_us;
-         loop->churn_due_us += random_gap_us(load, rate)) {
+         loop->churn_due_us += load_random_gap_us(load, rate)) {
         struct member *member =
             &load->members[random_below(&load->random, (uint32_t)load->member_count)];
         if (!member->seated) continue;
@@ -122,7 +127,6 @@ static void churn(struct loop *loop, int64_t now_us) {
 
 static void begin_measuring(struct loop *loop, int64_t now_us) {
     struct load *load = &loop->load;
-    load->figures.seat_us = now_us - load->began_us;
     load->stage = STAGE_MEASURING;
     load->stage_us = loop->move_due_us = loop->churn_due_us = now_us;
     loop->progress_us = now_us + US_PER_S;
@@ -137,7 +141,11 @@ static void seat_members(struct loop *loop, int64_t now_us) {
     loop->arrived = load->arrived;
     launch(loop, now_us);
     if (load->seated == load->member_count) {
-        begin_measuring(loop, now_us);
+        if (!loop->holding) load->figures.seat_us = now_us - load->began_us;
+        if (!loop->holding && load->plan->hold) fputs("holding\n", stderr);
+        loop->holding = load->plan->hold && !released && !interruptions;
+        loop->arrival_us = now_us;
+        if (!loop->holding) begin_measuring(loop, now_us);
     } else if (interruptions ||
                (load->seated < load->launched && now_us - loop->arrival_us > PATIENCE_US)) {
         report_error(load, "only %zu of %zu clients were seated: %s", load->seated,
@@ -146,10 +154,16 @@ static void seat_members(struct loop *loop, int64_t now_us) {
     }
 }
 
+bool load_has_measured_enough(const struct load *load) {
+    const struct plan *plan = load->plan;
+    return (double)load->figures.measured_us >= plan->seconds * US_PER_S ||
+           (plan->moves && load->figures.moves >= plan->moves);
+}
+
 static void measure(struct loop *loop, int64_t now_us) {
     struct load *load = &loop->load;
     load->figures.measured_us = now_us - load->stage_us;
-    if (!interruptions && (double)load->figures.measured_us < load->plan->seconds * US_PER_S) {
+    if (!interruptions && !load_has_measured_enough(load)) {
         make_due_moves(loop, now_us);
         churn(loop, now_us);
         return;
@@ -295,6 +309,8 @@ int load_run(const struct plan *plan) {
     struct sigaction action = {.sa_handler = count_interruption, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    action.sa_handler = release;
+    sigaction(SIGUSR2, &action, NULL);
     if (!open_loop(&loop, plan)) load->stage = STAGE_DONE;
     while (load->stage != STAGE_DONE) {
         int64_t now_us = stopwatch_now_us();

@@ -114,6 +114,19 @@ def test_load_times_spectators_in_a_process_of_their_own(world):
     assert summary(start_load(world, server, *shared, "--seconds", "0.2"))["connections"] == 10
 
 
+def test_load_holds_until_released_and_ends_after_a_count_of_moves(world):
+    server = world.server(*TRUST)
+    load = world.spawn([BIN / "meadow-load", "--server", server.address, "--json", "--hold",
+                        *"--game graze --rooms 1 --moves 5 --seconds 300".split()])
+    wait_until(lambda: "holding" in load.stderr(), "the clients to be seated")
+    assert json.loads(world.run(server, "north", "--json", "rooms").stdout)["ply"] == 0
+    load.process.send_signal(signal.SIGUSR2)
+    report = summary(load)
+    assert 5 <= report["moves"] < 10
+    assert sum(count for _, count in report["histogram"]) == report["samples"] >= 5
+    assert report["histogram"][-1][0] >= report["max_ms"]
+
+
 def test_load_names_the_limit_that_refused_it(world):
     server = world.server(settings={"limits.new_accounts_per_hour": 3})
     load = start_load(world, server, "--game graze --rooms 4 --seconds 1")
