@@ -1,0 +1,17 @@
+# The benchmark's own programs. They build with the tests, so that they keep up with the product.
+if(MEADOW_CLIENT_ONLY)
+  return()
+endif()
+
+function(bench_program name source)
+  add_executable(${name} ${source})
+  target_compile_options(${name} PRIVATE ${MEADOW_WARNINGS})
+  target_link_libraries(${name} PRIVATE ${ARGN})
+endfunction()
+
+bench_program(bench-relay peers/floor.c PkgConfig::uv)
+bench_program(bench-relay-load relay_load.c load)
+bench_program(bench-handshake handshake.c wire)
+bench_program(bench-seed seed.c store)
+add_custom_target(bench DEPENDS bench-relay bench-relay-load bench-handshake bench-seed meadowd
+                                meadow-load meadow)
