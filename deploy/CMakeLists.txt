@@ -1,0 +1,53 @@
+# What `cmake --install` puts beside libmeadow. Everything goes under the prefix.
+include(GNUInstallDirs)
+
+find_program(SCDOC scdoc)
+if(SCDOC AND NOT CMAKE_CROSSCOMPILING)
+  set(has_manuals ON)
+else()
+  message(STATUS "No manual pages: they need scdoc, and programs that run on this machine")
+endif()
+
+# Installs a program with its manual page, if this build has that program.
+function(meadow_install program section component)
+  if(NOT TARGET ${program})
+    return()
+  endif()
+  install(TARGETS ${program} COMPONENT ${component})
+  if(program MATCHES "^meadow")
+    install(FILES completion/meadow.bash RENAME ${program} COMPONENT ${component}
+            DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+  endif()
+  if(has_manuals)
+    set(page ${program}.${section})
+    set(man ${CMAKE_CURRENT_SOURCE_DIR}/man)
+    add_custom_command(OUTPUT ${page}
+                       COMMAND ${man}/render ${SCDOC} $<TARGET_FILE:${program}> ${man}/${page}.scd ${page}
+                       DEPENDS ${program} man/${page}.scd man/render man/from_help.awk VERBATIM)
+    add_custom_target(${program}_manual ALL DEPENDS ${page})
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${page} COMPONENT ${component}
+            DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section})
+  endif()
+endfunction()
+
+meadow_install(meadow 6 client)
+meadow_install(meadow-bot 6 client)
+meadow_install(meadow-load 1 client)
+meadow_install(planter 6 client)
+meadow_install(display_graze_board 6 client)
+meadow_install(meadowd 8 server)
+meadow_install(meadowctl 8 server)
+
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/examples DESTINATION ${CMAKE_INSTALL_DATADIR}/meadow
+        USE_SOURCE_PERMISSIONS COMPONENT development PATTERN __pycache__ EXCLUDE)
+
+if(NOT MEADOW_CLIENT_ONLY)
+  install(FILES meadowd.ini DESTINATION ${CMAKE_INSTALL_DATADIR}/meadow COMPONENT server)
+  # systemd looks in lib, whatever the platform calls its directory of libraries.
+  install(FILES systemd/meadowd.service systemd/meadowd.socket systemd/meadowd-http.socket
+          DESTINATION lib/systemd/system COMPONENT server)
+  install(FILES systemd/sysusers.conf RENAME meadow.conf DESTINATION lib/sysusers.d
+          COMPONENT server)
+endif()
+
+include(debian/packages.cmake)

@@ -1,0 +1,68 @@
+meadow(6)
+
+# NAME
+
+meadow - play and watch turn-based games on a Meadow server
+
+# SYNOPSIS
+
+@usage
+
+# DESCRIPTION
+
+On a terminal, *meadow* fills the screen and is played with the arrows, the mouse or typing. With no
+command it opens the lobby. Elsewhere it reads and prints lines, as text or as JSON.
+
+In a room, a typed line is a move or a word such as *resign*, *draw*, *again*, *say* TEXT, *leave*
+or *quit*. *help* lists them all. Quitting keeps your seat.
+
+A player is a key, made on first use. The first key to claim a name on a server owns that name. The
+name and the server default to the last ones used, then to your login name and 127.0.0.1:7337. An
+invite works wherever ROOM does, and brings its own server.
+
+# COMMANDS
+
+@commands
+
+# OPTIONS
+
+@options
+
+# ENVIRONMENT
+
+*NO\_COLOR*
+	If set, the full-screen client uses no colour.
+
+*XDG\_DATA\_HOME*
+	Holds the home directory, _meadow_. The default is _~/.local/share_.
+
+# FILES
+
+These are in the home directory.
+
+_keys/NAME.key_
+	The secret key of a name. Without it or a linked device, the name is lost.
+
+_known\_servers_
+	The pinned key of each server. A changed key stops the client until you *forget* the old one.
+
+_last_
+	The name and the server last used.
+
+# EXIT STATUS
+
+0 for success, 1 for failure and 2 for wrong usage.
+
+# EXAMPLES
+
+Play the server's bot:
+
+	meadow play graze --bot easy
+
+Make a room, and print the invite for a friend:
+
+	meadow play sboard --room lawn --private
+
+# SEE ALSO
+
+*meadow-bot*(6), *meadowd*(8)
