@@ -75,6 +75,7 @@ static void stop(struct server *server) {
     server->grace_ends_ms = uv_now(&server->loop) + SIGN_IN_GRACE_MS;
     log_line(LOG_LEVEL_INFO, "stopping");
     service_notify_stopping();
+    engine_report_trouble(server->engine, "The server is stopping.");
     control_stop(server->control);
     net_stop_accepting(server->net);
     uv_timer_start(&server->stop_deadline, give_up, STOP_WITHIN_MS, 0);

@@ -55,11 +55,13 @@ static void send_request(struct guest *guest, uint32_t id, Meadow__Request__Kind
 
 struct guest *guest_open(struct guests *guests, guest_listener *listener, void *owner) {
     static const struct link_kind link = {.send = keep_envelope, .close = note_dismissal};
+    /* From the prefix that is reserved for discarding, so that no ban of a real host takes it in.
+     */
+    static const struct peer nowhere = {.address = {0x01}, .trusted = true};
     struct guest *guest = allocate(sizeof *guest);
     *guest = (struct guest){.guests = guests, .listener = listener, .owner = owner};
     Meadow__Error refusal = MEADOW__ERROR__INIT;
-    guest->session = core_connect(engine_core(guests->engine), &link, guest,
-                                  &(struct peer){.trusted = true}, &refusal);
+    guest->session = core_connect(engine_core(guests->engine), &link, guest, &nowhere, &refusal);
     if (!guest->session) {
         free(guest);
         return NULL;

@@ -19,6 +19,7 @@ enum {
 static const struct failure
     FULL = {503, "http_full", "The server has all the connections it can take. Try again later."},
     CROWDING = {429, "http_too_many_connections", "Your address has too many connections."},
+    BANNED = {403, "banned", CORE_ADDRESS_BANNED},
     TOO_SLOW = {408, "http_timeout", "The request took too long to arrive."},
     MALFORMED = {400, "http_bad_request", "That was not an HTTP request."};
 
@@ -92,20 +93,29 @@ static bool is_exempt(const struct settings *settings, const uint8_t address[16]
            address_ranges_hold(&settings->net.trusted, address);
 }
 
+/* Takes a place for the visit either way. */
+static const struct failure *why_refuse(struct visit *visit, const uint8_t address[16]) {
+    struct port *port = visit->port;
+    const struct http_setup *setup = &port->http->setup;
+    size_t from_address = place_take(&port->places, address, &visit->place);
+    if (core_bans_address(engine_core(setup->engine), address)) return &BANNED;
+    if (from_address > setup->settings->http.connections_per_address &&
+        !is_exempt(setup->settings, address))
+        return &CROWDING;
+    return port->places.taken > port->max_connections ? &FULL : NULL;
+}
+
 static void admit(struct port *port, int socket, const struct sockaddr_storage *from,
                   socklen_t size) {
-    const struct settings *settings = port->http->setup.settings;
     uint8_t address[16];
     address_from_socket(from, address);
     struct visit *visit = allocate(sizeof *visit);
     *visit = (struct visit){.port = port, .socket = socket};
     visit_restart_clock(visit);
-    bool crowding = place_take(&port->places, address, &visit->place) >
-                        settings->http.connections_per_address &&
-                    !is_exempt(settings, address);
     port->arriving = visit;
-    if (crowding || port->places.taken > port->max_connections) {
-        refuse(port, socket, crowding ? &CROWDING : &FULL);
+    const struct failure *failure = why_refuse(visit, address);
+    if (failure) {
+        refuse(port, socket, failure);
         close(socket);
     } else {
         /* Closes the socket if it fails. */

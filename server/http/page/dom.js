@@ -92,7 +92,8 @@ function quote(word) {
  */
 export function command(...words) {
   const text = words.map(quote).join(' ');
-  const row = html('div', {class: 'command'}, html('code', {}, text));
+  const breakable = text.split(/(?=[/?&])/).flatMap(part => [part, html('wbr')]);
+  const row = html('div', {class: 'command'}, html('code', {}, ...breakable));
   if (!navigator.clipboard) return row;
   const button = html('button', {'type': 'button', 'aria-label': `Copy ${text}`}, 'Copy');
   button.addEventListener('click', async () => {

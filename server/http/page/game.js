@@ -45,7 +45,8 @@ export function moveText(game, ply) {
 export function showHeading(game, facts) {
   const title = `${game.title} in ${game.room}`;
   const options = Object.entries(game.options)
-    .filter(([, value]) => typeof value === 'number').map(([name, value]) => `${name} ${value}`);
+    .filter(([name, value]) => typeof value === 'number' && name !== 'tick')
+    .map(([name, value]) => `${name} ${value}`);
   document.title = `${title} · Meadow`;
   setText(byId('title'), title);
   setText(byId('facts'),
