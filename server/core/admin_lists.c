@@ -35,13 +35,19 @@ static void join(char joined[JOINED_SIZE], const char *name) {
         snprintf(joined + used, JOINED_SIZE - used, ",...");
 }
 
+/* The HTTP side's own guests come from no address. */
+static bool is_relay(const struct session *session) {
+    static const uint8_t nowhere[sizeof session->peer.address];
+    return !session->account && memcmp(session->peer.address, nowhere, sizeof nowhere) == 0;
+}
+
 void admin_list_sessions(struct core *core, struct arena *arena, struct op_admin *admin) {
     static const char *const columns[] = {"name", "address", "bot", "muted", "rooms", NULL};
     struct admin_table table =
         admin_table_start(arena, admin->reply, columns, admin->command->count);
     for (const struct session *session = core->sessions; session; session = session->next) {
         const struct account *account = session->account;
-        if (!session->greeted || session->closed) continue;
+        if (!session->greeted || session->closed || is_relay(session)) continue;
         if (!admin_table_has_space(&table)) break;
         char rooms[JOINED_SIZE] = "";
         for (const struct member *member = session->members; member;

@@ -2,6 +2,7 @@
 #include "http_site.h"
 #include "http_visit.h"
 #include "log.h"
+#include "service.h"
 
 #include <errno.h>
 #include <netinet/tcp.h>
@@ -109,6 +110,12 @@ static void admit(struct port *port, int socket, const struct sockaddr_storage *
                   socklen_t size) {
     uint8_t address[16];
     address_from_socket(from, address);
+    if (!is_exempt(settings, address) &&
+        core_bans_address(engine_core(port->http->setup.engine), address)) {
+        refuse(port, socket, &BANNED);
+        close(socket);
+        return;
+    }
     struct visit *visit = allocate(sizeof *visit);
     *visit = (struct visit){.port = port, .socket = socket};
     visit_restart_clock(visit);
@@ -129,6 +136,12 @@ static void admit(struct port *port, int socket, const struct sockaddr_storage *
 static void on_acceptable(uv_poll_t *poll, int status, int events) {
     (void)status, (void)events;
     struct port *port = poll->data;
+    /* In an inherited socket, requests can wait for the next process. */
+    if (port == &port->http->site && service_has_socket(SERVICE_HTTP) &&
+        engine_is_stopping(port->http->setup.engine)) {
+        uv_poll_stop(poll);
+        return;
+    }
     for (int i = 0; i < ACCEPTS_PER_PASS; i++) {
         struct sockaddr_storage from;
         socklen_t size = sizeof from;

@@ -6,7 +6,7 @@ import pytest
 
 from harness import wait_until
 from operating import ctl, ctl_failure, greet, query, restart, run, start_game, turned_away
-from peer import Peer, new_key, pb
+from peer import Peer, dial, new_key, pb
 
 
 @pytest.fixture
@@ -116,6 +116,17 @@ def test_bans_last_across_a_crash_until_they_are_lifted(server, pair):
     ctl(server.data, "unban", "north")
     ctl(server.data, "unban", "127.0.0.8/29")
     Peer(server.port, "north", key=north.key, source="127.0.0.15")
+
+
+def test_the_http_port_keeps_to_bans_and_stays_out_of_who(world):
+    server = world.server("--http", "127.0.0.1:0")
+    port = int(server.program.next_line().rsplit(":", 1)[1])
+    ctl(server.data, "ban", "127.0.0.9")
+    for source, status in (("127.0.0.9", b"403"), ("127.0.0.10", b"200")):
+        with dial(port, source) as visitor:
+            visitor.sendall(b"GET /api/rooms HTTP/1.0\r\n\r\n")
+            assert visitor.recv(999).split()[1] == status
+    assert ctl(server.data, "who") == []
 
 
 def test_bans_run_out(server, pair):

@@ -60,6 +60,17 @@ def test_a_connection_made_between_two_servers_waits_for_the_second(world, liste
         assert b"Meadow server" in early.recv(999)
 
 
+def test_the_http_port_can_be_inherited_too(world, listener):
+    with socket.create_server(("127.0.0.1", 0)) as site:
+        server = world.server(**inheriting(http=site, players=listener))
+        assert server.port == listener.getsockname()[1]
+        server.stop()
+        with socket.create_connection(site.getsockname(), PATIENCE_S) as early:
+            early.sendall(b"GET /readyz HTTP/1.0\r\n\r\n")
+            server.start()
+            assert early.recv(999).split()[1] == b"200"
+
+
 def test_a_client_that_never_signs_in_does_not_hold_up_a_stop(server):
     north = Peer(server.port)
     assert north.refusal("say", room="lawn", text="hi")
