@@ -118,7 +118,7 @@ bool core_settled(const struct core *core);
 
 /* Runs an operator's command: stores its durable part, calls core_apply, and answers once all that
  * is committed. A refusal, `status` and `who` are answered before this returns. */
-void core_admin(struct core *core, const Meadow__AdminCommand *command, struct admin_caller caller);
+void core_admin(struct core *core, const Meadow__AdminCommand *asked, struct admin_caller caller);
 
 struct core_effect {
     size_t sessions, rooms; /* How many were ended, and changed. */

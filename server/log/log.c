@@ -88,7 +88,7 @@ static void write_line(enum log_level level, const char *raw) {
 }
 
 static void report_left_out(struct kind *kind) {
-    if (!kind->left_out) return;
+    if (!kind->format || !kind->left_out) return;
     char message[MAX_LINE_BYTES];
     snprintf(message, sizeof message, "left out %llu more lines like \"%.*s...\"", kind->left_out,
              (int)strcspn(kind->format, "%"), kind->format);
