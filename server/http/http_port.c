@@ -110,12 +110,6 @@ static void admit(struct port *port, int socket, const struct sockaddr_storage *
                   socklen_t size) {
     uint8_t address[16];
     address_from_socket(from, address);
-    if (!is_exempt(settings, address) &&
-        core_bans_address(engine_core(port->http->setup.engine), address)) {
-        refuse(port, socket, &BANNED);
-        close(socket);
-        return;
-    }
     struct visit *visit = allocate(sizeof *visit);
     *visit = (struct visit){.port = port, .socket = socket};
     visit_restart_clock(visit);
