@@ -76,16 +76,17 @@ static bool add_ranges(const struct setting *setting, struct address_ranges *fie
 }
 
 const struct setting *setting_find(const char *key, char problem[SETTING_PROBLEM_SIZE]) {
-    struct spelling nearest = {0};
-    const char *dot = strrchr(key, '.'), *name = dot ? dot + 1 : key, *elsewhere = NULL;
+    struct spelling nearest = {0}, namesake = {0};
+    const char *dot = strrchr(key, '.'), *name = dot ? dot + 1 : key;
     for (size_t i = 0; i < setting_count; i++) {
         const char *known = setting_table[i].key;
         if (spelling_consider(&nearest, key, known, strlen(known))) return &setting_table[i];
-        if (strcasecmp(name, strchr(known, '.') + 1) == 0) elsewhere = known;
+        if (strcasecmp(name, strchr(known, '.') + 1) == 0)
+            spelling_consider(&namesake, key, known, strlen(known));
     }
     snprintf(problem, SETTING_PROBLEM_SIZE,
              "there is no setting called \"%.100s\"; the nearest is \"%s\"", key,
-             elsewhere ? elsewhere : nearest.word);
+             namesake.word ? namesake.word : nearest.word);
     return NULL;
 }
 
