@@ -116,20 +116,16 @@ class Wire:
     def mend(self):
         self.whole.set()
 
-    def swallow_reply(self, asked, answer):
-        """Once `asked` has gone up, drops the link at the next `answer`. Returns an Event."""
-        sprung = threading.Event()
-        self.trap = [asked, answer, sprung]
-        return sprung
+    def swallow_reply(self, pattern):
+        """Drops the link in place of the next reply that matches. Returns an Event."""
+        self.trap = (pattern, threading.Event())
+        return self.trap[1]
 
-    def _springs(self, data, upward):
-        trap = self.trap
-        if trap and upward and trap[0] is not None and trap[0] in data:
-            trap[0] = None
-        if not trap or upward or trap[0] is not None or trap[1] not in data:
+    def _springs(self, data):
+        if not (trap := self.trap) or not trap[0].search(data):
             return False
         self.trap = None
-        trap[2].set()
+        trap[1].set()
         return True
 
     def _accept(self):
@@ -144,15 +140,15 @@ class Wire:
         self.whole.wait()
         with near, socket.socket() as far:
             if far.connect_ex(("127.0.0.1", self.target)) == 0:
-                back = threading.Thread(target=self._pump, args=(far, near, False), daemon=True)
+                back = threading.Thread(target=self._pump, args=(far, near), daemon=True)
                 back.start()
-                self._pump(near, far, True)
+                self._pump(near, far)
                 back.join()
 
-    def _pump(self, source, sink, upward):
+    def _pump(self, source, sink):
         try:
             sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            while (data := source.recv(65536)) and not self._springs(data, upward):
+            while (data := source.recv(65536)) and not self._springs(data):
                 self.whole.wait()
                 sink.sendall(data)
         except OSError:
