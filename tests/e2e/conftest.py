@@ -1,5 +1,6 @@
 import pytest
 
+from clustering import Cluster
 from harness import World
 
 
@@ -13,3 +14,10 @@ def world(tmp_path):
 @pytest.fixture
 def server(world):
     return world.server()
+
+
+@pytest.fixture
+def cluster(world):
+    made = Cluster(world)
+    yield made
+    made.close()

@@ -26,6 +26,12 @@ def await_online(peer, *names):
                sorted(names), f"{names} to be online")
 
 
+def test_postgresql_passes_the_suite_that_sqlite_does(cluster):
+    done = subprocess.run([BIN.parent / "tests" / "postgres_store_suite", cluster.postgres.uri()],
+                          capture_output=True, text=True)
+    assert done.returncode == 0 and "PASSED" in done.stderr, done.stdout + done.stderr
+
+
 @pytest.mark.threads
 def test_one_world(cluster, world):
     one, two, three = cluster.start()

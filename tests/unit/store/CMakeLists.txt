@@ -5,3 +5,11 @@ target_compile_options(store_suite PRIVATE -Wall -Wextra -Werror)
 target_link_libraries(store_suite PUBLIC store PkgConfig::cmocka)
 
 meadow_tests(store_suite)
+
+# It needs a database server, so tests/e2e/test_cluster.py runs it.
+if(MEADOW_CLUSTER)
+  add_executable(postgres_store_suite postgres_store_suite.c)
+  set_target_properties(postgres_store_suite PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                                        ${PROJECT_BINARY_DIR}/tests)
+  target_link_libraries(postgres_store_suite PRIVATE store_suite PkgConfig::pq)
+endif()
