@@ -142,6 +142,8 @@ static void awake_and_expired_rooms_are_found(void **state) {
     suite_create(1, "lawn");
     suite_room(OP_CREATE_ROOM, 2, "timed", 0)->room.awake = true;
     suite_room(OP_CREATE_ROOM, 3, "unplayed", 0)->room.expires_s = suite_unix_s + 10;
+    suite_commit();
+    suite_restart();
     const struct op_listing *awake = list(OP_AWAKE_ROOMS, (struct op_listing){0});
     assert_int_equal(awake->count, 1);
     assert_string_equal(awake->rows[0].key, "timed");
