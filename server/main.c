@@ -97,6 +97,15 @@ static bool reload(void *context, char problem[SETTING_PROBLEM_SIZE]) {
     return reloaded;
 }
 
+static void list_sessions(void *context, const Meadow__AdminCommand *command,
+                          struct admin_caller caller) {
+    struct server *server = context;
+    if (server->cluster)
+        cluster_list_sessions(server->cluster, command, caller);
+    else
+        core_admin(engine_core(server->engine), command, caller);
+}
+
 static void on_signal(uv_signal_t *handle, int number) {
     struct server *server = handle->data;
     char problem[SETTING_PROBLEM_SIZE];
@@ -172,7 +181,7 @@ static void serve(struct server *server, int listener, int commands) {
     }
     open_ports(server, listener);
     server->control = control_start(server->engine, commands, server->settings.data,
-                                    (struct control_host){server, reload, drain});
+                                    (struct control_host){server, reload, drain, list_sessions});
     handle_signals(server);
     start_heartbeat(server);
     char address[ADDRESS_TEXT_SIZE];

@@ -6,6 +6,7 @@
 #include "keyfile.h"
 #include "log.h"
 #include "sqlite_files.h"
+#include "store_move.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -256,4 +257,39 @@ bool backup_check(const char *directory, const char *file, bool json) {
                 : "Finished games: %llu. Rooms: %llu. Damaged: %llu.\n",
            totals.games, totals.rooms, totals.damaged);
     return !totals.damaged;
+}
+
+static bool move_database(const char *database, const char *directory, const char *uri,
+                          const struct noise_keypair *key, uint64_t *rows) {
+    enum { PATIENCE_MS = 60000 };
+    char problem[STORE_PROBLEM_SIZE];
+    struct store *from = open_database(database, directory);
+    if (!from) return false;
+    struct store *to = store_open_postgres(uri, PATIENCE_MS, problem);
+    struct progress progress = progress_start("moving");
+    bool moved = to && store_move(from, to, key->secret, progress_report, &progress, rows, problem);
+    if (to) store_close(to);
+    store_close(from);
+    return moved || fail("move", directory, problem);
+}
+
+bool backup_move(const char *directory, const char *uri, bool json) {
+    char database[PATH_MAX];
+    struct noise_keypair key;
+    if (!*uri)
+        return fail(
+            "move", directory,
+            "give the database as cluster.postgres in --config, or in MEADOWD_CLUSTER_POSTGRES");
+    int lock = find_data(directory, database, &key) ? data_directory_lock(directory) : -1;
+    if (lock < 0) return false;
+    uint64_t rows = 0;
+    bool moved =
+        verify(database, directory, NULL) && move_database(database, directory, uri, &key, &rows);
+    close(lock);
+    if (moved)
+        printf(json ? "{\"rows\":%llu}\n"
+                    : "Copied and verified %llu rows, and the server's key. The directory is "
+                      "unchanged.\n",
+               (unsigned long long)rows);
+    return moved;
 }

@@ -112,6 +112,10 @@ static void run(struct caller *caller) {
         drain(caller);
     } else if (command->action == MEADOW__ACTION__ACTION_RELOAD) {
         reload(caller, command);
+    } else if (command->action == MEADOW__ACTION__ACTION_WHO) {
+        const struct control_host *host = &caller->control->host;
+        caller->with_core = true;
+        host->list_sessions(host->context, command, (struct admin_caller){answer, caller});
     } else {
         caller->with_core = true;
         core_admin(engine_core(caller->control->engine), command,

@@ -13,6 +13,8 @@ struct control_host {
     bool (*reload)(void *context, char problem[SETTING_PROBLEM_SIZE]);
     /* Starts to stop the server. Whoever asked is answered by control_free. */
     void (*drain)(void *context);
+    void (*list_sessions)(void *context, const Meadow__AdminCommand *command,
+                          struct admin_caller caller);
 };
 
 /* Takes over the socket from control_socket_listen. `directory` must outlive the result. */

@@ -39,6 +39,7 @@ static const struct ctl_command commands[] = {
     {"restore", "FILE", ACTION(NONE), CTL_FILE, "fill an empty data directory from a backup"},
     {"check", "[FILE]", ACTION(NONE), CTL_MAYBE_FILE,
      "replay every game of the server, or of a backup"},
+    {"move-to-postgres", "", ACTION(NONE), 0, "copy a stopped server into a cluster's database"},
 };
 
 void ctl_print_commands(void) {

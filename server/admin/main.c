@@ -103,7 +103,8 @@ static bool run(const struct ctl_request *request, const char *directory, const 
     char problem[SETTING_PROBLEM_SIZE];
     struct setting_sources sources = {.file = config && *config ? config : NULL,
                                       .environment = environ};
-    if (!directory && !settings_load(&sources, &settings, problem)) {
+    bool moves = strcmp(request->command->name, "move-to-postgres") == 0;
+    if ((!directory || moves) && !settings_load(&sources, &settings, problem)) {
         log_line(LOG_LEVEL_ERROR, "%s", problem);
         return false;
     }
@@ -112,6 +113,7 @@ static bool run(const struct ctl_request *request, const char *directory, const 
     if (strcmp(name, "backup") == 0) return backup_take(directory, request->file, json);
     if (strcmp(name, "restore") == 0) return backup_restore(directory, request->file, json);
     if (strcmp(name, "check") == 0) return backup_check(directory, request->file, json);
+    if (moves) return backup_move(directory, settings.cluster.postgres, json);
     return ask_server(directory, &request->message, json);
 }
 

@@ -27,11 +27,16 @@ static void share_rating(void *context, const char *name, const struct game *gam
     nodes_send_all(context, &item);
 }
 
-void cluster_take(struct cluster *cluster, const Meadow__Item *item) {
-    if (item->kind != MEADOW__ITEM__KIND__RATED) return;
+static void take_rating(struct cluster *cluster, const Meadow__Item *item) {
     const struct game *game = game_find((char *)item->data.data, item->data.len, NULL);
     if (game && !text_check_name(item->name, strlen(item->name)))
         core_set_rating(cluster->core, item->name, game, (uint16_t)item->number);
+}
+
+void cluster_take(struct node *node, const Meadow__Item *item) {
+    if (item->kind == MEADOW__ITEM__KIND__RATED) take_rating(node->cluster, item);
+    if (item->kind == MEADOW__ITEM__KIND__WHO) census_answer(node, item);
+    if (item->kind == MEADOW__ITEM__KIND__WHO_PART) census_take(node, item);
 }
 
 static void watch_bus(struct cluster *cluster) {
@@ -91,6 +96,7 @@ static void on_tick(uv_timer_t *timer) {
     watch_for_stranding(cluster);
     meeting_call(cluster);
     travellers_retry(cluster);
+    censuses_expire(cluster);
     nodes_flush(cluster, true);
     engine_report_trouble(cluster->engine, find_trouble(cluster));
 }
@@ -117,8 +123,9 @@ struct cluster *cluster_start(struct engine *engine, const struct cluster_settin
         .engine = engine,
         .core = engine_core(engine),
         .lease_ms = settings->lease_ms,
-        .neighbours = {cluster, find_lobby, travellers_locate, forward, travellers_note,
-                       visitors_follow, visitors_unfollow, visitors_broadcast, share_rating},
+        .neighbours = {cluster, find_lobby, travellers_locate, travellers_room, forward,
+                       travellers_note, visitors_follow, visitors_unfollow, visitors_broadcast,
+                       share_rating},
         .hook = {before_flush, after_flush, cluster},
         .tick.data = cluster,
     };
@@ -140,6 +147,7 @@ void cluster_stop(struct cluster *cluster) {
     cluster->stopping = true;
     uv_close((uv_handle_t *)&cluster->tick, NULL);
     bus_stop_receiving(cluster->bus);
+    censuses_expire(cluster);
     nodes_flush(cluster, true);
 }
 

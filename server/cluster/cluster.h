@@ -11,6 +11,9 @@ struct cluster;
 /*  On failure logs one line. */
 struct cluster *cluster_start(struct engine *engine, const struct cluster_settings *settings,
                               const struct noise_keypair *key);
+/* Answers the `who` command for every node. */
+void cluster_list_sessions(struct cluster *cluster, const Meadow__AdminCommand *command,
+                           struct admin_caller caller);
 /* Tells the others that this node is going. Call before engine_stop. */
 void cluster_stop(struct cluster *cluster);
 /* Call after engine_free. */

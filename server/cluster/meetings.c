@@ -58,6 +58,7 @@ static void conclude(struct core *core, struct op *op) {
     cluster->meeting = false;
     cluster->met_ms = cluster_now_ms(cluster);
     if (cluster->stopping) return;
+    for (size_t i = 0; i < meeting->order_count; i++) core_apply(core, meeting->orders[i]);
     bool rooms_are_free = update_nodes(cluster, meeting);
     if (cluster->lobby != meeting->nodes[0].id) {
         cluster->lobby = meeting->nodes[0].id;

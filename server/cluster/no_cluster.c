@@ -9,6 +9,11 @@ struct cluster *cluster_start(struct engine *engine, const struct cluster_settin
     return NULL;
 }
 
+void cluster_list_sessions(struct cluster *cluster, const Meadow__AdminCommand *command,
+                           struct admin_caller caller) {
+    (void)cluster, (void)command, (void)caller;
+}
+
 void cluster_stop(struct cluster *cluster) {
     (void)cluster;
 }

@@ -37,6 +37,7 @@ struct cluster {
     uint64_t met_ms, woke_rooms_ms, well_ms;
     bool meeting, resigned, stranded, unlinked, stopping;
 
+    struct census *censuses;
     uint64_t last_stay;
     bool lobby_lacks_someone;
     struct traveller *waiting;    /* Those whose request could not be sent, or who were told so. */
@@ -69,6 +70,7 @@ void travellers_forward(struct cluster *cluster, struct session *session, uint32
                         struct bytes request);
 uint32_t travellers_locate(void *context, const struct session *session, const uint8_t *room,
                            size_t length);
+const char *travellers_room(const struct session *session, size_t index);
 void travellers_note(void *context, struct session *session, enum session_news news);
 /* Sends again what could not be sent, and has the lobby hear of everyone. */
 void travellers_retry(struct cluster *cluster);
@@ -105,7 +107,13 @@ void visitors_lose(struct node *node);
 
 /* cluster.c */
 
-void cluster_take(struct cluster *cluster, const Meadow__Item *item);
+void cluster_take(struct node *node, const Meadow__Item *item);
+
+/* census.c */
+
+void census_answer(struct node *node, const Meadow__Item *ask);
+void census_take(struct node *node, const Meadow__Item *part);
+void censuses_expire(struct cluster *cluster);
 
 /* meetings.c: who the nodes are, by the store. */
 

@@ -88,7 +88,7 @@ static void take_items(struct node *node, const Meadow__Packet *packet) {
         else if (item->kind <= MEADOW__ITEM__KIND__CLOSED)
             travellers_take(node, item);
         else
-            cluster_take(node->cluster, item);
+            cluster_take(node, item);
     }
     audience_send_owed(core_audience(node->cluster->core));
 }

@@ -104,6 +104,14 @@ uint32_t travellers_locate(void *context, const struct session *session, const u
     return 0;
 }
 
+const char *travellers_room(const struct session *session, size_t index) {
+    const struct traveller *traveller = session->travel;
+    for (const struct stay *stay = traveller ? traveller->stays : NULL; stay; stay = stay->next)
+        for (const struct place *place = stay->places; place; place = place->next)
+            if (!index--) return place->name;
+    return NULL;
+}
+
 /* Everyone who is signed in stays at the lobby. That is how it knows who is online, and how
  * challenges, bans and revoked keys reach them. */
 static void visit_lobby(struct cluster *cluster, struct session *session) {

@@ -7,7 +7,6 @@ enum {
     CODE_LENGTH = 16,
     REKEY_VALID_S = 86400,
     SIGNUP_VALID_S = 7 * 86400,
-    DEFAULT_ROWS = 1000,
     MAX_ROWS = 100000,
     MAX_REASON_BYTES = 200,
 };
@@ -120,7 +119,8 @@ void core_admin(struct core *core, const Meadow__AdminCommand *asked, struct adm
     }
     const struct action_kind *kind = &action_kinds[command.action];
     if (kind->lists)
-        command.count = (uint32_t)earlier(asked->count ? asked->count : DEFAULT_ROWS, MAX_ROWS);
+        command.count =
+            (uint32_t)earlier(asked->count ? asked->count : ADMIN_DEFAULT_ROWS, MAX_ROWS);
     /* These must not wait for a store that may be the trouble. */
     if (kind->list && kind->list != admin_list_rooms) {
         arena_reset(&core->scratch);

@@ -47,12 +47,17 @@ void admin_list_sessions(struct core *core, struct arena *arena, struct op_admin
         admin_table_start(arena, admin->reply, columns, admin->command->count);
     for (const struct session *session = core->sessions; session; session = session->next) {
         const struct account *account = session->account;
-        if (!session->greeted || session->closed || is_relay(session)) continue;
+        if (!session->greeted || session->closed || is_relay(session) || session->outlet.visitor)
+            continue;
         if (!admin_table_has_space(&table)) break;
         char rooms[JOINED_SIZE] = "";
         for (const struct member *member = session->members; member;
              member = member->next_of_session)
             join(rooms, member->room->name);
+        const char *away;
+        for (size_t i = 0; core->neighbours && (away = core->neighbours->room_away(session, i));
+             i++)
+            join(rooms, away);
         admin_table_text(&table, account ? account->person.name : "(guest)");
         admin_table_range(&table, session->peer.address, 128);
         admin_table_flag(&table, account && account->person.bot);

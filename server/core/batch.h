@@ -170,10 +170,13 @@ struct op_meeting {
         uint32_t id;
         bool linked;
     } * nodes; /* Oldest first. The oldest has the lobby. */
+    size_t order_count;
+    Meadow__AdminCommand **orders; /* What operators have done at other nodes lately. */
 };
 
 #define ADMIN_FOR_EVER INT64_MAX
 /* Stands for an erased account in rooms and records. No one can take it as a name. */
+enum { ADMIN_DEFAULT_ROWS = 1000 };
 #define ADMIN_ERASED_NAME "(erased)"
 
 /* A command goes to the store, then has its effect, then goes to the store a last time, after the

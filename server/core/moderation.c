@@ -105,7 +105,8 @@ static void announce(struct core *core, const Meadow__AdminCommand *command) {
     notice.code = "announcement";
     notice.message = command->text;
     for (struct session *session = core->sessions; session; session = session->next)
-        if (session->greeted) outbox_tell(core, session, NULL, MEADOW__EVENT__KIND_NOTICE, &notice);
+        if (session->greeted && !session->outlet.visitor)
+            outbox_tell(core, session, NULL, MEADOW__EVENT__KIND_NOTICE, &notice);
 }
 
 static bool close_room(struct core *core, const Meadow__AdminCommand *command) {
@@ -196,9 +197,6 @@ static size_t apply_once(struct core *core, const Meadow__AdminCommand *command)
         return 0;
     case MEADOW__ACTION__ACTION_REKEY:
         return account ? moderation_drop_key(core, command->name, NULL, NULL) : 0;
-    case MEADOW__ACTION__ACTION_DROP_KEY:
-        if (command->key.len != BATCH_KEY_BYTES) return 0;
-        return moderation_drop_key(core, command->name, command->key.data, NULL);
     default:
         return 0;
     }

@@ -18,6 +18,8 @@ struct neighbours {
     /* Where the session is in a room of this name. */
     uint32_t (*locate)(void *context, const struct session *session, const uint8_t *room,
                        size_t length);
+    /* The names of those rooms, then NULL. */
+    const char *(*room_away)(const struct session *session, size_t index);
     /* The session waits until core_forward_done or core_forward_again. */
     void (*forward)(void *context, struct session *session, uint32_t node, struct bytes request);
     void (*note)(void *context, struct session *session, enum session_news news);

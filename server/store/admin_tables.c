@@ -213,6 +213,8 @@ void table_admin(struct work *work, struct op *op) {
     if (admin->step == ADMIN_FIRST) run_first_step(work, admin);
     if (*admin->reply->error) return;
     if (action == MEADOW__ACTION__ACTION_ERASE) table_erase_account(work, admin);
+    /* Lists end at their first step, so whatever gets further has an effect. */
+    if (work->lease->node && admin->step != ADMIN_FIRST) table_post_order(work, admin->command);
     if (admin->step != ADMIN_LAST) return;
     if (action == MEADOW__ACTION__ACTION_CLOSE) delete_room(work, admin->command->room_id);
     admin->compacts =

@@ -7,16 +7,54 @@
 
 #define NOW_MS "(extract(epoch FROM clock_timestamp()) * 1000)::bigint"
 
-void table_share_key(struct sql *sql, uint8_t secret[BATCH_KEY_BYTES]) {
+/* An order holds a name, which may be one that was erased, so it is not kept for long. */
+enum { ORDER_KEPT_S = 3600, MAX_ORDERS_PER_MEETING = 256 };
+
+bool table_share_key(struct sql *sql, uint8_t secret[BATCH_KEY_BYTES]) {
     sql_run(sql, "LOCK TABLE identity");
     sql_run(sql, "SELECT secret FROM identity");
-    if (!sql_row(sql))
+    if (!sql_row(sql)) {
         SQL_RUN(sql, "INSERT INTO identity (secret) VALUES (?1)",
                 sql_blob(secret, BATCH_KEY_BYTES));
-    else if (sql_get_blob(sql, 0).size == BATCH_KEY_BYTES)
+        return true;
+    }
+    if (sql_get_blob(sql, 0).size == BATCH_KEY_BYTES)
         memcpy(secret, sql_get_blob(sql, 0).data, BATCH_KEY_BYTES);
     else
         sql_fail(sql, STORE_FATAL, "the server's key in it is damaged");
+    return false;
+}
+
+/* The counter's row lock makes orders commit in the order of their numbers. */
+void table_post_order(struct work *work, const Meadow__AdminCommand *command) {
+    struct bytes encoded = arena_encode(work->arena, &command->base);
+    SQL_RUN(
+        work->sql,
+        "WITH next AS (UPDATE server SET orders = orders + 1 RETURNING orders)"
+        " INSERT INTO orders (number, node, given_s, command) SELECT orders, ?1, ?2, ?3 FROM next",
+        sql_int(work->lease->node), sql_int(work->batch->unix_s),
+        sql_blob(encoded.data, encoded.size));
+}
+
+static void read_orders(struct work *work, struct op_meeting *meeting) {
+    struct sql *sql = work->sql;
+    struct lease *lease = work->lease;
+    meeting->orders = arena_take(work->arena, MAX_ORDERS_PER_MEETING * sizeof *meeting->orders);
+    SQL_RUN(sql,
+            "DELETE FROM orders WHERE number IN"
+            " (SELECT number FROM orders WHERE given_s < ?1 FOR UPDATE SKIP LOCKED)",
+            sql_int(work->batch->unix_s - ORDER_KEPT_S));
+    SQL_RUN(sql,
+            "SELECT number, node, command FROM orders WHERE number > ?1 ORDER BY number LIMIT ?2",
+            sql_int(lease->orders_seen), sql_int(MAX_ORDERS_PER_MEETING));
+    for (lease->orders_read = lease->orders_seen; sql_row(sql);) {
+        lease->orders_read = sql_get_int(sql, 0);
+        struct bytes stored = sql_get_blob(sql, 2);
+        Meadow__AdminCommand *order =
+            arena_decode(work->arena, &meadow__admin_command__descriptor, stored.data, stored.size);
+        if (order && sql_get_int(sql, 1) != lease->node)
+            meeting->orders[meeting->order_count++] = order;
+    }
 }
 
 void table_add_node(struct sql *sql, const struct lease *lease, uint32_t node) {
@@ -77,6 +115,7 @@ void table_meet(struct work *work, struct op *op) {
     work->lease->linked = meeting->linked;
     disconnect_frozen(work);
     for (uint32_t node; (node = find_expired(work));) table_remove_node(sql, node);
+    read_orders(work, meeting);
     meeting->self = work->lease->node;
     meeting->nodes = arena_take(work->arena, BATCH_MAX_NODES * sizeof *meeting->nodes);
     sql_run(sql, "SELECT id, linked FROM nodes ORDER BY id");

@@ -7,8 +7,10 @@
 /* The arguments are the dialect's spellings: a key that the database assigns and never reuses, a
  * key that we give, bytes, and what makes a table live in its primary key's index. */
 #define SCHEMA(SERIAL_KEY, GIVEN_KEY, BYTES, CLUSTERED)                                            \
-    "CREATE TABLE server (boots BIGINT NOT NULL);"                                                 \
-    "INSERT INTO server (boots) VALUES (0);"                                                       \
+    "CREATE TABLE server (boots BIGINT NOT NULL, orders BIGINT NOT NULL);"                         \
+    "INSERT INTO server (boots, orders) VALUES (0, 0);"                                            \
+    "CREATE TABLE orders (number " GIVEN_KEY ", node BIGINT NOT NULL, given_s BIGINT NOT NULL,"    \
+    " command " BYTES " NOT NULL);"                                                                \
                                                                                                    \
     "CREATE TABLE nodes (id BIGINT PRIMARY KEY, linked BIGINT NOT NULL, batches BIGINT NOT NULL,"  \
     " renewed_ms BIGINT NOT NULL, expires_ms BIGINT NOT NULL, steady_since_ms BIGINT NOT NULL);"   \

@@ -55,11 +55,13 @@ enum store_status store_begin_run(struct store *store, uint32_t *boot) {
     struct sql *sql = store->sql;
     struct lease *lease = &store->lease;
     begin(sql);
-    sql_run(sql, "UPDATE server SET boots = boots + 1 RETURNING boots");
-    if (sql_row(sql))
+    sql_run(sql, "UPDATE server SET boots = boots + 1 RETURNING boots, orders");
+    if (sql_row(sql)) {
         *boot = (uint32_t)sql_get_int(sql, 0);
-    else if (sql->status == STORE_OK)
+        if (!lease->lost) lease->orders_seen = lease->orders_read = sql_get_int(sql, 1);
+    } else if (sql->status == STORE_OK) {
         sql_fail(sql, STORE_FATAL, "the server table is empty");
+    }
     table_fold_journal(sql, 0);
     if (lease->length_ms && sql->status == STORE_OK) table_add_node(sql, lease, *boot);
     if (end(sql) == STORE_OK && lease->length_ms) lease->node = *boot;
@@ -142,6 +144,8 @@ static enum store_status settle_doubt(struct store *store, struct batch *batch) 
 enum store_status store_commit(struct store *store, struct batch *batch) {
     enum store_status status =
         store->lease.in_doubt ? settle_doubt(store, batch) : run_batch(store, batch);
-    if (status == STORE_OK) store->lease.lost = false;
+    if (status != STORE_OK) return status;
+    store->lease.lost = false;
+    store->lease.orders_seen = store->lease.orders_read;
     return status;
 }

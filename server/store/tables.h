@@ -11,9 +11,10 @@ struct lease {
     uint32_t length_ms;
     uint32_t node; /* 0 while it has none. */
     bool linked;
-    bool lost;       /* The core has yet to be told. */
-    bool in_doubt;   /* The connection failed during the last commit. */
-    int64_t batches; /* As that commit left it, if it happened. */
+    int64_t orders_seen, orders_read; /* The second is as of a commit that may yet fail. */
+    bool lost;                        /* The core has yet to be told. */
+    bool in_doubt;                    /* The connection failed during the last commit. */
+    int64_t batches;                  /* As that commit left it, if it happened. */
 };
 
 struct store {
@@ -66,13 +67,16 @@ void table_append_journal(struct work *work);
 void table_fold_journal(struct sql *sql, uint32_t node);
 
 /* node_table.c: PostgreSQL only. */
-void table_share_key(struct sql *sql, uint8_t secret[BATCH_KEY_BYTES]);
+/* Returns false if the database already had one. */
+bool table_share_key(struct sql *sql, uint8_t secret[BATCH_KEY_BYTES]);
 void table_add_node(struct sql *sql, const struct lease *lease, uint32_t node);
 /* Locks the node's row until the commit, so no one can take its rooms meanwhile. False if they
  * have. */
 bool table_renew_lease(struct sql *sql, struct lease *lease);
 bool table_holds_last_batch(struct sql *sql, const struct lease *lease);
 void table_remove_node(struct sql *sql, uint32_t node);
+/* Leaves a stored command for the other nodes to apply. */
+void table_post_order(struct work *work, const Meadow__AdminCommand *command);
 void table_meet(struct work *work, struct op *op);
 
 /* game_tables.c */

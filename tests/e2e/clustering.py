@@ -32,7 +32,7 @@ class Cluster:
         self.lease_s = lease_ms / 1000
         settings = {"cluster.lease_ms": lease_ms, **(settings or {})}
         if balanced:
-            settings["server.proxies"] = "127.0.0.1"
+            settings["server.proxy_from"] = "127.0.0.1"
         for _ in range(count):
             wires = (Wire(self.postgres.port), Wire(self.nats.port)) if wired else ()
             ports = [wire.port for wire in wires] or (None, None)

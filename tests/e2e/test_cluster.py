@@ -79,6 +79,78 @@ def test_a_revoked_key_loses_its_connections_on_every_node(cluster):
     assert len(desk.ask("list_keys").keys.keys) == 1
 
 
+def control(node, *words, **options):
+    return subprocess.run([BIN / "meadowctl", "--data", node.data, "--json", *words],
+                          capture_output=True, text=True, timeout=60, **options)
+
+
+def test_an_operator_at_any_node_reaches_them_all(cluster):
+    one, two, three = cluster.start()
+    north, south, east = Peer(one.port, "north"), Peer(two.port, "south"), Peer(two.port, "east")
+    north.ask("play", game="graze", room="lawn")
+    south.ask("join", room="lawn")
+    await_online(north, "north", "south", "east")
+
+    def listed():
+        rows = map(json.loads, control(three, "who").stdout.splitlines())
+        return sorted((row["name"], row["rooms"]) for row in rows)
+    wait_until(lambda: listed() == [("east", ""), ("north", "lawn"), ("south", "lawn")], "who")
+    control(three, "mute", "south", check=True)
+    control(three, "announce", "closing soon", check=True)
+    control(three, "announce", "now", check=True)
+    for peer in (north, south):
+        heard = [peer.expect("notice", code="announcement").message for _ in range(2)]
+        assert heard == ["closing soon", "now"]
+    wait_until(lambda: south.call("say", room="lawn", text="hi").error.code == "muted", "the mute")
+    control(three, "close", "lawn", check=True)
+    assert south.expect("left").reason.code == north.expect("left").reason.code == "closed"
+
+    cluster.nats.crash()
+    control(three, "ban", "east", check=True)
+    assert east.farewell() == "banned"
+    assert Peer(one.port, key=east.key).refusal("hello", version=1, name="east") == "banned"
+    control(three, "erase", "north", check=True)
+    assert north.farewell() == "erased"
+
+
+def test_drain_hands_rooms_over_without_waiting_for_the_lease(cluster):
+    one, two = cluster.start(count=2, lease_ms=60000)
+    north = Peer(one.port, "north")
+    north.ask("play", game="garden", room="plot")
+    north.move(north.expect("state"), "rose")
+    control(one, "drain", check=True)
+    assert north.farewell() == "shutdown" and one.program.wait() == 0
+    assert Peer(two.port, "").look("plot").ply == 1
+
+
+def test_a_sqlite_server_moves_into_postgresql_whole(cluster, world):
+    old = world.server("--trust", "127.0.0.1")
+    subprocess.run([BIN / "meadow-load", "--server", old.address, "--game", "mix", "--rooms", "6",
+                    "--seconds", "1"], check=True, capture_output=True)
+    north, south = Peer(old.port, "north"), Peer(old.port, "south")
+    for room in ("done", "lawn"):
+        north.ask("play", game="graze", room=room, rated=True)
+        south.ask("join", room=room)
+    finished, live = south.look("done"), south.look("lawn")
+    play_out(finished, north, south)
+    north.move(live, "1b")
+    record = north.ask("get_game", game_id=finished.game_id).game
+    target = {**os.environ, "MEADOWD_CLUSTER_POSTGRES": cluster.postgres.uri()}
+    assert "already using" in control(old, "move-to-postgres", env=target).stderr
+    old.kill()
+    games = json.loads(control(old, "check", check=True).stdout)["games"]
+    assert json.loads(control(old, "move-to-postgres", env=target).stdout)["rows"] > games
+    assert "already used" in control(old, "move-to-postgres", env=target).stderr
+
+    node, = cluster.start(count=1)
+    north = Peer(node.port, "north", key=north.key, pin=fingerprint(north.remote_key))
+    assert north.ask("get_game", game_id=finished.game_id).game == record
+    assert north.ask("get_profile", name="north").profile.standings[0].rating == 1662
+    assert list(north.look("lawn").history.moves) == ["1b"]
+    assert Peer(node.port, "newcomer").welcome.name == "newcomer"
+    assert int(cluster.postgres.ask("SELECT count(*) FROM games")[0]) >= games
+
+
 def test_two_nodes_asked_for_one_name_make_one_room(cluster):
     nodes = cluster.start()
     peers = [Peer(node.port, f"player-{letter}") for node, letter in zip(nodes[1:], "ab")]
