@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installs what packages.txt lists. Sourced by deploy/quickstart and tests/run.
+# Installs what packages.txt lists, and builds. Sourced by the other scripts.
 
 package_list=$(dirname "${BASH_SOURCE[0]}")/packages.txt
 
@@ -29,7 +29,7 @@ install_packages() {
         if [[ " $* " != *" $group "* ]] || is_installed "$name"; then continue; fi
         missing+=("$name")
         reasons+=("$(printf '  %-24s %s' "$name" "$why")")
-        if [ "$group" = service ]; then services+=("$name"); fi
+        if [[ $group = service || $group = cluster ]]; then services+=("$name"); fi
     done <"$package_list"
     if [ ${#missing[@]} = 0 ]; then return; fi
 
@@ -42,9 +42,21 @@ install_packages() {
     printf '%s\n' "${reasons[@]}"
     if [ ${#services[@]} != 0 ]; then
         echo "Debian also starts these as system services, now and at each boot: ${services[*]}."
-        echo "The tests run their own copies, so you can 'systemctl disable --now' each of them."
+        echo "Meadow runs its own copies, so you can 'systemctl disable --now' each of them."
     fi
     as_root apt-get -qq update &&
         as_root env DEBIAN_FRONTEND=noninteractive \
             apt-get -qq install --no-install-recommends "${missing[@]}" </dev/null
+}
+
+# build_meadow CHECKOUT LOG: shows the log only if the build fails.
+build_meadow() {
+    echo "Building into $1/build ..." >&2
+    if {
+        cmake -S "$1" -B "$1/build" -DMEADOW_CLIENT_ONLY=OFF &&
+            cmake --build "$1/build" --parallel "$(getconf _NPROCESSORS_ONLN)"
+    } >"$2" 2>&1; then return; fi
+    cat "$2" >&2
+    echo "The build failed." >&2
+    return 1
 }
