@@ -5,7 +5,6 @@
 #include <nats/nats.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -181,7 +180,11 @@ static natsStatus connect_to_server(struct bus *bus, const struct cluster_settin
 
 struct bus *bus_open(uv_loop_t *loop, const struct cluster_settings *settings, const char *world,
                      bus_receiver *receive, void *context) {
-    struct bus *bus = allocate(sizeof *bus);
+    /* libnats' threads may outlive the connection, and stopping them with nats_Close frees parts of
+     * OpenSSL that it frees again at exit. So the library is never closed, and the bus never freed.
+     */
+    static struct bus only_bus;
+    struct bus *bus = &only_bus;
     *bus = (struct bus){.connected = true, .receive = receive, .context = context};
     snprintf(bus->world, sizeof bus->world, "%.16s", world);
     natsStatus status = connect_to_server(bus, settings);
@@ -196,8 +199,6 @@ struct bus *bus_open(uv_loop_t *loop, const struct cluster_settings *settings, c
              "cannot use NATS at %s: %s; check its address, credentials and TLS settings",
              at ? at + 1 : settings->nats, natsStatus_GetText(status));
     natsConnection_Destroy(bus->connection);
-    nats_CloseAndWait(FAREWELL_MS);
-    free(bus);
     return NULL;
 }
 
@@ -234,12 +235,5 @@ void bus_close(struct bus *bus) {
     uv_thread_join(&bus->sender);
     natsSubscription_Destroy(bus->subscription);
     natsConnection_Destroy(bus->connection);
-    /* If the library's threads are still running, they may yet use the bus. */
-    static struct bus *abandoned;
-    if (nats_CloseAndWait(FAREWELL_MS) != NATS_OK) abandoned = bus;
-    if (abandoned) return;
     buffer_free(&bus->incoming);
-    uv_cond_destroy(&bus->wanted);
-    uv_mutex_destroy(&bus->lock);
-    free(bus);
 }

@@ -13,7 +13,8 @@ struct bus;
 /* Runs on the loop. */
 typedef void bus_receiver(void *context, const uint8_t *packet, size_t size);
 
-/* `world` keeps clusters that share a NATS server apart. On failure logs one line. */
+/* `world` keeps clusters that share a NATS server apart. A process has one bus. On failure logs
+ * one line. */
 struct bus *bus_open(uv_loop_t *loop, const struct cluster_settings *settings, const char *world,
                      bus_receiver *receive, void *context);
 /* Receives what is sent to this node, and no longer what was sent to the one before. */
