@@ -125,6 +125,8 @@ static void send_queued(void *context) {
         if (node != listening_as && subscribe(bus, node)) listening_as = node;
         drain(bus, &packets, publish);
     }
+    /* The flush also waits out what was already on its way here. */
+    natsSubscription_Unsubscribe(bus->subscription);
     if (bus->connected) natsConnection_FlushTimeout(bus->connection, FAREWELL_MS);
 }
 
