@@ -43,9 +43,15 @@ static bool is_closing(const struct watcher *watcher) {
     return uv_is_closing((const uv_handle_t *)&watcher->poll);
 }
 
+static void leave_rounds(struct feed *feed) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a list's sole item is its own `prev`. */
+    DL_DELETE2(feed->feeds->in_round, feed, prev_round, next_round);
+    feed->in_round = false;
+}
+
 static void free_if_done(struct feed *feed) {
     if (!feed->ended || feed->watchers) return;
-    if (feed->in_round) DL_DELETE2(feed->feeds->in_round, feed, prev_round, next_round);
+    if (feed->in_round) leave_rounds(feed);
     DL_DELETE(feed->feeds->all, feed);
     buffer_free(&feed->log);
     buffer_free(&feed->snapshot);
@@ -184,8 +190,7 @@ static void drop_log_up_to(struct feed *feed, uint64_t position) {
 
 /* Every watcher that is not blocked has read up to where the round started. */
 static void end_round(struct feed *feed) {
-    DL_DELETE2(feed->feeds->in_round, feed, prev_round, next_round);
-    feed->in_round = false;
+    leave_rounds(feed);
     drop_log_up_to(feed, feed->round_start);
     if (feed->round_start < log_end(feed) || feed->ended != feed->ended_before_round)
         start_round(feed);

@@ -38,11 +38,15 @@ struct visit *visit_of(struct MHD_Connection *connection) {
     return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
 }
 
+static void start_clock(struct visit *visit) {
+    visit->started_ms = uv_now(visit->port->serving.loop);
+    DL_APPEND(visit->port->visits, visit);
+}
+
 void visit_restart_clock(struct visit *visit) {
-    struct port *port = visit->port;
-    if (visit->prev) DL_DELETE(port->visits, visit);
-    visit->started_ms = uv_now(port->serving.loop);
-    DL_APPEND(port->visits, visit);
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a list's sole item is its own `prev`. */
+    DL_DELETE(visit->port->visits, visit);
+    start_clock(visit);
 }
 
 /* libmicrohttpd hangs up in silence on some request lines that it cannot parse. */
@@ -99,10 +103,10 @@ static const struct failure *why_refuse(struct visit *visit, const uint8_t addre
     struct port *port = visit->port;
     const struct http_setup *setup = &port->http->setup;
     size_t from_address = place_take(&port->places, address, &visit->place);
-    if (core_bans_address(engine_core(setup->engine), address)) return &BANNED;
-    if (from_address > setup->settings->http.connections_per_address &&
-        !is_exempt(setup->settings, address))
-        return &CROWDING;
+    if (!is_exempt(setup->settings, address)) {
+        if (core_bans_address(engine_core(setup->engine), address)) return &BANNED;
+        if (from_address > setup->settings->http.connections_per_address) return &CROWDING;
+    }
     return port->places.taken > port->max_connections ? &FULL : NULL;
 }
 
@@ -112,7 +116,7 @@ static void admit(struct port *port, int socket, const struct sockaddr_storage *
     address_from_socket(from, address);
     struct visit *visit = allocate(sizeof *visit);
     *visit = (struct visit){.port = port, .socket = socket};
-    visit_restart_clock(visit);
+    start_clock(visit);
     port->arriving = visit;
     const struct failure *failure = why_refuse(visit, address);
     if (failure) {

@@ -8,10 +8,13 @@ from urllib.parse import quote
 
 import pytest
 
+from engines import accepts, free_port
 from harness import PATIENCE_S, ROOT, wait_until
+from peer import dial
 from table import X_WINS, Table
 from test_disk import Disk
-from web import Site, free_port, get
+from test_ops_service import inheriting
+from web import Site, get
 
 MONITORING = ROOT / "deploy" / "monitoring"
 
@@ -20,11 +23,6 @@ def run(*command, **options):
     result = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S, **options)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
-
-
-def is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def test_metrics_count_what_happened_and_name_no_user(world):
@@ -71,7 +69,7 @@ def test_prometheus_scrapes_with_the_example_config(world, tmp_path):
         response = get(port, "/api/v1/query?query=" + quote('meadow_moves_total{job="meadow"}'))
         return response.status == 200 and json.loads(response.text)["data"]["result"]
 
-    assert wait_until(lambda: is_listening(port) and moves(), "a scrape", 90)[0]["value"][1] == "5"
+    assert wait_until(lambda: accepts(port) and moves(), "a scrape", 90)[0]["value"][1] == "5"
     assert "MeadowPaused" in get(port, "/api/v1/rules").text
 
 
@@ -114,6 +112,16 @@ def test_a_server_that_is_stopping_is_not_ready(world, tmp_path):
     site.server.program.wait()
 
 
+def test_a_probe_on_an_inherited_socket_waits_until_the_server_is_ready(world):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        port = listener.getsockname()[1]
+        early = dial(port)
+        early.sendall(b"GET /readyz HTTP/1.0\r\n\r\n")
+        server = world.server(**inheriting(http=listener))
+        assert server.program.next_line() == f"http on 127.0.0.1:{port}"
+        assert early.recv(100).startswith(b"HTTP/1.1 200")
+
+
 def start_nginx(world, folder, upstream_port):
     port = free_port()
     run("openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
@@ -129,7 +137,7 @@ def start_nginx(world, folder, upstream_port):
         f"http {{ access_log off;\n{scratch}{example}}}\n")
     nginx = shutil.which("nginx") or "/usr/sbin/nginx"
     proxy = world.spawn([nginx, "-e", "stderr", "-p", folder, "-c", folder / "nginx.conf"])
-    wait_until(lambda: proxy.process.poll() or is_listening(port), "nginx to start")
+    wait_until(lambda: proxy.process.poll() or accepts(port), "nginx to start")
     assert proxy.process.poll() is None, proxy.stderr()
     return f"https://127.0.0.1:{port}"
 

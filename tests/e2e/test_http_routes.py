@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from harness import BIN, PATIENCE_S, ROOT, wait_until
+from operating import ctl
 from peer import Peer, dial
 from table import X_WINS, Table
 from web import HTML, Site
@@ -167,3 +168,11 @@ def test_a_port_in_use_is_named(site, tmp_path):
                              "127.0.0.1:0", "--http", f"127.0.0.1:{site.port}"],
                             capture_output=True, text=True, timeout=PATIENCE_S)
     assert (result.returncode, result.stdout) == (1, "") and "--http" in result.stderr
+
+
+def test_a_banned_address_is_refused_but_a_local_proxy_never_is(site):
+    for address in ("127.0.0.2", "127.0.0.1", "::1"):
+        ctl(site.server.data, "ban", address)
+    request = b"GET /api/rooms HTTP/1.0\r\n\r\n"
+    assert status_of(site.port, request, source="127.0.0.2") == 403
+    assert status_of(site.port, request) == 200

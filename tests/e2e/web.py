@@ -1,19 +1,11 @@
 """A meadowd with its HTTP side on, and the ways in which tests ask it things."""
 import http.client
 import json
-import socket
 
 from harness import PATIENCE_S
 from peer import dial
 
 HTML = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
-
-
-def free_port():
-    """For programs that cannot be given port 0."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 def get(port, path, method="GET", headers=None):
