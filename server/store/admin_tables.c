@@ -141,10 +141,14 @@ static void find_room(struct work *work, struct op_admin *admin) {
         admin_fail(work->arena, admin->reply, "No room is called %s.", admin->command->name);
 }
 
-/* Closing the room in memory has deleted it, unless it was too damaged to load. */
+/* Closing the room in memory has deleted it, unless it was too damaged to load. Another node's
+ * room is for that node to close, once it has the order. */
 static void delete_room(struct work *work, uint64_t id) {
-    SQL_RUN(work->sql, "DELETE FROM rooms WHERE id = ?1", sql_id(id));
-    SQL_RUN(work->sql, "DELETE FROM seats WHERE room = ?1", sql_id(id));
+    SQL_RUN(work->sql,
+            "DELETE FROM rooms WHERE id = ?1"
+            " AND owner NOT IN (SELECT id FROM nodes WHERE id <> ?2)",
+            sql_id(id), sql_int(work->lease->node));
+    if (sql_changes(work->sql)) SQL_RUN(work->sql, "DELETE FROM seats WHERE room = ?1", sql_id(id));
 }
 
 static void rekey(struct work *work, struct op_admin *admin) {

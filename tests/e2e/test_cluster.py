@@ -102,8 +102,11 @@ def test_an_operator_at_any_node_reaches_them_all(cluster):
         heard = [peer.expect("notice", code="announcement").message for _ in range(2)]
         assert heard == ["closing soon", "now"]
     wait_until(lambda: south.call("say", room="lawn", text="hi").error.code == "muted", "the mute")
+    game = north.look("lawn")
+    north.move(game, "1b")
     control(three, "close", "lawn", check=True)
     assert south.expect("left").reason.code == north.expect("left").reason.code == "closed"
+    assert south.ask("get_game", game_id=game.game_id).game.result.reason == "abandoned"
 
     cluster.nats.crash()
     control(three, "ban", "east", check=True)
