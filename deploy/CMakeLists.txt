@@ -17,6 +17,9 @@ function(meadow_install program section component)
   if(program MATCHES "^meadow")
     install(FILES completion/meadow.bash RENAME ${program} COMPONENT ${component}
             DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+    configure_file(completion/meadow.zsh _${program} @ONLY)
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/_${program} COMPONENT ${component}
+            DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
   endif()
   if(has_manuals)
     set(page ${program}.${section})

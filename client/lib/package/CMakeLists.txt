@@ -39,5 +39,5 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/meadow.pc DESTINATION ${CMAKE_INSTALL_
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/meadow-config.cmake
         ${CMAKE_CURRENT_BINARY_DIR}/meadow-config-version.cmake DESTINATION ${cmake_dir}
         COMPONENT development)
-install(FILES ${PROJECT_SOURCE_DIR}/proto/meadow.proto
-        DESTINATION ${CMAKE_INSTALL_DATADIR}/meadow/proto COMPONENT development)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/proto DESTINATION ${CMAKE_INSTALL_DATADIR}/meadow
+        COMPONENT development FILES_MATCHING PATTERN *.proto)

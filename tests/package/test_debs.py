@@ -1,0 +1,127 @@
+"""The Debian packages of the optimised build, installed into a clean root."""
+import re
+import shlex
+import shutil
+
+import pytest
+
+from clean_root import CleanRoot, run
+from harness import OPTIMISED_BIN
+
+pytestmark = [pytest.mark.package, pytest.mark.xdist_group("debs")]
+
+SERVER_LIBRARIES = r"libuv|libsqlite|libmicrohttpd|libinih|libpq|libnats"
+UNITS = ["meadowd.service", "meadowd.socket", "meadowd-http.socket"]
+
+
+@pytest.fixture(scope="module")
+def debs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("debs")
+    run("cpack", "--config", OPTIMISED_BIN.parent / "CPackConfig.cmake", "-B", folder)
+    return {path.name.split("_")[0]: path for path in folder.glob("*.deb")}
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory, debs):
+    made = CleanRoot(tmp_path_factory.mktemp("debian") / "root")
+    try:
+        made.create()
+        made.install(debs["meadow-client"])
+        made.with_client_alone = made.installed(), made.run("meadow", "rules", "graze")
+        made.install(debs["meadow-server"], debs["libmeadow0"], debs["libmeadow-dev"])
+        yield made
+    finally:
+        made.remove()
+
+
+class Service:
+    """The unit's own command, as the unit's user, on a free port."""
+
+    def __init__(self, world, root):
+        unit = (root.path / "usr/lib/systemd/system/meadowd.service").read_text()
+        command, user = (re.search(f"^{key}=(.+)", unit, re.M)[1] for key in ("ExecStart", "User"))
+        self.program = world.spawn(
+            root.command(*shlex.split(command), "--listen", "127.0.0.1:0", user=user))
+        self.address = self.program.next_line().removeprefix("listening on ")
+        self.world, self.root = world, root
+
+    def client(self, program, *words):
+        return self.world.spawn(
+            self.root.command(program, "--server", self.address, *words, user="nobody"))
+
+    def stop(self):
+        self.root.run("meadowctl", "--data", "/var/lib/meadow", "drain")
+        assert self.program.wait() == 0
+
+
+@pytest.fixture
+def service(world, root):
+    started = Service(world, root)
+    yield started
+    started.stop()
+
+
+def test_lintian_finds_no_errors(debs):
+    assert set(debs) == {"meadow-server", "meadow-client", "libmeadow0", "libmeadow-dev"}
+    run("lintian", "--fail-on", "error", *debs.values())
+
+
+def test_systemd_accepts_the_units_and_finds_the_service_confined(debs, tmp_path):
+    run("dpkg-deb", "--extract", debs["meadow-server"], tmp_path)
+    units = tmp_path / "usr/lib/systemd/system"
+    (units / "sysinit.target").write_text("[Unit]\nDescription=What every service requires\n")
+    (tmp_path / "bin").mkdir()
+    shutil.copy("/bin/sh", tmp_path / "bin")
+    paths = [units / name for name in UNITS]
+    assert run("systemd-analyze", "verify", "--man=no", "--root", tmp_path, *paths) == ""
+    run("systemd-analyze", "security", "--offline=yes", "--threshold=15", paths[0])
+
+
+def test_the_client_runs_without_the_servers_libraries(root):
+    packages, rules = root.with_client_alone
+    assert "X moves first" in rules
+    assert not [name for name in packages if re.match(SERVER_LIBRARIES, name)]
+    assert len([name for name in root.installed() if re.match(SERVER_LIBRARIES, name)]) >= 4
+
+
+def test_the_service_is_enabled_and_its_files_are_private(root):
+    assert {path.name for path in root.path.glob("etc/systemd/system/*.wants/meadow*")} == {*UNITS}
+    assert root.run("stat", "-c", "%U:%G %a", "/var/lib/meadow", "/etc/meadow").splitlines() == [
+        "meadow:meadow 700", "root:meadow 750"]
+
+
+def test_a_bot_built_against_the_packaged_library_plays(root, service):
+    flags = run("pkg-config", "--define-variable", f"pcfiledir={root.path}/usr/lib/pkgconfig",
+                "--cflags", "--libs", "meadow", PKG_CONFIG_PATH=f"{root.path}/usr/lib/pkgconfig")
+    run("cc", root.path / "usr/share/meadow/examples/bot.c", *flags.split(),
+        "-o", root.path / "tmp/bot")
+    root.run("chmod", "755", "/tmp/bot")
+    host = service.client("meadow-bot", "play", "graze", "--room", "lawn", "--games", "1")
+    ending = root.run("/tmp/bot", host.next_line().split()[-1], "south", user="nobody")
+    assert ending in ("line\n", "count\n") and host.wait() == 0
+
+
+def test_a_game_and_the_settings_outlast_an_upgrade_and_the_data_a_purge(world, root, debs):
+    before = Service(world, root)
+    north = before.client("meadow", "--json", "--name", "north", "play", "graze", "--room", "green",
+                          "--bot", "easy")
+    north.send(north.expect("your_turn")["legal"][0])
+    board = north.expect("state", ply=2)["board"]
+    assert north.finish() == 0
+    before.stop()
+
+    root.run("sh", "-c", "echo '# Edited.' >>/etc/meadow/meadowd.ini")
+    root.install(debs["meadow-server"], again=True)
+    assert root.run("tail", "-n1", "/etc/meadow/meadowd.ini") == "# Edited.\n"
+    root.run("dpkg", "--purge", "meadow-server")
+    assert not [*root.path.glob("etc/meadow"), *root.path.glob("etc/systemd/system/*/meadow*")]
+    root.install(debs["meadow-server"])
+
+    after = Service(world, root)
+    north = after.client("meadow", "--json", "--name", "north", "join", "green")
+    state = north.expect("state", board=board)
+    while not state["result"]:
+        north.send(north.expect("your_turn")["legal"][0])
+        state = north.expect("state", turn=lambda turn: turn in ("north", None))
+    assert north.finish() == 0
+    after.stop()
