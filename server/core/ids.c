@@ -29,8 +29,8 @@ uint64_t id_parse(const uint8_t *text, size_t length) {
     if (length >= ID_TEXT_SIZE - 1) return 0;
     while (length--) {
         int letter = text[length] >= 'A' ? text[length] | 0x20 : text[length];
-        const char *digit = memchr(DIGITS, letter, 32);
-        if (!digit) return 0;
+        const char *digit = strchr(DIGITS, letter);
+        if (!digit || !letter) return 0;
         id = id << 5 | (uint64_t)(digit - DIGITS);
     }
     return multiply_counter(id, UNSHUFFLE);

@@ -38,6 +38,7 @@ bool origin_enter(struct core *core, const struct peer *peer, struct origin **or
 
 static void forget_if_idle(struct core *core, struct origin *origin, bool regardless) {
     if (origin->connections || (!regardless && origin->sign_ups > core->real_ms * 1000)) return;
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it takes uthash's head to have a predecessor.
     HASH_DEL(core->origins, origin);
     free(origin);
 }

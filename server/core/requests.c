@@ -73,7 +73,8 @@ static bool find_member(struct call *call) {
     ProtobufCBinaryData name = room_named_by(call->request);
     for (struct member *member = call->session->members; member; member = member->next_of_session) {
         const char *candidate = member->room->name;
-        if (strlen(candidate) != name.len || strncasecmp(candidate, (char *)name.data, name.len))
+        if (strlen(candidate) != name.len ||
+            strncasecmp(candidate, (char *)name.data, name.len) != 0)
             continue;
         call->member = member;
         call->room = member->room;

@@ -228,8 +228,9 @@ static bool phase_adds_up(const struct room *room) {
     if (room->seeking) return false;
     if (room->phase == MEADOW__PHASE__PHASE_OVER) return true;
     if (room->state.reason) return false;
-    return game->open_seats || (room->seat_count == 2 && room->seats[0].player == 0 &&
-                                room->seats[1].player == 1 && room->turn == room->state.turn);
+    return game->open_seats ||
+           (room->seat_count == 2 && room->seats[0].player == 0 && room->seats[1].player == 1 &&
+            room->turn == (uint8_t)room->state.turn);
 }
 
 bool room_decode(struct room *room, const struct room_row *row, struct arena *scratch) {

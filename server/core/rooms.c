@@ -9,7 +9,7 @@ static void make_key(const char *name, char key[TEXT_ROOM_SIZE]) {
 }
 
 struct room *rooms_find(struct core *core, const char *name) {
-    char key[TEXT_ROOM_SIZE];
+    char key[TEXT_ROOM_SIZE] = "";
     make_key(name, key);
     struct room *room;
     HASH_FIND_STR(core->rooms, key, room);

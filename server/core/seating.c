@@ -14,8 +14,8 @@ struct seat *seat_add(struct core *core, struct room *room, const struct person 
                           .away_since_ms = core->play_ms,
                           .player = GAME_NO_PLAYER,
                           .rating = room->terms.rated ? rating : 0};
-    for (int8_t i = 0; i < room->player_count; i++)
-        if (room->players[i].account == person->account) seat->player = i;
+    for (uint8_t i = 0; i < room->player_count; i++)
+        if (room->players[i].account == person->account) seat->player = (int8_t)i;
     room->seats_changed = true;
     return seat;
 }
