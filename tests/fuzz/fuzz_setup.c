@@ -1,5 +1,6 @@
 /* What sets the programs up: addresses, settings, the config file, invites, keys, pins and the last
- * server. */
+ * server, and meadowctl's commands. */
+#include "ctl_commands.h"
 #include "fuzz.h"
 #include "keyfile.h"
 #include "lib_home.h"
@@ -98,11 +99,24 @@ static void read_settings(char *text, const char *path) {
     assert_within_ranges(&settings);
 }
 
+static void read_command(const char *text) {
+    static struct ctl_request request;
+    char problem[CTL_PROBLEM_SIZE], description[CTL_TEXT_SIZE], *words[8];
+    char *copy = fuzz_string((const uint8_t *)text, strlen(text)), *rest = fuzz_split(copy, ' ');
+    size_t count = 0;
+    request = (struct ctl_request){.duration = *copy ? copy : NULL};
+    for (; *rest && count < COUNT_OF(words); rest = fuzz_split(rest, ' ')) words[count++] = rest;
+    if (count && ctl_read(&request, words, count, problem) && request.command->action)
+        ctl_describe(&request.message, description, sizeof description);
+    free(copy);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char path[PATH_MAX], *text = fuzz_string(data, size);
     fuzz_split(text, '\n');
     read_invite(text);
     read_address(text);
+    read_command(text);
     save_input(data, size, path);
     read_settings(text, path);
     read_home(path);

@@ -1,6 +1,7 @@
-/* Frames, the Noise handshake and the channel. */
+/* The PROXY header, frames, the Noise handshake and the channel. */
 #include "fuzz.h"
 #include "noise.h"
+#include "proxy_header.h"
 
 #include <sodium.h>
 
@@ -83,8 +84,23 @@ static struct buffer split(const uint8_t *data, size_t size, size_t step, size_t
     return frames;
 }
 
+/* However a header is cut, it is not judged until its last byte. */
+static void read_proxy_header(const uint8_t *data, size_t size) {
+    uint8_t address[16] = {0};
+    struct bytes input = {(uint8_t *)data, size};
+    enum proxy_status status = proxy_header_take(&input, address);
+    size_t taken = size - input.size;
+    assert(taken <= PROXY_MAX_HEADER_BYTES && input.data == data + taken);
+    assert(status == PROXY_READY ? taken > 0 : !taken && sodium_is_zero(address, sizeof address));
+    if (!taken) return;
+    struct bytes cut = {(uint8_t *)data, data[size - 1] % taken};
+    status = proxy_header_take(&cut, address);
+    assert(status == PROXY_NEED_MORE);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!message_sizes[0]) converse();
+    read_proxy_header(data, size);
     if (size < 2) return 0;
     size_t max_bytes = data[0] & 0x80 ? FRAME_MAX_BYTES : NOISE_MAX_HANDSHAKE_BYTES;
     struct buffer whole = split(data + 2, size - 2, size, max_bytes);

@@ -111,6 +111,28 @@ STORY(a_spectator_who_stops_reading_catches_up_from_a_state) {
     assert_int_equal(seen(east)->board.state.ply, 3);
 }
 
+STORY(a_crowd_is_served_after_the_players_and_misses_nothing_in_a_flood) {
+    rig.settings.core.chats_per_minute = 1000;
+    start_contest(NULL);
+    struct client *last = NULL;
+    while (rig.client_count < RIG_MAX_CLIENTS) watch(last = client_add(&rig, "", 9));
+    send_move(north, north->entered, "1b");
+    client_deliver(north);
+    rig_flush(&rig);
+    rig_write(&rig);
+    rig_report(&rig);
+    rig_flush(&rig);
+    assert_true(client_read(south) && client_read(east));
+    assert_false(client_read(last));
+
+    char line[TEXT_CHAT_SIZE] = "";
+    memset(line, 'a', sizeof line - 1);
+    for (int i = 0; i < 200; i++) send_say(south, "lawn", line);
+    move(south, "2c");
+    for (size_t i = 0; i < rig.client_count; i++)
+        assert_int_equal(seen(rig.clients[i])->board.state.ply, 2);
+}
+
 STORY(spectators_are_heard_only_between_games) {
     start_contest(NULL);
     send_say(east, "lawn", "play 1b");
@@ -160,6 +182,7 @@ int main(void) {
         TELL(a_move_declines_a_draw),
         TELL(a_late_close_does_not_unseat_the_newer_connection),
         TELL(a_spectator_who_stops_reading_catches_up_from_a_state),
+        TELL(a_crowd_is_served_after_the_players_and_misses_nothing_in_a_flood),
         TELL(spectators_are_heard_only_between_games),
         TELL(a_refused_room_tells_no_one_and_comes_back_as_it_was),
         TELL(a_list_does_not_show_what_the_store_then_refuses),
