@@ -149,12 +149,24 @@ static void pass_time(struct simulation *sim) {
     if (until_ms > rig->now_ms) rig_jump(rig, until_ms - rig->now_ms);
 }
 
+/* Changes to accounts are too rare for chance to cut the asker's link while one is under way. */
+static void abandon_account_change(struct simulation *sim) {
+    struct rig *rig = &sim->rig;
+    for (const struct op *op = rig->batch->first; op; op = op->next) {
+        if (op->kind != OP_REVOKE_KEY && op->kind != OP_BLOCK && op->kind != OP_LINK_KEY) continue;
+        for (size_t i = 0; i < rig->client_count; i++)
+            if (rig->clients[i]->session == op->session && one_in(sim, 4))
+                client_drop(rig->clients[i]);
+    }
+}
+
 static void advance_commit(struct simulation *sim) {
     struct rig *rig = &sim->rig;
     if (!rig->batch) {
         rig_flush(rig);
     } else if (!rig->written) {
         rig_write(rig);
+        abandon_account_change(sim);
     } else {
         rig_report(rig);
         simulation_check(sim, false);
