@@ -16,6 +16,7 @@ static const char USAGE[] =
 static uint64_t seed = 1, runs = 1, steps = 20000, step;
 static bool tracing, thorough;
 
+// NOLINTBEGIN(bugprone-signal-handler): the only signal is the one that abort raises.
 static void fail(void) {
     fflush(stdout);
     fprintf(stderr,
@@ -24,6 +25,7 @@ static void fail(void) {
             step, seed, step < steps ? step : steps);
     _Exit(EXIT_FAILURE);
 }
+// NOLINTEND(bugprone-signal-handler)
 
 /* Makes AddressSanitizer abort, so that its report comes with a seed. */
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
@@ -34,7 +36,7 @@ __attribute__((visibility("default"))) const char *__asan_default_options(void) 
 /* A failed assertion in the core needs its seed too. */
 static void on_abort(int number) {
     (void)number;
-    fail(); // NOLINT(bugprone-signal-handler): abort raises this at a safe place.
+    fail();
 }
 
 static bool read_number(const char *text, uint64_t *number) {
