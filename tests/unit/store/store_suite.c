@@ -51,7 +51,7 @@ void suite_commit(void) {
     batch.journal.size = batch.journal_unused = 0;
 }
 
-enum outcome suite_outcome(const struct op *op) {
+enum outcome suite_outcome(struct op *op) {
     suite_commit();
     return op->outcome;
 }

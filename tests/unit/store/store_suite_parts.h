@@ -20,7 +20,7 @@ struct batch *suite_batch(void);
 struct op *suite_add(enum op_kind kind);
 void suite_commit(void);
 /* Commits the batch, and gives the outcome of one of its operations. */
-enum outcome suite_outcome(const struct op *op);
+enum outcome suite_outcome(struct op *op);
 /* Closes the store, opens it again and begins a run. Returns the boot number. */
 uint32_t suite_restart(void);
 

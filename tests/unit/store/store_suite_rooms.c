@@ -11,7 +11,7 @@ static struct op *load(const char *key) {
 static struct op_listing *list(enum op_kind kind, struct op_listing listing) {
     struct op *op = suite_add(kind);
     op->listing = listing;
-    suite_commit();
+    assert_int_equal(suite_outcome(op), OUTCOME_OK);
     return &op->listing;
 }
 
