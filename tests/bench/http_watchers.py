@@ -138,7 +138,7 @@ def main() -> None:
     parser.add_argument("--scratch", type=Path, default=Path(tempfile.gettempdir()),
                         help="a directory on the disk to measure")
     parser.add_argument("--watchers", type=int, default=5000)
-    parser.add_argument("--rate", type=float, default=10, help="moves a second")
+    parser.add_argument("--rate", type=float, default=5, help="moves a second")
     parser.add_argument("--seconds", type=float, default=30, help="for each of three trials")
     options = parser.parse_args()
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)

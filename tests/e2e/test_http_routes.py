@@ -1,6 +1,9 @@
 """The JSON routes, statuses for wrong requests, and the limits on connections."""
+import contextlib
 import http.client
 import json
+import random
+import socket
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -94,6 +97,26 @@ def test_malformed_requests_get_their_status(site):
             (b"GET / HTTP/1.1\r\nHost: x\r\nCookie: a=" + b"a" * 4000 + b"\r\n\r\n", 200),
             (b"GET http://x/healthz HTTP/1.1\r\nHost: x\r\n\r\n", 200)]:
         assert status_of(site.port, request) == status, request[:60]
+
+
+def test_damaged_requests_leave_the_server_sound(site):
+    Table(site.server)
+    chance = random.Random(6)
+    paths = ("/watch/lawn?secret=a&follow", "/api/rooms?limit=2&cursor=1.2.3&boards", "/games/a1",
+             "/api/leaderboard/graze", "/assets/page.css")
+    for _ in range(400):
+        request = bytearray("".join(
+            f"GET {path} HTTP/1.1\r\nHost: x\r\nAccept: a/b;q=1, text/event-stream\r\n\r\n"
+            for path in chance.sample(paths, 2)).encode())
+        for _ in range(chance.randrange(4)):
+            request[chance.randrange(len(request))] = chance.choice(b"\0\r\n %&=?/:;,\xff")
+        with dial(site.port) as connection, contextlib.suppress(OSError):
+            connection.sendall(request)
+            connection.shutdown(socket.SHUT_WR)
+            while connection.recv(65536):
+                pass
+    wait_until(lambda: site.metrics()["meadow_http_connections"] == 1, "the others to close")
+    assert site.json("/api/rooms")["rooms"][0]["spectators"] == 0
 
 
 def test_one_connection_serves_many_requests_and_head_has_no_body(site):

@@ -92,7 +92,7 @@ function quote(word) {
  */
 export function command(...words) {
   const text = words.map(quote).join(' ');
-  const breakable = text.split(/(?=[/?&])/).flatMap(part => [part, html('wbr')]);
+  const breakable = text.split(/\b(?=[/?&])/).flatMap(part => [part, html('wbr')]);
   const row = html('div', {class: 'command'}, html('code', {}, ...breakable));
   if (!navigator.clipboard) return row;
   const button = html('button', {'type': 'button', 'aria-label': `Copy ${text}`}, 'Copy');
