@@ -31,7 +31,8 @@ void checkpoint_fill(struct core *core, struct room *room, struct op *op) {
                 .active_s = room->active_s},
         .creator = room->host.account,
         .expires_s = expiry_s(core, room),
-        .unfinished = room->phase != MEADOW__PHASE__PHASE_OVER,
+        .unfinished = room->phase != MEADOW__PHASE__PHASE_OVER &&
+                      (room->seat_count || room->terms.game->open_seats),
         .listed = !*room_secret(room) && !*room_challenged(room),
         .awake = room_is_awake(room),
         .seats_changed = room->seats_changed,

@@ -118,6 +118,18 @@ STORY(a_game_starts_with_the_ratings_that_its_players_have_by_then) {
     assert_int_equal(seen(east)->seats[0].rating, 1662);
 }
 
+STORY(a_room_that_everyone_left_before_the_rematch_frees_its_quota) {
+    rig.settings.core.rooms_per_account = 1;
+    start_contest(NULL);
+    north_beats_south();
+    ASK(north, AGAIN);
+    ASK(south, LEAVE);
+    SEND(north, PLAY, Play, play, .game = wire_text("graze"));
+    assert_answer(north, "too_many_rooms");
+    ASK(north, LEAVE);
+    seek(north, "graze");
+}
+
 STORY(bots_take_turns_to_think_and_their_games_are_casual) {
     for (size_t i = 0; i < 3; i++) {
         PLAY(rig.clients[i], "graze", .bot_level = wire_text("hard"), .rated = true);
@@ -143,6 +155,7 @@ int main(void) {
         TELL(a_challenge_keeps_the_seat_for_its_player),
         TELL(a_rating_changes_once_whatever_follows_the_result),
         TELL(a_game_starts_with_the_ratings_that_its_players_have_by_then),
+        TELL(a_room_that_everyone_left_before_the_rematch_frees_its_quota),
         TELL(bots_take_turns_to_think_and_their_games_are_casual),
     };
     return cmocka_run_group_tests(stories, NULL, NULL);
