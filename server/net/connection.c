@@ -2,6 +2,7 @@
 
 #include "log.h"
 
+#include <errno.h>
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
@@ -66,12 +67,19 @@ static void queue(struct connection *connection, const uint8_t *bytes, size_t si
     connection_close(connection);
 }
 
+/* Not uv_try_write, whose write() takes the file layer's slower way to the socket. Returns how many
+ * bytes were taken, or -1 if the connection is broken. */
+static ssize_t try_to_send(struct connection *connection, const uint8_t *bytes, size_t size) {
+    uv_os_fd_t descriptor;
+    if (uv_fileno((uv_handle_t *)&connection->tcp, &descriptor) != 0) return -1;
+    if (connection->backlog_bytes) return 0;
+    ssize_t sent = send(descriptor, bytes, size, MSG_DONTWAIT | MSG_NOSIGNAL);
+    return sent < 0 && (errno == EAGAIN || errno == EINTR || errno == ENOBUFS) ? 0 : sent;
+}
+
 bool connection_write(struct connection *connection, const uint8_t *bytes, size_t size) {
-    if (connection_is_closing(connection)) return false;
-    uv_buf_t buffer = uv_buf_init((char *)bytes, (unsigned)size);
-    int written = uv_try_write(stream_of(connection), &buffer, 1);
-    if (written == (int)size) return true;
-    if (written == UV_EAGAIN) written = 0;
+    ssize_t written = try_to_send(connection, bytes, size);
+    if (written == (ssize_t)size) return true;
     if (written < 0 || !connection->session) {
         connection_close(connection);
     } else if (connection->backlog_bytes >= connection->net->settings->output_backlog_bytes) {
