@@ -192,7 +192,7 @@ static void prepare_to_write(struct sqlite *self) {
     check_pages(&self->sql);
     /* NORMAL could lose commits at a power cut. Zeroing freed pages would write each move twice. */
     execute(self, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-                  "PRAGMA secure_delete = FAST; PRAGMA cache_size = -8192;"
+                  "PRAGMA secure_delete = FAST;"
                   "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 67108864");
     if (empty) create_tables(self);
     /* After a failed sync, the log may hold commits that the kernel shows and will never write.
