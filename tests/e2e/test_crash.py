@@ -6,6 +6,7 @@ import re
 import shutil
 import signal
 import time
+from pathlib import Path
 
 import pytest
 
@@ -42,7 +43,9 @@ def test_that_check_notices_lost_moves(world):
     server = world.server("--trust", "127.0.0.1")
     load = world.load(server, *TRAFFIC)
     server.kill()
-    shutil.copytree(server.data, world.folder / "earlier")
+    (world.folder / "earlier").mkdir()
+    for file in filter(Path.is_file, server.data.iterdir()):
+        shutil.copy(file, world.folder / "earlier")
     server.start()
     wait_until(lambda: re.search(r"reseated.*\n.*\n.* [1-9]\d* moves/s", load.stderr(), re.S),
                "more moves")
