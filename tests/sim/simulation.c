@@ -2,6 +2,7 @@
 
 #include "invariants.h"
 #include "random.h"
+#include "tables.h"
 
 #include <inttypes.h>
 
@@ -27,12 +28,22 @@ static void count_op(struct feats *feats, const struct op *op) {
     feats->forfeits += strcmp(record->result->reason, "abandoned") == 0;
 }
 
+/* A refused sign-up uses up an id, and the ledger needs them small. */
+static void reclaim_account_ids(struct sql *sql, const struct op *op) {
+    if (op->kind == OP_SIGN_UP && op->outcome == OUTCOME_TAKEN)
+        sql_run(sql, "UPDATE sqlite_sequence SET seq = (SELECT max(id) FROM accounts)"
+                     " WHERE name = 'accounts'");
+}
+
 static void on_written(void *context, const struct batch *batch) {
     struct simulation *sim = context;
     trace(sim, "store", "writes", batch->refused.size ? "and refuses a room" : "");
     ledger_note_batch(&sim->ledger, batch);
     sim->feats->refused_rooms += batch->refused.size > 0;
-    for (const struct op *op = batch->first; op; op = op->next) count_op(sim->feats, op);
+    for (const struct op *op = batch->first; op; op = op->next) {
+        count_op(sim->feats, op);
+        reclaim_account_ids(sim->rig.store->sql, op);
+    }
 }
 
 static const char *field_name(const ProtobufCMessage *message, unsigned number) {

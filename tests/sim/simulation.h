@@ -8,13 +8,15 @@
 enum { SIMULATION_PEOPLE = 6, SIMULATION_RUMOURS = 12 };
 
 /* What a run got to, so that a run which tests nothing can be told from one that passes. */
-#define SIMULATION_FEATS(X)                                                                        \
-    X(moves)                                                                                       \
-    X(results) X(rated_results) X(seasons) X(timeouts) X(forfeits) X(bot_thoughts) X(pairings)     \
-        X(private_entries) X(spectator_chats) X(dropped_links) X(resent_moves) X(takeovers)        \
-            X(skipped_spectators) X(revoked_keys) X(loaded_rooms) X(expired_rooms)                 \
-                X(refused_rooms) X(stalls) X(crashes_before_commit) X(crashes_after_commit)        \
-                    X(clean_stops)
+// clang-format off
+#define SIMULATION_FEATS(X) \
+    X(moves) X(results) X(rated_results) X(seasons) \
+    X(timeouts) X(forfeits) X(bot_thoughts) X(pairings) \
+    X(private_entries) X(spectator_chats) X(dropped_links) X(resent_moves) \
+    X(takeovers) X(skipped_spectators) X(revoked_keys) X(loaded_rooms) \
+    X(expired_rooms) X(refused_rooms) X(stalls) X(crashes_before_commit) \
+    X(crashes_after_commit) X(clean_stops)
+// clang-format on
 
 struct feats {
 #define X(name) uint64_t name;
