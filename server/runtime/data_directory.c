@@ -64,9 +64,12 @@ static bool open_store(struct data_directory *data, const char *path) {
 
 static bool load_key(struct data_directory *data, const char *path) {
     char file[PATH_MAX], problem[STORE_PROBLEM_SIZE];
-    if (keyfile_load_or_create(data_directory_join(file, path, DATA_KEY_FILE), &data->key, problem,
-                               sizeof problem))
-        return true;
+    if (access(data_directory_join(file, path, DATA_KEY_FILE), F_OK) != 0 && data->boot > 1)
+        log_line(LOG_LEVEL_WARNING,
+                 "%s is missing, so this server gets a new key, which clients "
+                 "will refuse until they forget the old one",
+                 file);
+    if (keyfile_load_or_create(file, &data->key, problem, sizeof problem)) return true;
     log_line(LOG_LEVEL_ERROR, "%s", problem);
     return false;
 }
