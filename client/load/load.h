@@ -19,7 +19,7 @@ struct plan {
     meadow_setup *setups[GAME_MAX_GAMES]; /* Rooms take these in turn. */
     size_t setup_count;
     uint32_t rooms, spectators, idle;
-    bool has_players, has_spectators, json, hold;
+    bool has_players, has_spectators, json, hold, stagger;
     double seconds;
     uint32_t moves; /* Ends the measuring before `seconds` does, unless 0. */
     double moves_per_s, logins_per_s, reconnects_per_s; /* 0 for flat out, at once and never. */
@@ -68,6 +68,7 @@ struct load {
     struct member *first_waiting, *last_waiting;
     uint64_t random;
     bool reached_server;
+    int64_t staggered_us;       /* When the last move of a head start was made. */
     int64_t began_us, stage_us; /* When the run and its stage began. */
     int64_t lost_us,
         returned_us; /* When this outage began, and the server first took a call again. */

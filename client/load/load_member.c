@@ -118,8 +118,17 @@ bool member_move(struct load *load, struct member *member, int64_t due_us) {
     return true;
 }
 
+static bool needs_head_start(const struct load *load, const struct member *member) {
+    enum { HEAD_STARTS = 100 };
+    return load->plan->stagger && load->stage == STAGE_SEATING && !member->asked_again &&
+           meadow_board_ply(meadow_room_board(member->room)) < member->table % HEAD_STARTS;
+}
+
 static void take_turn(struct load *load, struct member *member) {
-    if (load->stage == STAGE_MEASURING && load->plan->moves_per_s == 0) {
+    if (needs_head_start(load, member)) {
+        load->staggered_us = stopwatch_now_us();
+        member_move(load, member, load->staggered_us);
+    } else if (load->stage == STAGE_MEASURING && load->plan->moves_per_s == 0) {
         member_move(load, member, stopwatch_now_us());
     } else if (!member->waiting) {
         member->waiting = true;

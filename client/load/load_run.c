@@ -15,8 +15,9 @@
 
 enum {
     LOGINS_AT_ONCE = 64,
-    SWEEP_US = 20 * 1000,        /* One sweep serves the timers of all clients. */
-    PATIENCE_US = 30 * US_PER_S, /* For the next client to be seated, or for all to settle. */
+    SWEEP_US = 20 * 1000,          /* One sweep serves the timers of all clients. */
+    PATIENCE_US = 30 * US_PER_S,   /* For the next client to be seated, or for all to settle. */
+    STAGGER_QUIET_US = 250 * 1000, /* With no move for this long, the head starts are over. */
     EVENTS_AT_ONCE = 256,
     SPARE_DESCRIPTORS = 16,
 };
@@ -140,6 +141,7 @@ static void seat_members(struct loop *loop, int64_t now_us) {
     if (load->arrived > loop->arrived) loop->arrival_us = now_us;
     loop->arrived = load->arrived;
     launch(loop, now_us);
+    if (now_us - load->staggered_us < STAGGER_QUIET_US) return;
     if (load->seated == load->member_count) {
         if (!loop->holding) load->figures.seat_us = now_us - load->began_us;
         if (!loop->holding && load->plan->hold) fputs("holding\n", stderr);

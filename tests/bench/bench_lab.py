@@ -100,6 +100,8 @@ class Lab:
              spectators: int = 0) -> Play:
         """Spectators have a process of their own, so that they do not delay the players."""
         shared: list[object] = ["--spectators", spectators] if spectators else []
+        if rate and rooms > 1:
+            shared += ["--stagger"]
         if spectators and peer != "relay":
             shared += ["--timings", self.scratch / "trial" / "timings"]
         if spectators and peer == "meadow":
