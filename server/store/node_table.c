@@ -100,12 +100,12 @@ static uint32_t find_expired(struct work *work) {
 }
 
 /* A node that froze halfway through sending a transaction is not idle, so no time-out frees its
- * row. */
+ * row. One that is still starting statements is only slow, and would be as slow the next time. */
 static void disconnect_frozen(struct work *work) {
     SQL_RUN(work->sql,
             "SELECT pg_terminate_backend(pid) FROM nodes JOIN pg_stat_activity"
             " ON backend_xid = nodes.xmax AND pid <> pg_backend_pid() AND usename = current_user"
-            " WHERE expires_ms < " NOW_MS " AND xact_start < now() - ?1 * interval '1 ms'",
+            " WHERE expires_ms < " NOW_MS " AND query_start < now() - ?1 * interval '1 ms'",
             sql_int(work->lease->length_ms));
 }
 
