@@ -223,5 +223,6 @@ void visitors_settle(struct cluster *cluster) {
 }
 
 void visitors_lose(struct node *node) {
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the head of a table has no `prev`. */
     while (node->visitors) see_off(node->visitors, true);
 }

@@ -93,7 +93,7 @@ static enum store_status begin_under_lease(struct store *store, struct batch *ba
     struct lease *lease = &store->lease;
     if (batch->resigns && !lease->lost && give_up_lease(store) != STORE_OK)
         return store->sql->status;
-    for (uint32_t boot;;) {
+    for (uint32_t boot = 0;;) {
         if (!lease->node && store_begin_run(store, &boot) != STORE_OK) return store->sql->status;
         begin(store->sql);
         batch->refuses_all = lease->lost;
