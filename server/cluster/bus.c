@@ -23,6 +23,7 @@ struct queued {
 };
 
 struct bus {
+    natsOptions *options;
     natsConnection *connection;
     natsSubscription *subscription;
     char world[SUBJECT_SIZE / 2];
@@ -103,8 +104,16 @@ static void publish(struct bus *bus, struct queued queued, const uint8_t *packet
                                (int)queued.size);
 }
 
+/* libnats' reader holds no reference to a subscription while it adds a message to it. The flush is
+ * answered through that reader, so after it the subscription is safe to free. */
+static bool unsubscribe(struct bus *bus, int64_t patience_ms) {
+    natsSubscription_Unsubscribe(bus->subscription);
+    return bus->connected && natsConnection_FlushTimeout(bus->connection, patience_ms) == NATS_OK;
+}
+
 static bool subscribe(struct bus *bus, uint32_t node) {
     char subject[SUBJECT_SIZE];
+    if (bus->subscription && !unsubscribe(bus, CONNECT_MS)) return false;
     natsSubscription_Destroy(bus->subscription);
     bus->subscription = NULL;
     return natsConnection_Subscribe(&bus->subscription, bus->connection,
@@ -112,22 +121,37 @@ static bool subscribe(struct bus *bus, uint32_t node) {
            natsSubscription_SetPendingLimits(bus->subscription, -1, MAX_QUEUED_BYTES) == NATS_OK;
 }
 
+/* libnats reconnects by itself, but gives up for good on a server that refuses it twice or reports
+ * an error that it does not know. Returns whether there is a new connection. */
+static bool replace_closed_connection(struct bus *bus) {
+    natsConnection *fresh = NULL;
+    if (bus->connected || !natsConnection_IsClosed(bus->connection) ||
+        natsConnection_Connect(&fresh, bus->options) != NATS_OK)
+        return false;
+    natsSubscription_Destroy(bus->subscription);
+    bus->subscription = NULL;
+    natsConnection_Destroy(bus->connection);
+    bus->connection = fresh;
+    bus->connected = true;
+    return true;
+}
+
 static void send_queued(void *context) {
     struct bus *bus = context;
     uint32_t listening_as = 0;
     for (bool closing = false; !closing;) {
         uv_mutex_lock(&bus->lock);
-        if (!bus->outgoing.size && !bus->closing) uv_cond_wait(&bus->wanted, &bus->lock);
+        if (!bus->outgoing.size && !bus->closing)
+            (void)uv_cond_timedwait(&bus->wanted, &bus->lock, RECONNECT_MS * 1000000ULL);
         struct buffer packets = take_queue(&bus->outgoing);
         uint32_t node = bus->listen_as;
         closing = bus->closing;
         uv_mutex_unlock(&bus->lock);
+        if (!closing && replace_closed_connection(bus)) listening_as = 0;
         if (node != listening_as && subscribe(bus, node)) listening_as = node;
         drain(bus, &packets, publish);
     }
-    /* The flush also waits out what was already on its way here. */
-    natsSubscription_Unsubscribe(bus->subscription);
-    if (bus->connected) natsConnection_FlushTimeout(bus->connection, FAREWELL_MS);
+    unsubscribe(bus, FAREWELL_MS);
 }
 
 static void on_disconnected(natsConnection *connection, void *context) {
@@ -176,7 +200,7 @@ static natsStatus connect_to_server(struct bus *bus, const struct cluster_settin
     if (!status) status = natsOptions_SetErrorHandler(options, on_error, bus);
     if (!status) status = set_security(options, settings);
     if (!status) status = natsConnection_Connect(&bus->connection, options);
-    natsOptions_Destroy(options);
+    bus->options = options;
     return status;
 }
 
@@ -201,6 +225,7 @@ struct bus *bus_open(uv_loop_t *loop, const struct cluster_settings *settings, c
              "cannot use NATS at %s: %s; check its address, credentials and TLS settings",
              at ? at + 1 : settings->nats, natsStatus_GetText(status));
     natsConnection_Destroy(bus->connection);
+    natsOptions_Destroy(bus->options);
     return NULL;
 }
 
@@ -235,7 +260,8 @@ void bus_close(struct bus *bus) {
     uv_cond_signal(&bus->wanted);
     uv_mutex_unlock(&bus->lock);
     uv_thread_join(&bus->sender);
-    natsSubscription_Destroy(bus->subscription);
-    natsConnection_Destroy(bus->connection);
+    /* Closed and not freed: if the last flush timed out, the reader may still be using both. */
+    natsConnection_Close(bus->connection);
+    natsOptions_Destroy(bus->options);
     buffer_free(&bus->incoming);
 }

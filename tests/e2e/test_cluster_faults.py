@@ -1,4 +1,5 @@
 """No seen move is lost or doubled, whatever fails. MEADOW_FAULTS=100 runs that many at random."""
+import contextlib
 import os
 import random
 import signal
@@ -118,3 +119,31 @@ def test_play_pauses_says_so_and_resumes_while_an_engine_is_away(cluster, engine
     assert not south.move(state, "2c", ply=1).HasField("error")
     cluster.await_ready()
     assert Peer(nodes[0].port, "").look("lawn").history.clocks_ms[1] > 57000
+
+
+def test_nodes_return_to_a_nats_that_refused_them_for_a_while(cluster):
+    nodes = cluster.start(count=2, lease_ms=2000)
+    nats = cluster.nats
+    nats.crash()
+    nats.options = ("--pass", "mistyped")
+    nats.start()
+    log = nats.folder / "nats.log"
+    wait_until(lambda: log.read_text().count("authentication error") >= 8, "repeated refusals")
+    nats.crash()
+    nats.options = ()
+    nats.start()
+    cluster.await_ready()
+    start_game(nodes)
+
+
+def test_a_transaction_that_outlasts_the_lease_but_keeps_going_commits(cluster):
+    nodes = cluster.start(count=2, lease_ms=2000)
+    cluster.postgres.ask(
+        "CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql"
+        " AS 'BEGIN PERFORM pg_sleep(1.4); RETURN NULL; END';"
+        "CREATE TRIGGER slow AFTER INSERT ON accounts EXECUTE FUNCTION dawdle();"
+        "CREATE TRIGGER slow AFTER INSERT ON keys EXECUTE FUNCTION dawdle()")
+    with contextlib.suppress(Closed):  # So slow a node sends its clients to the others.
+        Peer(nodes[1].port, "north")
+    wait_until(lambda: cluster.postgres.ask("SELECT name FROM accounts") == ["north"], "the commit")
+    assert "cannot save" not in nodes[1].program.stderr()
