@@ -25,6 +25,9 @@ static bool update_nodes(struct cluster *cluster, const struct op_meeting *meeti
     if (renumbered) {
         log_line(cluster->self ? LOG_LEVEL_WARNING : LOG_LEVEL_INFO, "%sthis is node %u",
                  cluster->self ? "the lease was lost, and the rooms with it; " : "", meeting->self);
+        if (!is_listed(meeting, meeting->self))
+            log_line(LOG_LEVEL_ERROR, "a cluster has at most %d nodes; stop this one",
+                     BATCH_MAX_NODES);
         cluster->self = meeting->self;
         bus_listen_as(cluster->bus, cluster->self);
     }

@@ -19,6 +19,7 @@ enum {
     BATCH_MAX_BLOCKED = 200,
     BATCH_MAX_SEATED_ROOMS = 500,
     BATCH_MAX_EXPIRED = 500,
+    BATCH_MAX_AWAKE = 200,
     BATCH_MAX_ADDRESS_BANS = 4096,
     BATCH_MAX_NODES = 64,
 };
@@ -38,7 +39,7 @@ enum op_kind {
     OP_CREATE_ROOM,   /* room; TAKEN if it was loaded instead, FULL if over the creator's quota. */
     OP_SAVE_ROOM,     /* room; the room is refused unless the epoch is current. */
     OP_DELETE_ROOM,   /* room: id, epoch. Does nothing unless the epoch is current. */
-    OP_AWAKE_ROOMS,   /* listing: the rooms whose clocks or ticks must run. */
+    OP_AWAKE_ROOMS,   /* listing: by id, those whose clocks or ticks must run. */
     OP_EXPIRED_ROOMS, /* listing. */
     OP_PUBLIC_ROOMS,  /* listing, by the page. */
     OP_SEATED_ROOMS,  /* listing: an account's unfinished games. */

@@ -113,6 +113,11 @@ static void load_listed(struct core *core, struct op *op) {
     for (size_t i = 0; i < op->listing.count && !core->stopping; i++)
         if (!rooms_find(core, op->listing.rows[i].key))
             rooms_load(core, rooms_add(core, op->listing.rows[i].key));
+    /* A page at a time, so that no transaction outlasts a lease or holds up play. */
+    if (op->listing.count < BATCH_MAX_AWAKE || core->stopping) return;
+    struct op *next = batch_add(&core->gathering->batch, OP_AWAKE_ROOMS);
+    next->listing.cursor.keys[0] = (int64_t)op->listing.rows[BATCH_MAX_AWAKE - 1].id;
+    next->done = load_listed;
 }
 
 void rooms_wake_stored(struct core *core) {

@@ -147,8 +147,10 @@ void table_read_rooms(struct work *work, struct op_listing *listing) {
 }
 
 void table_awake_rooms(struct work *work, struct op *op) {
-    sql_run(work->sql, "SELECT " BARE_ROW_COLUMNS " FROM rooms"
-                       " WHERE awake = 1 AND owner NOT IN (SELECT id FROM nodes)");
+    SQL_RUN(work->sql,
+            "SELECT " BARE_ROW_COLUMNS " FROM rooms WHERE awake = 1 AND id > ?1"
+            " AND owner NOT IN (SELECT id FROM nodes) ORDER BY id LIMIT ?2",
+            sql_int(op->listing.cursor.keys[0]), sql_int(BATCH_MAX_AWAKE));
     table_read_rooms(work, &op->listing);
 }
 

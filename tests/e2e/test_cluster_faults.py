@@ -104,6 +104,18 @@ def test_a_garden_blooms_on_after_its_node_dies_with_no_one_there(cluster):
     assert Peer(nodes[1].port, "").look("plot").board == "R" * 25
 
 
+def test_more_running_games_than_fit_a_page_all_find_a_new_node(cluster):
+    nodes = cluster.start(count=2, lease_ms=2000)
+    north = Peer(nodes[0].port, "north")
+    for _ in range(250):
+        north.ask("play", game="graze", bot_level="easy", clock={"base_ms": 60000})
+        north.events.clear()
+    nodes[0].kill()
+    wait_until(lambda: cluster.postgres.ask(
+        "SELECT count(*) FROM rooms JOIN nodes ON nodes.id = owner"
+        f" WHERE owner <> {cluster.number(nodes[0])}") == ["250"], "every room to be loaded")
+
+
 @pytest.mark.parametrize("engine", ["postgres", "nats"])
 def test_play_pauses_says_so_and_resumes_while_an_engine_is_away(cluster, engine):
     nodes = cluster.start(count=2, lease_ms=2000, settings={"rooms.away_ms": 3000})
