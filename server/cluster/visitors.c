@@ -223,6 +223,8 @@ void visitors_settle(struct cluster *cluster) {
 }
 
 void visitors_lose(struct node *node) {
-    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the head of a table has no `prev`. */
-    while (node->visitors) see_off(node->visitors, true);
+    for (struct visitor *visitor = node->visitors, *next; visitor; visitor = next) {
+        next = visitor->hh.next;
+        see_off(visitor, true);
+    }
 }

@@ -14,6 +14,8 @@ enum {
     /* A commit that takes longer stops the clocks. */
     SLOW_COMMIT_MS = 100,
     PAUSE_NOTICE_MS = 2000,
+    /* After a batch of this many moves, the next waits for the next millisecond. */
+    BUSY_MOVES = 4,
     MAX_SWEEP_MS = 600000,
 };
 
@@ -91,7 +93,9 @@ static void run_timers(struct core *core) {
     house_bots_start_thinking(core);
 }
 
-/* Group commit with no timer: whatever gathered during the last commit goes as the next. */
+/* Group commit: whatever gathered during the last commit goes as the next, so a lone move waits for
+ * one sync. On a fast disk a busy server would spend more on syncs than on moves, so it spaces
+ * them. */
 static void start_commit(struct core *core) {
     checkpoints_gather(core);
     struct stage *stage = core->gathering;
@@ -103,10 +107,13 @@ static void start_commit(struct core *core) {
     core->committing = stage;
     core->gathering = &core->stages[stage == &core->stages[0]];
     core->commit_started_ms = core->real_ms;
+    bool busy = stage->batch.journal.size >= BUSY_MOVES * JOURNAL_ENTRY_BYTES;
+    core->next_commit_ms = core->real_ms + busy;
     core->host.commit(core->host.context, &stage->batch);
 }
 
 static uint64_t next_wake_ms(const struct core *core) {
+    if (!core->committing && core->next_commit_ms > core->real_ms) return core->next_commit_ms;
     if (core->stopping) return CORE_NEVER;
     uint64_t wake_ms = earlier(core->sweep_due_ms, core->pairing_due_ms);
     if (!core->committing)
@@ -122,9 +129,9 @@ static uint64_t next_wake_ms(const struct core *core) {
 
 uint64_t core_flush(struct core *core) {
     if (!core->stopping) run_timers(core);
-    if (!core->committing)
-        start_commit(core);
-    else if (!core->paused && core->real_ms >= core->commit_started_ms + PAUSE_NOTICE_MS)
+    if (!core->committing) {
+        if (core->real_ms >= core->next_commit_ms) start_commit(core);
+    } else if (!core->paused && core->real_ms >= core->commit_started_ms + PAUSE_NOTICE_MS)
         announce_pause(core, true);
     return audience_serve_spectators(&core->audience) ? core->real_ms : next_wake_ms(core);
 }

@@ -29,7 +29,7 @@ struct core {
     int64_t unix_s;
 
     struct stage stages[2], *gathering, *committing;
-    uint64_t commit_started_ms;
+    uint64_t commit_started_ms, next_commit_ms;
     bool paused;
     struct audience audience;
 

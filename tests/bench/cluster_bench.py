@@ -87,7 +87,8 @@ FAULTS: dict[str, Callable[[Any], object]] = {
 
 
 def main() -> None:
-    print("| Nodes | Moves a second | Nodes' CPU | PostgreSQL | NATS | HAProxy |\n" + "|---" * 6 + "|")
+    print("| Nodes | Moves a second | Nodes' CPU | PostgreSQL | NATS | HAProxy |")
+    print("|---" * 6 + "|")
     rounds = [[cost(count) for count in (1, 2, 3)] for _ in range(ROUNDS)]
     for count, runs in enumerate(zip(*rounds), 1):
         rate, *cpu = map(statistics.median, zip(*runs))

@@ -54,8 +54,8 @@ class Cluster:
         self.address = f"127.0.0.1:{self.port}"
         variables = {"PLAYERS": self.address, "HTTP": f"127.0.0.1:{self.http_port}"}
         for number, node in enumerate((self.nodes * 3)[:3], 1):
-            variables |= {f"PLAYERS_{number}": str(node.port),
-                          f"HTTP_{number}": str(node.http_port)}
+            variables[f"PLAYERS_{number}"] = str(node.port)
+            variables[f"HTTP_{number}"] = str(node.http_port)
         haproxy = shutil.which("haproxy", path=os.environ["PATH"] + ":/usr/sbin")
         self.balancer = self.world.spawn([haproxy, "-db", "-f", ROOT / "deploy" / "haproxy.cfg"],
                                          env=variables)

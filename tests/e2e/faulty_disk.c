@@ -1,7 +1,7 @@
 /* Preloaded into meadowd by the tests. While a file called full, broken or slow exists in the
  * directory $MEADOW_FAULTS, writes run out of space, syncs fail or syncs wait. */
 #ifndef _GNU_SOURCE
-#define _GNU_SOURCE
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): asks libc for RTLD_NEXT. */
 #endif
 #include <errno.h>
 #include <limits.h>

@@ -137,6 +137,7 @@ void rig_settle(struct rig *rig) {
                    (!rig->clients[i]->deaf && client_read(rig->clients[i])))
                 busy = true;
         if (!busy && core_settled(rig->core)) return;
+        if (!busy) rig_jump(rig, 1); /* A busy core spaces its commits. */
     }
     rig_fail("the core never came to rest");
 }

@@ -71,7 +71,7 @@ static void a_long_line_is_never_cut_in_silence(void **state) {
     char text[5000] = "# ";
     memset(text + 2, 'x', sizeof text - 2);
     assert_true(read_bytes(text, sizeof text));
-    memcpy(text, "server.data = ", 14);
+    text[snprintf(text, sizeof text, "server.data =")] = ' ';
     assert_false(read_bytes(text, sizeof text));
     assert_non_null(strstr(problem, "line 1: the line is too long"));
 }
