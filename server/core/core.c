@@ -40,21 +40,25 @@ struct core *core_create(const struct core_settings *settings, struct core_host 
     return core;
 }
 
+void core_shrink(struct core *core) {
+    for (size_t i = 0; i < COUNT_OF(core->stages); i++) {
+        batch_free(&core->stages[i].batch);
+        buffer_free(&core->stages[i].outbox);
+    }
+    audience_free(&core->audience);
+    arena_free(&core->scratch);
+}
+
 void core_destroy(struct core *core) {
     core->stopping = true;
     while (core->sessions) core_disconnect(core, core->sessions);
     while (core->rooms) rooms_drop(core, core->rooms);
     if (core->committing) outbox_release(core, &core->committing->outbox);
     outbox_release(core, &core->gathering->outbox);
-    for (size_t i = 0; i < COUNT_OF(core->stages); i++) {
-        batch_free(&core->stages[i].batch);
-        buffer_free(&core->stages[i].outbox);
-    }
+    core_shrink(core);
     origins_sweep(core, true);
-    audience_free(&core->audience);
     buffer_free(&core->deadlines);
     buffer_free(&core->address_bans);
-    arena_free(&core->scratch);
     free(core);
 }
 

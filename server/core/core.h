@@ -131,6 +131,9 @@ bool core_bans_address(const struct core *core, const uint8_t address[16]);
 /* Whether a stored room decodes, and its moves keep to the rules. */
 bool core_can_load_room(const struct room_row *row, struct arena *scratch);
 
+/* Frees the buffers that a busy time has left large. Call only while settled. */
+void core_shrink(struct core *core);
+
 /* Counts a refusal made outside the core. `code` is static. */
 void core_count_refusal(struct core *core, const char *code);
 const struct core_stats *core_stats(struct core *core);

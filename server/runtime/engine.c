@@ -118,6 +118,7 @@ static void return_freed_memory(struct engine *engine) {
         population > engine->peak_population / 2 || !core_settled(engine->core))
         return;
     engine->peak_population = population;
+    core_shrink(engine->core);
 #ifdef __GLIBC__
     malloc_trim(0);
 #endif
@@ -164,6 +165,10 @@ static void make_pass(uv_prepare_t *pass) {
 struct engine *engine_start(uv_loop_t *loop, const struct core_settings *settings,
                             struct store *store, uint32_t boot) {
     struct engine *engine = allocate(sizeof *engine);
+#ifdef __GLIBC__
+    /* malloc_trim cannot shrink the heap that the store's thread would get to itself. */
+    mallopt(M_ARENA_MAX, 1);
+#endif
     engine->loop = loop;
     uv_update_time(loop);
     meter_start(&engine->meter);

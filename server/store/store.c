@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MAX_KEPT_ASKED_BYTES = 64 * 1024 };
+
 static void (*const operations[OP_KIND_COUNT])(struct work *work, struct op *op) = {
     [OP_SIGN_IN] = table_sign_in,
     [OP_SIGN_UP] = table_sign_up,
@@ -113,7 +115,7 @@ static void take_back_answers(struct store *store, struct batch *batch) {
 
 static enum store_status run_batch(struct store *store, struct batch *batch) {
     struct work work = {store->sql, batch, &batch->arena, &store->lease};
-    buffer_clear(&store->asked);
+    store->asked.size = 0;
     if (!store->lease.length_ms)
         begin(work.sql);
     else if (begin_under_lease(store, batch) != STORE_OK)
@@ -147,5 +149,6 @@ enum store_status store_commit(struct store *store, struct batch *batch) {
     if (status != STORE_OK) return status;
     store->lease.lost = false;
     store->lease.orders_seen = store->lease.orders_read;
+    if (store->asked.capacity > MAX_KEPT_ASKED_BYTES) buffer_free(&store->asked);
     return status;
 }

@@ -234,13 +234,6 @@ def test_idle_rooms_leave_memory_and_only_unplayed_and_finished_ones_expire(worl
     played.play("2a")
 
 
-def database_kib(server):
-    with contextlib.closing(sqlite3.connect(server.data / "meadow.db")) as database:
-        return database.execute(
-            "SELECT page_count * page_size / 1024 FROM pragma_page_count, pragma_page_size"
-        ).fetchone()[0]
-
-
 def test_memory_returns_to_its_baseline_after_each_crowd(world):
     server = world.server("--trust", "127.0.0.1", folder=OPTIMISED_BIN,
                           settings={"rooms.idle_ms": 50})
@@ -251,8 +244,9 @@ def test_memory_returns_to_its_baseline_after_each_crowd(world):
         busy = server.memory_kib()
         load.process.send_signal(signal.SIGINT)
         assert load.wait() == 0
-        # What stays is buffers, and SQLite's cache, which holds no more than the database.
-        allowed = baseline + 4096 + database_kib(server)
+        # What stays is SQLite's 2 MiB cache, and pages that are partly in use.
+        allowed = baseline + 4608
         assert busy > allowed
         wait_until(lambda: server.memory_kib() < allowed, "the memory to go back")
+        time.sleep(0.5)  # Only so that the figure printed is the last.
         print(f"{baseline} KiB at first, {busy} when busy, then {server.memory_kib()}")
