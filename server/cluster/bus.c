@@ -151,7 +151,7 @@ static void send_queued(void *context) {
         if (node != listening_as && subscribe(bus, node)) listening_as = node;
         drain(bus, &packets, publish);
     }
-    unsubscribe(bus, FAREWELL_MS);
+    if (unsubscribe(bus, FAREWELL_MS)) natsSubscription_Destroy(bus->subscription);
 }
 
 static void on_disconnected(natsConnection *connection, void *context) {
@@ -260,7 +260,7 @@ void bus_close(struct bus *bus) {
     uv_cond_signal(&bus->wanted);
     uv_mutex_unlock(&bus->lock);
     uv_thread_join(&bus->sender);
-    /* Closed and not freed: if the last flush timed out, the reader may still be using both. */
+    /* Closed and not freed: if the last flush timed out, the reader may still be using it. */
     natsConnection_Close(bus->connection);
     natsOptions_Destroy(bus->options);
     buffer_free(&bus->incoming);

@@ -34,6 +34,7 @@ def resume(node, old, room):
         try:
             new = Peer(node.port, old.name, key=old.key)
             new.ask("join", room=room, resume=True)
+            new.sync()  # This goes to the lobby, which may be moving too.
             return new
         except Closed:
             return None
