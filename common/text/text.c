@@ -3,6 +3,7 @@
 #include "text_file.h"
 
 #include <string.h>
+#include <strings.h>
 #include <utf8proc.h>
 
 enum { NOT_UTF8 = -1 };
@@ -104,4 +105,8 @@ void text_describe_problem(const struct text_problem *problem, const char *path,
     char raw[TEXT_PROBLEM_SIZE];
     text_problem_format(problem, path, raw);
     text_clean(out, TEXT_PROBLEM_SIZE, raw, strlen(raw));
+}
+
+bool text_matches(const char *word, const void *text, size_t length) {
+    return strlen(word) == length && strncasecmp(word, text, length) == 0;
 }

@@ -21,6 +21,9 @@ const char *text_check_room(const char *text, size_t length);
 /* 1-500 bytes of UTF-8, not all blank, that text_clean would leave unchanged. */
 const char *text_check_chat(const char *text, size_t length);
 
+/* Whether `text` is exactly `word`, but for case. */
+bool text_matches(const char *word, const void *text, size_t length);
+
 /* The form that a valid name shares with every name that differs only in case or looks alike. */
 void text_name_skeleton(const char *name, char skeleton[TEXT_NAME_SIZE]);
 

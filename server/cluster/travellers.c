@@ -1,7 +1,6 @@
 #include "node.h"
 
 #include <stdlib.h>
-#include <strings.h>
 #include <utlist.h>
 
 enum { PAUSE_NOTICE_MS = 1000 };
@@ -99,8 +98,7 @@ uint32_t travellers_locate(void *context, const struct session *session, const u
     const struct traveller *traveller = session->travel;
     for (const struct stay *stay = traveller ? traveller->stays : NULL; stay; stay = stay->next)
         for (const struct place *place = stay->places; place; place = place->next)
-            if (strlen(place->name) == length && !strncasecmp(place->name, (char *)room, length))
-                return stay->node->id;
+            if (text_matches(place->name, room, length)) return stay->node->id;
     return 0;
 }
 

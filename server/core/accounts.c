@@ -4,8 +4,6 @@
 #include "origins.h"
 #include "requests.h"
 
-#include <strings.h>
-
 enum { LINK_CODE_LENGTH = 10, LINK_CODE_VALID_S = 600, MAX_CODE_BYTES = 64 };
 
 static void welcome(struct call *call, const struct op_login *login) {
@@ -117,8 +115,7 @@ static void finish_sign_in(struct call *call) {
     ProtobufCBinaryData asked = call->request->hello->name;
     if (call->op->outcome == OUTCOME_MISSING)
         greet_new_key(call);
-    else if (strlen(login->name) != asked.len ||
-             strncasecmp(login->name, (char *)asked.data, asked.len) != 0)
+    else if (!text_matches(login->name, asked.data, asked.len))
         call_refuse(call, "wrong_name", "This key belongs to %s. Use that name, or a new key.",
                     login->name);
     else
@@ -238,9 +235,7 @@ static void revoke_matching_key(struct call *call) {
         const uint8_t *key = call->op->keys.keys[i].key;
         char fingerprint[NOISE_FINGERPRINT_SIZE];
         noise_fingerprint(key, fingerprint);
-        if (wanted.len != strlen(fingerprint) ||
-            strncasecmp(fingerprint, (char *)wanted.data, wanted.len) != 0)
-            continue;
+        if (!text_matches(fingerprint, wanted.data, wanted.len)) continue;
         struct op *op = call_store(call, OP_REVOKE_KEY, finish_revoke);
         op->done = end_revoked_sessions;
         op->login.account = person->account;

@@ -3,8 +3,6 @@
 #include "allowance.h"
 #include "outbox.h"
 
-#include <strings.h>
-
 enum {
     MAX_PARKED = 128,
     MAX_REFUSED_IN_A_ROW = 200,
@@ -72,10 +70,7 @@ static ProtobufCBinaryData room_named_by(const Meadow__Request *request) {
 static bool find_member(struct call *call) {
     ProtobufCBinaryData name = room_named_by(call->request);
     for (struct member *member = call->session->members; member; member = member->next_of_session) {
-        const char *candidate = member->room->name;
-        if (strlen(candidate) != name.len ||
-            strncasecmp(candidate, (char *)name.data, name.len) != 0)
-            continue;
+        if (!text_matches(member->room->name, name.data, name.len)) continue;
         call->member = member;
         call->room = member->room;
         call->seat = member_seat(member);

@@ -40,7 +40,7 @@ bool visit_accepts(const struct visit *visit, const char *type) {
     for (const char *at = header(visit, "Accept"); *(at += strspn(at, ", \t"));
          at += strcspn(at, ",")) {
         size_t length = strcspn(at, ",; \t");
-        if (length == strlen(type) && strncasecmp(at, type, length) == 0) return true;
+        if (text_matches(type, at, length)) return true;
     }
     return false;
 }
