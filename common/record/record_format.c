@@ -23,7 +23,7 @@ static void print_who(struct buffer *out, const Meadow__GameRecord *record, uint
 
 static void print_setup(struct buffer *out, const Meadow__GameRecord *record) {
     print_field(out, "game", record->game);
-    if (*record->game_id) print_field(out, "id", record->game_id);
+    if (*record->game_id) print_field(out, "game_id", record->game_id);
     if (*record->room) print_field(out, "room", record->room);
     if (record->ended_unix) {
         char date[RECORD_DATE_SIZE];

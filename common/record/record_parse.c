@@ -117,38 +117,53 @@ static bool parse_clock(struct parser *parser, char *value) {
     return fail(parser, "expected a time and an increment, such as \"clock: 5:00 + 0:02\"");
 }
 
+/* Whether a later version might call a field, or a part of a player's line, by this name. */
+static bool could_be_name(const char *text, size_t length) {
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    for (size_t i = 0; i < length; i++)
+        if (!strchr(letters, text[i]) && !(i && strchr("0123456789_", text[i]))) return false;
+    return length > 0;
+}
+
+/* Reads what stands between two commas, such as "score 3". People leave commas out, so there may be
+ * more than one such thing. */
+static bool parse_player_part(Meadow__Player *player, char *part, bool may_skip, bool *has_score) {
+    for (; *part; may_skip = false) {
+        const char *word = take(&part, " ");
+        int64_t number = 0;
+        bool good = true;
+        if (strcasecmp(word, "bot") == 0) {
+            player->bot = true;
+        } else if (strcasecmp(word, "rating") == 0) {
+            good = record_parse_number(take(&part, " "), 0, UINT32_MAX, &number);
+            player->rating = (uint32_t)number;
+        } else if (strcasecmp(word, "change") == 0) {
+            good = record_parse_number(take(&part, " "), INT32_MIN, INT32_MAX, &number);
+            player->rating_change = (int32_t)number;
+        } else if (strcasecmp(word, "score") == 0) {
+            good = *has_score =
+                record_parse_number(take(&part, " "), INT32_MIN, INT32_MAX, &number);
+            player->score = (int32_t)number;
+        } else {
+            return may_skip && could_be_name(word, strlen(word));
+        }
+        if (!good) return false;
+    }
+    return true;
+}
+
 static bool parse_player(struct parser *parser, char *value) {
-    const char *form = "expected a line such as \"player: north, bot, score 3, rating 1500, "
-                       "change +12\", where only the name and score are needed";
     Meadow__GameRecord *record = parser->record;
     if (record->n_players == GAME_MAX_PLAYERS) return fail(parser, "is one player too many");
     parser->player_lines[record->n_players] = parser->file->line;
     Meadow__Player *player = record->players[record->n_players++];
-    if (!keep_word(parser, take(&value, " ,"), &player->name)) return false;
-    bool has_score = false;
-    while (*value) {
-        const char *word = take(&value, " ,");
-        if (strcasecmp(word, "bot") == 0) {
-            player->bot = true;
-            continue;
-        }
-        bool is_rating = strcasecmp(word, "rating") == 0;
-        int64_t number;
-        if (!record_parse_number(take(&value, " ,"), is_rating ? 0 : INT32_MIN,
-                                 is_rating ? UINT32_MAX : INT32_MAX, &number))
-            return fail(parser, form);
-        if (is_rating) {
-            player->rating = (uint32_t)number;
-        } else if (strcasecmp(word, "change") == 0) {
-            player->rating_change = (int32_t)number;
-        } else if (strcasecmp(word, "score") == 0) {
-            player->score = (int32_t)number;
-            has_score = true;
-        } else {
-            return fail(parser, form);
-        }
-    }
-    return has_score || fail(parser, form);
+    char *first = take(&value, ",");
+    if (!keep_word(parser, take(&first, " "), &player->name)) return false;
+    bool has_score = false, good = parse_player_part(player, first, false, &has_score);
+    while (good && *value) good = parse_player_part(player, take(&value, ","), true, &has_score);
+    return (good && has_score) ||
+           fail(parser, "expected a line such as \"player: north, bot, score 3, rating 1500, "
+                        "change +12\", where only the name and score are needed");
 }
 
 static bool parse_value(struct parser *parser, enum field field, char *value) {
@@ -185,26 +200,25 @@ static bool parse_value(struct parser *parser, enum field field, char *value) {
 }
 
 static const char *const field_names[FIELDS] = {
-    [GAME] = "game",     [ID] = "id",         [ROOM] = "room",   [ENDED] = "ended",
+    [GAME] = "game",     [ID] = "game_id",    [ROOM] = "room",   [ENDED] = "ended",
     [OPTION] = "option", [CLOCK] = "clock",   [RATED] = "rated", [PLAYER] = "player",
     [WINNER] = "winner", [REASON] = "reason", [MOVES] = "moves",
 };
 
 static bool parse_field(struct parser *parser, char *line) {
     char *colon = strchr(line, ':');
-    if (!colon)
+    size_t length = colon ? (size_t)(colon - line) - (colon > line && colon[-1] == ' ') : 0;
+    if (!colon || !could_be_name(line, length))
         return fail(parser, "expected a field, such as \"game: graze\", or a numbered move");
-    size_t length = (size_t)(colon - line) - (colon > line && colon[-1] == ' ');
     for (enum field field = GAME; field < FIELDS; field++) {
-        if (!game_is_word(line, length, field_names[field])) continue;
+        if (!text_matches(field_names[field], line, length)) continue;
         if (parser->field_lines[field] && field != OPTION && field != PLAYER)
             return fail_at(parser, parser->file->line, "repeats the \"%s\" of line %zu",
                            field_names[field], parser->field_lines[field]);
         parser->field_lines[field] = parser->file->line;
         return parse_value(parser, field, colon + 1 + (colon[1] == ' '));
     }
-    line[length] = '\0';
-    return fail_at(parser, parser->file->line, "a record has no field called \"%.40s\"", line);
+    return true; /* A field of a later version. */
 }
 
 /* Cuts the bracketed time, if there is one, off the end of a move's line. */

@@ -123,6 +123,8 @@ static void a_record_reads_the_same_however_it_was_saved_or_retyped(void **unuse
         {": ", " : "},
         {": ", ":"},
         {", ", ","},
+        {", ", " "},
+        {", ", " , "},
         {"Meadow record", "\xef\xbb\xbfMEADOW RECORD"},
         {"Meadow", "My best game:\n1. a title\nMeadow"},
         {"game: graze", "Game: Graze"},
@@ -130,6 +132,19 @@ static void a_record_reads_the_same_however_it_was_saved_or_retyped(void **unuse
         {". north 1b", ". North B 1"},
         {"winner: north", "winner: @1"},
         {"4:58.500]\n", "4:58.5]"},
+    };
+    const char *text = record_format(&arena, example());
+    for (size_t i = 0; i < COUNT_OF(edits); i++)
+        assert_same(parse(replaced(text, edits[i][0], edits[i][1])), example());
+}
+
+static void what_a_later_version_adds_is_skipped(void **unused) {
+    (void)unused;
+    const char *edits[][2] = {
+        {"room:", "event: Spring Cup, round 2: final\nevent: again\nempty_2:\nroom:"},
+        {"500]\n", "500]\nsignature: 3q2+7w==\n"},
+        {", score", ", team red score 9, guest, score"},
+        {"change +162", "change +162, deviation 350"},
     };
     const char *text = record_format(&arena, example());
     for (size_t i = 0; i < COUNT_OF(edits); i++)
@@ -147,8 +162,12 @@ static void a_damaged_record_is_refused_at_its_line(void **unused) {
         {"record 1", "record 2", 1, "only version 1"},
         {"graze", "chess", 2, "no game called"},
         {"k3v9x2", "k%3", 3, "hex digits"},
-        {"room", "r\x1boom", 4, "no field called \"r?oom\""},
-        {"room: lawn", "id: again", 4, "repeats"},
+        {"room", "r\x1boom", 4, "expected a field"},
+        {"rating 1510", "rating 1,510", 9, "expected"},
+        {"south, bot", "south pole, bot", 9, "expected"},
+        {"score 1", "scroe 1", 9, "expected"},
+        {"2. south", "Z. south", 15, "expected a field"},
+        {"room: lawn", "game_id: again", 4, "repeats"},
         {"room: lawn", "option: target 3", 4, "no option"},
         {"03-31", "02-30", 5, "expected a date"},
         {"5:00 + 0:02", "5+2", 6, "expected a time"},
@@ -236,6 +255,7 @@ int main(void) {
         cmocka_unit_test(the_example_is_read_replayed_and_written_back_exactly),
         cmocka_unit_test(any_game_survives_the_round_trip_as_plain_ascii),
         cmocka_unit_test(a_record_reads_the_same_however_it_was_saved_or_retyped),
+        cmocka_unit_test(what_a_later_version_adds_is_skipped),
         cmocka_unit_test(a_damaged_record_is_refused_at_its_line),
         cmocka_unit_test(random_damage_gives_a_sound_record_or_a_safe_message),
         cmocka_unit_test(an_early_end_needs_a_winner_that_fits_its_reason),
