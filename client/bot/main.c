@@ -51,7 +51,7 @@ static void make_move(struct bot *bot) {
 }
 
 static bool someone_wants_again(const meadow_room *room) {
-    for (int seat = 0; seat < meadow_room_seats(room); seat++)
+    for (int seat = 0; seat < meadow_room_seat_count(room); seat++)
         if (meadow_seat_wants_again(room, seat)) return true;
     return false;
 }
@@ -61,7 +61,7 @@ static int go_on(struct bot *bot) {
     const meadow_room *room = bot->room;
     const char *game_id = meadow_room_game_id(room);
     bool played = strcmp(bot->ended_game, game_id) == 0;
-    bool alone = meadow_room_seats(room) == 1, named = cli_value(&bot->cli, "room");
+    bool alone = meadow_room_seat_count(room) == 1, named = cli_value(&bot->cli, "room");
     bool contest = meadow_game_is_contest(meadow_room_game(room));
     if (played && alone && !bot->games_wanted && !(contest && named)) return EXIT_SUCCESS;
     if (played && alone && contest && bot->setup && !named) {
@@ -77,7 +77,7 @@ static int go_on(struct bot *bot) {
 }
 
 static int count_result(struct bot *bot) {
-    char *status = meadow_room_status(bot->room);
+    char *status = meadow_room_status_text(bot->room);
     snprintf(bot->ended_game, sizeof bot->ended_game, "%s", meadow_room_game_id(bot->room));
     printf("%s %s\n", bot->ended_game, status);
     free(status);
@@ -92,7 +92,7 @@ static int take_state(struct bot *bot, const meadow_room *room) {
                meadow_game_name(meadow_room_game(room)), meadow_room_invite(room));
     /* A game that has just ended is left to the result that follows this event. */
     bool settled = entering || strcmp(bot->ended_game, meadow_room_game_id(room)) == 0;
-    return meadow_room_phase(room) == MEADOW_OVER && settled ? go_on(bot) : RUNNING;
+    return meadow_room_phase(room) == MEADOW_PHASE_OVER && settled ? go_on(bot) : RUNNING;
 }
 
 static int fail(const struct bot *bot, const meadow_event *event) {
@@ -109,7 +109,7 @@ static int take_reply(struct bot *bot, const meadow_event *event) {
         enter(bot);
     }
     if (!code) return RUNNING;
-    if (meadow_code_will_pass(code) && request != bot->entry) {
+    if (meadow_event_is_temporary(event) && request != bot->entry) {
         bot->to_retry = request;
         return RUNNING;
     }
@@ -152,16 +152,16 @@ static int take_event(struct bot *bot, const meadow_event *event) {
 
 static meadow_client *sign_in(const struct cli *cli, const char *room) {
     meadow_config *config = cli_config(cli, room);
-    meadow_config_flag(config, MEADOW_BOT, true);
-    meadow_config_flag(config, MEADOW_NO_DEFAULTS, true);
+    meadow_config_set_flag(config, MEADOW_FLAG_BOT, true);
+    meadow_config_set_flag(config, MEADOW_FLAG_NO_SAVE_LAST, true);
     if (!cli_value(cli, "name")) {
         /* A made-up name is never used again, so its key is not kept. */
         uint8_t secret[32];
         char name[WORD_SIZE], seed[2 * sizeof secret + 1];
         randombytes_buf(secret, sizeof secret);
         snprintf(name, sizeof name, "bot-%08x", (unsigned)randombytes_random());
-        meadow_config_set(config, MEADOW_NAME, name);
-        meadow_config_set(config, MEADOW_KEY_SEED,
+        meadow_config_set(config, MEADOW_SETTING_NAME, name);
+        meadow_config_set(config, MEADOW_SETTING_KEY_SEED,
                           sodium_bin2hex(seed, sizeof seed, secret, sizeof secret));
     }
     meadow_client *client = meadow_open(config);

@@ -58,12 +58,12 @@ void cli_list_options(struct cli_options *options, const struct cli_option *own,
 meadow_config *cli_config(const struct cli *cli, const char *room) {
     if (!room) room = cli_value(cli, "room");
     meadow_config *config = meadow_config_new();
-    meadow_config_set(config, MEADOW_SERVER,
+    meadow_config_set(config, MEADOW_SETTING_SERVER,
                       room && meadow_is_invite(room) ? room : cli_value(cli, "server"));
-    meadow_config_set(config, MEADOW_HOME, cli_value(cli, "home"));
-    meadow_config_set(config, MEADOW_NAME, cli_value(cli, "name"));
-    meadow_config_set(config, MEADOW_LINK_CODE, cli_value(cli, "link-code"));
-    meadow_config_set(config, MEADOW_SIGNUP_CODE, cli_value(cli, "signup-code"));
+    meadow_config_set(config, MEADOW_SETTING_HOME, cli_value(cli, "home"));
+    meadow_config_set(config, MEADOW_SETTING_NAME, cli_value(cli, "name"));
+    meadow_config_set(config, MEADOW_SETTING_LINK_CODE, cli_value(cli, "link-code"));
+    meadow_config_set(config, MEADOW_SETTING_SIGNUP_CODE, cli_value(cli, "signup-code"));
     return config;
 }
 
@@ -105,12 +105,12 @@ static void read_room_options(const struct cli *cli, const meadow_game *game, me
     if (rated && casual) cli_usage_error(cli, "choose one of --rated and --casual");
     if (bot && opponent) cli_usage_error(cli, "choose one of --bot and --opponent");
     bool rated_by_default = !bot && !is_private && (opponent || !room);
-    meadow_setup_room(setup, room);
-    meadow_setup_bot(setup, bot);
-    meadow_setup_opponent(setup, opponent);
-    meadow_setup_clock(setup, base_ms, increment_ms);
-    meadow_setup_private(setup, is_private);
-    meadow_setup_rated(setup, contest && !casual && (rated || rated_by_default));
+    meadow_setup_set_room(setup, room);
+    meadow_setup_set_bot_level(setup, bot);
+    meadow_setup_set_opponent(setup, opponent);
+    meadow_setup_set_clock(setup, base_ms, increment_ms);
+    meadow_setup_set_private(setup, is_private);
+    meadow_setup_set_rated(setup, contest && !casual && (rated || rated_by_default));
 }
 
 static void warn(void *cli, const char *warning) {
@@ -123,7 +123,7 @@ static bool read_cells(const struct cli *cli, meadow_setup *setup, const char *n
     char cells[GAME_COMPACT_SIZE], problem[TEXT_PROBLEM_SIZE];
     if (opening_read(game_find(game, strlen(game), NULL), cli_value(cli, name), cells, warn,
                      (void *)cli, problem))
-        return meadow_setup_option(setup, name, cells, error);
+        return meadow_setup_set_option(setup, name, cells, error);
     /* The line and the cause come last, so a long path loses its start. */
     size_t size = strlen(problem) + 1,
            cut = size > MEADOW_ERROR_SIZE ? size - MEADOW_ERROR_SIZE : 0;
@@ -141,7 +141,8 @@ meadow_setup *cli_setup(const struct cli *cli, const meadow_game *game, bool mix
         const char *name = meadow_game_option_name(game, i), *value = cli_value(cli, name);
         if (!value) continue;
         if (!meadow_game_option_is_cells(game, i)) {
-            if (!meadow_setup_option(setup, name, value, error)) cli_usage_error(cli, "%s", error);
+            if (!meadow_setup_set_option(setup, name, value, error))
+                cli_usage_error(cli, "%s", error);
         } else if (!read_cells(cli, setup, name, error)) {
             meadow_setup_free(setup);
             return NULL;

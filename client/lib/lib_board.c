@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-_Static_assert((int)MEADOW_WHITE == (int)GAME_WHITE && (int)MEADOW_NOBODY == (int)GAME_NO_PLAYER &&
+_Static_assert((int)MEADOW_COLOUR_WHITE == (int)GAME_WHITE &&
+                   (int)MEADOW_NOBODY == (int)GAME_NO_PLAYER &&
                    (int)MEADOW_MARK_SCORED == (int)GAME_MARK_SCORED,
                "meadow.h repeats these values");
 
@@ -189,11 +190,11 @@ static const struct game_grid *grid_of(const meadow_board *board) {
     return &board->grid->grid;
 }
 
-int meadow_board_rows(const meadow_board *board) {
+int meadow_board_row_count(const meadow_board *board) {
     return grid_of(board)->rows;
 }
 
-int meadow_board_columns(const meadow_board *board) {
+int meadow_board_column_count(const meadow_board *board) {
     return grid_of(board)->columns;
 }
 

@@ -18,7 +18,7 @@ meadow_client *meadow_open(const meadow_config *config) {
     if (!config) config = &defaults;
     meadow_client *client = allocate(sizeof *client);
     client->link.fd = -1;
-    client->reconnects = !config->flags[MEADOW_NO_RECONNECT];
+    client->reconnects = !config->flags[MEADOW_FLAG_NO_RECONNECT];
     char error[MEADOW_ERROR_SIZE] = "libsodium cannot start";
     const char *code =
         sodium_init() < 0 ? "unreachable" : identity_load(&client->identity, config, error);
@@ -59,7 +59,7 @@ void client_stop(meadow_client *client, const char *code, const char *text) {
     lib_set_text(&client->stop_code, code);
     lib_set_text(&client->stop_text, text);
     drop_link(client);
-    client->status = MEADOW_STOPPED;
+    client->status = MEADOW_STATUS_STOPPED;
     client->changed = NULL;
 }
 
@@ -72,13 +72,13 @@ static uint32_t backoff_ms(uint32_t failures) {
 }
 
 bool client_lose_link(meadow_client *client, const char *code, const char *text) {
-    if (client->status == MEADOW_CONNECTING || !client->reconnects) {
+    if (client->status == MEADOW_STATUS_CONNECTING || !client->reconnects) {
         client_stop(client, code, text);
         return false;
     }
-    bool was_online = client->status == MEADOW_ONLINE;
+    bool was_online = client->status == MEADOW_STATUS_ONLINE;
     drop_link(client);
-    client->status = MEADOW_RECONNECTING;
+    client->status = MEADOW_STATUS_RECONNECTING;
     client->redial_ms = lib_now_ms() + backoff_ms(client->failures++);
     client->event = (meadow_event){
         .type = MEADOW_EVENT_DISCONNECTED, .code = code, .text = arena_text(&client->arena, text)};
@@ -86,8 +86,8 @@ bool client_lose_link(meadow_client *client, const char *code, const char *text)
 }
 
 void meadow_reconnect(meadow_client *client) {
-    if (client->status == MEADOW_ONLINE) link_abandon(&client->link);
-    if (client->status == MEADOW_RECONNECTING) client->redial_ms = 0;
+    if (client->status == MEADOW_STATUS_ONLINE) link_abandon(&client->link);
+    if (client->status == MEADOW_STATUS_RECONNECTING) client->redial_ms = 0;
 }
 
 int meadow_fd(const meadow_client *client) {
@@ -103,7 +103,7 @@ uint32_t meadow_fd_serial(const meadow_client *client) {
 }
 
 int meadow_timeout_ms(const meadow_client *client) {
-    if (client->status == MEADOW_STOPPED) return client->stop_told ? -1 : 0;
+    if (client->status == MEADOW_STATUS_STOPPED) return client->stop_told ? -1 : 0;
     if (client->envelope || client->changed || (client->requests && client->requests->code))
         return 0;
     int64_t deadline_ms =
@@ -114,7 +114,7 @@ int meadow_timeout_ms(const meadow_client *client) {
 }
 
 void meadow_process(meadow_client *client) {
-    if (client->status == MEADOW_STOPPED) return;
+    if (client->status == MEADOW_STATUS_STOPPED) return;
     if (client->link.stage != LINK_DOWN)
         link_process(&client->link);
     else if (lib_now_ms() >= client->redial_ms)
@@ -123,7 +123,7 @@ void meadow_process(meadow_client *client) {
 
 static bool report_loss(meadow_client *client) {
     char text[MEADOW_ERROR_SIZE];
-    bool first = client->status == MEADOW_CONNECTING;
+    bool first = client->status == MEADOW_STATUS_CONNECTING;
     lib_fail(text, first ? "cannot reach the server at %s: %s" : "lost the link to %s: %s",
              client->identity.server, link_failure(&client->link));
     return client_lose_link(client, first ? "unreachable" : "disconnected", text);
@@ -147,7 +147,7 @@ static bool report_refusal(meadow_client *client, struct bytes frame) {
     lib_fail(text, "%s refused the connection (%.40s): %s", client->identity.server,
              goodbye->reason->code, goodbye->reason->message);
     client_lose_link(client, "refused", text);
-    if (client->status == MEADOW_STOPPED || client->refusal_told) return false;
+    if (client->status == MEADOW_STATUS_STOPPED || client->refusal_told) return false;
     client->refusal_told = true;
     client->event.type = MEADOW_EVENT_NOTICE;
     return true;
@@ -195,7 +195,7 @@ static bool tell_stop(meadow_client *client) {
 static bool find_event(meadow_client *client) {
     for (;;) {
         if (events_follow_up(client) || events_answer_refused(client)) return true;
-        if (client->status == MEADOW_STOPPED) return tell_stop(client);
+        if (client->status == MEADOW_STATUS_STOPPED) return tell_stop(client);
         if (client->envelope && client->events_taken < client->envelope->n_events) {
             if (events_translate(client, client->envelope->events[client->events_taken++]))
                 return true;

@@ -7,6 +7,10 @@
 
 enum { REPAIR_PAUSE_MS = 250 };
 
+static bool will_pass(const char *code) {
+    return code && (strcmp(code, "rate_limited") == 0 || strcmp(code, "server_full") == 0);
+}
+
 static bool tell(meadow_client *client, meadow_event event) {
     client->event = event;
     return true;
@@ -61,8 +65,7 @@ static bool take_welcome(meadow_client *client, const Meadow__Reply *reply) {
     client->hello_id = 0;
     if (reply->kind_case == MEADOW__REPLY__KIND_ERROR) {
         const Meadow__Error *error = reply->error;
-        if (meadow_code_will_pass(error->code))
-            return client_lose_link(client, error->code, error->message);
+        if (will_pass(error->code)) return client_lose_link(client, error->code, error->message);
         client_stop(client, error->code, error->message);
         return false;
     }
@@ -75,7 +78,7 @@ static bool take_welcome(meadow_client *client, const Meadow__Reply *reply) {
     lib_set_text(&client->advertise, advertised ? address_format(&address, text) : NULL);
     identity_welcomed(&client->identity, welcome->name);
     take_blocked(client, welcome->blocked, welcome->n_blocked);
-    client->status = MEADOW_ONLINE;
+    client->status = MEADOW_STATUS_ONLINE;
     client->failures = 0;
     client->refusal_told = false;
     return tell(client, (meadow_event){.type = MEADOW_EVENT_CONNECTED});
@@ -87,7 +90,7 @@ static bool take_repair(meadow_client *client, meadow_room *room, const Meadow__
         room->need = ROOM_NEEDS_NOTHING;
         return false;
     }
-    if (meadow_code_will_pass(reply->error->code)) {
+    if (will_pass(reply->error->code)) {
         client->repair_ms = lib_now_ms() + REPAIR_PAUSE_MS;
         return false;
     }
@@ -109,7 +112,7 @@ static meadow_room *take_entry(meadow_client *client, const Meadow__Entered *ent
 }
 
 static bool seats_a_bot(const meadow_room *room) {
-    for (int seat = 0; seat < meadow_room_seats(room); seat++)
+    for (int seat = 0; seat < meadow_room_seat_count(room); seat++)
         if (meadow_seat_is_bot(room, seat)) return true;
     return false;
 }
@@ -118,7 +121,7 @@ static bool seats_a_bot(const meadow_room *room) {
  */
 static bool was_already_done(const struct request *request, const meadow_room *room,
                              const char *code) {
-    if (meadow_code_will_pass(code)) return false;
+    if (will_pass(code)) return false;
     if (request->kind == MEADOW__REQUEST__KIND_LEAVE) return room && !room->seated;
     if (!request->resent) return false;
     switch (request->kind) {
@@ -163,7 +166,7 @@ static bool answer(meadow_client *client, struct request *request, const char *c
 
 bool events_answer_refused(meadow_client *client) {
     struct request *oldest = client->requests;
-    if (oldest && !oldest->code && client->status == MEADOW_STOPPED)
+    if (oldest && !oldest->code && client->status == MEADOW_STATUS_STOPPED)
         queue_refuse(oldest, client->stop_code, client->stop_text);
     if (!oldest || !oldest->code) return false;
     return answer(client, queue_take(client, oldest->id), oldest->code,
@@ -299,11 +302,8 @@ bool events_translate(meadow_client *client, Meadow__Event *event) {
     }
 }
 
-bool meadow_code_will_pass(const char *code) {
-    static const char *const codes[] = {"rate_limited", "server_full", "unavailable"};
-    for (size_t i = 0; code && i < COUNT_OF(codes); i++)
-        if (strcmp(code, codes[i]) == 0) return true;
-    return false;
+bool meadow_event_is_temporary(const meadow_event *event) {
+    return will_pass(event->code);
 }
 
 enum meadow_event_type meadow_event_type(const meadow_event *event) {

@@ -123,34 +123,34 @@ const meadow_game *meadow_setup_game(const meadow_setup *setup) {
     return lib_game_handle(setup->game);
 }
 
-bool meadow_setup_option(meadow_setup *setup, const char *name, const char *value,
-                         char error[MEADOW_ERROR_SIZE]) {
+bool meadow_setup_set_option(meadow_setup *setup, const char *name, const char *value,
+                             char error[MEADOW_ERROR_SIZE]) {
     struct game_error refusal;
     return game_option_set(setup->game, &setup->options, name, value, &refusal) ||
            lib_fail(error, "%s", refusal.message);
 }
 
-void meadow_setup_clock(meadow_setup *setup, uint32_t base_ms, uint32_t increment_ms) {
+void meadow_setup_set_clock(meadow_setup *setup, uint32_t base_ms, uint32_t increment_ms) {
     setup->base_ms = base_ms;
     setup->increment_ms = increment_ms;
 }
 
-void meadow_setup_private(meadow_setup *setup, bool is_private) {
+void meadow_setup_set_private(meadow_setup *setup, bool is_private) {
     setup->is_private = is_private;
 }
 
-void meadow_setup_rated(meadow_setup *setup, bool rated) {
+void meadow_setup_set_rated(meadow_setup *setup, bool rated) {
     setup->rated = rated;
 }
 
-void meadow_setup_room(meadow_setup *setup, const char *room) {
+void meadow_setup_set_room(meadow_setup *setup, const char *room) {
     lib_set_text(&setup->room, room);
 }
 
-void meadow_setup_bot(meadow_setup *setup, const char *level) {
+void meadow_setup_set_bot_level(meadow_setup *setup, const char *level) {
     lib_set_text(&setup->bot, level);
 }
 
-void meadow_setup_opponent(meadow_setup *setup, const char *name) {
+void meadow_setup_set_opponent(meadow_setup *setup, const char *name) {
     lib_set_text(&setup->opponent, name);
 }

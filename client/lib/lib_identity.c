@@ -20,16 +20,20 @@ void meadow_config_free(meadow_config *config) {
     free(config);
 }
 
-void meadow_config_set(meadow_config *config, enum meadow_setting setting, const char *value) {
-    if ((unsigned)setting < SETTING_COUNT) lib_set_text(&config->settings[setting], value);
+bool meadow_config_set(meadow_config *config, enum meadow_setting setting, const char *value) {
+    if ((unsigned)setting >= SETTING_COUNT) return false;
+    lib_set_text(&config->settings[setting], value);
+    return true;
 }
 
 const char *meadow_config_get(const meadow_config *config, enum meadow_setting setting) {
     return config && (unsigned)setting < SETTING_COUNT ? config->settings[setting] : NULL;
 }
 
-void meadow_config_flag(meadow_config *config, enum meadow_flag flag, bool on) {
-    if ((unsigned)flag < FLAG_COUNT) config->flags[flag] = on;
+bool meadow_config_set_flag(meadow_config *config, enum meadow_flag flag, bool on) {
+    if ((unsigned)flag >= FLAG_COUNT) return false;
+    config->flags[flag] = on;
+    return true;
 }
 
 /* Takes an address or an invite. Returns NULL or an error code. */
@@ -44,7 +48,7 @@ bool meadow_forget(const meadow_config *config, const char *server, char error[M
     struct invite invite;
     char address[ADDRESS_SIZE];
     if (read_server(server, &invite, error)) return false;
-    char *home = home_find(meadow_config_get(config, MEADOW_HOME), error);
+    char *home = home_find(meadow_config_get(config, MEADOW_SETTING_HOME), error);
     bool forgotten = home && home_forget(home, address_format(&invite.address, address), error);
     free(home);
     return forgotten;
@@ -78,11 +82,12 @@ static bool choose_name(struct identity *identity, const char *chosen, const cha
 bool meadow_has_key(const meadow_config *config) {
     struct identity identity;
     char last_name[TEXT_NAME_SIZE], address[ADDRESS_SIZE];
-    char *home = home_find(meadow_config_get(config, MEADOW_HOME), NULL);
+    char *home = home_find(meadow_config_get(config, MEADOW_SETTING_HOME), NULL);
     if (!home) return false;
     home_read_last(home, last_name, address);
-    bool found = choose_name(&identity, meadow_config_get(config, MEADOW_NAME), last_name, NULL) &&
-                 home_has_key(home, identity.name);
+    bool found =
+        choose_name(&identity, meadow_config_get(config, MEADOW_SETTING_NAME), last_name, NULL) &&
+        home_has_key(home, identity.name);
     free(home);
     return found;
 }
@@ -111,20 +116,20 @@ const char *identity_load(struct identity *identity, const meadow_config *config
                           char error[MEADOW_ERROR_SIZE]) {
     char *const *settings = config->settings;
     char last_name[TEXT_NAME_SIZE] = "", address[ADDRESS_SIZE] = "";
-    identity->bot = config->flags[MEADOW_BOT];
-    identity->saves_defaults = !config->flags[MEADOW_NO_DEFAULTS];
-    identity->home_is_chosen = settings[MEADOW_HOME] != NULL;
-    lib_set_text(&identity->link_code, settings[MEADOW_LINK_CODE]);
-    lib_set_text(&identity->signup_code, settings[MEADOW_SIGNUP_CODE]);
-    if (config->flags[MEADOW_THROWAWAY]) {
+    identity->bot = config->flags[MEADOW_FLAG_BOT];
+    identity->saves_defaults = !config->flags[MEADOW_FLAG_NO_SAVE_LAST];
+    identity->home_is_chosen = settings[MEADOW_SETTING_HOME] != NULL;
+    lib_set_text(&identity->link_code, settings[MEADOW_SETTING_LINK_CODE]);
+    lib_set_text(&identity->signup_code, settings[MEADOW_SETTING_SIGNUP_CODE]);
+    if (config->flags[MEADOW_FLAG_THROWAWAY]) {
         snprintf(last_name, sizeof last_name, "player-%08x", (unsigned)randombytes_random());
     } else {
-        identity->home = home_find(settings[MEADOW_HOME], error);
+        identity->home = home_find(settings[MEADOW_SETTING_HOME], error);
         if (!identity->home) return "bad_home";
         home_read_last(identity->home, last_name, address);
     }
 
-    const char *server = settings[MEADOW_SERVER];
+    const char *server = settings[MEADOW_SETTING_SERVER];
     if (!server) server = address[0] ? address : "127.0.0.1";
     struct invite invite;
     const char *code = read_server(server, &invite, error);
@@ -132,10 +137,10 @@ const char *identity_load(struct identity *identity, const meadow_config *config
     lib_set_text(&identity->server, address_format(&invite.address, address));
     memcpy(identity->invited_key, invite.key, sizeof invite.key);
 
-    if (!config->flags[MEADOW_GUEST] &&
-        !choose_name(identity, settings[MEADOW_NAME], last_name, error))
+    if (!config->flags[MEADOW_FLAG_GUEST] &&
+        !choose_name(identity, settings[MEADOW_SETTING_NAME], last_name, error))
         return "bad_name";
-    return choose_key(identity, settings[MEADOW_KEY_SEED], error) ? NULL : "bad_home";
+    return choose_key(identity, settings[MEADOW_SETTING_KEY_SEED], error) ? NULL : "bad_home";
 }
 
 static void explain_changed_key(const struct identity *identity, const char *was, const char *now,

@@ -99,7 +99,7 @@ static void send_requests(meadow_client *client) {
 }
 
 void queue_send(meadow_client *client) {
-    if (client->status != MEADOW_ONLINE) return;
+    if (client->status != MEADOW_STATUS_ONLINE) return;
     /* A move that overtook the retaking of its seat would be refused. */
     if (repair_rooms(client)) send_requests(client);
     link_flush(&client->link);

@@ -165,7 +165,7 @@ uint32_t meadow_list_rooms(meadow_client *client, unsigned flags, const char *cu
     Meadow__ListRooms list = MEADOW__LIST_ROOMS__INIT;
     list.page = &page;
     list.mine = (flags & MEADOW_ROOMS_MINE) != 0;
-    list.with_states = (flags & MEADOW_ROOMS_BOARDS) != 0;
+    list.with_states = (flags & MEADOW_ROOMS_WITH_STATES) != 0;
     return ask(client, REQUEST(LIST_ROOMS, .list_rooms = &list));
 }
 

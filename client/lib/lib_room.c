@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-_Static_assert((int)MEADOW_OVER == (int)MEADOW__PHASE__PHASE_OVER &&
+_Static_assert((int)MEADOW_PHASE_OVER == (int)MEADOW__PHASE__PHASE_OVER &&
                    (int)MEADOW_NOBODY == (int)MIRROR_NO_SEAT,
                "meadow.h repeats these values");
 
@@ -115,7 +115,7 @@ const char *meadow_room_challenged(const meadow_room *room) {
     return room->mirror.challenged;
 }
 
-uint32_t meadow_room_spectators(const meadow_room *room) {
+uint32_t meadow_room_spectator_count(const meadow_room *room) {
     return room->mirror.spectators;
 }
 
@@ -133,7 +133,7 @@ const char *meadow_room_reason(const meadow_room *room) {
     return room->mirror.reason[0] ? room->mirror.reason : NULL;
 }
 
-const char *meadow_room_winner(const meadow_room *room) {
+const char *meadow_room_winner_name(const meadow_room *room) {
     return meadow_player_name(room, room->mirror.winner);
 }
 
@@ -141,7 +141,7 @@ const meadow_data *meadow_room_tally(const meadow_room *room) {
     return (const meadow_data *)room->mirror.tally;
 }
 
-int meadow_room_seats(const meadow_room *room) {
+int meadow_room_seat_count(const meadow_room *room) {
     return room->mirror.seat_count;
 }
 
@@ -198,7 +198,7 @@ int meadow_seat_player(const meadow_room *room, int seat) {
     return has_seat(room, seat) ? room->mirror.seats[seat].player : MEADOW_NOBODY;
 }
 
-int meadow_room_players(const meadow_room *room) {
+int meadow_room_player_count(const meadow_room *room) {
     return room->mirror.player_count;
 }
 
@@ -214,7 +214,7 @@ char *meadow_room_text(const meadow_room *room) {
     return mirror_text(&room->mirror, elapsed_ms(room));
 }
 
-char *meadow_room_status(const meadow_room *room) {
+char *meadow_room_status_text(const meadow_room *room) {
     return mirror_status(&room->mirror);
 }
 

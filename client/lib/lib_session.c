@@ -15,7 +15,7 @@ const char *meadow_client_server(const meadow_client *client) {
     return client->identity.server ? client->identity.server : "";
 }
 
-const char *meadow_client_server_key(const meadow_client *client) {
+const char *meadow_client_server_fingerprint(const meadow_client *client) {
     return client->identity.server_key;
 }
 
@@ -29,7 +29,7 @@ bool meadow_client_invites_are_local(const meadow_client *client) {
            address_is_loopback(&address);
 }
 
-size_t meadow_client_unanswered(const meadow_client *client) {
+size_t meadow_client_unanswered_count(const meadow_client *client) {
     return client->request_count;
 }
 
@@ -86,7 +86,7 @@ static char *find_name(const struct buffer *names, const char *name) {
     return entry;
 }
 
-const char *meadow_client_blocked(const meadow_client *client, size_t index) {
+const char *meadow_client_blocked_at(const meadow_client *client, size_t index) {
     return name_at(&client->blocked, index);
 }
 

@@ -88,15 +88,16 @@ uint32_t meadow_game_option_default(const meadow_game *game, size_t option);
 meadow_setup *meadow_setup_new(const meadow_game *game);
 void meadow_setup_free(meadow_setup *setup);
 const meadow_game *meadow_setup_game(const meadow_setup *setup);
-bool meadow_setup_option(meadow_setup *setup, const char *name, const char *value,
-                         char error[MEADOW_ERROR_SIZE]);
-void meadow_setup_clock(meadow_setup *setup, uint32_t base_ms, uint32_t increment_ms);
-void meadow_setup_private(meadow_setup *setup, bool is_private);
-void meadow_setup_rated(meadow_setup *setup, bool rated);
+bool meadow_setup_set_option(meadow_setup *setup, const char *name, const char *value,
+                             char error[MEADOW_ERROR_SIZE]);
+void meadow_setup_set_clock(meadow_setup *setup, uint32_t base_ms, uint32_t increment_ms);
+void meadow_setup_set_private(meadow_setup *setup, bool is_private);
+void meadow_setup_set_rated(meadow_setup *setup, bool rated);
 /* These three copy their text, and take NULL for none. */
-void meadow_setup_room(meadow_setup *setup, const char *room);     /* A name or an invite. */
-void meadow_setup_bot(meadow_setup *setup, const char *level);     /* "easy", "normal", "hard" */
-void meadow_setup_opponent(meadow_setup *setup, const char *name); /* Sends a challenge. */
+void meadow_setup_set_room(meadow_setup *setup, const char *room); /* A name or an invite. */
+void meadow_setup_set_bot_level(meadow_setup *setup,
+                                const char *level); /* "easy", "normal", "hard" */
+void meadow_setup_set_opponent(meadow_setup *setup, const char *name); /* Sends a challenge. */
 
 /* ------------------------------------------------------------------------------------ Boards */
 
@@ -135,13 +136,13 @@ const char *meadow_board_suggest(const meadow_board *board, const char *level, u
 const char *meadow_board_mistake(const meadow_board *board, size_t index);
 
 enum meadow_colour {
-    MEADOW_PLAIN,
-    MEADOW_RED,
-    MEADOW_BLUE,
-    MEADOW_GREEN,
-    MEADOW_YELLOW,
-    MEADOW_MAGENTA,
-    MEADOW_WHITE,
+    MEADOW_COLOUR_PLAIN,
+    MEADOW_COLOUR_RED,
+    MEADOW_COLOUR_BLUE,
+    MEADOW_COLOUR_GREEN,
+    MEADOW_COLOUR_YELLOW,
+    MEADOW_COLOUR_MAGENTA,
+    MEADOW_COLOUR_WHITE,
 };
 
 enum meadow_mark {
@@ -152,8 +153,8 @@ enum meadow_mark {
 };
 
 /* Any board as a grid to draw. */
-int meadow_board_rows(const meadow_board *board);
-int meadow_board_columns(const meadow_board *board);
+int meadow_board_row_count(const meadow_board *board);
+int meadow_board_column_count(const meadow_board *board);
 /* One character for each row or column, or NULL. */
 const char *meadow_board_row_labels(const meadow_board *board);
 const char *meadow_board_column_labels(const meadow_board *board);
@@ -174,32 +175,33 @@ bool meadow_board_box(const meadow_board *board, size_t index, int *top, int *le
 enum meadow_setting {
     /* HOST:PORT, or an invite, whose key the server must then have. Default: the last one used,
      * then 127.0.0.1:7337. */
-    MEADOW_SERVER,
+    MEADOW_SETTING_SERVER,
     /* Holds a key for each name, and the pinned keys of servers. Default: $XDG_DATA_HOME/meadow. */
-    MEADOW_HOME,
-    MEADOW_NAME,        /* Default: the last one used, then the login name. */
-    MEADOW_LINK_CODE,   /* From meadow_make_link_code: adds this key to the account. */
-    MEADOW_SIGNUP_CODE, /* Where sign-up is not open. */
+    MEADOW_SETTING_HOME,
+    MEADOW_SETTING_NAME,        /* Default: the last one used, then the login name. */
+    MEADOW_SETTING_LINK_CODE,   /* From meadow_make_link_code: adds this key to the account. */
+    MEADOW_SETTING_SIGNUP_CODE, /* Where sign-up is not open. */
     /* Derives the key from this text and the name, instead of keeping one. Whoever can guess the
      * seed has the account. */
-    MEADOW_KEY_SEED,
+    MEADOW_SETTING_KEY_SEED,
 };
 
 enum meadow_flag {
-    MEADOW_GUEST,        /* No account: can only watch and look up. */
-    MEADOW_BOT,          /* Labels a new account as a bot. */
-    MEADOW_THROWAWAY,    /* Touches no home: the key and the pin last as long as the client. */
-    MEADOW_NO_RECONNECT, /* A broken link stops the client. */
-    MEADOW_NO_DEFAULTS,  /* Does not save this name and server as the last ones used. */
+    MEADOW_FLAG_GUEST,        /* No account: can only watch and look up. */
+    MEADOW_FLAG_BOT,          /* Labels a new account as a bot. */
+    MEADOW_FLAG_THROWAWAY,    /* Touches no home: the key and the pin last as long as the client. */
+    MEADOW_FLAG_NO_RECONNECT, /* A broken link stops the client. */
+    MEADOW_FLAG_NO_SAVE_LAST, /* Does not save this name and server as the last ones used. */
 };
 
 meadow_config *meadow_config_new(void);
 void meadow_config_free(meadow_config *config);
-/* Copies `value`. NULL restores the default. */
-void meadow_config_set(meadow_config *config, enum meadow_setting setting, const char *value);
+/* Copies `value`. NULL restores the default. False if this library is older than the setting. */
+bool meadow_config_set(meadow_config *config, enum meadow_setting setting, const char *value);
 /* What was set, or NULL. */
 const char *meadow_config_get(const meadow_config *config, enum meadow_setting setting);
-void meadow_config_flag(meadow_config *config, enum meadow_flag flag, bool on);
+/* False if this library is older than the flag. */
+bool meadow_config_set_flag(meadow_config *config, enum meadow_flag flag, bool on);
 
 /* Whether the home of `config` already has a key for its name. Makes none. */
 bool meadow_has_key(const meadow_config *config);
@@ -217,23 +219,28 @@ void meadow_close(meadow_client *client);
 /* Drops the link and makes a new one, as after a change of network. */
 void meadow_reconnect(meadow_client *client);
 
-enum meadow_status { MEADOW_CONNECTING, MEADOW_ONLINE, MEADOW_RECONNECTING, MEADOW_STOPPED };
+enum meadow_status {
+    MEADOW_STATUS_CONNECTING,
+    MEADOW_STATUS_ONLINE,
+    MEADOW_STATUS_RECONNECTING,
+    MEADOW_STATUS_STOPPED
+};
 
 enum meadow_status meadow_client_status(const meadow_client *client);
 const char *meadow_client_name(const meadow_client *client);   /* "" for a guest. */
 const char *meadow_client_server(const meadow_client *client); /* HOST:PORT as dialled. */
 /* The fingerprint of the server's key. "" until it is known. */
-const char *meadow_client_server_key(const meadow_client *client);
+const char *meadow_client_server_fingerprint(const meadow_client *client);
 /* Whether invites carry a loopback address, and so work only on this machine. */
 bool meadow_client_invites_are_local(const meadow_client *client);
 /* How many requests still await their MEADOW_EVENT_REPLY. */
-size_t meadow_client_unanswered(const meadow_client *client);
+size_t meadow_client_unanswered_count(const meadow_client *client);
 size_t meadow_client_room_count(const meadow_client *client);
 const meadow_room *meadow_client_room_at(const meadow_client *client, size_t index);
 /* Ignores case. NULL if the client is not in the room. */
 const meadow_room *meadow_client_room(const meadow_client *client, const char *name);
 /* The names that the account has blocked. NULL past the last one. */
-const char *meadow_client_blocked(const meadow_client *client, size_t index);
+const char *meadow_client_blocked_at(const meadow_client *client, size_t index);
 /* Drops chat from `name` for the life of this client. False past 256 names, or for a bad one. */
 bool meadow_mute(meadow_client *client, const char *name, bool muted);
 
@@ -292,7 +299,7 @@ uint32_t meadow_event_request(const meadow_event *event);
 /* For programs, such as "not_your_turn". NULL if there is none, as when a request succeeded. */
 const char *meadow_event_code(const meadow_event *event);
 /* Whether a refusal, such as "rate_limited", will pass, so that asking again soon can succeed. */
-bool meadow_code_will_pass(const char *code);
+bool meadow_event_is_temporary(const meadow_event *event);
 const char *meadow_event_text(const meadow_event *event); /* For people. One line. */
 const char *meadow_event_from(const meadow_event *event);
 const meadow_room *meadow_event_room(const meadow_event *event); /* Or NULL. */
@@ -332,8 +339,8 @@ uint32_t meadow_detach(meadow_client *client, const meadow_room *room);
  * which is "" on the last. `limit` is at most 100, or 0 for 50. */
 
 enum meadow_rooms_flag {
-    MEADOW_ROOMS_MINE = 1,   /* Your unfinished games, those awaiting your move first. */
-    MEADOW_ROOMS_BOARDS = 2, /* Adds `state`, for meadow_data_board. At most 24 a page. */
+    MEADOW_ROOMS_MINE = 1,        /* Your unfinished games, those awaiting your move first. */
+    MEADOW_ROOMS_WITH_STATES = 2, /* Adds `state`, for meadow_data_board. At most 24 a page. */
 };
 
 /* next, rooms[room, game, seats[], phase, ply, turn, open_seats, spectators, rated,
@@ -394,7 +401,7 @@ void meadow_data_free(meadow_data *data);
  * first MEADOW_EVENT_STATE to MEADOW_EVENT_LEFT, the reply to leaving or detaching, or
  * meadow_close. */
 
-enum meadow_phase { MEADOW_WAITING, MEADOW_PLAYING, MEADOW_OVER };
+enum meadow_phase { MEADOW_PHASE_WAITING, MEADOW_PHASE_PLAYING, MEADOW_PHASE_OVER };
 
 const char *meadow_room_name(const meadow_room *room);
 const char *meadow_room_invite(const meadow_room *room);
@@ -407,18 +414,18 @@ bool meadow_room_is_private(const meadow_room *room);
 bool meadow_room_is_rated(const meadow_room *room);
 bool meadow_room_is_seeking(const meadow_room *room); /* The server is finding an opponent. */
 const char *meadow_room_challenged(const meadow_room *room); /* Whom a seat is kept for, or "". */
-uint32_t meadow_room_spectators(const meadow_room *room);
+uint32_t meadow_room_spectator_count(const meadow_room *room);
 /* False if the room is untimed. */
 bool meadow_room_clock(const meadow_room *room, uint32_t *base_ms, uint32_t *increment_ms);
 bool meadow_room_clock_running(const meadow_room *room); /* That of the seat whose turn it is. */
 /* Why the game ended, such as "line" or "resigned". NULL until then. */
 const char *meadow_room_reason(const meadow_room *room);
-const char *meadow_room_winner(const meadow_room *room); /* A name, or NULL. */
+const char *meadow_room_winner_name(const meadow_room *room); /* A name, or NULL. */
 /* seasons, kinds[name, count], players[name, count]. NULL if the game keeps no tally. */
 const meadow_data *meadow_room_tally(const meadow_room *room);
 
 /* Seats are those who sit in the room now, in order. */
-int meadow_room_seats(const meadow_room *room);
+int meadow_room_seat_count(const meadow_room *room);
 int meadow_room_my_seat(const meadow_room *room); /* MEADOW_NOBODY for a spectator. */
 int meadow_room_turn(const meadow_room *room);    /* A seat, or MEADOW_NOBODY. */
 bool meadow_room_is_my_turn(const meadow_room *room);
@@ -434,7 +441,7 @@ int64_t meadow_seat_clock_ms(const meadow_room *room, int seat); /* As of now. -
 int meadow_seat_player(const meadow_room *room, int seat); /* MEADOW_NOBODY if it has none yet. */
 
 /* Players are those who take part in this game, as the board numbers them, even if they left. */
-int meadow_room_players(const meadow_room *room);
+int meadow_room_player_count(const meadow_room *room);
 const char *meadow_player_name(const meadow_room *room, int player);
 int meadow_player_score(const meadow_room *room, int player);
 
@@ -442,7 +449,7 @@ int meadow_player_score(const meadow_room *room, int player);
  * clocks, and whose turn it is or the result. */
 char *meadow_room_text(const meadow_room *room);
 /* Its last line alone, without the newline, such as "Game over: north wins by line." */
-char *meadow_room_status(const meadow_room *room);
+char *meadow_room_status_text(const meadow_room *room);
 /* The `state` object of `meadow --json`, on one line without a newline. */
 char *meadow_room_json(const meadow_room *room);
 

@@ -23,7 +23,7 @@ static void enter(const struct load *load, struct member *member) {
     char room[TEXT_ROOM_SIZE];
     snprintf(room, sizeof room, "load-%08x-%.16s-%u", tag_of(plan),
              meadow_game_name(meadow_setup_game(setup)), member->table);
-    meadow_setup_room(setup, room);
+    meadow_setup_set_room(setup, room);
     member->entry = member->role == ROLE_PLAYER ? meadow_play(member->client, setup)
                                                 : meadow_watch(member->client, room);
 }
@@ -32,10 +32,10 @@ void member_open(struct load *load, struct member *member) {
     char name[2 * TEXT_NAME_SIZE];
     snprintf(name, sizeof name, "load-%08x-%u", tag_of(load->plan), member->account);
     meadow_config *config = cli_config(load->plan->cli, NULL);
-    meadow_config_set(config, MEADOW_NAME, name);
-    meadow_config_set(config, MEADOW_KEY_SEED, load->plan->seed);
-    meadow_config_flag(config, MEADOW_THROWAWAY, true);
-    meadow_config_flag(config, MEADOW_BOT, true);
+    meadow_config_set(config, MEADOW_SETTING_NAME, name);
+    meadow_config_set(config, MEADOW_SETTING_KEY_SEED, load->plan->seed);
+    meadow_config_set_flag(config, MEADOW_FLAG_THROWAWAY, true);
+    meadow_config_set_flag(config, MEADOW_FLAG_BOT, true);
     meadow_close(member->client);
     member->client = meadow_open(config);
     member->fd_serial = 0;
@@ -45,7 +45,7 @@ void member_open(struct load *load, struct member *member) {
 
 void member_retry(struct load *load, struct member *member) {
     member->retry_us = 0;
-    if (meadow_client_status(member->client) == MEADOW_STOPPED)
+    if (meadow_client_status(member->client) == MEADOW_STATUS_STOPPED)
         member_open(load, member);
     else
         enter(load, member);
@@ -62,7 +62,7 @@ static void retry_later(struct load *load, struct member *member, const meadow_e
 
 static void give_up(struct load *load, const struct member *member, const meadow_event *event) {
     const char *code = meadow_event_code(event);
-    bool limit = meadow_code_will_pass(code) || strncmp(code, "too_many", 8) == 0 ||
+    bool limit = meadow_event_is_temporary(event) || strncmp(code, "too_many", 8) == 0 ||
                  strcmp(code, "refused") == 0;
     if (load->stage == STAGE_DONE) return;
     if (limit)
@@ -148,14 +148,15 @@ static void report_fault(struct load *load, const struct member *member, const c
 /* The mirror takes the server's word for these, so they are checked against the rules here. */
 static const char *check_verdicts(const meadow_room *room) {
     const meadow_board *board = meadow_room_board(room);
-    for (int player = 0; player < meadow_room_players(room); player++)
+    for (int player = 0; player < meadow_room_player_count(room); player++)
         if (meadow_player_score(room, player) != meadow_board_score(board, player))
             return "a score does not follow from the moves";
     const char *reason = meadow_room_reason(room), *true_reason = meadow_board_reason(board);
     if (!reason != !true_reason || (reason && strcmp(reason, true_reason) != 0) ||
-        meadow_room_winner(room) != meadow_player_name(room, meadow_board_winner(board)))
+        meadow_room_winner_name(room) != meadow_player_name(room, meadow_board_winner(board)))
         return "the result does not follow from the moves";
-    if (meadow_room_phase(room) == MEADOW_PLAYING && meadow_board_turn(board) != MEADOW_NOBODY &&
+    if (meadow_room_phase(room) == MEADOW_PHASE_PLAYING &&
+        meadow_board_turn(board) != MEADOW_NOBODY &&
         meadow_seat_player(room, meadow_room_turn(room)) != meadow_board_turn(board))
         return "the turn does not follow from the moves";
     return NULL;
@@ -187,7 +188,7 @@ static void take_view(struct load *load, struct member *member, const meadow_eve
     struct course_point before = member->viewer.seen;
     uint64_t moves_before = referee->moves;
     struct view view = {meadow_room_game_id(room), meadow_room_board(room),
-                        meadow_room_phase(room) == MEADOW_OVER,
+                        meadow_room_phase(room) == MEADOW_PHASE_OVER,
                         meadow_event_type(event) == MEADOW_EVENT_STATE};
     const char *fault = referee_check(referee, &member->viewer, view);
     report_fault(load, member, fault ? fault : check_verdicts(room));
@@ -227,7 +228,8 @@ static void take_move_reply(struct load *load, struct member *member, const mead
 static void take_reply(struct load *load, struct member *member, const meadow_event *event) {
     const char *code = meadow_event_code(event);
     uint32_t request = meadow_event_request(event);
-    if (meadow_client_status(member->client) == MEADOW_STOPPED) return; /* The stop says why. */
+    if (meadow_client_status(member->client) == MEADOW_STATUS_STOPPED)
+        return; /* The stop says why. */
     if (request == member->move) {
         take_move_reply(load, member, event);
     } else if (code && request == member->entry && !load->plan->has_players &&

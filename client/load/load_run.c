@@ -177,7 +177,7 @@ static void measure(struct loop *loop, int64_t now_us) {
 }
 
 static bool is_settled(const struct load *load, const struct member *member) {
-    if (!member->seated || meadow_client_unanswered(member->client) > 0) return false;
+    if (!member->seated || meadow_client_unanswered_count(member->client) > 0) return false;
     return member->role == ROLE_IDLE || !load->plan->has_players ||
            referee_is_caught_up(&load->referees[member->table], &member->viewer);
 }

@@ -12,9 +12,9 @@ static const struct {
     unsigned style;
     const char *meaning;
 } marks[] = {
-    {MEADOW_MARK_LAST, '(', ')', MEADOW_YELLOW | STYLE_BOLD, "last move"},
-    {MEADOW_MARK_REMOVED, '-', '-', MEADOW_RED | STYLE_BOLD, "taken"},
-    {MEADOW_MARK_SCORED, '{', '}', MEADOW_GREEN | STYLE_BOLD, "completed"},
+    {MEADOW_MARK_LAST, '(', ')', MEADOW_COLOUR_YELLOW | STYLE_BOLD, "last move"},
+    {MEADOW_MARK_REMOVED, '-', '-', MEADOW_COLOUR_RED | STYLE_BOLD, "taken"},
+    {MEADOW_MARK_SCORED, '{', '}', MEADOW_COLOUR_GREEN | STYLE_BOLD, "completed"},
 };
 
 /* Where the top left cell goes. */
@@ -62,23 +62,23 @@ static void draw_cell(const meadow_board *board, int row, int column, struct are
     if (!is_cursor) return;
     /* Where there is room, the cursor stands outside the marks and hides none. */
     int reach = cell.width > 3 ? 2 : 1;
-    canvas_print(cell, y, x - reach, paper | MEADOW_WHITE | STYLE_BOLD | STYLE_REVERSE, "[");
-    canvas_print(cell, y, x + reach, paper | MEADOW_WHITE | STYLE_BOLD | STYLE_REVERSE, "]");
+    canvas_print(cell, y, x - reach, paper | MEADOW_COLOUR_WHITE | STYLE_BOLD | STYLE_REVERSE, "[");
+    canvas_print(cell, y, x + reach, paper | MEADOW_COLOUR_WHITE | STYLE_BOLD | STYLE_REVERSE, "]");
 }
 
 static void draw_labels(const meadow_board *board, struct area area, struct area first) {
     const char *rows = meadow_board_row_labels(board), *columns = meadow_board_column_labels(board);
     int top = first.top - area.top, left = first.left - area.left;
-    for (int row = 0; rows && row < meadow_board_rows(board); row++)
+    for (int row = 0; rows && row < meadow_board_row_count(board); row++)
         canvas_print(area, top + row * first.height + (first.height - 1) / 2, left - LABEL_WIDTH,
-                     MEADOW_PLAIN, "%c", rows[row]);
-    for (int column = 0; columns && column < meadow_board_columns(board); column++)
-        canvas_print(area, top - 1, left + column * first.width + first.width / 2, MEADOW_PLAIN,
-                     "%c", columns[column]);
+                     MEADOW_COLOUR_PLAIN, "%c", rows[row]);
+    for (int column = 0; columns && column < meadow_board_column_count(board); column++)
+        canvas_print(area, top - 1, left + column * first.width + first.width / 2,
+                     MEADOW_COLOUR_PLAIN, "%c", columns[column]);
 }
 
 bool board_draw(const meadow_board *board, struct area area, struct targets *targets) {
-    int rows = meadow_board_rows(board), columns = meadow_board_columns(board);
+    int rows = meadow_board_row_count(board), columns = meadow_board_column_count(board);
     struct area first = fit(rows, columns, area);
     draw_labels(board, area, first);
     bool any_moves = false;
@@ -100,8 +100,8 @@ bool board_draw(const meadow_board *board, struct area area, struct targets *tar
 
 void board_draw_legend(const meadow_board *board, struct area line) {
     unsigned present = 0;
-    for (int row = 0; row < meadow_board_rows(board); row++)
-        for (int column = 0; column < meadow_board_columns(board); column++)
+    for (int row = 0; row < meadow_board_row_count(board); row++)
+        for (int column = 0; column < meadow_board_column_count(board); column++)
             present |= meadow_cell_marks(board, row, column);
     int column = 0;
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
@@ -114,9 +114,9 @@ void board_draw_legend(const meadow_board *board, struct area line) {
 
 unsigned board_player_style(const meadow_board *board, int player) {
     const char *label = meadow_game_player_label(meadow_board_game(board), player);
-    for (int row = 0; label && row < meadow_board_rows(board); row++)
-        for (int column = 0; column < meadow_board_columns(board); column++)
+    for (int row = 0; label && row < meadow_board_row_count(board); row++)
+        for (int column = 0; column < meadow_board_column_count(board); column++)
             if (meadow_cell_glyph(board, row, column) == label[0])
                 return meadow_cell_colour(board, row, column);
-    return MEADOW_PLAIN;
+    return MEADOW_COLOUR_PLAIN;
 }

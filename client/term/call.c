@@ -41,19 +41,19 @@ static bool is_switch(struct option option) {
 static bool set_up(meadow_setup *setup, struct option option, struct phrase *error) {
     uint32_t base_ms = 0, increment_ms = 0;
     if (is(option, "room")) {
-        meadow_setup_room(setup, option.value);
+        meadow_setup_set_room(setup, option.value);
     } else if (is(option, "bot")) {
-        meadow_setup_bot(setup, option.value);
+        meadow_setup_set_bot_level(setup, option.value);
     } else if (is(option, "private")) {
-        meadow_setup_private(setup, true);
+        meadow_setup_set_private(setup, true);
     } else if (is(option, "rated") || is(option, "casual")) {
-        meadow_setup_rated(setup, is(option, "rated"));
+        meadow_setup_set_rated(setup, is(option, "rated"));
     } else if (is(option, "clock")) {
         *error = phrase_of("--clock takes MIN+SEC, such as 5+3");
         if (!cli_parse_clock(option.value, &base_ms, &increment_ms)) return false;
-        meadow_setup_clock(setup, base_ms, increment_ms);
+        meadow_setup_set_clock(setup, base_ms, increment_ms);
     } else {
-        return meadow_setup_option(setup, option.name, option.value, error->text);
+        return meadow_setup_set_option(setup, option.name, option.value, error->text);
     }
     return true;
 }
@@ -120,7 +120,7 @@ const char *call_read(struct call *call, char *text, struct phrase *error) {
         const meadow_game *game = call_find_game(call->arguments[count - 1], error);
         if (!game) return "no_such_game";
         call->setup = meadow_setup_new(game);
-        meadow_setup_rated(call->setup, !chosen_room);
+        meadow_setup_set_rated(call->setup, !chosen_room);
     }
     for (size_t i = 0; i < option_count; i++)
         if (!apply(call, options[i], error)) return "bad_option";

@@ -15,7 +15,7 @@
 #include <utf8proc.h>
 #include <wchar.h>
 
-enum { INKS = MEADOW_WHITE + 1, PAPERS = 4, LINE_SIZE = 1024, ESCAPE_MS = 40 };
+enum { INKS = MEADOW_COLOUR_WHITE + 1, PAPERS = 4, LINE_SIZE = 1024, ESCAPE_MS = 40 };
 
 static const int crashes[] = {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL};
 

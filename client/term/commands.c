@@ -28,7 +28,7 @@ static void play(struct session *session, const struct call *call) {
 }
 
 static void challenge(struct session *session, const struct call *call) {
-    meadow_setup_opponent(call->setup, call->arguments[0]);
+    meadow_setup_set_opponent(call->setup, call->arguments[0]);
     play(session, call);
 }
 
@@ -180,7 +180,7 @@ static void tell_blocked(struct session *session, const meadow_event *reply) {
     struct phrase names = {""};
     json_t *list = json_array();
     const char *name = NULL;
-    for (size_t i = 0; (name = meadow_client_blocked(session->client, i)); i++) {
+    for (size_t i = 0; (name = meadow_client_blocked_at(session->client, i)); i++) {
         phrase_add(&names, ", ", "%s", name);
         json_array_append_new(list, json_string(name));
     }

@@ -95,6 +95,6 @@ int editor_draw(const struct editor *editor, struct area area) {
         caret -= canvas_width(editor->text + start, next - start);
         start = next;
     }
-    canvas_print(area, 0, 0, MEADOW_PLAIN, "%s", editor->text + start);
+    canvas_print(area, 0, 0, MEADOW_COLOUR_PLAIN, "%s", editor->text + start);
     return area.left + caret;
 }

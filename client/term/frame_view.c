@@ -34,14 +34,16 @@ bool frame_shows_lobby(const struct screen *screen) {
 }
 
 static void draw_header(const struct screen *screen, struct area line, enum view view) {
-    static const char *const statuses[] = {[MEADOW_CONNECTING] = "connecting...",
-                                           [MEADOW_ONLINE] = "online",
-                                           [MEADOW_RECONNECTING] = "RECONNECTING...",
-                                           [MEADOW_STOPPED] = "offline"};
+    static const char *const statuses[] = {[MEADOW_STATUS_CONNECTING] = "connecting...",
+                                           [MEADOW_STATUS_ONLINE] = "online",
+                                           [MEADOW_STATUS_RECONNECTING] = "RECONNECTING...",
+                                           [MEADOW_STATUS_STOPPED] = "offline"};
     const struct session *session = screen->session;
     const meadow_client *client = session->client;
-    enum meadow_status status = client ? meadow_client_status(client) : MEADOW_STOPPED;
-    unsigned bar = (status == MEADOW_RECONNECTING ? MEADOW_RED : MEADOW_GREEN) | STYLE_REVERSE;
+    enum meadow_status status = client ? meadow_client_status(client) : MEADOW_STATUS_STOPPED;
+    unsigned bar =
+        (status == MEADOW_STATUS_RECONNECTING ? MEADOW_COLOUR_RED : MEADOW_COLOUR_GREEN) |
+        STYLE_REVERSE;
     canvas_fill(line, 0, bar, " ");
     int column = canvas_print(line, 0, 1, bar | STYLE_BOLD, "Meadow  ");
     if (session->room && view != VIEW_ROOM && meadow_room_is_my_turn(session->room))
@@ -63,7 +65,7 @@ static void draw_header(const struct screen *screen, struct area line, enum view
 static void draw_messages(struct screen *screen, struct area area, enum view view) {
     const meadow_room *room = screen->session->room;
     if (screen->refusal.text[0]) {
-        canvas_paragraph(area, 0, MEADOW_RED | STYLE_BOLD, screen->refusal.text);
+        canvas_paragraph(area, 0, MEADOW_COLOUR_RED | STYLE_BOLD, screen->refusal.text);
     } else if (view == VIEW_ROOM && room_awaits_a_friend(room)) {
         /* Edge to edge and unbroken, so that it can be copied. */
         struct area wide = {area.top, 0, area.height, area.width + 2};
@@ -71,10 +73,10 @@ static void draw_messages(struct screen *screen, struct area area, enum view vie
         if ((int)strlen(text.text) > wide.width * wide.height)
             text = phrase_of(" Pick Invite to see how a friend joins.");
         for (int row = 0; row * wide.width < (int)strlen(text.text); row++)
-            canvas_print(wide, row, 0, MEADOW_BLUE, "%s", text.text + row * wide.width);
+            canvas_print(wide, row, 0, MEADOW_COLOUR_BLUE, "%s", text.text + row * wide.width);
     } else if (view != VIEW_ROOM && screen->logged > screen->logged_before_scene) {
         const struct log_line *last = &screen->log[(screen->logged - 1) % SCREEN_LOG_LINES];
-        canvas_paragraph(area, 0, MEADOW_BLUE, last->text.text);
+        canvas_paragraph(area, 0, MEADOW_COLOUR_BLUE, last->text.text);
     }
 }
 

@@ -9,8 +9,8 @@ void lobby_refresh(struct lobby *lobby, struct session *session) {
     static const enum listing_kind kinds[PANE_COUNT] = {LISTING_MY_ROOMS, LISTING_ROOMS,
                                                         LISTING_ONLINE, LISTING_LEADERS};
     meadow_client *client = session->client;
-    if (!client || meadow_client_status(client) != MEADOW_ONLINE) return;
-    if (meadow_client_unanswered(client) || session_now_ms() < lobby->refresh_at_ms) return;
+    if (!client || meadow_client_status(client) != MEADOW_STATUS_ONLINE) return;
+    if (meadow_client_unanswered_count(client) || session_now_ms() < lobby->refresh_at_ms) return;
     lobby->refresh_at_ms = session_now_ms() + REFRESH_MS;
     for (size_t pane = session->is_guest ? PANE_ROOMS : 0; pane < PANE_COUNT; pane++) {
         struct listing_query *query = &lobby->panes[pane].query;
@@ -73,8 +73,8 @@ static void draw_challenge(struct screen *screen, struct area line) {
                    "start this game");
     targets_button(&screen->targets, &line, "Decline", phrase_of("decline %s", newest->from).text,
                    "turn it down");
-    canvas_print(line, 0, 0, MEADOW_YELLOW | STYLE_BOLD, "%s challenges you: %s", newest->from,
-                 newest->terms);
+    canvas_print(line, 0, 0, MEADOW_COLOUR_YELLOW | STYLE_BOLD, "%s challenges you: %s",
+                 newest->from, newest->terms);
 }
 
 static void draw_pane(struct screen *screen, struct area area, enum pane pane) {
@@ -89,7 +89,8 @@ static void draw_pane(struct screen *screen, struct area area, enum pane pane) {
     for (size_t i = 0; i < listing->count && row < area.height - overflows; i++) {
         const struct listing_row *item = &listing->rows[i];
         targets_row(&screen->targets, area, row++,
-                    strstr(item->brief, "\tyour move") ? MEADOW_YELLOW | STYLE_BOLD : MEADOW_PLAIN,
+                    strstr(item->brief, "\tyour move") ? MEADOW_COLOUR_YELLOW | STYLE_BOLD
+                                                       : MEADOW_COLOUR_PLAIN,
                     listing_align_brief(listing, item->brief).text, item->action);
     }
     struct phrase action = phrase_of("%s", commands[pane]);
@@ -127,8 +128,8 @@ void lobby_view(struct screen *screen, struct area body) {
 
 void name_view(struct screen *screen, struct area body) {
     canvas_heading(body, 1, "Choose a name");
-    int row = canvas_paragraph(body, 3, MEADOW_YELLOW, screen->session->name_trouble.text);
-    canvas_paragraph(body, row + 1, MEADOW_PLAIN,
+    int row = canvas_paragraph(body, 3, MEADOW_COLOUR_YELLOW, screen->session->name_trouble.text);
+    canvas_paragraph(body, row + 1, MEADOW_COLOUR_PLAIN,
                      "Type a name below, and press Enter. A name is 2-20 letters, digits, - or _. "
                      "It stays yours on this server, with no password.\n\n"
                      "If the name is yours on another device, type link there, and here\n"

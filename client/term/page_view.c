@@ -31,7 +31,7 @@ void page_view(struct screen *screen, struct area body) {
     struct area area = open_page(body, screen->page_title.text);
     int lines = count_lines(screen->page, area.width);
     int scroll = clamp_scroll(&screen->scroll, lines, area.height);
-    canvas_paragraph(area, -scroll, MEADOW_PLAIN, screen->page);
+    canvas_paragraph(area, -scroll, MEADOW_COLOUR_PLAIN, screen->page);
     close_page(screen, area_line(body, body.height - 1), scroll + area.height < lines);
 }
 
@@ -78,7 +78,7 @@ void listing_view(struct screen *screen, struct area body) {
     area.height--;
     int count = (int)listing->count, scroll = clamp_scroll(&screen->scroll, count, area.height);
     for (int i = scroll; i < count && i - scroll < area.height; i++) {
-        targets_row(&screen->targets, area, i - scroll, MEADOW_PLAIN,
+        targets_row(&screen->targets, area, i - scroll, MEADOW_COLOUR_PLAIN,
                     listing_align(listing, listing->rows[i].cells).text, listing->rows[i].action);
         targets_prefer_last(&screen->targets);
     }
@@ -89,9 +89,9 @@ void listing_view(struct screen *screen, struct area body) {
 }
 
 void log_view(struct screen *screen, struct area area) {
-    static const unsigned styles[] = {[TONE_NEWS] = MEADOW_BLUE,
-                                      [TONE_CHAT] = MEADOW_PLAIN,
-                                      [TONE_URGENT] = MEADOW_YELLOW | STYLE_BOLD,
+    static const unsigned styles[] = {[TONE_NEWS] = MEADOW_COLOUR_BLUE,
+                                      [TONE_CHAT] = MEADOW_COLOUR_PLAIN,
+                                      [TONE_URGENT] = MEADOW_COLOUR_YELLOW | STYLE_BOLD,
                                       [TONE_QUIET] = STYLE_DIM};
     size_t oldest = screen->logged > SCREEN_LOG_LINES ? screen->logged - SCREEN_LOG_LINES : 0;
     int lines = 0;

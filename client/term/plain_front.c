@@ -61,7 +61,7 @@ static void room(struct session *session, json_t *state, bool entered) {
     char *text = meadow_room_text(session->room);
     print(session, phrase_of("\n%s", text).text);
     free(text);
-    if (meadow_room_phase(session->room) != MEADOW_OVER) return;
+    if (meadow_room_phase(session->room) != MEADOW_PHASE_OVER) return;
     const char *id = meadow_room_game_id(session->room);
     if (meadow_room_my_seat(session->room) != MEADOW_NOBODY && !session->results_left)
         print(session, phrase_of("Type again for another game, replay %s, or quit.", id).text);

@@ -78,7 +78,7 @@ static void report_seat(struct session *session, int seat, const struct seat_new
 static void report_seats(struct session *session, bool entered) {
     const meadow_room *room = session->room;
     struct room_news *news = &session->news, before = *news;
-    news->seat_count = meadow_room_seats(room);
+    news->seat_count = meadow_room_seat_count(room);
     if (news->seat_count > NEWS_MAX_SEATS) news->seat_count = NEWS_MAX_SEATS;
     for (int seat = 0; seat < news->seat_count; seat++) {
         struct seat_news *now = &news->seats[seat];
@@ -129,7 +129,7 @@ void room_news_report(struct session *session, bool entered) {
     report_state(session, entered);
     report_seats(session, entered);
     report_tally(session);
-    uint32_t spectators = meadow_room_spectators(room);
+    uint32_t spectators = meadow_room_spectator_count(room);
     bool seated = meadow_room_my_seat(room) != MEADOW_NOBODY;
     if (spectators != news->spectators && seated)
         session_tell(session, TONE_QUIET,
@@ -137,7 +137,7 @@ void room_news_report(struct session *session, bool entered) {
                      "%u watching.", spectators);
     news->spectators = spectators;
     bool seeking =
-        seated && meadow_room_is_seeking(room) && meadow_room_phase(room) == MEADOW_WAITING;
+        seated && meadow_room_is_seeking(room) && meadow_room_phase(room) == MEADOW_PHASE_WAITING;
     if (seeking != news->seeking)
         news->offer_bot_at_ms = seeking ? session_now_ms() + OFFER_BOT_AFTER_MS : 0;
     news->seeking = seeking;

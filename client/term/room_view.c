@@ -33,12 +33,12 @@ static struct area below(struct area area, int rows) {
 static void draw_player(struct area line, const meadow_board *board, int player, bool to_move,
                         const char *name, const char *figures) {
     const char *label = meadow_game_player_label(meadow_board_game(board), player);
-    int column = canvas_print(line, 0, 0, MEADOW_YELLOW | STYLE_BOLD, "%s ",
+    int column = canvas_print(line, 0, 0, MEADOW_COLOUR_YELLOW | STYLE_BOLD, "%s ",
                               to_move ? canvas_symbol("▶", ">") : " ");
     if (label)
         column = canvas_print(line, 0, column, board_player_style(board, player) | STYLE_BOLD,
                               "%s ", label);
-    canvas_print(line, 0, column, to_move ? STYLE_BOLD : MEADOW_PLAIN, "%s", name);
+    canvas_print(line, 0, column, to_move ? STYLE_BOLD : MEADOW_COLOUR_PLAIN, "%s", name);
     canvas_print(line, 0, line.width - (int)strlen(figures), STYLE_BOLD, "%s", figures);
 }
 
@@ -56,8 +56,9 @@ static void draw_seat(const meadow_room *room, int seat, struct area line) {
     if (left_ms >= 0) {
         struct phrase time = phrase_of(" %5s ", phrase_time_left((uint32_t)left_ms).text);
         line.width -= (int)strlen(time.text) + 1;
-        unsigned style = (left_ms < LOW_TIME_MS ? MEADOW_RED | STYLE_BOLD : MEADOW_PLAIN) |
-                         (to_move && meadow_room_clock_running(room) ? STYLE_REVERSE : 0);
+        unsigned style =
+            (left_ms < LOW_TIME_MS ? MEADOW_COLOUR_RED | STYLE_BOLD : MEADOW_COLOUR_PLAIN) |
+            (to_move && meadow_room_clock_running(room) ? STYLE_REVERSE : 0);
         canvas_print((struct area){line.top, line.left + line.width + 1, 1, 12}, 0, 0, style, "%s",
                      time.text);
     }
@@ -72,7 +73,7 @@ static void draw_move(const meadow_board *board, uint32_t index, struct area cel
     const char *name = meadow_game_move_name(meadow_board_game(board), move);
     int column = canvas_print(cell, 0, 0, STYLE_DIM, "%2u. ", index + 1);
     column = canvas_print(cell, 0, column, style, "%s", name ? name : *move ? move : "...");
-    if (lost) canvas_print(cell, 0, column, MEADOW_RED | STYLE_BOLD, " ?? %s lost", lost);
+    if (lost) canvas_print(cell, 0, column, MEADOW_COLOUR_RED | STYLE_BOLD, " ?? %s lost", lost);
 }
 
 /* Lists moves `across` to a row, and keeps move number `current` in view. In a replay, moves can be
@@ -100,7 +101,7 @@ static void draw_side(struct screen *screen, struct area side) {
     const meadow_room *room = screen->session->room;
     const meadow_board *board = meadow_room_board(room);
     int row = 0;
-    for (; row < meadow_room_seats(room); row++) draw_seat(room, row, area_line(side, row));
+    for (; row < meadow_room_seat_count(room); row++) draw_seat(room, row, area_line(side, row));
     for (; row < meadow_game_min_players(meadow_room_game(room)); row++)
         canvas_print(side, row, 2, STYLE_DIM, "(open seat)");
     row = canvas_paragraph(side, row, STYLE_DIM, room_news_tally(room).text) + 1;
@@ -112,7 +113,7 @@ static void draw_side(struct screen *screen, struct area side) {
         draw_moves(screen, board, meadow_board_ply(board), moves,
                    short_moves && side.width >= 4 * MOVE_WIDTH ? 4 : 2);
     struct area chat = below(side, row + (moves.height >= 2 ? moves.height : 0));
-    uint32_t watching = meadow_room_spectators(room);
+    uint32_t watching = meadow_room_spectator_count(room);
     canvas_heading(chat, 0, watching ? phrase_of("Chat, %u watching", watching).text : "Chat");
     log_view(screen, below(chat, 1));
 }
@@ -128,7 +129,7 @@ static void draw_choices(struct targets *targets, const meadow_board *board, str
 }
 
 static bool another_offers_draw(const meadow_room *room) {
-    for (int seat = 0; seat < meadow_room_seats(room); seat++)
+    for (int seat = 0; seat < meadow_room_seat_count(room); seat++)
         if (seat != meadow_room_my_seat(room) && meadow_seat_offers_draw(room, seat)) return true;
     return false;
 }
@@ -139,10 +140,10 @@ static void draw_player_buttons(struct screen *screen, struct area *line) {
     const meadow_room *room = screen->session->room;
     enum meadow_phase phase = meadow_room_phase(room);
     bool contest = meadow_game_is_contest(meadow_room_game(room));
-    if (phase == MEADOW_WAITING) {
+    if (phase == MEADOW_PHASE_WAITING) {
         targets_button(targets, line, "Play a bot", "bot", "give the open seat to a bot");
         if (news->seeking && !news->offer_bot_at_ms) targets_prefer_last(targets);
-    } else if (phase == MEADOW_OVER) {
+    } else if (phase == MEADOW_PHASE_OVER) {
         targets_button(targets, line, "Play again", "again", "ask for another game");
         targets_prefer_last(targets);
     } else if (contest) {
@@ -150,7 +151,7 @@ static void draw_player_buttons(struct screen *screen, struct area *line) {
                        "draw", "a draw needs both players");
         targets_button(targets, line, "Resign", "resign ", "give up; Enter again confirms it");
     }
-    if (phase == MEADOW_WAITING || !contest) {
+    if (phase == MEADOW_PHASE_WAITING || !contest) {
         targets_button(targets, line, "Invite", "invite", "show how a friend joins");
         targets_button(targets, line, "Leave", "leave", "give up your seat");
     }
@@ -162,10 +163,10 @@ static void draw_buttons(struct screen *screen, struct area line) {
     targets->group = 1;
     if (meadow_room_my_seat(room) != MEADOW_NOBODY)
         draw_player_buttons(screen, &line);
-    else if (meadow_room_seats(room) < meadow_game_max_players(meadow_room_game(room)))
+    else if (meadow_room_seat_count(room) < meadow_game_max_players(meadow_room_game(room)))
         targets_button(targets, &line, "Sit down",
                        phrase_of("join %s", meadow_room_name(room)).text, "take the open seat");
-    if (meadow_room_phase(room) == MEADOW_OVER)
+    if (meadow_room_phase(room) == MEADOW_PHASE_OVER)
         targets_button(targets, &line, "Replay",
                        phrase_of("replay %s", meadow_room_game_id(room)).text,
                        "step through this game");
@@ -180,14 +181,15 @@ static void draw_buttons(struct screen *screen, struct area line) {
 static void draw_status(const meadow_room *room, struct area line) {
     const meadow_game *game = meadow_room_game(room);
     if (meadow_room_is_my_turn(room)) {
-        int column = canvas_print(line, 0, 0, MEADOW_YELLOW | STYLE_BOLD, "Your move. ");
+        int column = canvas_print(line, 0, 0, MEADOW_COLOUR_YELLOW | STYLE_BOLD, "Your move. ");
         const char *help = meadow_game_move_help(game);
         if (column + (int)strlen(help) <= line.width)
-            canvas_print(line, 0, column, MEADOW_PLAIN, "%s", help);
+            canvas_print(line, 0, column, MEADOW_COLOUR_PLAIN, "%s", help);
         return;
     }
-    char *status = meadow_room_status(room);
-    canvas_print(line, 0, 0, meadow_room_phase(room) == MEADOW_OVER ? STYLE_BOLD : MEADOW_PLAIN,
+    char *status = meadow_room_status_text(room);
+    canvas_print(line, 0, 0,
+                 meadow_room_phase(room) == MEADOW_PHASE_OVER ? STYLE_BOLD : MEADOW_COLOUR_PLAIN,
                  "%s", status);
     free(status);
 }
@@ -196,8 +198,8 @@ void room_view(struct screen *screen, struct area body) {
     const meadow_room *room = screen->session->room;
     const meadow_board *board = meadow_room_board(room);
     struct layout layout = lay_out(body);
-    bool playing =
-        meadow_room_phase(room) == MEADOW_PLAYING && meadow_room_my_seat(room) != MEADOW_NOBODY;
+    bool playing = meadow_room_phase(room) == MEADOW_PHASE_PLAYING &&
+                   meadow_room_my_seat(room) != MEADOW_NOBODY;
     bool moves_on_cells = board_draw(board, layout.board, playing ? &screen->targets : NULL);
     if (playing && !moves_on_cells)
         draw_choices(&screen->targets, board, layout.legend);
@@ -233,6 +235,6 @@ void replay_view(struct screen *screen, struct area body) {
 }
 
 bool room_awaits_a_friend(const meadow_room *room) {
-    return meadow_room_phase(room) == MEADOW_WAITING && !meadow_room_is_seeking(room) &&
+    return meadow_room_phase(room) == MEADOW_PHASE_WAITING && !meadow_room_is_seeking(room) &&
            !*meadow_room_challenged(room) && meadow_room_my_seat(room) != MEADOW_NOBODY;
 }

@@ -109,7 +109,7 @@ static bool enqueue(struct screen *screen, const char *line) {
     struct session *session = screen->session;
     /* A move that waited out an outage might meet another position than the one it was for. */
     bool stuck = session_is_busy(session) && session->client &&
-                 meadow_client_status(session->client) == MEADOW_RECONNECTING;
+                 meadow_client_status(session->client) == MEADOW_STATUS_RECONNECTING;
     if (stuck || screen->queued == SCREEN_QUEUE_LINES) {
         screen->refusal = phrase_of("Still waiting for the server. Ctrl-C quits.");
         return false;
@@ -141,7 +141,8 @@ static void go_back(struct screen *screen) {
         screen->shows_listing = false;
     } else if (room) {
         /* One Escape too many must not walk out of a game. */
-        if (meadow_room_phase(room) != MEADOW_PLAYING || meadow_room_my_seat(room) == MEADOW_NOBODY)
+        if (meadow_room_phase(room) != MEADOW_PHASE_PLAYING ||
+            meadow_room_my_seat(room) == MEADOW_NOBODY)
             enqueue(screen, "lobby");
     }
     /* The replay of a file has no lobby behind it. */
@@ -258,8 +259,8 @@ static void loop(struct screen *screen) {
 static void say_goodbye(const struct session *session) {
     const meadow_room *room = session->room;
     if (!room || session->status) return;
-    char *status = meadow_room_status(room);
-    if (meadow_room_phase(room) == MEADOW_OVER)
+    char *status = meadow_room_status_text(room);
+    if (meadow_room_phase(room) == MEADOW_PHASE_OVER)
         printf("%s\n", status);
     else if (meadow_room_my_seat(room) != MEADOW_NOBODY && !meadow_room_is_seeking(room))
         printf("Your seat is kept. To come back: meadow join %s\n", meadow_room_name(room));

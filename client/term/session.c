@@ -42,7 +42,7 @@ void session_fail(struct session *session, const char *code, const char *text) {
 static bool can_choose_name(const struct session *session, const char *code) {
     bool about_the_name = strcmp(code, "name_taken") == 0 || strcmp(code, "bad_name") == 0 ||
                           strstr(code, "signup") || strstr(code, "link");
-    bool insisted = meadow_config_get(session->config, MEADOW_NAME) && session->opening &&
+    bool insisted = meadow_config_get(session->config, MEADOW_SETTING_NAME) && session->opening &&
                     !session->opened && !session->name_trouble.text[0];
     return about_the_name && !session->was_online && !insisted &&
            (session->attended || !session->opening);
@@ -78,7 +78,7 @@ void session_await(struct session *session, uint32_t request, reply_handler *on_
     session->request = request;
     session->on_reply = on_reply;
     /* A client that has stopped is about to say why, and that answers the line. */
-    if (!request && meadow_client_status(session->client) != MEADOW_STOPPED)
+    if (!request && meadow_client_status(session->client) != MEADOW_STATUS_STOPPED)
         session_refuse(session, "rate_limited", "too many requests are waiting; try again");
 }
 
@@ -101,14 +101,14 @@ void session_connect(struct session *session, bool needs_account) {
     session_disconnect(session);
     session->is_guest =
         !needs_account && session->guest_if_keyless && !meadow_has_key(session->config);
-    meadow_config_flag(session->config, MEADOW_GUEST, session->is_guest);
+    meadow_config_set_flag(session->config, MEADOW_FLAG_GUEST, session->is_guest);
     session->client = meadow_open(session->config);
 }
 
 uint32_t session_step_out(struct session *session) {
     const meadow_room *room = session->room;
-    bool finished =
-        meadow_room_phase(room) == MEADOW_OVER && meadow_game_is_contest(meadow_room_game(room));
+    bool finished = meadow_room_phase(room) == MEADOW_PHASE_OVER &&
+                    meadow_game_is_contest(meadow_room_game(room));
     bool keep =
         meadow_room_my_seat(room) == MEADOW_NOBODY || !(finished || meadow_room_is_seeking(room));
     return keep ? meadow_detach(session->client, room) : meadow_leave(session->client, room);
@@ -189,7 +189,7 @@ static void on_stopped(struct session *session, const meadow_event *event) {
     if (strcmp(code.text, "unreachable") == 0)
         phrase_add(&text, "; ", "start one with meadowd, or name another with --server");
     if (recoverable && strcmp(code.text, "bad_name") == 0 &&
-        !meadow_config_get(session->config, MEADOW_NAME))
+        !meadow_config_get(session->config, MEADOW_SETTING_NAME))
         text = phrase_of("Your login name cannot be a name on Meadow.");
     if (session->stage != LINE_NONE && !session->line_is_opening)
         answer(session, code.text, text.text);
@@ -216,10 +216,10 @@ static void on_reply(struct session *session, const meadow_event *event) {
         if (session->on_reply) session->on_reply(session, event);
         settle(session);
     } else if (session->on_reply == show_page && session->listing.query.all &&
-               meadow_code_will_pass(code)) {
+               meadow_event_is_temporary(event)) {
         session->stage = LINE_AWAITS_RETRY;
         session->retry_at_ms = session_now_ms() + RETRY_MS;
-    } else if (meadow_client_status(session->client) != MEADOW_STOPPED) {
+    } else if (meadow_client_status(session->client) != MEADOW_STATUS_STOPPED) {
         answer(session, code, meadow_event_text(event));
     }
 }
@@ -238,7 +238,7 @@ static void on_room(struct session *session, const meadow_room *room) {
     room_news_report(session, entered);
     if (expected) session->expected_room[0] = '\0';
     if (expected && session->stage == LINE_AWAITS_ROOM) answer(session, NULL, "");
-    if (!entered || meadow_room_phase(room) != MEADOW_OVER) return;
+    if (!entered || meadow_room_phase(room) != MEADOW_PHASE_OVER) return;
     if (session->ends_with_game) session->closing = true;
     if (session->results_left && meadow_room_my_seat(room) != MEADOW_NOBODY)
         meadow_again(session->client, room);

@@ -45,9 +45,9 @@ void targets_button(struct targets *targets, struct area *line, const char *labe
     int width = (int)strlen(label) + 2;
     if (width > line->width) return;
     if (targets_add(targets, (struct area){line->top, line->left, 1, width}, action, hint))
-        canvas_print(*line, 0, 0, MEADOW_GREEN | STYLE_BOLD | STYLE_REVERSE, ">%s<", label);
+        canvas_print(*line, 0, 0, MEADOW_COLOUR_GREEN | STYLE_BOLD | STYLE_REVERSE, ">%s<", label);
     else
-        canvas_print(*line, 0, 0, MEADOW_GREEN, "[%s]", label);
+        canvas_print(*line, 0, 0, MEADOW_COLOUR_GREEN, "[%s]", label);
     line->left += width + 1;
     line->width -= width + 1;
 }

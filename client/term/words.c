@@ -7,13 +7,14 @@
 static bool turn_will_come(const meadow_room *room) {
     int seat = meadow_room_my_seat(room);
     if (seat == MEADOW_NOBODY || meadow_room_is_my_turn(room)) return false;
-    return meadow_room_phase(room) != MEADOW_OVER || meadow_seat_wants_again(room, seat);
+    return meadow_room_phase(room) != MEADOW_PHASE_OVER || meadow_seat_wants_again(room, seat);
 }
 
 void words_move(struct session *session, const char *move) {
     const meadow_room *room = session->room;
     bool between_rooms = session->expected_room[0];
-    bool between_games = room && session->results_left && meadow_room_phase(room) == MEADOW_OVER &&
+    bool between_games = room && session->results_left &&
+                         meadow_room_phase(room) == MEADOW_PHASE_OVER &&
                          meadow_room_my_seat(room) != MEADOW_NOBODY;
     if (!room && !between_rooms)
         session_refuse(session, "not_seated",
@@ -147,10 +148,10 @@ static void choose_name(struct session *session, const struct call *call) {
         session_refuse(session, "bad_name", "%s", problem);
         return;
     }
-    meadow_config_set(session->config, MEADOW_NAME, name);
-    meadow_config_set(session->config, MEADOW_LINK_CODE, call->link_code);
+    meadow_config_set(session->config, MEADOW_SETTING_NAME, name);
+    meadow_config_set(session->config, MEADOW_SETTING_LINK_CODE, call->link_code);
     if (call->signup_code)
-        meadow_config_set(session->config, MEADOW_SIGNUP_CODE, call->signup_code);
+        meadow_config_set(session->config, MEADOW_SETTING_SIGNUP_CODE, call->signup_code);
     session_disconnect(session);
     session_connect(session, true);
     session->stage = LINE_AWAITS_SIGN_IN;

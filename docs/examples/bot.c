@@ -5,10 +5,10 @@
 int main(int argc, char **argv) {
     if (argc != 3) return fputs("usage: bot INVITE NAME\n", stderr), 2;
     meadow_config *config = meadow_config_new();
-    meadow_config_set(config, MEADOW_SERVER, argv[1]);
-    meadow_config_set(config, MEADOW_NAME, argv[2]);
-    meadow_config_flag(config, MEADOW_BOT, true);
-    meadow_config_flag(config, MEADOW_NO_DEFAULTS, true);
+    meadow_config_set(config, MEADOW_SETTING_SERVER, argv[1]);
+    meadow_config_set(config, MEADOW_SETTING_NAME, argv[2]);
+    meadow_config_set_flag(config, MEADOW_FLAG_BOT, true);
+    meadow_config_set_flag(config, MEADOW_FLAG_NO_SAVE_LAST, true);
     meadow_client *client = meadow_open(config);
     meadow_config_free(config);
 

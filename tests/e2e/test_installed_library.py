@@ -49,9 +49,15 @@ def assert_plays(world, server, program, room):
 def test_both_libraries_export_exactly_what_the_header_declares(prefix):
     header = re.sub(r"/\*.*?\*/", "", (prefix / "include" / "meadow.h").read_text(), flags=re.S)
     declared = set(re.findall(r"\b(meadow_\w+)\(", header))
-    for name, table in (("libmeadow.so", "--dynamic"), ("libmeadow.a", "--extern-only")):
-        symbols = run("nm", table, "--defined-only", "-j", next(prefix.rglob(name))).split()
-        assert set(symbols) == declared
+
+    def symbols(name, table):
+        return run("nm", table, "--defined-only", "-j", next(prefix.rglob(name))).split()
+
+    assert set(symbols("libmeadow.a", "--extern-only")) == declared
+    versioned = [re.fullmatch(r"(\w+)@@MEADOW_[\d.]+", symbol)[1]
+                 for symbol in symbols("libmeadow.so", "--dynamic")
+                 if not symbol.startswith("MEADOW_")]
+    assert set(versioned) == declared
 
 
 def test_the_example_builds_with_pkg_config_and_plays(world, server, prefix):

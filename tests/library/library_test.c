@@ -102,8 +102,8 @@ static const meadow_room *enter(meadow_client *client, uint32_t request) {
 
 static const meadow_room *host(meadow_client *client, const char *name, bool is_private) {
     meadow_setup *setup = meadow_setup_new(meadow_game_find("graze"));
-    meadow_setup_room(setup, name);
-    meadow_setup_private(setup, is_private);
+    meadow_setup_set_room(setup, name);
+    meadow_setup_set_private(setup, is_private);
     uint32_t request = meadow_play(client, setup);
     meadow_setup_free(setup);
     return enter(client, request);
@@ -186,12 +186,13 @@ static void resigning_and_leaving_succeed_though_their_answers_were_lost(void **
     expect(south, MEADOW_EVENT_RESULT);
     cut_relay();
     expect(north, MEADOW_EVENT_RESULT);
-    assert_string_equal(meadow_room_winner(room), "south");
+    assert_string_equal(meadow_room_winner_name(room), "south");
     succeed(north, request);
 
     relay.loses_answers = true;
     request = meadow_leave(north, room);
-    while (meadow_room_seats(meadow_event_room(expect(south, MEADOW_EVENT_STATE))) > 1) continue;
+    while (meadow_room_seat_count(meadow_event_room(expect(south, MEADOW_EVENT_STATE))) > 1)
+        continue;
     cut_relay();
     succeed(north, request);
     assert_int_equal(meadow_client_room_count(north), 0);
@@ -246,7 +247,7 @@ static void a_changed_key_is_refused_until_the_old_one_is_forgotten(void **state
     assert_string_equal(meadow_event_code(expect(south, MEADOW_EVENT_STOPPED)), "wrong_key");
 
     meadow_config *config = meadow_config_new();
-    meadow_config_set(config, MEADOW_HOME, scratch);
+    meadow_config_set(config, MEADOW_SETTING_HOME, scratch);
     assert_true(meadow_forget(config, relay_address, NULL));
     meadow_close(north);
     north = meadow_open(config); /* The name and the server are the last ones used. */
@@ -258,10 +259,10 @@ static void a_changed_key_is_refused_until_the_old_one_is_forgotten(void **state
 static void a_link_code_adds_a_key_that_lasts_until_it_is_revoked(void **state) {
     (void)state;
     meadow_config *config = meadow_config_new();
-    meadow_config_flag(config, MEADOW_THROWAWAY, true);
-    meadow_config_set(config, MEADOW_SERVER, server_address);
-    meadow_config_set(config, MEADOW_NAME, "north");
-    meadow_config_set(config, MEADOW_LINK_CODE,
+    meadow_config_set_flag(config, MEADOW_FLAG_THROWAWAY, true);
+    meadow_config_set(config, MEADOW_SETTING_SERVER, server_address);
+    meadow_config_set(config, MEADOW_SETTING_NAME, "north");
+    meadow_config_set(config, MEADOW_SETTING_LINK_CODE,
                       meadow_data_text(succeed(north, meadow_make_link_code(north)), "code"));
     meadow_client *second = meadow_open(config);
     meadow_config_free(config);
@@ -281,7 +282,7 @@ static void look_ups_give_their_data(void **state) {
     const meadow_room *room = begin_game("lawn");
     succeed(north, meadow_move(north, room, "1b"));
     const meadow_data *data =
-        succeed(north, meadow_list_rooms(north, MEADOW_ROOMS_BOARDS, NULL, 0));
+        succeed(north, meadow_list_rooms(north, MEADOW_ROOMS_WITH_STATES, NULL, 0));
     data = meadow_data_part_at(data, "rooms", 0);
     assert_string_equal(meadow_data_text_at(data, "seats", 1), "south");
     assert_string_equal(meadow_data_text(data, "ply"), "");
@@ -303,7 +304,7 @@ static void look_ups_give_their_data(void **state) {
     assert_true(meadow_data_number(succeed(north, meadow_get_profile(north, "south")), "online"));
     assert_non_null(succeed(north, meadow_get_leaderboard(north, "graze", NULL, 0)));
     succeed(north, meadow_block(north, "south", true));
-    assert_string_equal(meadow_client_blocked(north, 0), "south");
+    assert_string_equal(meadow_client_blocked_at(north, 0), "south");
 }
 
 #define LIVE(test) cmocka_unit_test_setup_teardown(test, start, finish)

@@ -10,6 +10,11 @@ set_target_properties(meadow_shared PROPERTIES OUTPUT_NAME meadow LINKER_LANGUAG
                       VERSION ${PROJECT_VERSION} SOVERSION 0)
 target_link_libraries(meadow_shared PRIVATE PkgConfig::protobuf_c PkgConfig::sodium
                       PkgConfig::utf8proc PkgConfig::jansson)
+if(NOT APPLE)
+  set(map ${CMAKE_CURRENT_SOURCE_DIR}/meadow.map)
+  target_link_options(meadow_shared PRIVATE LINKER:--version-script=${map})
+  set_target_properties(meadow_shared PROPERTIES LINK_DEPENDS ${map})
+endif()
 
 # An archive does not hide symbols, so the parts become one object whose hidden symbols are local.
 # Apple's linker makes them local by itself.

@@ -53,11 +53,11 @@ static inline int listen_anywhere(char text[SCRATCH_SIZE]) {
 /* With no `home`, the client is a throwaway whose key follows from its name. */
 static inline meadow_client *open_client(const char *server, const char *home, const char *name) {
     meadow_config *config = meadow_config_new();
-    meadow_config_set(config, MEADOW_SERVER, server);
-    meadow_config_set(config, MEADOW_HOME, home);
-    meadow_config_set(config, MEADOW_NAME, name);
-    meadow_config_set(config, MEADOW_KEY_SEED, home ? NULL : "test");
-    meadow_config_flag(config, MEADOW_THROWAWAY, !home);
+    meadow_config_set(config, MEADOW_SETTING_SERVER, server);
+    meadow_config_set(config, MEADOW_SETTING_HOME, home);
+    meadow_config_set(config, MEADOW_SETTING_NAME, name);
+    meadow_config_set(config, MEADOW_SETTING_KEY_SEED, home ? NULL : "test");
+    meadow_config_set_flag(config, MEADOW_FLAG_THROWAWAY, !home);
     meadow_client *client = meadow_open(config);
     meadow_config_free(config);
     return client;

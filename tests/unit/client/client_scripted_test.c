@@ -315,7 +315,7 @@ static void requests_are_windowed_and_answered_in_order(void **state) {
     welcome();
     uint32_t first = meadow_list_keys(client), refused = meadow_get_profile(client, long_name);
     while (meadow_list_keys(client)) continue;
-    assert_int_equal(meadow_client_unanswered(client), MAX_REQUESTS);
+    assert_int_equal(meadow_client_unanswered_count(client), MAX_REQUESTS);
     for (int i = 0; i < MAX_IN_FLIGHT; i++) read_request(MEADOW__REQUEST__KIND_LIST_KEYS);
     assert_false(is_readable(peer));
     send_reply(first, MEADOW__REPLY__KIND__NOT_SET, NULL);
