@@ -13,7 +13,7 @@ static const char protocol_name[] = "Noise_XX_25519_ChaChaPoly_SHA256";
 static const char prologue[] = "meadow";
 _Static_assert(sizeof protocol_name - 1 == HASH_BYTES, "the name is copied, not hashed");
 
-/* -> e    <- e, ee, s, es    -> s, se */
+/* -> e    <- e, ee, s, es    -> s, se    Each is here with an empty payload. */
 static const size_t message_sizes[] = {
     NOISE_KEY_BYTES,
     NOISE_KEY_BYTES + SEALED_KEY_BYTES + NOISE_TAG_BYTES,
@@ -22,6 +22,7 @@ static const size_t message_sizes[] = {
 
 static void take_nonce(struct noise_cipher *cipher,
                        uint8_t nonce[crypto_aead_chacha20poly1305_ietf_NPUBBYTES]) {
+    /* Noise reserves the last nonce. At a billion frames a second, it is 584 years away. */
     assert(cipher->nonce != UINT64_MAX);
     memset(nonce, 0, 4);
     for (unsigned i = 0; i < 8; i++) nonce[4 + i] = (uint8_t)(cipher->nonce >> (8 * i));
@@ -102,14 +103,16 @@ static bool write_identity(struct noise_handshake *handshake, uint8_t *out) {
     return true;
 }
 
-static bool read_identity(struct noise_handshake *handshake, uint8_t *in) {
+static bool read_identity(struct noise_handshake *handshake, const uint8_t *in, size_t size) {
     if (!unseal(&handshake->cipher, handshake->hash, in, SEALED_KEY_BYTES, handshake->peer_key))
         return false;
     mix_hash(handshake, in, SEALED_KEY_BYTES);
     if (!mix_shared_secret(handshake, &handshake->ephemeral, handshake->peer_key)) return false;
-    uint8_t *tag = in + SEALED_KEY_BYTES;
-    if (!unseal(&handshake->cipher, handshake->hash, tag, NOISE_TAG_BYTES, tag)) return false;
-    mix_hash(handshake, tag, NOISE_TAG_BYTES);
+    uint8_t payload[NOISE_MAX_HANDSHAKE_BYTES];
+    in += SEALED_KEY_BYTES, size -= SEALED_KEY_BYTES;
+    if (!unseal(&handshake->cipher, handshake->hash, in, size, payload)) return false;
+    sodium_memzero(payload, size);
+    mix_hash(handshake, in, size);
     return true;
 }
 
@@ -167,17 +170,18 @@ size_t noise_handshake_write(struct noise_handshake *handshake,
 bool noise_handshake_read(struct noise_handshake *handshake, struct bytes message) {
     unsigned step = handshake->messages_done;
     if (step >= COUNT_OF(message_sizes) || writes_next(handshake) ||
-        message.size != message_sizes[step])
+        message.size < message_sizes[step] || message.size > NOISE_MAX_HANDSHAKE_BYTES)
         return false;
     if (step == 0) {
         read_ephemeral(handshake, message.data);
-        mix_hash(handshake, message.data, 0);
+        mix_hash(handshake, message.data + NOISE_KEY_BYTES, message.size - NOISE_KEY_BYTES);
     } else if (step == 1) {
         read_ephemeral(handshake, message.data);
         if (!mix_shared_secret(handshake, &handshake->ephemeral, handshake->peer_ephemeral) ||
-            !read_identity(handshake, message.data + NOISE_KEY_BYTES))
+            !read_identity(handshake, message.data + NOISE_KEY_BYTES,
+                           message.size - NOISE_KEY_BYTES))
             return false;
-    } else if (!read_identity(handshake, message.data)) {
+    } else if (!read_identity(handshake, message.data, message.size)) {
         return false;
     }
     handshake->messages_done++;

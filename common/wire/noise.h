@@ -1,5 +1,6 @@
-/* Noise_XX_25519_ChaChaPoly_SHA256 with the prologue "meadow" and empty handshake payloads. Bytes
- * in, bytes out. Call sodium_init first. After any failure, drop the connection. */
+/* Noise_XX_25519_ChaChaPoly_SHA256 with the prologue "meadow". Bytes in, bytes out. Handshake
+ * payloads are sent empty. A later version's are authenticated with the rest, and ignored.
+ * Call sodium_init first. After any failure, drop the connection. */
 #ifndef MEADOW_NOISE_H
 #define MEADOW_NOISE_H
 
@@ -8,7 +9,7 @@
 enum {
     NOISE_KEY_BYTES = 32,
     NOISE_TAG_BYTES = 16,
-    NOISE_MAX_HANDSHAKE_BYTES = 96,
+    NOISE_MAX_HANDSHAKE_BYTES = 512,
     NOISE_MAX_PLAINTEXT_BYTES = FRAME_MAX_BYTES - NOISE_TAG_BYTES,
     NOISE_FINGERPRINT_SIZE = 33,
 };
