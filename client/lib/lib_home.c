@@ -1,5 +1,6 @@
 #include "lib_home.h"
 
+#include "durable_file.h"
 #include "keyfile.h"
 #include "lib_base.h"
 #include "text_file.h"
@@ -37,7 +38,7 @@ static char *path_in(const char *home, const char *file, char path[PATH_MAX]) {
 }
 
 static bool make_directory(const char *path, char error[MEADOW_ERROR_SIZE]) {
-    return keyfile_make_directory(path) ||
+    return durable_make_directory(path) ||
            lib_fail(error, "cannot make the directory %s: %s", path, strerror(errno));
 }
 
@@ -94,7 +95,7 @@ void home_write_last(const char *home, const char *name, const char *server) {
     if (!name[0]) name = old_name;
     if (strcmp(name, old_name) == 0 && strcmp(server, old_server) == 0) return;
     snprintf(text, sizeof text, "name %s\nserver %s\n", name, server);
-    keyfile_write(path_in(home, "last", path), text, strlen(text), true);
+    durable_write(path_in(home, "last", path), text, strlen(text), true);
 }
 
 /* The pins file, read for the sake of one server. */
@@ -143,7 +144,7 @@ static bool open_pins(struct pins *pins, const char *home, const char *server,
 }
 
 static bool save_pins(const struct pins *pins, char error[MEADOW_ERROR_SIZE]) {
-    return keyfile_write(pins->path, pins->others.data, pins->others.size, true) ||
+    return durable_write(pins->path, pins->others.data, pins->others.size, true) ||
            lib_fail(error, "cannot write %s: %s", pins->path, strerror(errno));
 }
 

@@ -9,15 +9,7 @@
 bool keyfile_load_or_create(const char *path, struct noise_keypair *keypair, char *error,
                             size_t error_size);
 
-/* Makes a directory and its missing parents, mode 0700. On failure sets errno. */
-bool keyfile_make_directory(const char *path);
-
-/* Writes a whole file, mode 0600, atomically and durably. Unless `replace`, a file that is already
- * there stays and the call fails with EEXIST. On failure sets errno. */
-bool keyfile_write(const char *path, const void *data, size_t size, bool replace);
-/* Writes a key's file, and never replaces one. */
+/* Never replaces a file. On failure sets errno. */
 bool keyfile_write_key(const char *path, const uint8_t secret[NOISE_KEY_BYTES]);
-/* Makes the name of a new file durable. On failure sets errno. */
-bool keyfile_sync_parent(const char *path);
 
 #endif

@@ -3,6 +3,7 @@
 #include "audit.h"
 #include "ctl_output.h"
 #include "data_directory.h"
+#include "durable_file.h"
 #include "keyfile.h"
 #include "log.h"
 #include "sqlite_files.h"
@@ -62,11 +63,8 @@ static bool close_synced(FILE *stream, bool good) {
     return good;
 }
 
-/* link refuses to replace a file, but some removable disks have no links. */
 static bool publish_draft(const char *path) {
-    bool named = link(draft, path) == 0 ||
-                 (errno != EEXIST && access(path, F_OK) != 0 && rename(draft, path) == 0);
-    return (named && keyfile_sync_parent(path)) || fail("write", path, strerror(errno));
+    return durable_publish(draft, path, false) || fail("write", path, strerror(errno));
 }
 
 /* Hashes the database in `from` with the trailer's mark and key, and copies it to any `to`. */

@@ -1,7 +1,8 @@
 /* What people type and edit: addresses, invites, options and the files in their home. */
 #include "cli.h"
 #include "client_fixture.h"
-#include "keyfile.h"
+#include "durable_file.h"
+
 #include "lib_games.h"
 #include "lib_home.h"
 
@@ -71,7 +72,7 @@ static void an_invite_is_read_as_pasted_and_damage_is_named(void **state) {
 static void save_pins(const char *text) {
     char path[2 * SCRATCH_SIZE];
     snprintf(path, sizeof path, "%s/known_servers", home);
-    assert_true(keyfile_write(path, text, strlen(text), true));
+    assert_true(durable_write(path, text, strlen(text), true));
 }
 
 static void assert_pinned(const char *server, const char *offered, const char *expected) {

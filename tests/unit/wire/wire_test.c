@@ -1,3 +1,4 @@
+#include "durable_file.h"
 #include "keyfile.h"
 #include "random.h"
 
@@ -131,16 +132,16 @@ static void a_key_file_is_private_stable_and_never_replaced(void **state) {
     assert_true(keyfile_load_or_create(path, &made, error, sizeof error));
     assert_int_equal(stat(path, &status), 0);
     assert_int_equal(status.st_mode & 0777, 0600);
-    assert_false(keyfile_write(path, "x", 1, false));
-    assert_false(keyfile_make_directory(path));
+    assert_false(durable_write(path, "x", 1, false));
+    assert_false(durable_make_directory(path));
 
     sodium_bin2hex(text + 3, 65, made.secret, 32);
     memcpy(text + 67, "\r\n", 3);
-    assert_true(keyfile_write(path, text, 69, true));
+    assert_true(durable_write(path, text, 69, true));
     assert_true(keyfile_load_or_create(path, &read, error, sizeof error));
     assert_memory_equal(&made, &read, sizeof made);
 
-    assert_true(keyfile_write(path, text, 40, true));
+    assert_true(durable_write(path, text, 40, true));
     assert_false(keyfile_load_or_create(path, &read, error, sizeof error));
     assert_non_null(strstr(error, "key is damaged"));
     assert_int_equal(unlink(path), 0);
