@@ -1,5 +1,6 @@
 #include "connection.h"
 
+#include "goodbye.h"
 #include "log.h"
 
 #include <errno.h>
@@ -105,32 +106,32 @@ static void close_link(void *link) {
 
 const struct link_kind connection_link = {send_envelope, close_link};
 
+static void say_goodbye(struct connection *connection, Meadow__Goodbye *goodbye) {
+    uint8_t *frame = connection->net->output, *body = frame + FRAME_HEADER_BYTES;
+    if (connection->secure) {
+        Meadow__Event event = MEADOW__EVENT__INIT, *events = &event;
+        event.kind_case = MEADOW__EVENT__KIND_GOODBYE;
+        event.goodbye = goodbye;
+        Meadow__Envelope envelope = MEADOW__ENVELOPE__INIT;
+        envelope.n_events = 1;
+        envelope.events = &events;
+        send_envelope(connection, body, meadow__envelope__pack(&envelope, body));
+    } else {
+        /* An empty frame, which no handshake message is, then the Goodbye in the clear. */
+        size_t size = meadow__goodbye__pack(goodbye, body + FRAME_HEADER_BYTES);
+        frame_write_header(frame, 0);
+        frame_write_header(body, size);
+        connection_write(connection, frame, 2 * FRAME_HEADER_BYTES + size);
+    }
+}
+
 void connection_refuse(struct connection *connection, const char *code, const char *message,
                        bool come_back) {
     if (connection_is_closing(connection)) return;
     core_count_refusal(engine_core(connection->net->engine), code);
     log_line(LOG_LEVEL_DEBUG, "turned a connection away: %s", code);
-    Meadow__Error reason = MEADOW__ERROR__INIT;
-    reason.code = (char *)code;
-    reason.message = (char *)message;
-    Meadow__Goodbye goodbye = MEADOW__GOODBYE__INIT;
-    goodbye.reason = &reason;
-    goodbye.come_back = come_back;
-    uint8_t bytes[512] = {0};
-    if (connection->secure) {
-        Meadow__Event event = MEADOW__EVENT__INIT, *events = &event;
-        event.kind_case = MEADOW__EVENT__KIND_GOODBYE;
-        event.goodbye = &goodbye;
-        Meadow__Envelope envelope = MEADOW__ENVELOPE__INIT;
-        envelope.n_events = 1;
-        envelope.events = &events;
-        send_envelope(connection, bytes, meadow__envelope__pack(&envelope, bytes));
-    } else {
-        /* An empty frame, which no handshake message is, then the Goodbye in the clear. */
-        size_t size = meadow__goodbye__pack(&goodbye, bytes + 2 * FRAME_HEADER_BYTES);
-        frame_write_header(bytes + FRAME_HEADER_BYTES, size);
-        connection_write(connection, bytes, 2 * FRAME_HEADER_BYTES + size);
-    }
+    struct goodbye space;
+    say_goodbye(connection, goodbye_fill(&space, code, message, come_back));
     connection_close(connection);
 }
 
