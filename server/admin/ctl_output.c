@@ -5,10 +5,11 @@
 
 #include <jansson.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
 #include <uv.h>
 
-enum { CELL_SIZE = 512, MAX_COLUMNS = 32, PROGRESS_EVERY_MS = 1000 };
+enum { CELL_SIZE = 512, PROGRESS_EVERY_MS = 1000 };
 
 static char *format_time(int64_t unix_s, char text[CELL_SIZE]) {
     struct tm parts;
@@ -24,6 +25,18 @@ static const char *format_range(const Meadow__AddressRange *wire, char text[CELL
     return address_range_from_wire(wire, &range) ? address_range_format(&range, text) : "?";
 }
 
+/* For a table, so a long list is cut. */
+static const char *format_names(const Meadow__AdminNames *list, char text[CELL_SIZE]) {
+    char joined[CELL_SIZE] = "";
+    for (size_t i = 0, used = 0; i < list->n_names; i++) {
+        bool fits = used + strlen(list->names[i]) + sizeof ",,..." <= CELL_SIZE;
+        used += (size_t)snprintf(joined + used, CELL_SIZE - used, "%s%s", i ? "," : "",
+                                 fits ? list->names[i] : "...");
+        if (!fits) break;
+    }
+    return text_clean(text, CELL_SIZE, joined, strlen(joined));
+}
+
 static const char *format_cell(const Meadow__AdminCell *cell, char text[CELL_SIZE]) {
     switch (cell->kind_case) {
     case MEADOW__ADMIN_CELL__KIND_TEXT:
@@ -37,6 +50,8 @@ static const char *format_cell(const Meadow__AdminCell *cell, char text[CELL_SIZ
         return format_time(cell->time_unix, text);
     case MEADOW__ADMIN_CELL__KIND_RANGE:
         return format_range(cell->range, text);
+    case MEADOW__ADMIN_CELL__KIND_NAMES:
+        return format_names(cell->names, text);
     default:
         return "";
     }
@@ -45,6 +60,13 @@ static const char *format_cell(const Meadow__AdminCell *cell, char text[CELL_SIZ
 static json_t *time_json(int64_t unix_s) {
     char text[CELL_SIZE];
     return unix_s == ADMIN_FOR_EVER ? json_null() : json_string(format_time(unix_s, text));
+}
+
+static json_t *names_json(const Meadow__AdminNames *list) {
+    json_t *names = json_array();
+    for (size_t i = 0; i < list->n_names; i++)
+        json_array_append_new(names, json_string(list->names[i]));
+    return names;
 }
 
 static json_t *cell_json(const Meadow__AdminCell *cell) {
@@ -56,8 +78,13 @@ static json_t *cell_json(const Meadow__AdminCell *cell) {
         return json_boolean(cell->flag);
     case MEADOW__ADMIN_CELL__KIND_TIME_UNIX:
         return time_json(cell->time_unix);
-    default:
+    case MEADOW__ADMIN_CELL__KIND_NAMES:
+        return names_json(cell->names);
+    case MEADOW__ADMIN_CELL__KIND_TEXT:
+    case MEADOW__ADMIN_CELL__KIND_RANGE:
         return json_string(format_cell(cell, text));
+    default:
+        return json_null();
     }
 }
 
@@ -78,7 +105,7 @@ static void print_json_rows(const Meadow__AdminReply *reply) {
 
 static void print_table(const Meadow__AdminReply *reply) {
     const size_t columns = reply->n_columns;
-    int widths[MAX_COLUMNS] = {0};
+    int *widths = allocate(columns * sizeof *widths);
     char text[CELL_SIZE];
     for (int printing = 0; printing < 2; printing++) {
         for (size_t i = 0; i < columns + reply->n_cells; i++) {
@@ -93,6 +120,7 @@ static void print_table(const Meadow__AdminReply *reply) {
                 printf("%-*s  ", *width, *cell ? cell : "-");
         }
     }
+    free(widths);
 }
 
 static void print_list(const Meadow__AdminReply *reply, bool json) {
@@ -157,7 +185,7 @@ static void print_outcome(const Meadow__AdminReply *reply) {
 }
 
 void ctl_print_reply(const Meadow__AdminReply *reply, bool json) {
-    if (reply->n_columns && reply->n_columns <= MAX_COLUMNS) {
+    if (reply->n_columns) {
         print_list(reply, json);
     } else if (json) {
         json_t *object = json_pack("{sI}", "connections_closed", (json_int_t)reply->dropped);
