@@ -53,8 +53,15 @@ static size_t raise_descriptor_limit(void) {
     return limit.rlim_cur > RESERVED_DESCRIPTORS ? limit.rlim_cur - RESERVED_DESCRIPTORS : 1;
 }
 
+/* A node always has a renewal of its lease to commit, so for it this is no sign of lost work. */
 static void give_up(uv_timer_t *timer) {
-    (void)timer;
+    const struct server *server = timer->data;
+    if (server->cluster) {
+        log_line(
+            LOG_LEVEL_WARNING,
+            "PostgreSQL did not answer in time; the other nodes will recover this one's rooms");
+        _Exit(EXIT_SUCCESS);
+    }
     log_line(LOG_LEVEL_ERROR, "the last commit did not finish in time; no one had seen its moves");
     _Exit(EXIT_FAILURE);
 }
@@ -125,6 +132,7 @@ static void handle_signals(struct server *server) {
         uv_unref((uv_handle_t *)handle);
     }
     uv_timer_init(&server->loop, &server->stop_deadline);
+    server->stop_deadline.data = server;
     uv_unref((uv_handle_t *)&server->stop_deadline);
 }
 
