@@ -17,7 +17,7 @@ RUN groupadd --gid 7337 meadow \
 ENV MEADOWD_CONFIG=/etc/meadow/meadowd.ini \
     MEADOWD_SERVER_DATA=/var/lib/meadow \
     MEADOWD_SERVER_LISTEN=0.0.0.0:7337 \
-    MEADOWD_SERVER_HTTP=0.0.0.0:7338
+    MEADOWD_HTTP_LISTEN=0.0.0.0:7338
 USER 7337:7337
 VOLUME /var/lib/meadow
 EXPOSE 7337 7338

@@ -15,12 +15,13 @@ before anyone sees it. It needs no configuration. When ready, it prints its addr
 output. It logs to standard error.
 
 Under systemd it takes its ports from _meadowd.socket_ and _meadowd-http.socket_, in place of
-*server.listen* and *server.http*. Those stay open while _meadowd.service_ restarts.
+*server.listen* and *http.listen*. Those stay open while _meadowd.service_ restarts.
 
 # OPTIONS
 
-A flag in the synopsis that is not listed here is short for the setting of that name in the *server*
-section. Flags override variables named MEADOWD\_SECTION\_KEY, which override the file.
+*--data*, *--listen*, *--advertise* and *--trust* set those keys of the *server* section, and
+*--postgres* and *--nats* those of *cluster*. *--http* sets *http.listen*, and *--metrics* sets
+*http.metrics\_listen*. Flags override variables named MEADOWD\_SECTION\_KEY, which override the file.
 
 @options
 

@@ -2,6 +2,7 @@
 
 #include "address.h"
 #include "buffer.h"
+#include "duration.h"
 #include "spelling.h"
 
 #include <ctype.h>
@@ -57,20 +58,8 @@ __attribute__((format(printf, 2, 3))) static bool fail(char *problem, const char
     return false;
 }
 
-bool ctl_parse_duration(const char *text, uint32_t *seconds) {
-    static const char units[] = "smhdw";
-    static const uint64_t unit_s[] = {1, 60, 3600, 86400, 604800};
-    uint64_t total = 0;
-    for (char *end; *text; text = end + 1) {
-        if (!isdigit((unsigned char)*text)) return false;
-        unsigned long long count = strtoull(text, &end, 10);
-        const char *unit = *end ? strchr(units, *end) : NULL;
-        if (!unit || count > UINT32_MAX) return false;
-        total += count * unit_s[unit - units];
-        if (total > UINT32_MAX) return false;
-    }
-    *seconds = (uint32_t)total;
-    return total > 0;
+static bool read_duration(const char *text, uint32_t *seconds) {
+    return duration_parse(text, 1000, seconds) && *seconds;
 }
 
 static bool read_count(const char *text, const char *option, uint32_t *count, char *problem) {
@@ -88,7 +77,7 @@ static bool read_options(struct ctl_request *request, char *problem) {
                            : request->uses && !(takes & CTL_USES)   ? "--uses"
                                                                     : NULL;
     if (unwanted) return fail(problem, "%s does not take %s", request->command->name, unwanted);
-    if (request->duration && !ctl_parse_duration(request->duration, &request->message.seconds))
+    if (request->duration && !read_duration(request->duration, &request->message.seconds))
         return fail(problem, "--for takes a time such as 90s, 30m, 12h, 7d or 2w, not \"%s\"",
                     request->duration);
     if (request->limit)
@@ -117,7 +106,7 @@ static bool read_text(struct ctl_request *request, char **words, size_t count, c
     uint32_t seconds;
     /* Taken as a reason, it would make a ban that was meant to end last for ever. */
     if (count && request->command->takes & CTL_FOR && !request->duration &&
-        ctl_parse_duration(*words, &seconds))
+        read_duration(*words, &seconds))
         return fail(problem, "to say how long, write --for %s", *words);
     size_t used = 0;
     for (size_t i = 0; i < count && used < CTL_TEXT_SIZE; i++)

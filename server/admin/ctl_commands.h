@@ -40,8 +40,6 @@ void ctl_print_commands(void);
 /* Reads the command and its arguments, and the options already in `request`. */
 bool ctl_read(struct ctl_request *request, char **words, size_t count,
               char problem[CTL_PROBLEM_SIZE]);
-/* Takes counts of s, m, h, d and w, such as 90s or 1h30m. */
-bool ctl_parse_duration(const char *text, uint32_t *seconds);
 /* Writes the command as it could be typed. Returns false if it only looks at the server. */
 bool ctl_describe(const Meadow__AdminCommand *message, char *text, size_t size);
 

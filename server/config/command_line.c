@@ -10,23 +10,40 @@ extern char **environ;
 
 enum { WRONG_USAGE = 2 };
 
-/* 'k' is short for --set server.NAME=VALUE, and 'K' for cluster.NAME=VALUE. */
+/* These are short for --set KEY=VALUE. Each one's value in `flags` is its place here. */
+enum { DATA = 1, LISTEN, ADVERTISE, TRUST, HTTP, METRICS, POSTGRES, NATS };
+static const char *const flag_keys[] = {
+    [DATA] = "server.data",          [LISTEN] = "server.listen", [ADVERTISE] = "server.advertise",
+    [TRUST] = "server.trust",        [HTTP] = "http.listen",     [METRICS] = "http.metrics_listen",
+    [POSTGRES] = "cluster.postgres", [NATS] = "cluster.nats",
+};
+
 static const struct option flags[] = {
-    {"data", required_argument, NULL, 'k'},      {"listen", required_argument, NULL, 'k'},
-    {"advertise", required_argument, NULL, 'k'}, {"trust", required_argument, NULL, 'k'},
-    {"postgres", required_argument, NULL, 'K'},  {"nats", required_argument, NULL, 'K'},
-    {"http", required_argument, NULL, 'k'},      {"metrics", required_argument, NULL, 'k'},
-    {"set", required_argument, NULL, 's'},       {"config", required_argument, NULL, 'c'},
-    {"check-config", no_argument, NULL, 'C'},    {"example-config", no_argument, NULL, 'e'},
-    {"reference", no_argument, NULL, 'r'},       {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'v'},         {0},
+    {"data", required_argument, NULL, DATA},
+    {"listen", required_argument, NULL, LISTEN},
+    {"advertise", required_argument, NULL, ADVERTISE},
+    {"trust", required_argument, NULL, TRUST},
+    {"postgres", required_argument, NULL, POSTGRES},
+    {"nats", required_argument, NULL, NATS},
+    {"http", required_argument, NULL, HTTP},
+    {"metrics", required_argument, NULL, METRICS},
+    {"set", required_argument, NULL, 's'},
+    {"config", required_argument, NULL, 'c'},
+    {"check-config", no_argument, NULL, 'C'},
+    {"example-config", no_argument, NULL, 'e'},
+    {"reference", no_argument, NULL, 'r'},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'v'},
+    {0},
 };
 
 static void print_help(void) {
     puts("usage: meadowd [--data DIR] [--listen HOST:PORT] [--advertise HOST:PORT]\n"
          "               [--trust CIDR]... [--config FILE] [--set SECTION.KEY=VALUE]...\n"
          "               [--http HOST:PORT] [--metrics HOST:PORT] [--postgres URI --nats URL]\n\n"
-         "The Meadow game server. --NAME VALUE is short for --set server.NAME=VALUE.\n"
+         "The Meadow game server. --data, --listen, --advertise and --trust set those keys of\n"
+         "[server], and --postgres and --nats those of [cluster]. --http sets http.listen, and\n"
+         "--metrics sets http.metrics_listen.\n"
          "Flags override variables named MEADOWD_SECTION_KEY, which override the file.\n\n"
          "  --config FILE     read this INI file, now and on SIGHUP (default: $MEADOWD_CONFIG)\n"
          "  --check-config    check the settings, print those that are changed, and exit\n"
@@ -43,10 +60,10 @@ static const char *conceal(const struct setting *setting, char *value) {
     return copy;
 }
 
-static bool add_flag(struct setting_sources *sources, const struct option *flag, char *value) {
+static bool add_flag(struct setting_sources *sources, int flag, char *value) {
     char key[SETTING_TEXT_SIZE], problem[SETTING_PROBLEM_SIZE] = "--set takes SECTION.KEY=VALUE";
-    if (flag->val == 'k' || flag->val == 'K') {
-        snprintf(key, sizeof key, "%s.%s", flag->val == 'k' ? "server" : "cluster", flag->name);
+    if (flag != 's') {
+        snprintf(key, sizeof key, "%s", flag_keys[flag]);
     } else {
         snprintf(key, sizeof key, "%.*s", (int)strcspn(value, "="), value);
         value = strchr(value, '=');
@@ -87,7 +104,7 @@ int command_line_read(int argc, char **argv, struct setting_sources *sources,
     *sources =
         (struct setting_sources){.file = file && *file ? file : NULL, .environment = environ};
     bool only_check = false;
-    for (int flag, index = 0; (flag = getopt_long(argc, argv, "h", flags, &index)) != -1;) {
+    for (int flag; (flag = getopt_long(argc, argv, "h", flags, NULL)) != -1;) {
         if (flag == 'h') return print_help(), EXIT_SUCCESS;
         if (flag == 'v') return puts("meadowd " MEADOW_VERSION), EXIT_SUCCESS;
         if (flag == 'e') return settings_print_example(), EXIT_SUCCESS;
@@ -96,7 +113,7 @@ int command_line_read(int argc, char **argv, struct setting_sources *sources,
             sources->file = optarg;
         else if (flag == 'C')
             only_check = true;
-        else if (flag == '?' || !add_flag(sources, &flags[index], optarg))
+        else if (flag == '?' || !add_flag(sources, flag, optarg))
             return WRONG_USAGE;
     }
     if (optind == argc) return load(sources, settings, only_check);

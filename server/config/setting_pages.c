@@ -16,8 +16,9 @@ static bool starts_section(const struct setting *setting) {
 }
 
 static void print_values(const struct setting *setting) {
-    if (setting->kind == SETTING_NUMBER) {
-        printf("%u to %u", setting->min, setting->max);
+    if (setting->kind <= SETTING_DURATION) {
+        char bounds[SETTING_BOUNDS_SIZE];
+        fputs(setting_bounds(setting, bounds), stdout);
     } else if (setting->kind == SETTING_CHOICE) {
         for (const char *c = setting->choices; *c; c++)
             printf("%.*s", *c == '|' ? 2 : 1, *c == '|' ? ", " : c);
@@ -40,7 +41,8 @@ void settings_print_reference(void) {
     puts(
         "# Settings\n\n"
         "`meadowd --reference` prints this page. [Operations](operations.md#configure) says how to "
-        "set these and\nreload them.");
+        "set these and\nreload them. A time needs its unit: `ms`, `s`, `m`, `h`, `d` or `w`, as in "
+        "`90s` or `1h30m`.");
     for (size_t i = 0; i < setting_count; i++) {
         const struct setting *setting = &setting_table[i];
         const char *tick = *setting->preset ? "`" : "";

@@ -11,6 +11,12 @@ static bool names_a_section(const char *key) {
     return false;
 }
 
+/* For a service called meadowd-http, container platforms make up MEADOWD_HTTP_SERVICE_HOST,
+ * MEADOWD_HTTP_PORT=tcp://... and MEADOWD_HTTP_PORT_80_TCP_ADDR. */
+static bool describes_a_service(const char *key, const char *value) {
+    return strstr(key, "SERVICE_") || strstr(key, "PORT_") || strncmp(value, "tcp://", 6) == 0;
+}
+
 static bool apply_variable(const char *variable, struct settings *settings, char *problem) {
     const size_t prefix = strlen(SETTING_VARIABLE_PREFIX), length = strcspn(variable, "=");
     if (strncmp(variable, SETTING_VARIABLE_PREFIX, prefix) != 0 || !variable[length]) return true;
@@ -22,8 +28,7 @@ static bool apply_variable(const char *variable, struct settings *settings, char
     const struct setting *setting = setting_find(key, cause);
     if (setting) setting_reset(setting, settings);
     if (setting && setting_parse(setting, settings, variable + length + 1, cause)) return true;
-    /* Container platforms make up variables such as MEADOWD_SERVICE_HOST. */
-    if (!names_a_section(key)) {
+    if (!setting && (!names_a_section(key) || describes_a_service(key, variable + length + 1))) {
         log_line(LOG_LEVEL_WARNING, "ignoring %.*s: %s", (int)length, variable, cause);
         return true;
     }

@@ -1,12 +1,22 @@
 #include "settings.h"
 
-#define AT(field) offsetof(struct settings, field)
-#define NUMBER(key, field, preset, min, max, help)                                                 \
-    { key, SETTING_NUMBER, AT(field), preset, min, max, NULL, help }
-#define CHOICE(key, field, preset, choices, help)                                                  \
-    { key, SETTING_CHOICE, AT(field), preset, 0, 0, choices, help }
-#define WORDS(key, kind, field, preset, help)                                                      \
-    { key, kind, AT(field), preset, 0, 0, NULL, help }
+#define ROW(name, type, field, value, text, ...)                                                   \
+    {                                                                                              \
+        .key = (name), .kind = (type), .offset = offsetof(struct settings, field),                 \
+        .preset = (value), .help = (text), __VA_ARGS__                                             \
+    }
+#define NUMBER(key, field, preset, low, high, help)                                                \
+    ROW(key, SETTING_NUMBER, field, preset, help, .min = (low), .max = (high))
+#define NUMBER_ONCE(key, field, preset, low, high, help)                                           \
+    ROW(key, SETTING_NUMBER, field, preset, help, .min = (low), .max = (high), .read_once = true)
+/* These are named for the unit of the field and its bounds. An operator may write any. */
+#define SECONDS(key, field, preset, low, high, help)                                               \
+    ROW(key, SETTING_DURATION, field, preset, help, .min = (low), .max = (high), .unit_ms = 1000)
+#define MILLIS(key, field, preset, low, high, help)                                                \
+    ROW(key, SETTING_DURATION, field, preset, help, .min = (low), .max = (high), .unit_ms = 1)
+#define CHOICE(key, field, preset, words, help)                                                    \
+    ROW(key, SETTING_CHOICE, field, preset, help, .choices = (words))
+#define WORDS(key, kind, field, preset, help) ROW(key, kind, field, preset, help, .choices = NULL)
 
 const struct setting setting_table[] = {
     WORDS("server.data", SETTING_TEXT, data, "",
@@ -15,10 +25,6 @@ const struct setting setting_table[] = {
           "Where players connect. Port 0 picks a free port, and [::] takes IPv4 and IPv6 alike."),
     WORDS("server.advertise", SETTING_ADDRESS, advertise, "",
           "The address in invites. Empty for the one that each client dialled."),
-    WORDS("server.http", SETTING_ADDRESS, http.listen, "",
-          "Where the page, watch streams, JSON, metrics and probes are served. Empty for nowhere."),
-    WORDS("server.metrics", SETTING_ADDRESS, http.metrics, "",
-          "Serves /metrics here alone, with the probes, so that server.http can be public."),
     WORDS("server.trust", SETTING_RANGES, net.trusted, "",
           "Addresses exempt from the rate, per-address, sign-up and room limits, for load tests."),
     WORDS("server.proxy_from", SETTING_RANGES, net.proxies, "",
@@ -28,10 +34,10 @@ const struct setting setting_table[] = {
 
     NUMBER("limits.frame_bytes", net.frame_bytes, "4096", 1024, 65535,
            "The largest frame that a client may send."),
-    NUMBER("limits.handshake_s", net.handshake_s, "10", 1, 600,
-           "How long a connection may take to sign in."),
-    NUMBER("limits.silence_s", net.silence_s, "25", 1, 3600,
-           "How long a client may send nothing. Clients send a heartbeat every 10 seconds."),
+    SECONDS("limits.handshake_timeout", net.handshake_s, "10s", 1, 600,
+            "How long a connection may take to sign in."),
+    SECONDS("limits.silence_timeout", net.silence_s, "25s", 1, 3600,
+            "How long a client may send nothing. Clients send a heartbeat every 10 seconds."),
     NUMBER("limits.connections", net.connections, "100000", 1, 10000000,
            "Connections in all. The limit on open files lowers it."),
     NUMBER("limits.unauthenticated", net.unauthenticated, "12000", 1, 10000000,
@@ -55,32 +61,36 @@ const struct setting setting_table[] = {
            "Unsent bytes at which a connection is closed. It can reconnect and resume."),
     NUMBER("limits.commit_backlog_bytes", core.commit_backlog_bytes, "16777216", 1024, 1073741824,
            "Bytes waiting for the disk at which the server stops reading requests."),
-    NUMBER("limits.bots_thinking", core.bots_thinking, "2", 1, 128,
-           "The server's bots that may think at once. The others wait their turn."),
+    NUMBER_ONCE("limits.bots_thinking", core.bots_thinking, "2", 1, 128,
+                "The server's bots that may think at once. The others wait their turn."),
 
-    NUMBER("rooms.lag_allowance_ms", core.lag_allowance_ms, "100", 0, 5000,
+    MILLIS("rooms.lag_allowance", core.lag_allowance_ms, "100ms", 0, 5000,
            "The part of each turn that is not charged to the clock."),
-    NUMBER("rooms.away_ms", core.away_ms, "60000", 100, 86400000,
+    MILLIS("rooms.away_timeout", core.away_ms, "1m", 100, 86400000,
            "How long a player may be away from a timed game, and clocks wait after a restart."),
-    NUMBER("rooms.garden_idle_ms", core.garden_idle_ms, "60000", 100, 86400000,
+    MILLIS("rooms.garden_idle_timeout", core.garden_idle_ms, "1m", 100, 86400000,
            "How long a gardener may keep another waiting."),
-    NUMBER("rooms.idle_ms", core.room_idle_ms, "30000", 1, 86400000,
+    MILLIS("rooms.idle_timeout", core.room_idle_ms, "30s", 1, 86400000,
            "How long an empty room stays in memory. It comes back on demand."),
-    NUMBER("rooms.unplayed_expiry_s", core.unplayed_expiry_s, "86400", 1, 315360000,
-           "How long an empty room is kept if no move was ever made in it."),
-    NUMBER("rooms.finished_expiry_s", core.finished_expiry_s, "2592000", 1, 315360000,
-           "How long an empty room is kept after its last game. Its games, and gardens, stay."),
+    SECONDS("rooms.unplayed_expiry", core.unplayed_expiry_s, "1d", 1, 315360000,
+            "How long an empty room is kept if no move was ever made in it."),
+    SECONDS("rooms.finished_expiry", core.finished_expiry_s, "30d", 1, 315360000,
+            "How long an empty room is kept after its last game. Its games, and gardens, stay."),
 
-    NUMBER("http.connections", http.connections, "20000", 2, 10000000,
-           "HTTP connections in all, up to a third of the limit on open files. Read at start-up."),
+    WORDS("http.listen", SETTING_ADDRESS, http.listen, "",
+          "Where the page, watch streams, JSON, metrics and probes are served. Empty for nowhere."),
+    WORDS("http.metrics_listen", SETTING_ADDRESS, http.metrics, "",
+          "Serves /metrics here alone, with the probes, so that http.listen can be public."),
+    NUMBER_ONCE("http.connections", http.connections, "20000", 2, 10000000,
+                "HTTP connections in all, up to a third of the limit on open files."),
     NUMBER("http.connections_per_address", http.connections_per_address, "200", 1, 10000000,
            "From one IPv4 address or IPv6 /64, other than 127.0.0.1, ::1 and server.trust."),
-    NUMBER("http.header_bytes", http.header_bytes, "16384", 4096, 1048576,
-           "Memory for one request's line and headers. Read at start-up."),
-    NUMBER("http.request_s", http.request_s, "10", 1, 600,
-           "How long a request may take to arrive, to be answered, and to be read."),
-    NUMBER("http.stalled_s", http.stalled_s, "60", 1, 86400,
-           "How long a watcher may leave its stream unread."),
+    NUMBER_ONCE("http.header_bytes", http.header_bytes, "16384", 4096, 1048576,
+                "Memory for one request's line and headers."),
+    SECONDS("http.request_timeout", http.request_s, "10s", 1, 600,
+            "How long a request may take to arrive, to be answered, and to be read."),
+    SECONDS("http.stall_timeout", http.stalled_s, "1m", 1, 86400,
+            "How long a watcher may leave its stream unread."),
 
     CHOICE("log.level", log.level, "info", "debug|info|warning|error",
            "The least serious lines to write. Operators' actions are always written."),
@@ -100,8 +110,9 @@ const struct setting setting_table[] = {
     WORDS("cluster.nats_certificate", SETTING_TEXT, cluster.nats_certificate, "",
           "A PEM client certificate to show NATS."),
     WORDS("cluster.nats_key", SETTING_TEXT, cluster.nats_key, "", "That certificate's PEM key."),
-    NUMBER("cluster.lease_ms", cluster.lease_ms, "4000", 1000, 60000,
-           "How long a silent node keeps its rooms. The same on every node; needs a restart."),
+    ROW("cluster.lease", SETTING_DURATION, cluster.lease_ms, "4s",
+        "How long a silent node keeps its rooms. The same on every node.", .min = 1000,
+        .max = 60000, .unit_ms = 1, .read_once = true),
 };
 
 const size_t setting_count = COUNT_OF(setting_table);

@@ -1,5 +1,6 @@
 #include "settings.h"
 
+#include "duration.h"
 #include "spelling.h"
 
 #include <assert.h>
@@ -8,17 +9,45 @@
 #include <string.h>
 #include <strings.h>
 
-static bool set_number(const struct setting *setting, uint32_t *field, const char *value,
-                       char *problem) {
+static char *format_amount(const struct setting *setting, uint32_t amount,
+                           char text[DURATION_TEXT_SIZE]) {
+    if (setting->kind == SETTING_DURATION)
+        return duration_format((uint64_t)amount * setting->unit_ms, text);
+    snprintf(text, DURATION_TEXT_SIZE, "%u", amount);
+    return text;
+}
+
+char *setting_bounds(const struct setting *setting, char text[SETTING_BOUNDS_SIZE]) {
+    char min[DURATION_TEXT_SIZE], max[DURATION_TEXT_SIZE];
+    snprintf(text, SETTING_BOUNDS_SIZE, "%s to %s", format_amount(setting, setting->min, min),
+             format_amount(setting, setting->max, max));
+    return text;
+}
+
+static bool parse_number(const char *text, uint32_t *number) {
     char *end;
-    unsigned long long number = strtoull(value, &end, 10);
-    if (*value < '0' || *value > '9' || *end || number < setting->min || number > setting->max) {
-        snprintf(problem, SETTING_PROBLEM_SIZE, "%s takes a whole number from %u to %u, not \"%s\"",
-                 setting->key, setting->min, setting->max, value);
-        return false;
+    unsigned long long wide = strtoull(text, &end, 10);
+    *number = (uint32_t)wide;
+    return *text >= '0' && *text <= '9' && !*end && wide <= UINT32_MAX;
+}
+
+static bool set_amount(const struct setting *setting, uint32_t *field, const char *value,
+                       char *problem) {
+    uint32_t amount;
+    bool is_number = setting->kind == SETTING_NUMBER;
+    if ((is_number ? parse_number(value, &amount)
+                   : duration_parse(value, setting->unit_ms, &amount)) &&
+        amount >= setting->min && amount <= setting->max) {
+        *field = amount;
+        return true;
     }
-    *field = (uint32_t)number;
-    return true;
+    char bounds[SETTING_BOUNDS_SIZE];
+    snprintf(problem, SETTING_PROBLEM_SIZE, "%s takes %s from %s, not \"%s\"", setting->key,
+             is_number               ? "a whole number"
+             : setting->unit_ms == 1 ? "a time with its unit (ms, s, m, h or d)"
+                                     : "whole seconds with a unit (s, m, h or d)",
+             setting_bounds(setting, bounds), value);
+    return false;
 }
 
 static const char *next_choice(const char *choice) {
@@ -93,14 +122,14 @@ const struct setting *setting_find(const char *key, char problem[SETTING_PROBLEM
 bool setting_parse(const struct setting *setting, struct settings *settings, const char *value,
                    char problem[SETTING_PROBLEM_SIZE]) {
     void *field = (char *)settings + setting->offset;
-    if (setting->kind == SETTING_NUMBER) return set_number(setting, field, value, problem);
+    if (setting->kind <= SETTING_DURATION) return set_amount(setting, field, value, problem);
     if (setting->kind == SETTING_CHOICE) return set_choice(setting, field, value, problem);
     if (setting->kind == SETTING_RANGES) return add_ranges(setting, field, value, problem);
     return set_text(setting, field, value, problem);
 }
 
 bool setting_needs_restart(const struct setting *setting) {
-    return setting->kind >= SETTING_TEXT;
+    return setting->read_once || setting->kind >= SETTING_TEXT;
 }
 
 static size_t size_of(const struct setting *setting) {
@@ -142,8 +171,9 @@ static void print_ranges(const struct address_ranges *ranges, FILE *out) {
 
 void setting_print(const struct setting *setting, const struct settings *settings, FILE *out) {
     const void *field = field_in(setting, settings);
-    if (setting->kind == SETTING_NUMBER) {
-        fprintf(out, "%u", *(const uint32_t *)field);
+    if (setting->kind <= SETTING_DURATION) {
+        char amount[DURATION_TEXT_SIZE];
+        fputs(format_amount(setting, *(const uint32_t *)field, amount), out);
     } else if (setting->kind == SETTING_CHOICE) {
         const char *choice = setting->choices;
         for (uint32_t i = *(const uint32_t *)field; i > 0; i--) choice += strcspn(choice, "|") + 1;

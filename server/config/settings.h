@@ -9,6 +9,7 @@
 #include <stdio.h>
 
 enum { SETTING_TEXT_SIZE = 1024, SETTING_PROBLEM_SIZE = 1024, SETTING_MAX_COUNT = 128 };
+enum { SETTING_BOUNDS_SIZE = 80 };
 
 struct net_settings {
     struct address_ranges trusted, proxies;
@@ -39,9 +40,10 @@ struct settings {
 };
 
 enum setting_kind {
-    SETTING_NUMBER, /* uint32_t */
-    SETTING_CHOICE, /* uint32_t: an index in `choices`. */
-    SETTING_RANGES, /* struct address_ranges */
+    SETTING_NUMBER,   /* uint32_t */
+    SETTING_DURATION, /* uint32_t: a count of `unit_ms`. */
+    SETTING_CHOICE,   /* uint32_t: an index in `choices`. */
+    SETTING_RANGES,   /* struct address_ranges */
     /* These are text of SETTING_TEXT_SIZE, and only a restart changes them. */
     SETTING_TEXT,
     SETTING_SECRET, /* Never printed. */
@@ -53,7 +55,8 @@ struct setting {
     enum setting_kind kind;
     size_t offset; /* In struct settings. */
     const char *preset;
-    uint32_t min, max;
+    uint32_t min, max, unit_ms;
+    bool read_once;      /* At start-up, as all text is. */
     const char *choices; /* Words with | between them. */
     const char *help;
 };
@@ -67,6 +70,8 @@ const struct setting *setting_find(const char *key, char problem[SETTING_PROBLEM
 /* Ranges add to those already set. On failure nothing changes, and `problem` says why. */
 bool setting_parse(const struct setting *setting, struct settings *settings, const char *value,
                    char problem[SETTING_PROBLEM_SIZE]);
+/* Writes "MIN to MAX" for a number or a duration. Returns `text`. */
+char *setting_bounds(const struct setting *setting, char text[SETTING_BOUNDS_SIZE]);
 void setting_reset(const struct setting *setting, struct settings *settings);
 /* Writes the value as a file would give it. */
 void setting_print(const struct setting *setting, const struct settings *settings, FILE *out);

@@ -30,7 +30,7 @@ class Cluster:
 
     def start(self, count=3, wired=False, balanced=False, lease_ms=4000, settings=None):
         self.lease_s = lease_ms / 1000
-        settings = {"cluster.lease_ms": lease_ms, **(settings or {})}
+        settings = {"cluster.lease": f"{lease_ms}ms", **(settings or {})}
         if balanced:
             settings["server.proxy_from"] = "127.0.0.1"
         for _ in range(count):

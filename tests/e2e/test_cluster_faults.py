@@ -119,7 +119,7 @@ def test_more_running_games_than_fit_a_page_all_find_a_new_node(cluster):
 
 @pytest.mark.parametrize("engine", ["postgres", "nats"])
 def test_play_pauses_says_so_and_resumes_while_an_engine_is_away(cluster, engine):
-    nodes = cluster.start(count=2, lease_ms=2000, settings={"rooms.away_ms": 3000})
+    nodes = cluster.start(count=2, lease_ms=2000, settings={"rooms.away_timeout": "3000ms"})
     north, south, state = start_game(nodes, clock={"base_ms": 60000})
     getattr(cluster, engine).crash()
     for player in (north, south):

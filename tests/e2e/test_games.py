@@ -220,7 +220,7 @@ def test_the_turn_passes_over_absent_gardeners_and_no_one_resigns(server):
 
 
 def test_an_idle_gardener_is_passed_over_only_while_another_waits(world):
-    server = world.server(settings={"rooms.garden_idle_ms": 300})
+    server = world.server(settings={"rooms.garden_idle_timeout": "300ms"})
     aa, = garden(server, "aa")
     time.sleep(0.5)
     began = time.monotonic()

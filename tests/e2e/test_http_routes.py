@@ -160,7 +160,7 @@ def test_many_lookups_at_once_are_all_answered_or_abandoned(site):
 
 
 def test_a_request_that_trickles_runs_out_of_time_and_a_stream_does_not(world):
-    site = Site(world, settings={"http.request_s": 1})
+    site = Site(world, settings={"http.request_timeout": "1s"})
     table = Table(site.server)
     watcher, silent, trickle = site.events("/watch/lawn"), dial(site.port), dial(site.port)
     trickle.sendall(b"GET / HTTP/1.1\r\nSlow: ")

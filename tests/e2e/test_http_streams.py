@@ -160,7 +160,7 @@ def test_a_slow_watcher_is_bounded_and_skips_to_the_final_board(site):
 
 
 def test_a_watcher_that_never_reads_is_closed(world):
-    site = Site(world, "--trust", "127.0.0.1", settings={"http.stalled_s": 1})
+    site = Site(world, "--trust", "127.0.0.1", settings={"http.stall_timeout": "1s"})
     table = Table(site.server)
     stalled = site.events("/watch/lawn", receive_buffer=2048)
     chatter(table, 300)

@@ -50,7 +50,7 @@ def test_frame_size(world):
 
 
 def test_handshake_time_and_silence(world):
-    server = limited(world, handshake_s=2, silence_s=4)
+    server = limited(world, handshake_timeout="2s", silence_timeout="4s")
     descriptors = server.descriptors()
     mute, halfway, nameless = dial(server.port), Channel(dial(server.port)), Peer(server.port)
     halfway.write(framed(new_key().public.data))

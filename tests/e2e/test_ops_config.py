@@ -27,17 +27,20 @@ def test_the_example_gives_the_defaults_with_every_line_switched_on(tmp_path):
 def test_flags_override_variables_which_override_the_file(tmp_path):
     file = tmp_path / "meadowd.ini"
     file.write_text("[server]\ndata = here\ntrust = 10.0.0.1\n"
-                    "[rooms]\nlag_allowance_ms = 1\naway_ms = 101\nidle_ms = 1\n")
-    environment = dict(os.environ, MEADOWD_CONFIG=str(file), MEADOWD_ROOMS_AWAY_MS="102",
-                       MEADOWD_ROOMS_IDLE_MS="2", MEADOWD_SERVICE_HOST="x")
-    checked = run("meadowd", "--set", "rooms.idle_ms=3", "--trust", "::1", "--trust", "10.0.0.2",
-                  "--check-config", env=environment)
+                    "[rooms]\nlag_allowance = 1ms\naway_timeout = 101ms\nidle_timeout = 1ms\n")
+    environment = dict(os.environ, MEADOWD_CONFIG=str(file), MEADOWD_ROOMS_AWAY_TIMEOUT="102ms",
+                       MEADOWD_ROOMS_IDLE_TIMEOUT="2ms", MEADOWD_SERVICE_HOST="x",
+                       MEADOWD_HTTP_SERVICE_HOST="x", MEADOWD_HTTP_PORT="tcp://x:80",
+                       MEADOWD_HTTP_PORT_80_TCP_ADDR="x")
+    checked = run("meadowd", "--set", "rooms.idle_timeout=180s", "--trust", "::1", "--trust",
+                  "10.0.0.2", "--check-config", env=environment)
     assert checked.stdout.splitlines()[1:] == [
-        "server.data = here", "server.trust = ::1, 10.0.0.2", "rooms.lag_allowance_ms = 1",
-        "rooms.away_ms = 102", "rooms.idle_ms = 3"]
-    failed = run("meadowd", "--check-config", env=dict(environment, MEADOWD_ROOMS_IDEL_MS="2"))
+        "server.data = here", "server.trust = ::1, 10.0.0.2", "rooms.lag_allowance = 1ms",
+        "rooms.away_timeout = 102ms", "rooms.idle_timeout = 3m"]
+    environment["MEADOWD_ROOMS_IDEL_TIMEOUT"] = "2s"
+    failed = run("meadowd", "--check-config", env=environment)
     assert failed.returncode == 1
-    assert "MEADOWD_ROOMS_IDEL_MS" in failed.stderr and '"rooms.idle_ms"' in failed.stderr
+    assert "MEADOWD_ROOMS_IDEL" in failed.stderr and '"rooms.idle_timeout"' in failed.stderr
 
 
 def test_a_reload_changes_limits_and_a_bad_one_changes_nothing(world):
@@ -50,7 +53,9 @@ def test_a_reload_changes_limits_and_a_bad_one_changes_nothing(world):
         server.program.process.send_signal(signal.SIGHUP)
         wait_until(lambda: says in server.program.stderr(), says)
 
-    reload("[limits]\nconnections_per_address = 1\n[server]\nadvertise = a.test:1\n", "1 changed")
+    reload("[limits]\nconnections_per_address = 1\n[server]\nadvertise = a.test:1\n"
+           "[cluster]\nlease = 9s\n", "1 changed")
+    assert "cluster.lease needs a restart" in server.program.stderr()
     assert "server.advertise needs a restart" in server.program.stderr()
     north = Peer(server.port, "north")
     assert north.welcome.advertise == ""

@@ -147,7 +147,7 @@ def test_clocks_start_after_the_first_move_and_gain_their_increment(server):
 
 
 def test_the_lag_allowance_is_not_charged(world):
-    table = Table(world.server(settings={"rooms.lag_allowance_ms": 5000}), clock={"base_ms": 100})
+    table = Table(world.server(settings={"rooms.lag_allowance": "5000ms"}), clock={"base_ms": 100})
     table.play("1a")
     time.sleep(0.3)
     assert table.play("2a").clocks_ms == [100, 100]
@@ -190,7 +190,7 @@ def test_after_a_restart_clocks_wait_for_both_players(server):
 
 @pytest.mark.parametrize("restart", [False, True], ids=["link", "restart"])
 def test_staying_away_forfeits_a_timed_game_but_not_an_untimed_one(world, restart):
-    server = world.server(settings={"rooms.away_ms": 2000})
+    server = world.server(settings={"rooms.away_timeout": "2000ms"})
     untimed = Table(server, "slow")
     timed = Table(server, players=(untimed.north, untimed.south), clock={"base_ms": 600000})
     untimed.play("1a")
@@ -206,8 +206,8 @@ def test_staying_away_forfeits_a_timed_game_but_not_an_untimed_one(world, restar
 
 
 def test_idle_rooms_leave_memory_and_only_unplayed_and_finished_ones_expire(world):
-    server = world.server(settings={"rooms.idle_ms": 20, "rooms.unplayed_expiry_s": 1,
-                                    "rooms.finished_expiry_s": 1})
+    server = world.server(settings={"rooms.idle_timeout": "20ms", "rooms.unplayed_expiry": "1s",
+                                    "rooms.finished_expiry": "1s"})
     played = Table(server)
     played.play("1a")
     epoch = played.look().epoch
@@ -235,7 +235,7 @@ def test_idle_rooms_leave_memory_and_only_unplayed_and_finished_ones_expire(worl
 
 def test_memory_returns_to_its_baseline_after_each_crowd(world):
     server = world.server("--trust", "127.0.0.1", folder=OPTIMISED_BIN,
-                          settings={"rooms.idle_ms": 50})
+                          settings={"rooms.idle_timeout": "50ms"})
     baseline = server.memory_kib()
     for _ in range(2):
         load = world.load(server, "--game", "mix", "--rooms", 2000, "--rate", 1000)

@@ -85,7 +85,7 @@ static void read_address(const char *text) {
 static void assert_within_ranges(const struct settings *settings) {
     for (const struct setting *row = setting_table; row < setting_table + setting_count; row++) {
         const uint32_t *number = (const void *)((const char *)settings + row->offset);
-        assert(row->kind != SETTING_NUMBER || (*number >= row->min && *number <= row->max));
+        assert(row->kind > SETTING_DURATION || (*number >= row->min && *number <= row->max));
     }
 }
 

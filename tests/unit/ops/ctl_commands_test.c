@@ -6,14 +6,14 @@
 
 #include <cmocka.h>
 
-static void a_duration_needs_a_unit_and_must_fit(void **state) {
+static void a_ban_of_no_length_is_not_taken_for_one_without_end(void **state) {
     (void)state;
-    uint32_t seconds;
-    assert_true(ctl_parse_duration("1w1d1h1m1s", &seconds));
-    assert_int_equal(seconds, 694861);
-    static const char *const bad[] = {"",     "5",  "h",   "0s",    "-1h",
-                                      "1.5h", "1M", "1h ", "8000w", "18446744073709551617s"};
-    for (size_t i = 0; i < COUNT_OF(bad); i++) assert_false(ctl_parse_duration(bad[i], &seconds));
+    static const char *const lengths[] = {"0s", "500ms", ""};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        struct ctl_request request = {.duration = lengths[i]};
+        char *words[] = {"ban", "north"}, problem[CTL_PROBLEM_SIZE];
+        assert_false(ctl_read(&request, words, COUNT_OF(words), problem));
+    }
 }
 
 static void a_command_is_logged_as_it_was_understood(void **state) {
@@ -37,7 +37,7 @@ static void a_second_name_is_not_erased_or_ignored(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_duration_needs_a_unit_and_must_fit),
+        cmocka_unit_test(a_ban_of_no_length_is_not_taken_for_one_without_end),
         cmocka_unit_test(a_command_is_logged_as_it_was_understood),
         cmocka_unit_test(a_second_name_is_not_erased_or_ignored),
     };

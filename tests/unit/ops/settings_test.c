@@ -1,3 +1,4 @@
+#include "duration.h"
 #include "setting_sources.h"
 
 #include <setjmp.h>
@@ -24,12 +25,12 @@ static bool read_bytes(const char *bytes, size_t size) {
 static void a_file_means_the_same_however_it_was_saved(void **state) {
     (void)state;
     static const char *const files[] = {
-        "[rooms]\nidle_ms = 7\n[log]\nformat = json\n",
-        "\xef\xbb\xbf[rooms]\r\nidle_ms=7\r\n\r\n[log]\r\nformat=json",
-        "[rooms]\ridle_ms = 7\r[log]\rformat = json\r",
-        "[ Rooms ]\n\tIDLE-MS\t=\t7  \n  [LOG]# logs\n    Format: JSON\n",
-        "; top\n[rooms] ; r\nidle_ms = 7 # ms\n[log]\nformat = \"json\" ; quoted\n",
-        "rooms.idle_ms\xc2\xa0=\xc2\xa0'7'\n[rooms]\nlog.format = json\n",
+        "[rooms]\nidle_timeout = 7ms\n[log]\nformat = json\n",
+        "\xef\xbb\xbf[rooms]\r\nidle_timeout=7ms\r\n\r\n[log]\r\nformat=json",
+        "[rooms]\ridle_timeout = 7ms\r[log]\rformat = json\r",
+        "[ Rooms ]\n\tIDLE-TIMEOUT\t=\t7ms  \n  [LOG]# logs\n    Format: JSON\n",
+        "; top\n[rooms] ; r\nidle_timeout = 7ms # short\n[log]\nformat = \"json\" ; quoted\n",
+        "rooms.idle_timeout\xc2\xa0=\xc2\xa0'7ms'\n[rooms]\nlog.format = json\n",
     };
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         if (!read_bytes(files[i], strlen(files[i]))) fail_msg("%zu: %s", i, problem);
@@ -56,6 +57,11 @@ static void a_mistake_names_its_line_and_cause(void **state) {
          "line 3: limits.connections is already set on line 2"},
         {"[limits]\nconnections 5\nother = 1", "line 2: expected KEY = VALUE"},
         {"\n[limits] connections = 5", "line 2: a section's line"},
+        {"[rooms]\naway_timeout = 500",
+         "its unit (ms, s, m, h or d) from 100ms to 1d, not \"500\""},
+        {"[http]\nrequest_timeout = 1500ms", "takes whole seconds with a unit"},
+        {"[http]\nrequest_timeout = 11m", "from 1s to 10m"},
+        {"[limits]\nconnections = 4294967297", "from 1 to"},
         {"[server]\nlisten = 7337", "line 2: server.listen takes HOST:PORT"},
         {"[server]\ntrust = 10.0.0.0/33", "not \"10.0.0.0/33\""},
         {"[log]\nlevel = \x1b[2J", "not \"?[2J\""},
@@ -88,11 +94,28 @@ static void addresses_add_up_over_lines(void **state) {
                             expected[i]);
 }
 
+static void a_duration_needs_a_unit_and_must_fit(void **state) {
+    (void)state;
+    uint32_t count;
+    assert_true(duration_parse("1w1d1h1m1s", 1000, &count));
+    assert_int_equal(count, 694861);
+    assert_true(duration_parse("1m1ms", 1, &count));
+    assert_int_equal(count, 60001);
+    static const char *const bad[] = {"",   "5",   "h",    "1ms", "-1h",   "1.5h",
+                                      "1M", "1h ", "1h30", "1mo", "8000w", "18446744073709551617s"};
+    for (size_t i = 0; i < COUNT_OF(bad); i++) assert_false(duration_parse(bad[i], 1000, &count));
+    char text[DURATION_TEXT_SIZE];
+    assert_string_equal(duration_format(0, text), "0ms");
+    assert_string_equal(duration_format(90000, text), "90s");
+    assert_string_equal(duration_format(14 * 86400000ULL, text), "14d");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_means_the_same_however_it_was_saved),
         cmocka_unit_test(a_mistake_names_its_line_and_cause),
         cmocka_unit_test(a_long_line_is_never_cut_in_silence),
+        cmocka_unit_test(a_duration_needs_a_unit_and_must_fit),
         cmocka_unit_test(addresses_add_up_over_lines),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
