@@ -25,13 +25,31 @@ void cli_complain(const struct cli *cli, const char *format, ...) {
     va_end(arguments);
 }
 
+static _Noreturn void exit_for_usage(const struct cli *cli) {
+    fprintf(stderr, "Try '%s --help'.\n", cli->program->name);
+    exit(CLI_EXIT_USAGE);
+}
+
 void cli_usage_error(const struct cli *cli, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     complain(cli, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "Try '%s --help'.\n", cli->program->name);
-    exit(CLI_EXIT_USAGE);
+    exit_for_usage(cli);
+}
+
+void cli_refuse(const struct cli *cli, const char *code, const char *format, ...) {
+    struct cli_report *report = cli->report;
+    if (report && report->code) return;
+    va_list arguments;
+    va_start(arguments, format);
+    if (report)
+        vsnprintf(report->text, sizeof report->text, format, arguments);
+    else
+        complain(cli, format, arguments);
+    va_end(arguments);
+    if (!report) exit_for_usage(cli);
+    report->code = code;
 }
 
 static _Noreturn void print_help(const struct cli_program *program) {
@@ -45,6 +63,15 @@ static _Noreturn void print_help(const struct cli_program *program) {
     exit(EXIT_SUCCESS);
 }
 
+void cli_give(struct cli *cli, const char *name, const char *value) {
+    if (cli->given_count == CLI_MAX_GIVEN) {
+        cli_refuse(cli, "bad_option", "too many options");
+        return;
+    }
+    cli->given[cli->given_count].name = name;
+    cli->given[cli->given_count++].value = value;
+}
+
 /* `next` is the argument after it, or NULL. Returns whether that was the option's value. */
 static bool take_option(struct cli *cli, const struct cli_options *options, const char *argument,
                         const char *next) {
@@ -52,39 +79,63 @@ static bool take_option(struct cli *cli, const struct cli_options *options, cons
     size_t length = strcspn(name, "=");
     const struct cli_option *option =
         argument[1] == '-' ? cli_find_option(options, name, length) : NULL;
-    if (!option) cli_usage_error(cli, "unknown option '%.*s'", (int)length + 2, argument);
     const char *value = name[length] ? name + length + 1 : NULL;
-    bool takes_next = option->value && !value;
-    if (value && !option->value) cli_usage_error(cli, "--%s takes no value", option->name);
-    if (takes_next && (!next || strncmp(next, "--", 2) == 0))
-        cli_usage_error(cli, "--%s needs a value: %s", option->name, option->value);
-    if (cli->given_count == CLI_MAX_GIVEN) cli_usage_error(cli, "too many options");
-    cli->given[cli->given_count].name = option->name;
-    cli->given[cli->given_count++].value = takes_next ? next : value ? value : "";
-    return takes_next;
+    bool takes_next = option && option->value && !value;
+    if (!option)
+        cli_refuse(cli, "bad_option", "unknown option '%.*s'", (int)length + 2, argument);
+    else if (value && !option->value)
+        cli_refuse(cli, "bad_option", "--%s takes no value", option->name);
+    else if (takes_next && (!next || strncmp(next, "--", 2) == 0))
+        cli_refuse(cli, "bad_option", "--%s needs a value: %s", option->name, option->value);
+    else
+        cli_give(cli, option->name, takes_next ? next : value ? value : "");
+    return takes_next && next;
+}
+
+static void answer_if_asked(const struct cli *cli) {
+    if (cli_value(cli, "help")) print_help(cli->program);
+    if (!cli_value(cli, "version")) return;
+    printf("%s %s\n", cli->program->name, meadow_version());
+    exit(EXIT_SUCCESS);
+}
+
+static void take_arguments(struct cli *cli, size_t count, char *const *arguments) {
+    bool typed = cli->report, only_words = false;
+    struct cli_options options;
+    cli_list_options(&options, cli->program->options,
+                     cli->program->groups | (typed ? 0 : CLI_COMMON));
+    for (size_t i = 0; i < count; i++) {
+        const char *argument = arguments[i];
+        /* A name may start with a dash, and no one types short options into a game. */
+        bool is_option = argument[0] == '-' && (typed ? argument[1] == '-' : argument[1] != '\0');
+        if (is_option && !only_words) {
+            only_words = strcmp(argument, "--") == 0;
+            if (strcmp(argument, "-h") == 0) argument = "--help";
+            if (!only_words)
+                i += take_option(cli, &options, argument, i + 1 < count ? arguments[i + 1] : NULL);
+            answer_if_asked(cli);
+        } else if (cli->word_count < CLI_MAX_WORDS) {
+            cli->words[cli->word_count++] = argument;
+        } else {
+            cli_refuse(cli, "bad_command", "too many arguments");
+        }
+    }
 }
 
 void cli_parse(struct cli *cli, const struct cli_program *program, int argc, char **argv) {
     *cli = (struct cli){.program = program};
-    struct cli_options options;
-    cli_list_options(&options, program->options, program->groups | CLI_COMMON);
-    bool only_words = false;
-    for (int i = 1; i < argc; i++) {
-        const char *argument = argv[i];
-        if (only_words || argument[0] != '-' || !argument[1]) {
-            if (cli->word_count == CLI_MAX_WORDS) cli_usage_error(cli, "too many arguments");
-            cli->words[cli->word_count++] = argument;
-        } else if (strcmp(argument, "--") == 0) {
-            only_words = true;
-        } else if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) {
-            print_help(program);
-        } else if (strcmp(argument, "--version") == 0) {
-            printf("%s %s\n", program->name, meadow_version());
-            exit(EXIT_SUCCESS);
-        } else {
-            i += take_option(cli, &options, argument, i + 1 < argc ? argv[i + 1] : NULL);
-        }
-    }
+    if (argc > 1) take_arguments(cli, (size_t)argc - 1, argv + 1);
+}
+
+void cli_parse_line(struct cli *cli, const struct cli_program *program, char *line,
+                    struct cli_report *report) {
+    *cli = (struct cli){.program = program, .report = report};
+    char *arguments[CLI_MAX_GIVEN], *rest = NULL, *word = strtok_r(line, " \t", &rest);
+    size_t count = 0;
+    for (; word && count < CLI_MAX_GIVEN; word = strtok_r(NULL, " \t", &rest))
+        arguments[count++] = word;
+    if (word) cli_refuse(cli, "bad_command", "too many arguments");
+    take_arguments(cli, count, arguments);
 }
 
 const char *cli_value(const struct cli *cli, const char *name) {
@@ -121,29 +172,31 @@ static bool read_within(const char *text, double min, double max, double *value)
 uint32_t cli_number(const struct cli *cli, const char *name, uint32_t min, uint32_t max,
                     uint32_t absent) {
     const char *text = cli_value(cli, name);
-    double value = absent;
-    if (text && (strchr(text, '.') || !read_within(text, min, max, &value)))
-        cli_usage_error(cli, "--%s takes a whole number from %u to %u, not '%s'", name, min, max,
-                        text);
-    return (uint32_t)value;
+    double value = 0;
+    if (!text) return absent;
+    if (!strchr(text, '.') && read_within(text, min, max, &value)) return (uint32_t)value;
+    cli_refuse(cli, "bad_option", "--%s takes a whole number from %u to %u, not '%s'", name, min,
+               max, text);
+    return absent;
 }
 
 double cli_decimal(const struct cli *cli, const char *name, double min, double max, double absent) {
     const char *text = cli_value(cli, name);
-    double value = absent;
-    if (text && !read_within(text, min, max, &value))
-        cli_usage_error(cli, "--%s takes a number from %.10g to %.10g, not '%s'", name, min, max,
-                        text);
-    return value;
+    double value = 0;
+    if (!text) return absent;
+    if (read_within(text, min, max, &value)) return value;
+    cli_refuse(cli, "bad_option", "--%s takes a number from %.10g to %.10g, not '%s'", name, min,
+               max, text);
+    return absent;
 }
 
 const char *cli_level(const struct cli *cli, const char *name, const char *absent) {
     const char *text = cli_value(cli, name);
     enum ai_level level;
     if (!text) return absent;
-    if (!ai_level_parse(text, strlen(text), &level))
-        cli_usage_error(cli, "--%s takes easy, normal or hard, not '%s'", name, text);
-    return ai_level_name(level);
+    if (ai_level_parse(text, strlen(text), &level)) return ai_level_name(level);
+    cli_refuse(cli, "bad_option", "--%s takes easy, normal or hard, not '%s'", name, text);
+    return absent;
 }
 
 bool cli_parse_clock(const char *text, uint32_t *base_ms, uint32_t *increment_ms) {

@@ -1,6 +1,9 @@
 /* The command line that meadow, meadow-bot and meadow-load share. Options may stand before or after
  * the words, as `--flag VALUE` or `--flag=VALUE`, and `--` ends them. Wrong usage prints one line
- * and a pointer to --help on stderr, and exits with status 2. */
+ * and a pointer to --help on stderr, and exits with status 2.
+ *
+ * A line typed into a running program is read by the same functions. There, wrong usage fills a
+ * report instead, and the function returns NULL or its default. */
 #ifndef MEADOW_CLI_H
 #define MEADOW_CLI_H
 
@@ -28,9 +31,18 @@ struct cli_program {
     const struct cli_option *options; /* Up to the first without a name. */
 };
 
-/* Borrows from argv. */
+/* The first thing wrong with a typed line. Starts with no code. */
+struct cli_report {
+    const char *code; /* Such as "bad_option". */
+    char text[MEADOW_ERROR_SIZE];
+    void (*warn)(void *context, const char *warning); /* Takes the place of stderr. */
+    void *context;
+};
+
+/* Borrows from argv, or from the line. */
 struct cli {
     const struct cli_program *program;
+    struct cli_report *report;            /* NULL for the command line. */
     const char *words[CLI_MAX_WORDS + 1]; /* What is not an option, then NULL. */
     size_t word_count, given_count;
     struct {
@@ -40,6 +52,16 @@ struct cli {
 
 /* Answers --help and --version itself, and exits. */
 void cli_parse(struct cli *cli, const struct cli_program *program, int argc, char **argv);
+/* Splits `line` at blanks, in place. It has no --help, --version or --server. */
+void cli_parse_line(struct cli *cli, const struct cli_program *program, char *line,
+                    struct cli_report *report);
+/* Adds an option as if it had been given last. */
+void cli_give(struct cli *cli, const char *name, const char *value);
+
+/* Wrong usage, of either kind of line. */
+void cli_refuse(const struct cli *cli, const char *code, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+/* Wrong usage of the command line. */
 _Noreturn void cli_usage_error(const struct cli *cli, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 /* Prints "PROGRAM: " and the cleaned message as one line on stderr. */
@@ -62,7 +84,7 @@ meadow_config *cli_config(const struct cli *cli, const char *room);
 const meadow_game *cli_game(const struct cli *cli, const char *name);
 /* From CLI_ROOM and CLI_GAME_OPTIONS. A game against whoever the server finds, or against
  * --opponent, is rated unless --casual; any other only with --rated. An option of another game is
- * wrong usage, unless `mixed`. A set of cells is read from the file named, with warnings on stderr.
+ * wrong usage, unless `mixed`. A set of cells is read from the file named, which may give warnings.
  * If that file is bad, returns NULL and fills `error`: its code is "bad_opening" and the exit
  * status 1. Free with meadow_setup_free. */
 meadow_setup *cli_setup(const struct cli *cli, const meadow_game *game, bool mixed,

@@ -69,7 +69,8 @@ meadow_config *cli_config(const struct cli *cli, const char *room) {
 
 const meadow_game *cli_game(const struct cli *cli, const char *name) {
     struct game_error error;
-    if (!game_find(name, strlen(name), &error)) cli_usage_error(cli, "%s", error.message);
+    if (!game_find(name, strlen(name), &error))
+        cli_refuse(cli, "no_such_game", "%s", error.message);
     return meadow_game_find(name);
 }
 
@@ -88,7 +89,7 @@ static const char *stray_option(const struct cli *cli, unsigned groups, const me
 
 void cli_refuse_setup(const struct cli *cli) {
     const char *stray = stray_option(cli, CLI_ROOM | CLI_GAME_OPTIONS, NULL);
-    if (stray) cli_usage_error(cli, "--%s goes only with play", stray);
+    if (stray) cli_refuse(cli, "bad_option", "--%s goes only with play", stray);
 }
 
 static void read_room_options(const struct cli *cli, const meadow_game *game, meadow_setup *setup) {
@@ -98,12 +99,17 @@ static void read_room_options(const struct cli *cli, const meadow_game *game, me
     bool is_private = cli_value(cli, "private"), contest = meadow_game_is_contest(game);
     uint32_t base_ms = 0, increment_ms = 0;
     if (clock && !cli_parse_clock(clock, &base_ms, &increment_ms))
-        cli_usage_error(cli, "--clock takes minutes and seconds, such as 5+3 or 0.5+0, not '%s'",
-                        clock);
-    if (clock && !contest) cli_usage_error(cli, "%s has no clock", meadow_game_name(game));
-    if (room && !room[0]) cli_usage_error(cli, "--room needs a name");
-    if (rated && casual) cli_usage_error(cli, "choose one of --rated and --casual");
-    if (bot && opponent) cli_usage_error(cli, "choose one of --bot and --opponent");
+        cli_refuse(cli, "bad_option",
+                   "--clock takes minutes and seconds, such as 5+3 or 0.5+0, not '%s'", clock);
+    if (clock && !contest) cli_refuse(cli, "bad_option", "%s has no clock", meadow_game_name(game));
+    if (room && !room[0]) cli_refuse(cli, "bad_option", "--room needs a name");
+    if (rated && casual) cli_refuse(cli, "bad_option", "choose one of --rated and --casual");
+    if (bot && opponent) cli_refuse(cli, "bad_option", "choose one of --bot and --opponent");
+    if (rated && (bot || is_private || !contest))
+        cli_refuse(cli, "bad_option", "%s is never rated",
+                   !contest ? meadow_game_name(game)
+                   : bot    ? "a game with --bot"
+                            : "a --private room");
     bool rated_by_default = !bot && !is_private && (opponent || !room);
     meadow_setup_set_room(setup, room);
     meadow_setup_set_bot_level(setup, bot);
@@ -113,8 +119,12 @@ static void read_room_options(const struct cli *cli, const meadow_game *game, me
     meadow_setup_set_rated(setup, contest && !casual && (rated || rated_by_default));
 }
 
-static void warn(void *cli, const char *warning) {
-    cli_complain(cli, "warning: %s", warning);
+static void warn(void *context, const char *warning) {
+    const struct cli *cli = context;
+    if (cli->report)
+        cli->report->warn(cli->report->context, warning);
+    else
+        cli_complain(cli, "warning: %s", warning);
 }
 
 static bool read_cells(const struct cli *cli, meadow_setup *setup, const char *name,
@@ -134,7 +144,8 @@ static bool read_cells(const struct cli *cli, meadow_setup *setup, const char *n
 meadow_setup *cli_setup(const struct cli *cli, const meadow_game *game, bool mixed,
                         char error[MEADOW_ERROR_SIZE]) {
     const char *stray = mixed ? NULL : stray_option(cli, CLI_GAME_OPTIONS, game);
-    if (stray) cli_usage_error(cli, "%s has no option --%s", meadow_game_name(game), stray);
+    if (stray)
+        cli_refuse(cli, "bad_option", "%s has no option --%s", meadow_game_name(game), stray);
     meadow_setup *setup = meadow_setup_new(game);
     if (cli->program->groups & CLI_ROOM) read_room_options(cli, game, setup);
     for (size_t i = 0; i < meadow_game_option_count(game); i++) {
@@ -142,7 +153,7 @@ meadow_setup *cli_setup(const struct cli *cli, const meadow_game *game, bool mix
         if (!value) continue;
         if (!meadow_game_option_is_cells(game, i)) {
             if (!meadow_setup_set_option(setup, name, value, error))
-                cli_usage_error(cli, "%s", error);
+                cli_refuse(cli, "bad_option", "%s", error);
         } else if (!read_cells(cli, setup, name, error)) {
             meadow_setup_free(setup);
             return NULL;

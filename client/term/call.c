@@ -1,128 +1,95 @@
 #include "call.h"
 
-#include "cli.h"
+#include "buffer.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-enum { MAX_OPTIONS = 12 };
+/* clang-format off */
+#define CALL_OPTIONS \
+    {"limit", "N", "With a list: show N entries a page, at most 100"}, \
+    {"cursor", "CURSOR", "With a list: start where an earlier page ended"}, \
+    {"all", NULL, "With a list: show every page"}, \
+    {"secret", "SECRET", "With export or replay: a private room's secret or invite"}
+/* clang-format on */
 
-struct option {
-    const char *name, *value;
+const struct cli_option call_command_line_options[] = {
+    {"plain", NULL, "Print lines of text; the default without a terminal"},
+    {"json", NULL, "Print one JSON object a line"},
+    {"games", "N", "Play again by itself, and exit after N results"},
+    {"follow", NULL, "With watch: go on to the room's next game"},
+    CALL_OPTIONS,
+    {0},
 };
 
-bool call_check_count(const struct command *command, size_t count, struct phrase *error) {
+static const struct cli_program typed_line = {
+    .groups = CLI_ROOM | CLI_GAME_OPTIONS,
+    .options =
+        (const struct cli_option[]){
+            CALL_OPTIONS, {"link-code", "CODE", ""}, {"signup-code", "CODE", ""}, {0}},
+};
+
+static bool check_count(const struct command *command, const struct cli *cli, size_t count) {
     size_t least = 0, most = 0;
     for (const char *word = command->arguments; *word; word += strspn(word, " ")) {
         most++;
         least += *word != '[';
         word += strcspn(word, " ");
     }
-    *error = phrase_of("%s takes %s", command->name, most ? command->arguments : "no arguments");
-    return count >= least && count <= most;
+    if (count >= least && count <= most) return true;
+    cli_refuse(cli, "bad_command", "%s takes %s", command->name,
+               most ? command->arguments : "no arguments");
+    return false;
 }
 
-const meadow_game *call_find_game(const char *name, struct phrase *error) {
-    *error = phrase_of("there is no game called %.40s; the games are", name);
-    for (size_t i = 0; i < meadow_game_count(); i++)
-        phrase_add(error, i ? ", " : " ", "%s", meadow_game_name(meadow_game_at(i)));
-    return meadow_game_find(name);
+static void refuse_stray_options(const struct command *command, const struct cli *cli) {
+    static const struct {
+        const char *name;
+        enum takes needed;
+    } options[] = {
+        {"limit", TAKES_PAGE},      {"cursor", TAKES_PAGE},       {"all", TAKES_PAGE},
+        {"secret", TAKES_SECRET},   {"games", TAKES_GAMES},       {"follow", TAKES_FOLLOW},
+        {"link-code", TAKES_CODES}, {"signup-code", TAKES_CODES},
+    };
+    /* Any command line may have to sign in. */
+    unsigned takes = (command ? command->takes : 0) | (cli->report ? 0 : TAKES_CODES);
+    if (!(takes & TAKES_SETUP)) cli_refuse_setup(cli);
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        if (!(takes & options[i].needed) && cli_value(cli, options[i].name))
+            cli_refuse(cli, "bad_option", "--%s does not go with %s", options[i].name,
+                       command ? command->name : "the lobby");
 }
 
-static bool is(struct option option, const char *name) {
-    return strcmp(option.name, name) == 0;
+bool call_read(struct call *call, struct cli *cli, char error[MEADOW_ERROR_SIZE]) {
+    const struct command *command = call->command;
+    size_t count = command ? cli->word_count - 1 : 0;
+    if (command && !check_count(command, cli, count)) return true;
+    refuse_stray_options(command, cli);
+    if (!command) return true;
+    for (size_t i = 0; i < count; i++) call->arguments[i] = cli->words[i + 1];
+    call->limit = cli_number(cli, "limit", 1, CALL_MAX_LIMIT, 0);
+    call->cursor = cli_value(cli, "cursor");
+    call->all = cli_value(cli, "all");
+    call->secret = cli_value(cli, "secret");
+    call->link_code = cli_value(cli, "link-code");
+    call->signup_code = cli_value(cli, "signup-code");
+
+    bool names_game = command->takes & (TAKES_GAME | TAKES_SETUP) && count > 0;
+    const meadow_game *game = names_game ? cli_game(cli, cli->words[count]) : NULL;
+    if (!game || !(command->takes & TAKES_SETUP)) return true;
+    if (command->takes & TAKES_OPPONENT) cli_give(cli, "opponent", call->arguments[0]);
+    call->setup = cli_setup(cli, game, false, error);
+    return call->setup;
 }
 
-static bool is_switch(struct option option) {
-    return is(option, "private") || is(option, "rated") || is(option, "casual") ||
-           is(option, "all");
-}
-
-static bool set_up(meadow_setup *setup, struct option option, struct phrase *error) {
-    uint32_t base_ms = 0, increment_ms = 0;
-    if (is(option, "room")) {
-        meadow_setup_set_room(setup, option.value);
-    } else if (is(option, "bot")) {
-        meadow_setup_set_bot_level(setup, option.value);
-    } else if (is(option, "private")) {
-        meadow_setup_set_private(setup, true);
-    } else if (is(option, "rated") || is(option, "casual")) {
-        meadow_setup_set_rated(setup, is(option, "rated"));
-    } else if (is(option, "clock")) {
-        *error = phrase_of("--clock takes MIN+SEC, such as 5+3");
-        if (!cli_parse_clock(option.value, &base_ms, &increment_ms)) return false;
-        meadow_setup_set_clock(setup, base_ms, increment_ms);
-    } else {
-        return meadow_setup_set_option(setup, option.name, option.value, error->text);
-    }
-    return true;
-}
-
-static bool apply(struct call *call, struct option option, struct phrase *error) {
-    unsigned takes = call->command->takes;
-    *error = phrase_of("%s has no option --%.40s", call->command->name, option.name);
-    if (takes & TAKES_SETUP) return set_up(call->setup, option, error);
-    if (takes & TAKES_SECRET && is(option, "secret")) {
-        call->secret = option.value;
-    } else if (takes & TAKES_CODES && is(option, "link-code")) {
-        call->link_code = option.value;
-    } else if (takes & TAKES_CODES && is(option, "signup-code")) {
-        call->signup_code = option.value;
-    } else if (takes & TAKES_PAGE && is(option, "after")) {
-        call->after = option.value;
-    } else if (takes & TAKES_PAGE && is(option, "all")) {
-        call->all = true;
-    } else if (takes & TAKES_PAGE && is(option, "limit")) {
-        char *end = NULL;
-        long limit = strtol(option.value, &end, 10);
-        call->limit = (uint32_t)limit;
-        *error = phrase_of("--limit takes a number from 1 to %d", CALL_MAX_LIMIT);
-        return !*end && limit >= 1 && limit <= CALL_MAX_LIMIT;
-    } else {
-        return false;
-    }
-    return true;
-}
-
-static struct option read_option(char *word, char **rest) {
-    struct option option = {.name = word + 2, .value = ""};
-    char *equals = strchr(word, '=');
-    if (equals) {
-        *equals = '\0';
-        option.value = equals + 1;
-    } else if (!is_switch(option)) {
-        option.value = strtok_r(NULL, " \t", rest);
-    }
-    return option;
-}
-
-const char *call_read(struct call *call, char *text, struct phrase *error) {
+void call_read_line(struct call *call, char *line, struct cli_report *report) {
+    struct cli cli = {.report = report};
     if (call->command->takes & TAKES_TEXT) {
-        call->arguments[0] = text;
-        return call_check_count(call->command, *text != '\0', error) ? NULL : "bad_command";
+        line += strcspn(line, " \t");
+        call->arguments[0] = line + strspn(line, " \t");
+        check_count(call->command, &cli, call->arguments[0][0] != '\0');
+        return;
     }
-    struct option options[MAX_OPTIONS];
-    size_t count = 0, option_count = 0;
-    bool chosen_room = false;
-    char *rest = NULL;
-    for (char *word = strtok_r(text, " \t", &rest); word; word = strtok_r(NULL, " \t", &rest)) {
-        if (strncmp(word, "--", 2) == 0 && option_count < MAX_OPTIONS) {
-            struct option option = options[option_count++] = read_option(word, &rest);
-            *error = phrase_of("--%.40s needs a value", option.name);
-            if (!option.value) return "bad_command";
-            chosen_room |= is(option, "room") || is(option, "bot") || is(option, "private");
-        } else if (count++ < CALL_MAX_ARGUMENTS) {
-            call->arguments[count - 1] = word;
-        }
-    }
-    if (!call_check_count(call->command, count, error)) return "bad_command";
-    if (call->command->takes & (TAKES_SETUP | TAKES_GAME) && count > 0) {
-        const meadow_game *game = call_find_game(call->arguments[count - 1], error);
-        if (!game) return "no_such_game";
-        call->setup = meadow_setup_new(game);
-        meadow_setup_set_rated(call->setup, !chosen_room);
-    }
-    for (size_t i = 0; i < option_count; i++)
-        if (!apply(call, options[i], error)) return "bad_option";
-    return NULL;
+    char error[MEADOW_ERROR_SIZE];
+    cli_parse_line(&cli, &typed_line, line, report);
+    if (!call_read(call, &cli, error)) cli_refuse(&cli, "bad_opening", "%s", error);
 }

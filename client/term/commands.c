@@ -5,31 +5,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
-
-static void drop_challenge(struct session *session, const char *room) {
-    size_t kept = 0;
-    for (size_t i = 0; i < session->challenge_count; i++)
-        if (strcasecmp(session->challenges[i].room, room) != 0)
-            session->challenges[kept++] = session->challenges[i];
-    session->challenge_count = kept;
-}
 
 static void await_room(struct session *session, const meadow_event *reply) {
     const char *room = meadow_data_text(meadow_event_data(reply), "room");
     snprintf(session->expected_room, sizeof session->expected_room, "%s", room);
-    drop_challenge(session, room);
+    challenges_drop(&session->challenges, room);
     session->stage = LINE_AWAITS_ROOM;
 }
 
 static void play(struct session *session, const struct call *call) {
     session_await(session, meadow_play(session->client, call->setup), await_room);
-}
-
-static void challenge(struct session *session, const struct call *call) {
-    meadow_setup_set_opponent(call->setup, call->arguments[0]);
-    play(session, call);
 }
 
 static void join(struct session *session, const struct call *call) {
@@ -40,13 +26,11 @@ static void watch(struct session *session, const struct call *call) {
     session_await(session, meadow_watch(session->client, call->arguments[0]), await_room);
 }
 
-/* Takes the newest challenge, or the one that `which` names by its player or its room. */
+/* With no such challenge on record, `which` may still name a room that one came from earlier. */
 static bool take_challenge(struct session *session, const char *which, struct phrase *room) {
-    *room = phrase_of("%s", which ? which : "");
-    for (size_t i = 0; i < session->challenge_count; i++)
-        if (!which || strcasecmp(session->challenges[i].from, which) == 0)
-            *room = phrase_of("%s", session->challenges[i].room);
-    drop_challenge(session, room->text);
+    const struct challenge *challenge = challenges_find(&session->challenges, which);
+    *room = phrase_of("%s", challenge ? challenge->room : which ? which : "");
+    challenges_drop(&session->challenges, room->text);
     if (!room->text[0]) session_refuse(session, "no_challenge", "no one has challenged you");
     return room->text[0];
 }
@@ -72,7 +56,7 @@ static void list(struct session *session, const struct call *call, enum listing_
         subject = meadow_client_name(session->client);
     }
     snprintf(query.subject, sizeof query.subject, "%s", subject ? subject : "");
-    snprintf(query.cursor, sizeof query.cursor, "%s", call->after ? call->after : "");
+    snprintf(query.cursor, sizeof query.cursor, "%s", call->cursor ? call->cursor : "");
     listing_clear(&session->listing);
     session->listing.query = query;
     session_list(session);
@@ -239,12 +223,14 @@ static void forget(struct session *session, const struct call *call) {
 /* clang-format off */
 const struct command commands[] = {
     {"play", "GAME", "find an opponent, or use --bot LEVEL or --room NAME", play, NEEDS_ACCOUNT,
-     TAKES_SETUP, true},
-    {"join", "ROOM", "take a seat, or take yours back", join, NEEDS_ACCOUNT, TAKES_ROOM, true},
-    {"watch", "ROOM", "follow a game as a spectator", watch, NEEDS_SERVER, TAKES_ROOM, true},
-    {"challenge", "NAME GAME", "invite a player who is online", challenge, NEEDS_ACCOUNT,
-     TAKES_SETUP, true},
-    {"accept", "[ROOM]", "accept a challenge", accept_challenge, NEEDS_ACCOUNT, 0, true},
+     TAKES_SETUP | TAKES_GAMES, true},
+    {"join", "ROOM", "take a seat, or take yours back", join, NEEDS_ACCOUNT,
+     TAKES_ROOM | TAKES_GAMES, true},
+    {"watch", "ROOM", "follow a game as a spectator", watch, NEEDS_SERVER,
+     TAKES_ROOM | TAKES_GAMES | TAKES_FOLLOW, true},
+    {"challenge", "NAME GAME", "offer a game to a player who is online", play, NEEDS_ACCOUNT,
+     TAKES_SETUP | TAKES_OPPONENT | TAKES_GAMES, true},
+    {"accept", "[ROOM]", "accept a challenge", accept_challenge, NEEDS_ACCOUNT, TAKES_GAMES, true},
     {"decline", "[ROOM]", "turn a challenge down", decline_challenge, NEEDS_ACCOUNT, 0, false},
     {"rooms", "", "list the public rooms", rooms, NEEDS_SERVER, TAKES_PAGE, false},
     {"games", "", "list your unfinished games", games, NEEDS_ACCOUNT, TAKES_PAGE, false},
@@ -272,8 +258,7 @@ const struct command commands[] = {
 
 const struct command *commands_find(const struct command *table, const char *name, size_t length) {
     for (; table->name; table++)
-        if (strlen(table->name) == length && strncasecmp(table->name, name, length) == 0)
-            return table;
+        if (text_matches(table->name, name, length)) return table;
     return NULL;
 }
 
@@ -297,6 +282,10 @@ void commands_run(struct session *session, const struct call *call) {
         call->command->run(session, call);
 }
 
+static void warn(void *session, const char *warning) {
+    session_tell(session, TONE_NEWS, json_pack("{ss}", "type", "warning"), "Warning: %s", warning);
+}
+
 void commands_run_line(struct session *session, const char *line) {
     char text[CALL_LINE_SIZE];
     size_t length = (size_t)snprintf(text, sizeof text, "%s", line + strspn(line, " \t"));
@@ -311,11 +300,10 @@ void commands_run_line(struct session *session, const char *line) {
         words_move(session, text);
         return;
     }
-    struct phrase error;
-    const char *code =
-        call_read(&call, text + name_length + strspn(text + name_length, " \t"), &error);
-    if (code)
-        session_refuse(session, code, "%s", error.text);
+    struct cli_report report = {.warn = warn, .context = session};
+    call_read_line(&call, text, &report);
+    if (report.code)
+        session_refuse(session, report.code, "%s", report.text);
     else
         commands_run(session, &call);
     if (call.setup) meadow_setup_free(call.setup);

@@ -74,7 +74,7 @@ static void listing(struct session *session) {
     if (list->summary) print(session, list->summary, 0);
     for (size_t i = 0; i < list->count; i++) print(session, list->rows[i].fields, 0);
     if (list->next[0] && !list->query.all)
-        print_new(session, json_pack("{ss ss}", "type", "more", "after", list->next), 0);
+        print_new(session, json_pack("{ss ss}", "type", "more", "next", list->next), 0);
 }
 
 static void replay(struct session *session) {

@@ -83,7 +83,8 @@ static void submit(struct session *session, char *line, size_t length) {
 /* With --games, rounds that the server plays by itself bring the result without any more input. */
 static bool result_is_coming(const struct session *session) {
     const meadow_room *room = session->room;
-    return session->results_left && room && meadow_room_phase(room) == MEADOW_PHASE_PLAYING &&
+    return session->series.results_left && room &&
+           meadow_room_phase(room) == MEADOW_PHASE_PLAYING &&
            meadow_board_legal_count(meadow_room_board(room)) == 0;
 }
 

@@ -1,5 +1,7 @@
 #include "listing.h"
 
+#include "buffer.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,14 +28,22 @@ json_t *listing_json(const char *type, const meadow_data *data) {
     return fields;
 }
 
-static json_t *clock_json(const meadow_data *data) {
-    return meadow_data_part(data, "clock") ? json_string(phrase_clock_of(data).text) : json_null();
+json_t *listing_clock_json(const meadow_data *data) {
+    const meadow_data *clock = meadow_data_part(data, "clock");
+    if (!clock) return json_null();
+    return json_pack("{sI sI}", "base_ms", number(clock, "base_ms"), "increment_ms",
+                     number(clock, "increment_ms"));
+}
+
+static const char *phase_name(const meadow_data *room) {
+    static const char *const names[] = {"waiting", "playing", "over"};
+    unsigned long long phase = (unsigned long long)number(room, "phase");
+    return phase < COUNT_OF(names) ? names[phase] : "unknown";
 }
 
 static void room_row(struct row *row, const meadow_data *room, const char *me) {
-    static const char *const phases[] = {"waiting", "playing", "over"};
     const char *name = meadow_data_text(room, "room"), *game = meadow_data_text(room, "game");
-    const char *phase = phases[(unsigned long long)number(room, "phase") % 3], *turn = NULL;
+    const char *phase = phase_name(room), *turn = NULL;
     struct phrase players = {""};
     json_t *names = json_array();
     bool mine = false, open = number(room, "open_seats");
@@ -58,8 +68,8 @@ static void room_row(struct row *row, const meadow_data *room, const char *me) {
     row->fields = json_pack("{ss ss ss so ss ss? sI sI sI so sb}", "type", "room", "room", name,
                             "game", game, "players", names, "phase", phase, "turn", turn, "ply",
                             number(room, "ply"), "open_seats", number(room, "open_seats"),
-                            "spectators", number(room, "spectators"), "clock", clock_json(room),
-                            "rated", (int)number(room, "rated"));
+                            "spectators", number(room, "spectators"), "clock",
+                            listing_clock_json(room), "rated", (int)number(room, "rated"));
 }
 
 static void online_row(struct row *row, const meadow_data *player, const char *me) {
@@ -121,8 +131,8 @@ static void game_row(struct row *row, const meadow_data *record, const char *me)
                   "game", game, "room", meadow_data_text(record, "room"), "players", names,
                   "scores", scores, "result", "winner", phrase_winner(record), "reason",
                   meadow_data_text(meadow_data_part(record, "result"), "reason"), "clock",
-                  clock_json(record), "rated", (int)number(record, "rated"), "rating_changes",
-                  changes, "ended_unix", number(record, "ended_unix"));
+                  listing_clock_json(record), "rated", (int)number(record, "rated"),
+                  "rating_changes", changes, "ended_unix", number(record, "ended_unix"));
 }
 
 static void key_row(struct row *row, const meadow_data *key, const char *me) {

@@ -60,5 +60,7 @@ struct phrase listing_align(const struct listing *listing, const char *cells);
 struct phrase listing_align_brief(const struct listing *listing, const char *brief);
 /* Every field of `data`, as a JSON line of the given type. */
 json_t *listing_json(const char *type, const meadow_data *data);
+/* The `clock` part of `data`, or null. */
+json_t *listing_clock_json(const meadow_data *data);
 
 #endif

@@ -65,9 +65,8 @@ static void draw_game(struct targets *targets, struct area line, const meadow_ga
 }
 
 static void draw_challenge(struct screen *screen, struct area line) {
-    const struct session *session = screen->session;
-    if (!session->challenge_count) return;
-    const struct challenge *newest = &session->challenges[session->challenge_count - 1];
+    const struct challenge *newest = challenges_find(&screen->session->challenges, NULL);
+    if (!newest) return;
     screen->targets.group = 1;
     targets_button(&screen->targets, &line, "Accept", phrase_of("accept %s", newest->from).text,
                    "start this game");

@@ -63,7 +63,7 @@ static void room(struct session *session, json_t *state, bool entered) {
     free(text);
     if (meadow_room_phase(session->room) != MEADOW_PHASE_OVER) return;
     const char *id = meadow_room_game_id(session->room);
-    if (meadow_room_my_seat(session->room) != MEADOW_NOBODY && !session->results_left)
+    if (meadow_room_my_seat(session->room) != MEADOW_NOBODY && !session->series.results_left)
         print(session, phrase_of("Type again for another game, replay %s, or quit.", id).text);
 }
 
@@ -81,7 +81,7 @@ static void listing(struct session *session) {
         print(session, listing_align(list, list->rows[i].cells).text);
     if (!list->next[0] || list->query.all) return;
     print(session, session->line_is_opening
-                       ? phrase_of("There is more: add --all, or --after '%s'", list->next).text
+                       ? phrase_of("There is more: add --all, or --cursor '%s'", list->next).text
                        : "There is more: type more.");
 }
 

@@ -71,7 +71,7 @@ static void report_seat(struct session *session, int seat, const struct seat_new
     uint32_t rating = meadow_seat_rating(session->room, seat);
     session_tell(session, TONE_NEWS,
                  json_pack("{ss ss si si}", "type", "rating", "name", now->name, "rating", rating,
-                           "change", now->rating_change),
+                           "rating_change", now->rating_change),
                  "%s is now rated %u (%+d).", now->name, rating, now->rating_change);
 }
 

@@ -4,13 +4,15 @@
 #define MEADOW_SESSION_H
 
 #include "call.h"
+#include "challenges.h"
 #include "listing.h"
 #include "replay.h"
 #include "room_news.h"
+#include "series.h"
 
 #include <poll.h>
 
-enum { SESSION_MAX_CHALLENGES = 8, SESSION_MAX_POLLED = 2, ROOM_NAME_SIZE = 64 };
+enum { SESSION_MAX_POLLED = 3, SESSION_RETRY_MS = 250 };
 
 struct session;
 
@@ -48,10 +50,6 @@ enum line_stage {
     LINE_AWAITS_RETRY,
 };
 
-struct challenge {
-    char from[TEXT_NAME_SIZE], room[ROOM_NAME_SIZE], terms[80];
-};
-
 /* Starts zeroed but for the first group. */
 struct session {
     const struct front *front;
@@ -62,8 +60,8 @@ struct session {
     bool moves_wait;            /* A move is held until the player's turn. */
     bool ends_with_game;        /* As `watch` does in a pipe. */
     bool guest_if_keyless;
-    uint32_t results_left; /* 0 for no limit. */
-    uint32_t page_size;    /* 0 for the server's. */
+    struct series series;
+    uint32_t page_size; /* 0 for the server's. */
 
     meadow_client *client; /* NULL until a command needs the server. */
     bool is_guest, was_online;
@@ -74,13 +72,13 @@ struct session {
     char line[CALL_LINE_SIZE];
     uint32_t request;
     reply_handler *on_reply;
+    bool repeats_if_busy; /* The request is for a page of a whole list. */
     int64_t retry_at_ms;
 
     const meadow_room *room;
     char expected_room[ROOM_NAME_SIZE]; /* Entered, and its first state is on the way. */
     struct room_news news;
-    struct challenge challenges[SESSION_MAX_CHALLENGES]; /* Oldest first. */
-    size_t challenge_count;
+    struct challenges challenges;
     struct listing listing;
     struct replay replay;
 

@@ -13,7 +13,7 @@ static bool turn_will_come(const meadow_room *room) {
 void words_move(struct session *session, const char *move) {
     const meadow_room *room = session->room;
     bool between_rooms = session->expected_room[0];
-    bool between_games = room && session->results_left &&
+    bool between_games = room && session->series.results_left &&
                          meadow_room_phase(room) == MEADOW_PHASE_OVER &&
                          meadow_room_my_seat(room) != MEADOW_NOBODY;
     if (!room && !between_rooms)

@@ -29,7 +29,8 @@ def do(client, line, kind=None):
 def finish_a_rated_game(world, server):
     north, south = lobby(world, server, "north"), lobby(world, server, "south")
     do(north, "challenge south graze --clock 5+3")
-    south.expect("challenge", game="graze", clock="5+3", rated=True, **{"from": "north"})
+    south.expect("challenge", game="graze", clock={"base_ms": 300000, "increment_ms": 3000},
+                 rated=True, **{"from": "north"})
     do(south, "accept")
     north.expect("your_turn")
     do(north, "0b")
@@ -73,7 +74,7 @@ def test_a_rated_game_shows_in_profile_history_and_leaderboard(world, server):
     news = south.expect("rating", name="south")
     standing, = do(north, "profile south", "standing")
     assert (standing["rating"], standing["wins"]) == (news["rating"], 1)
-    assert news["rating"] - news["change"] == 1500
+    assert news["rating"] - news["rating_change"] == 1500
     game, = do(north, "history", "game")
     assert (game["game_id"], game["result"]) == (game_id, {"winner": "south", "reason": "resigned"})
     assert [row["name"] for row in do(north, "leaderboard graze", "standing")] == ["south", "north"]
@@ -96,7 +97,7 @@ def test_lists_come_in_pages(world, server):
         result = world.run(server, "south", "--json", "rooms", *flags)
         return [json.loads(line) for line in result.stdout.splitlines()]
     *first, more = rooms("--limit", 3)
-    assert first + rooms("--after", more["after"]) == rooms() == rooms("--limit", 2, "--all")
+    assert first + rooms("--cursor", more["next"]) == rooms() == rooms("--limit", 2, "--all")
     assert len(rooms()) == 5
 
 

@@ -1,0 +1,28 @@
+/* The challenges that have come and are not yet answered. */
+#ifndef MEADOW_CHALLENGES_H
+#define MEADOW_CHALLENGES_H
+
+#include "meadow.h"
+#include "text.h"
+
+enum { CHALLENGES_MAX = 8, ROOM_NAME_SIZE = 64 };
+
+struct session;
+
+struct challenge {
+    char from[TEXT_NAME_SIZE], room[ROOM_NAME_SIZE], terms[80];
+};
+
+/* Starts zeroed. */
+struct challenges {
+    struct challenge list[CHALLENGES_MAX]; /* Oldest first, and the oldest makes way. */
+    size_t count;
+};
+
+/* Keeps the challenge, and tells the user. */
+void challenges_take(struct session *session, const meadow_event *event);
+/* The newest from that player, or from anyone if `from` is NULL. NULL if there is none. */
+const struct challenge *challenges_find(const struct challenges *challenges, const char *from);
+void challenges_drop(struct challenges *challenges, const char *room);
+
+#endif

@@ -1,0 +1,15 @@
+/* The steps in the life of the line in hand, which session.c lends to session_events.c. */
+#ifndef MEADOW_SESSION_LINE_H
+#define MEADOW_SESSION_LINE_H
+
+#include "session.h"
+
+/* Each runs the command from its start, and may do so again once what it waited for has come. */
+void session_run_line(struct session *session);
+void session_run_opening(struct session *session);
+/* Answers with success, unless the command has refused or awaits something. */
+void session_settle(struct session *session);
+/* `code` is NULL for success. */
+void session_answer(struct session *session, const char *code, const char *text);
+
+#endif
