@@ -176,7 +176,7 @@ static void give_game(struct call *call) {
     else if (call->op->outcome == OUTCOME_DAMAGED)
         call_refuse(call, "damaged", "That game's record is damaged. Tell the server's operator.");
     else
-        call_refuse(call, "no_such_game",
+        call_refuse(call, "no_such_record",
                     "No finished game has that id. Check it, or wait for the game to end.");
 }
 

@@ -16,8 +16,9 @@ static unsigned status_of(const char *code) {
     static const struct {
         const char *code;
         unsigned status;
-    } statuses[] = {{"no_such_room", 404}, {"no_such_game", 404}, {"bad_name", 404},
-                    {"bad_cursor", 400},   {"too_large", 400},    {"damaged", 500}};
+    } statuses[] = {{"no_such_room", 404}, {"no_such_game", 404}, {"no_such_record", 404},
+                    {"bad_name", 404},     {"bad_cursor", 400},   {"too_large", 400},
+                    {"damaged", 500}};
     for (size_t i = 0; i < COUNT_OF(statuses); i++)
         if (strcmp(code, statuses[i].code) == 0) return statuses[i].status;
     return MHD_HTTP_SERVICE_UNAVAILABLE;

@@ -78,7 +78,7 @@ def test_a_private_room_opens_only_to_its_invite(world, server):
     take_turns((north, south), X_WINS)
     stranger = Peer(server.port, "east", stranger.key)
     assert not stranger.ask("list_games", name="north").games.games
-    assert stranger.refusal("get_game", game_id=state["game_id"]) == "no_such_game"
+    assert stranger.refusal("get_game", game_id=state["game_id"]) == "no_such_record"
     assert stranger.ask("get_game", game_id=state["game_id"], secret=secret).game.room == room
 
 

@@ -65,7 +65,7 @@ def test_a_finished_game_has_json_a_record_and_a_place_on_the_leaderboard(world,
 def test_errors_have_a_status_and_a_body(site):
     for path, status, code in [
             ("/api/nothing", 404, "not_found"), ("/api/games/", 404, "not_found"),
-            ("/api/games/nope", 404, "no_such_game"), ("/api/games/a/b", 404, "not_found"),
+            ("/api/games/nope", 404, "no_such_record"), ("/api/games/a/b", 404, "not_found"),
             ("/api/leaderboard/chess", 404, "no_such_game"),
             ("/api/leaderboard/%ff%1b%0a", 404, "no_such_game"),
             ("/api/leaderboard/graze%00x", 404, "no_such_game"),

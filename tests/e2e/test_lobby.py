@@ -131,7 +131,7 @@ def test_every_list_comes_in_pages_with_nothing_missed_or_repeated(server):
     assert len({who.name for who in every_page(north, "list_online", "online", "players")}) == 8
     assert north.refusal("list_rooms", page={"cursor": "x"}) == "bad_cursor"
     assert north.refusal("list_games", name="nobody") == "no_such_player"
-    assert north.refusal("get_game", game_id="nothing") == "no_such_game"
+    assert north.refusal("get_game", game_id="nothing") == "no_such_record"
 
 
 def test_a_page_holds_at_most_100(world):
