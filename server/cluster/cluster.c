@@ -125,7 +125,7 @@ struct cluster *cluster_start(struct engine *engine, const struct cluster_settin
         .lease_ms = settings->lease_ms,
         .neighbours = {cluster, find_lobby, travellers_locate, travellers_room, forward,
                        travellers_note, visitors_follow, visitors_unfollow, visitors_broadcast,
-                       share_rating},
+                       share_rating, visitors_overdue_ms},
         .hook = {before_flush, after_flush, cluster},
         .tick.data = cluster,
     };

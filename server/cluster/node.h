@@ -101,6 +101,7 @@ void visitors_follow(void *context, struct session *session, uint64_t room_id, c
                      bool spectator);
 void visitors_unfollow(void *context, struct session *session, uint64_t room_id, bool spectator);
 void visitors_broadcast(void *context, uint64_t room_id, struct bytes event);
+uint64_t visitors_overdue_ms(const struct session *session);
 /* Makes the calls into the core that its own callbacks could not. */
 void visitors_settle(struct cluster *cluster);
 void visitors_lose(struct node *node);

@@ -210,6 +210,14 @@ void visitors_broadcast(void *context, uint64_t room_id, struct bytes event) {
         if (find_tap(cluster->nodes[i], room_id)) node_send(cluster->nodes[i], &item);
 }
 
+uint64_t visitors_overdue_ms(const struct session *session) {
+    const struct visitor *visitor = session->outlet.link;
+    if (!visitor) return 0;
+    const struct cluster *cluster = visitor->node->cluster;
+    uint64_t unheard_ms = cluster_now_ms(cluster) - visitor->node->heard_ms;
+    return unheard_ms > uv_timer_get_repeat(&cluster->tick) * 5 / 4 ? unheard_ms : 0;
+}
+
 void visitors_settle(struct cluster *cluster) {
     for (struct visitor *visitor; (visitor = cluster->visitors_due);) {
         DL_DELETE(cluster->visitors_due, visitor);

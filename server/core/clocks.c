@@ -59,6 +59,19 @@ void clocks_note_presence(struct core *core, struct room *room, const struct sea
     }
 }
 
+void clocks_hold(struct core *core, struct room *room) {
+    if (!is_timed_play(room) || room->clocks_wait) return;
+    room->clocks_wait = true;
+    room->held_since_ms = core->play_ms;
+}
+
+void clocks_note_takeover(struct core *core, struct room *room, const struct seat *seat) {
+    const struct session *old = seat->member->session;
+    if (!old->outlet.visitor || seat != room_turn(room)) return;
+    room->turn_started_ms =
+        earlier(core->play_ms, room->turn_started_ms + core->neighbours->overdue_ms(old));
+}
+
 static uint64_t pass_due_ms(const struct core *core, const struct room *room) {
     const struct seat *holder = room_turn(room);
     if (!holder) return CORE_NEVER;
@@ -85,8 +98,8 @@ uint64_t clocks_due_ms(const struct core *core, const struct room *room) {
     if (!is_timed_play(room)) return CORE_NEVER;
     uint64_t forfeit_ms = earlier(forfeit_due_ms(core, room, 0), forfeit_due_ms(core, room, 1));
     if (room->clocks_wait)
-        forfeit_ms =
-            earlier(forfeit_ms, later(room->loaded_ms, core->excused_ms) + core->settings->away_ms);
+        forfeit_ms = earlier(forfeit_ms, later(room->held_since_ms, core->excused_ms) +
+                                             core->settings->away_ms);
     return earlier(flag_due_ms(core, room), forfeit_ms);
 }
 

@@ -36,7 +36,7 @@ struct core *core_create(const struct core_settings *settings, struct core_host 
     core->sweep_due_ms = now_ms;
     core->pairing_due_ms = CORE_NEVER;
     moderation_load_bans(core);
-    rooms_wake_stored(core);
+    core_wake_rooms(core);
     return core;
 }
 

@@ -58,18 +58,10 @@ void core_set_rating(struct core *core, const char *name, const struct game *gam
 }
 
 void core_excuse(struct core *core, struct session *session) {
-    for (struct member *member = session->members; member; member = member->next_of_session) {
-        struct room *room = member->room;
-        if (member->reader.spectator || !clock_is_running(room)) continue;
-        room->clocks_wait = true;
-        room->loaded_ms = core->play_ms;
-    }
+    for (struct member *member = session->members; member; member = member->next_of_session)
+        if (!member->reader.spectator) clocks_hold(core, member->room);
 }
 
 void core_excuse_absences(struct core *core) {
     core->excused_ms = core->play_ms;
-}
-
-void core_wake_rooms(struct core *core) {
-    rooms_wake_stored(core);
 }

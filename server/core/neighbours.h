@@ -30,6 +30,8 @@ struct neighbours {
     void (*unfollow)(void *context, struct session *visitor, uint64_t room_id, bool spectator);
     void (*broadcast)(void *context, uint64_t room_id, struct bytes event);
     void (*rated)(void *context, const char *name, const struct game *game, uint16_t rating);
+    /* How long the visitor's node has been unheard, if it has missed a heartbeat. Else 0. */
+    uint64_t (*overdue_ms)(const struct session *visitor);
 };
 
 void core_set_neighbours(struct core *core, const struct neighbours *neighbours);

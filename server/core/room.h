@@ -66,7 +66,7 @@ struct room {
     uint8_t turn; /* A seat. It keeps its place while no one may move. */
     int8_t winner;
     bool seeking, seats_changed, thinking, refused;
-    bool clocks_wait; /* For the players to come back after a restart. */
+    bool clocks_wait; /* For the players to come back after a fault that was not theirs. */
     enum room_status status;
     Meadow__Phase phase;
     const char *reason; /* Of the result. */
@@ -80,7 +80,7 @@ struct room {
     uint32_t *ply_clocks_ms; /* NULL if untimed. */
 
     uint32_t clocks_ms[2]; /* By player, as of the start of the turn. */
-    uint64_t loaded_ms, turn_started_ms, idle_since_ms, audience_due_ms;
+    uint64_t held_since_ms, turn_started_ms, idle_since_ms, audience_due_ms;
     struct deadline deadline;
 
     struct stream stream;
@@ -173,7 +173,14 @@ bool room_is_awake(const struct room *room);
 uint64_t clocks_due_ms(const struct core *core, const struct room *room);
 /* Makes that change if it is due. */
 void clocks_expire(struct core *core, struct room *room);
-/* Call when a seat's member has come or gone, before publishing. */
+/* Puts the clocks back to the last move, until both players are present or they have had time to
+ * be.
+ */
+void clocks_hold(struct core *core, struct room *room);
+/* Call before a seat is taken from its member. A player can be back before anyone knows that their
+ * node has died, and is given back the time since it fell silent. */
+void clocks_note_takeover(struct core *core, struct room *room, const struct seat *seat);
+/* Call when an empty seat's player has come, before publishing. */
 void clocks_note_presence(struct core *core, struct room *room, const struct seat *seat);
 
 /* rooms.c: the table of rooms in memory. */
@@ -188,7 +195,6 @@ void rooms_create(struct core *core, struct room *room, struct session *creator)
 void rooms_close(struct core *core, struct room *room, const char *code, const char *message);
 /* Takes a room out of memory without saving it, and hangs up on its members. */
 void rooms_drop(struct core *core, struct room *room);
-void rooms_wake_stored(struct core *core);
 void rooms_expire_stored(struct core *core);
 void rooms_run_deadlines(struct core *core);
 /* Sends everyone the State. */

@@ -47,7 +47,7 @@ static enum arrival take_in(struct core *core, struct room *room, const struct o
         room->clocks_wait = room->phase == MEADOW__PHASE__PHASE_PLAYING;
     }
     room->epoch = op->room.row.epoch;
-    room->loaded_ms = room->turn_started_ms = room->idle_since_ms = core->play_ms;
+    room->held_since_ms = room->turn_started_ms = room->idle_since_ms = core->play_ms;
     for (size_t i = 0; i < room->seat_count; i++) room->seats[i].away_since_ms = core->play_ms;
     room->status = ROOM_READY;
     return created ? ARRIVAL_CREATED : ARRIVAL_LOADED;
@@ -120,7 +120,7 @@ static void load_listed(struct core *core, struct op *op) {
     next->done = load_listed;
 }
 
-void rooms_wake_stored(struct core *core) {
+void core_wake_rooms(struct core *core) {
     batch_add(&core->gathering->batch, OP_AWAKE_ROOMS)->done = load_listed;
 }
 

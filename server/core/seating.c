@@ -58,9 +58,11 @@ struct member *member_enter(struct core *core, struct session *session, struct r
     if (member && (!seat || seat->member == member)) return member;
     if (member) member_expel(core, member, NULL, NULL, NULL);
     bool takes_over = seat && seat->member;
-    if (takes_over)
+    if (takes_over) {
+        clocks_note_takeover(core, room, seat);
         member_expel(core, seat->member, "seat_taken",
                      "You joined this room from somewhere else, and your seat went there.", NULL);
+    }
 
     member = allocate(sizeof *member);
     member->session = session;
