@@ -4,7 +4,7 @@
 
 int64_t table_find_account(struct work *work, const char *skeleton) {
     SQL_RUN(work->sql, "SELECT id FROM accounts WHERE skeleton = ?1", sql_text(skeleton));
-    return sql_row(work->sql) ? sql_get_int(work->sql, 0) : 0;
+    return sql_next_int(work->sql);
 }
 
 void table_lock_accounts(struct work *work, int64_t one, int64_t other) {
@@ -38,19 +38,26 @@ static void read_ratings(struct sql *sql, struct op_login *login) {
     }
 }
 
+/* Every client of a lost node signs in at once, so this asks only for what the account has. */
 void table_sign_in(struct work *work, struct op *op) {
     struct op_login *login = &op->login;
     struct sql *sql = work->sql;
-    SQL_RUN(sql, "SELECT id, name, bot FROM keys JOIN accounts ON id = account WHERE key = ?1",
+    SQL_RUN(sql,
+            "SELECT id, name, bot, EXISTS (SELECT 1 FROM standings WHERE account = id),"
+            " EXISTS (SELECT 1 FROM sanctions WHERE account = id),"
+            " EXISTS (SELECT 1 FROM blocks WHERE blocker = id)"
+            " FROM keys JOIN accounts ON id = account WHERE key = ?1",
             sql_blob(login->key, sizeof login->key));
     op->outcome = sql_row(sql) ? OUTCOME_OK : OUTCOME_MISSING;
     if (op->outcome != OUTCOME_OK) return;
     login->account = sql_get_int(sql, 0);
     login->name = sql_copy_text(sql, 1, work->arena);
     login->bot = sql_get_int(sql, 2);
-    read_ratings(sql, login);
-    table_read_sanctions(work, login);
-    read_blocked(work, login->account, &login->blocked);
+    bool has_played = sql_get_int(sql, 3), is_sanctioned = sql_get_int(sql, 4),
+         has_blocked = sql_get_int(sql, 5);
+    if (has_played) read_ratings(sql, login);
+    if (is_sanctioned) table_read_sanctions(work, login);
+    if (has_blocked) read_blocked(work, login->account, &login->blocked);
 }
 
 static void add_key(struct work *work, const struct op_login *login) {
@@ -91,7 +98,7 @@ void table_sign_up(struct work *work, struct op *op) {
 
 static int64_t count_keys(struct sql *sql, int64_t account) {
     SQL_RUN(sql, "SELECT count(*) FROM keys WHERE account = ?1", sql_int(account));
-    return sql_row(sql) ? sql_get_int(sql, 0) : 0;
+    return sql_next_int(sql);
 }
 
 void table_link_key(struct work *work, struct op *op) {

@@ -144,10 +144,8 @@ static void find_room(struct work *work, struct op_admin *admin) {
 /* Closing the room in memory has deleted it, unless it was too damaged to load. Another node's
  * room is for that node to close, once it has the order. */
 static void delete_room(struct work *work, uint64_t id) {
-    SQL_RUN(work->sql,
-            "DELETE FROM rooms WHERE id = ?1"
-            " AND owner NOT IN (SELECT id FROM nodes WHERE id <> ?2)",
-            sql_id(id), sql_int(work->lease->node));
+    SQL_RUN(work->sql, "DELETE FROM rooms WHERE id = ?1 AND " NOT_HELD_ELSEWHERE("?2"), sql_id(id),
+            sql_int(work->lease->node));
     if (sql_changes(work->sql)) SQL_RUN(work->sql, "DELETE FROM seats WHERE room = ?1", sql_id(id));
 }
 

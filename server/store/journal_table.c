@@ -38,20 +38,16 @@ static int by_room_then_age(const void *left, const void *right) {
     return a->offset < b->offset ? -1 : a->offset > b->offset;
 }
 
-/* A new game starts with a checkpoint, so only the entries of a room's latest game can matter. */
+/* A new game starts with a checkpoint, so only the entries of a room's latest game can matter.
+ * This reads nothing back, so PostgreSQL takes many rooms in each round trip. */
 static void extend_tail(struct sql *sql, uint32_t node, const uint8_t *entries,
                         const struct place *places, size_t count) {
-    SQL_RUN(sql, "SELECT tail FROM rooms WHERE id = ?1 AND owner = ?2", sql_id(places->room_id),
-            sql_int(node));
-    if (!sql_row(sql)) return;
     struct buffer tail = {0};
-    struct bytes stored = sql_get_blob(sql, 0);
-    buffer_append(&tail, stored.data, stored.size);
     for (size_t i = 0; i < count; i++)
         if (places[i].game_id == places[count - 1].game_id)
             buffer_append(&tail, entries + places[i].offset, JOURNAL_ENTRY_BYTES);
-    SQL_RUN(sql, "UPDATE rooms SET tail = ?2 WHERE id = ?1", sql_id(places->room_id),
-            sql_blob(tail.data, tail.size));
+    SQL_RUN(sql, "UPDATE rooms SET tail = byteacat(tail, ?3) WHERE id = ?1 AND owner = ?2",
+            sql_id(places->room_id), sql_int(node), sql_blob(tail.data, tail.size));
     buffer_free(&tail);
 }
 

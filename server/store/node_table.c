@@ -9,6 +9,8 @@
 
 /* An order holds a name, which may be one that was erased, so it is not kept for long. */
 enum { ORDER_KEPT_S = 3600, MAX_ORDERS_PER_MEETING = 256 };
+/* How long a node can be cut off and still learn what became of its last commit. */
+enum { DEPARTURE_KEPT_S = 30 * 86400 };
 
 bool table_share_key(struct sql *sql, uint8_t secret[BATCH_KEY_BYTES]) {
     sql_run(sql, "LOCK TABLE identity");
@@ -76,14 +78,29 @@ bool table_renew_lease(struct sql *sql, struct lease *lease) {
     return true;
 }
 
-/* The lock waits out the old connection's transaction, should that still be open. */
+/* The lock waits out the old connection's transaction, or the node's removal, should either still
+ * be open. */
 bool table_holds_last_batch(struct sql *sql, const struct lease *lease) {
     SQL_RUN(sql, "SELECT batches FROM nodes WHERE id = ?1 FOR UPDATE", sql_int(lease->node));
-    return sql_row(sql) && sql_get_int(sql, 0) == lease->batches;
+    if (sql_row(sql)) return sql_get_int(sql, 0) == lease->batches;
+    SQL_RUN(sql, "SELECT batches FROM departed_nodes WHERE id = ?1", sql_int(lease->node));
+    if (sql_row(sql)) return sql_get_int(sql, 0) == lease->batches;
+    if (sql->status == STORE_OK)
+        sql_fail(sql, STORE_FATAL, "the database has no record of node %u, or of its last commit",
+                 lease->node);
+    return false;
 }
 
 void table_remove_node(struct sql *sql, uint32_t node) {
-    SQL_RUN(sql, "DELETE FROM nodes WHERE id = ?1", sql_int(node));
+    SQL_RUN(sql,
+            "DELETE FROM departed_nodes WHERE id IN (SELECT id FROM departed_nodes"
+            " WHERE departed_ms < " NOW_MS " - ?1 * 1000 FOR UPDATE SKIP LOCKED)",
+            sql_int(DEPARTURE_KEPT_S));
+    SQL_RUN(sql,
+            "WITH gone AS (DELETE FROM nodes WHERE id = ?1 RETURNING id, batches)"
+            " INSERT INTO departed_nodes (id, batches, departed_ms)"
+            " SELECT id, batches, " NOW_MS " FROM gone",
+            sql_int(node));
     if (sql_changes(sql)) table_fold_journal(sql, node);
 }
 
@@ -96,7 +113,7 @@ static uint32_t find_expired(struct work *work) {
             " AND (SELECT renewed_ms - steady_since_ms FROM nodes WHERE id = ?1) >= ?2"
             " LIMIT 1 FOR UPDATE SKIP LOCKED",
             sql_int(work->lease->node), sql_int(work->lease->length_ms / 2));
-    return sql_row(work->sql) ? (uint32_t)sql_get_int(work->sql, 0) : 0;
+    return (uint32_t)sql_next_int(work->sql);
 }
 
 /* A node that froze halfway through sending a transaction is not idle, so no time-out frees its

@@ -16,15 +16,17 @@ enum {
     MAX_STATEMENTS = 128,
     MAX_PARAMETERS = 24,
     MAX_UNREAD_RESULTS = 256,
-    SILENCE_MS = 30000,
     BINARY = 1,
 };
+/* How long the server may be silent. */
+enum { HURRIED_S = 1, CONNECTING_S = 5, WORKING_S = 30, UPGRADING_S = 3600 };
 enum { OID_BYTEA = 17, OID_INT8 = 20, OID_TEXT = 25, OID_FLOAT8 = 701 };
 
 struct postgres {
     struct sql sql;
     char *uri;
     uint32_t lease_ms;
+    int patience_s;
     PGconn *connection;
     size_t unread;
     PGresult *result; /* Of the last statement, once it has been read. */
@@ -61,13 +63,14 @@ static bool check_result(struct postgres *self, const PGresult *result) {
 }
 
 static bool await_result(struct postgres *self) {
+    int patience_s = self->sql.hurried ? HURRIED_S : self->patience_s;
     for (;;) {
         int unsent = PQflush(self->connection);
         if (!check(self, unsent >= 0)) return false;
         if (!unsent && !PQisBusy(self->connection)) return true;
         struct pollfd socket = {PQsocket(self->connection), unsent ? POLLIN | POLLOUT : POLLIN, 0};
-        if (poll(&socket, 1, SILENCE_MS) == 0) {
-            fail(self, STORE_RETRY, "no answer for 30 seconds");
+        if (poll(&socket, 1, patience_s * 1000) == 0) {
+            sql_fail(&self->sql, STORE_RETRY, "PostgreSQL: no answer for %d seconds", patience_s);
             return false;
         }
         if (!check(self, PQconsumeInput(self->connection))) return false;
@@ -171,10 +174,21 @@ static void ignore_notice(void *context, const char *message) {
     (void)context, (void)message;
 }
 
-static bool execute(struct postgres *self, const char *script) {
-    PQclear(self->result);
-    self->result = PQexec(self->connection, script);
-    return check_result(self, self->result);
+/* Runs statements that each end with a semicolon, for a pipeline takes only one at a time. */
+static bool execute(struct postgres *self, const char *script, int patience_s) {
+    for (const char *stop; self->sql.status == STORE_OK && (stop = strchr(script, ';'));
+         script = stop + 1) {
+        size_t length = (size_t)(stop - script);
+        char *statement = memcpy(allocate(length + 1), script, length);
+        self->unread++;
+        check(self,
+              PQsendQueryParams(self->connection, statement, 0, NULL, NULL, NULL, NULL, BINARY));
+        free(statement);
+    }
+    self->patience_s = patience_s;
+    bool done = self->sql.status == STORE_OK && read_results(self);
+    self->patience_s = WORKING_S;
+    return done;
 }
 
 /* The time-outs keep a frozen node from holding locks for longer than its lease. */
@@ -184,23 +198,22 @@ static bool connect_to_server(struct postgres *self) {
     self->connection = PQconnectdbParams(keys, values, true);
     if (!check(self, PQstatus(self->connection) == CONNECTION_OK)) return false;
     PQsetNoticeProcessor(self->connection, ignore_notice, NULL);
+    if (!check(self,
+               PQenterPipelineMode(self->connection) && !PQsetnonblocking(self->connection, 1)))
+        return false;
     char script[512];
     snprintf(script, sizeof script,
              "SET lock_timeout = %u; SET idle_in_transaction_session_timeout = %u;"
              "SET default_transaction_isolation = 'read committed';"
              "SELECT set_config('synchronous_commit', 'on', false)"
-             " WHERE current_setting('synchronous_commit') = 'off'",
+             " WHERE current_setting('synchronous_commit') = 'off';",
              self->lease_ms, self->lease_ms * 3 / 4);
-    return execute(self, script);
+    return execute(self, script, CONNECTING_S);
 }
 
 static void begin(struct sql *sql) {
     struct postgres *self = (struct postgres *)sql;
-    if (!self->connection && !connect_to_server(self)) return;
-    if (PQpipelineStatus(self->connection) == PQ_PIPELINE_OFF)
-        check(self,
-              PQenterPipelineMode(self->connection) && !PQsetnonblocking(self->connection, 1));
-    sql_run(sql, "BEGIN");
+    if (self->connection || connect_to_server(self)) sql_run(sql, "BEGIN");
 }
 
 static void end(struct sql *sql) {
@@ -219,28 +232,27 @@ static void close_database(struct sql *sql) {
     free(self);
 }
 
-static const struct sql_driver driver = {run,   next_row, column,         changes,
-                                         begin, end,      close_database, NULL};
-
-/* The lock makes nodes that start together take turns, so that only the first makes the tables. */
-static void migrate(struct postgres *self) {
-    char stamp[64];
-    snprintf(stamp, sizeof stamp, "INSERT INTO meadow_schema VALUES (%d)", SCHEMA_VERSION);
-    if (!execute(self, "BEGIN; SET LOCAL lock_timeout = '60s';"
-                       "SET LOCAL idle_in_transaction_session_timeout = '60s';"
-                       "SELECT pg_advisory_xact_lock(1296384324);"
-                       "CREATE TABLE IF NOT EXISTS meadow_schema (version BIGINT NOT NULL);"
-                       "SELECT version FROM meadow_schema"))
-        return;
-    long version = PQntuples(self->result) ? strtol(PQgetvalue(self->result, 0, 0), NULL, 10) : 0;
-    if (version > SCHEMA_VERSION)
-        sql_fail(&self->sql, STORE_FATAL, SCHEMA_TOO_NEW, (long long)version, SCHEMA_VERSION);
-    else if (version || (execute(self, SCHEMA("BIGINT GENERATED BY DEFAULT AS IDENTITY PRIMARY KEY",
-                                              "BIGINT PRIMARY KEY", "BYTEA", "")) &&
-                         execute(self, "CREATE TABLE identity (secret BYTEA NOT NULL)") &&
-                         execute(self, stamp)))
-        execute(self, "COMMIT");
+/* The lock makes nodes that start together take turns, so that only the first runs the steps. */
+static int64_t read_version(struct sql *sql) {
+    execute((struct postgres *)sql,
+            "SET LOCAL lock_timeout = '25s'; SET LOCAL idle_in_transaction_session_timeout = '20s';"
+            "SELECT pg_advisory_xact_lock(1296384324);"
+            "CREATE TABLE IF NOT EXISTS meadow_schema (version BIGINT NOT NULL);",
+            WORKING_S);
+    sql_run(sql, "SELECT version FROM meadow_schema");
+    return sql_next_int(sql);
 }
+
+/* A step that indexes a large table is silent for as long as that takes. */
+static void upgrade(struct sql *sql, const char *script, int64_t version) {
+    execute((struct postgres *)sql, script, version > 1 ? UPGRADING_S : WORKING_S);
+    sql_run(sql, "DELETE FROM meadow_schema");
+    SQL_RUN(sql, "INSERT INTO meadow_schema (version) VALUES (?1)", sql_int(version));
+}
+
+static const struct sql_driver driver = {SQL_POSTGRES, run, next_row,     column,  changes,
+                                         begin,        end, read_version, upgrade, close_database,
+                                         NULL};
 
 /* libpq's own message for a malformed URI would quote it, password and all. */
 static bool check_uri(struct postgres *self) {
@@ -257,7 +269,7 @@ struct store *store_open_postgres(const char *uri, uint32_t lease_ms,
     self->sql.driver = &driver;
     self->uri = memcpy(allocate(strlen(uri) + 1), uri, strlen(uri) + 1);
     self->lease_ms = lease_ms;
-    if (check_uri(self) && connect_to_server(self)) migrate(self);
+    if (check_uri(self)) schema_upgrade(&self->sql, &schema_current);
     if (self->sql.status != STORE_OK) {
         memcpy(problem, self->sql.problem, STORE_PROBLEM_SIZE);
         close_database(&self->sql);

@@ -12,43 +12,6 @@ struct room_row table_read_room(struct work *work) {
                              .active_s = sql_get_int(sql, 5)};
 }
 
-/* The node that should take a room that no one holds, or 0 for this one. */
-static uint32_t find_taker(struct work *work, bool in_lobby) {
-    const struct lease *lease = work->lease;
-    if (!lease->node || (lease->linked && !in_lobby)) return 0;
-    SQL_RUN(work->sql, "SELECT id FROM nodes WHERE linked >= ?1 ORDER BY id LIMIT 1",
-            sql_int(!in_lobby));
-    uint32_t taker = sql_row(work->sql) ? (uint32_t)sql_get_int(work->sql, 0) : 0;
-    return taker == lease->node ? 0 : taker;
-}
-
-/* False if another node changed the room between the look and the claim. */
-static bool try_to_load(struct work *work, struct op *op) {
-    struct sql *sql = work->sql;
-    struct op_room *room = &op->room;
-    SQL_RUN(sql,
-            "SELECT id, epoch, in_lobby, coalesce((SELECT id FROM nodes WHERE id = owner), 0)"
-            " FROM rooms WHERE key = ?1",
-            sql_text(room->row.key));
-    op->outcome = OUTCOME_MISSING;
-    if (!sql_row(sql)) return true;
-    int64_t id = sql_get_int(sql, 0), epoch = sql_get_int(sql, 1), holder = sql_get_int(sql, 3);
-    room->owner = holder ? (uint32_t)holder : find_taker(work, sql_get_int(sql, 2));
-    op->outcome = room->owner && room->owner != work->lease->node ? OUTCOME_ELSEWHERE : OUTCOME_OK;
-    if (op->outcome != OUTCOME_OK) return true;
-    SQL_RUN(sql,
-            "UPDATE rooms SET epoch = epoch + 1, owner = ?3 WHERE id = ?1 AND epoch = ?2"
-            " RETURNING " ROW_COLUMNS,
-            sql_int(id), sql_int(epoch), sql_int(work->lease->node));
-    if (!sql_row(sql)) return false;
-    room->row = table_read_room(work);
-    return true;
-}
-
-void table_load_room(struct work *work, struct op *op) {
-    while (!try_to_load(work, op)) continue;
-}
-
 static void clear_seats(struct sql *sql, uint64_t room_id) {
     SQL_RUN(sql, "DELETE FROM seats WHERE room = ?1", sql_id(room_id));
 }
@@ -93,7 +56,7 @@ void table_create_room(struct work *work, struct op *op) {
         table_load_room(work, op);
         if (op->outcome == OUTCOME_OK) op->outcome = OUTCOME_TAKEN;
         if (op->outcome != OUTCOME_MISSING) return;
-        room->owner = find_taker(work, room->in_lobby);
+        room->owner = table_find_taker(work, room->in_lobby);
         op->outcome = room->owner                      ? OUTCOME_ELSEWHERE
                       : is_over_quota(work->sql, room) ? OUTCOME_FULL
                                                        : OUTCOME_OK;
@@ -127,11 +90,16 @@ void table_save_room(struct work *work, struct op *op) {
 
 void table_delete_room(struct work *work, struct op *op) {
     const struct room_row *row = &op->room.row;
-    SQL_RUN(work->sql,
-            "DELETE FROM rooms WHERE id = ?1 AND epoch = ?2"
-            " AND (?3 = 0 OR (expires_s > 0 AND expires_s < ?4 AND length(tail) = 0))",
-            sql_id(row->id), sql_id(row->epoch), sql_int(op->room.only_if_expired),
-            sql_int(work->batch->unix_s));
+    if (op->room.only_if_expired)
+        SQL_RUN(
+            work->sql,
+            "DELETE FROM rooms WHERE id = ?1 AND epoch = ?2 AND expires_s > 0 AND expires_s < ?3"
+            " AND length(tail) = 0 AND " NOT_HELD_ELSEWHERE("?4"),
+            sql_id(row->id), sql_id(row->epoch), sql_int(work->batch->unix_s),
+            sql_int(work->lease->node));
+    else
+        SQL_RUN(work->sql, "DELETE FROM rooms WHERE id = ?1 AND epoch = ?2 AND owner = ?3",
+                sql_id(row->id), sql_id(row->epoch), sql_int(work->lease->node));
     if (sql_changes(work->sql)) clear_seats(work->sql, row->id);
 }
 
@@ -157,7 +125,7 @@ void table_awake_rooms(struct work *work, struct op *op) {
 void table_expired_rooms(struct work *work, struct op *op) {
     SQL_RUN(work->sql,
             "SELECT " ROW_COLUMNS " FROM rooms WHERE expires_s > 0 AND expires_s < ?1"
-            " AND owner NOT IN (SELECT id FROM nodes WHERE id <> ?3) LIMIT ?2",
+            " AND " NOT_HELD_ELSEWHERE("?3") " LIMIT ?2",
             sql_int(work->batch->unix_s), sql_int(BATCH_MAX_EXPIRED), sql_int(work->lease->node));
     table_read_rooms(work, &op->listing);
 }

@@ -1,60 +1,24 @@
-/* The tables, as a script for each database. Flags are the integers 0 and 1. */
+/* The tables, as the steps that build them. A database's version is how many steps it has had, so
+ * making a new database and upgrading an old one are the same thing. Private to this folder. */
 #ifndef MEADOW_SCHEMA_H
 #define MEADOW_SCHEMA_H
 
-#define SCHEMA_TOO_NEW "it has schema version %lld, from a newer Meadow; this one knows version %d"
+#include "sql.h"
 
-/* The arguments are the dialect's spellings: a key that the database assigns and never reuses, a
- * key that we give, bytes, and what makes a table live in its primary key's index. */
-#define SCHEMA(SERIAL_KEY, GIVEN_KEY, BYTES, CLUSTERED)                                            \
-    "CREATE TABLE server (boots BIGINT NOT NULL, orders BIGINT NOT NULL);"                         \
-    "INSERT INTO server (boots, orders) VALUES (0, 0);"                                            \
-    "CREATE TABLE orders (number " GIVEN_KEY ", node BIGINT NOT NULL, given_s BIGINT NOT NULL,"    \
-    " command " BYTES " NOT NULL);"                                                                \
-                                                                                                   \
-    "CREATE TABLE nodes (id BIGINT PRIMARY KEY, linked BIGINT NOT NULL, batches BIGINT NOT NULL,"  \
-    " renewed_ms BIGINT NOT NULL, expires_ms BIGINT NOT NULL, steady_since_ms BIGINT NOT NULL);"   \
-                                                                                                   \
-    "CREATE TABLE accounts (id " SERIAL_KEY ", name TEXT NOT NULL,"                                \
-    " skeleton TEXT NOT NULL UNIQUE, bot BIGINT NOT NULL, joined_s BIGINT NOT NULL,"               \
-    " link_code TEXT NOT NULL DEFAULT '', link_expires_s BIGINT NOT NULL DEFAULT 0);"              \
-    "CREATE TABLE keys (key " BYTES " PRIMARY KEY, account BIGINT NOT NULL,"                       \
-    " added_s BIGINT NOT NULL)" CLUSTERED ";"                                                      \
-    "CREATE INDEX keys_by_account ON keys (account);"                                              \
-    "CREATE TABLE blocks (blocker BIGINT NOT NULL, blocked BIGINT NOT NULL,"                       \
-    " PRIMARY KEY (blocker, blocked))" CLUSTERED ";"                                               \
-                                                                                                   \
-    "CREATE TABLE sanctions (account BIGINT NOT NULL, kind TEXT NOT NULL,"                         \
-    " until_s BIGINT NOT NULL, reason TEXT NOT NULL, PRIMARY KEY (account, kind))" CLUSTERED ";"   \
-    "CREATE TABLE address_bans (address " BYTES " NOT NULL, bits BIGINT NOT NULL,"                 \
-    " until_s BIGINT NOT NULL, reason TEXT NOT NULL, PRIMARY KEY (address, bits))" CLUSTERED ";"   \
-    "CREATE TABLE signup_codes (code TEXT PRIMARY KEY, uses BIGINT NOT NULL,"                      \
-    " expires_s BIGINT NOT NULL)" CLUSTERED ";"                                                    \
-                                                                                                   \
-    "CREATE TABLE rooms (id " GIVEN_KEY ", key TEXT NOT NULL UNIQUE, epoch BIGINT NOT NULL,"       \
-    " active_s BIGINT NOT NULL, expires_s BIGINT NOT NULL, creator BIGINT NOT NULL,"               \
-    " unfinished BIGINT NOT NULL, listed BIGINT NOT NULL, awake BIGINT NOT NULL,"                  \
-    " in_lobby BIGINT NOT NULL, owner BIGINT NOT NULL,"                                            \
-    " record " BYTES " NOT NULL, tail " BYTES " NOT NULL);"                                        \
-    "CREATE INDEX rooms_listed ON rooms (active_s, id) WHERE listed = 1;"                          \
-    "CREATE INDEX rooms_expiring ON rooms (expires_s) WHERE expires_s > 0;"                        \
-    "CREATE INDEX rooms_by_creator ON rooms (creator) WHERE unfinished = 1;"                       \
-    "CREATE INDEX rooms_awake ON rooms (awake) WHERE awake = 1;"                                   \
-    "CREATE TABLE seats (room BIGINT NOT NULL, account BIGINT NOT NULL,"                           \
-    " PRIMARY KEY (room, account))" CLUSTERED ";"                                                  \
-    "CREATE INDEX seats_by_account ON seats (account);"                                            \
-    "CREATE TABLE journal (position " GIVEN_KEY ", entries " BYTES " NOT NULL);"                   \
-                                                                                                   \
-    "CREATE TABLE games (id " GIVEN_KEY ", secret " BYTES " NOT NULL,"                             \
-    " record " BYTES " NOT NULL);"                                                                 \
-    "CREATE TABLE played (account BIGINT NOT NULL, game BIGINT NOT NULL,"                          \
-    " public BIGINT NOT NULL, PRIMARY KEY (account, game))" CLUSTERED ";"                          \
-    "CREATE TABLE standings (account BIGINT NOT NULL, game TEXT NOT NULL,"                         \
-    " points BIGINT NOT NULL, rating DOUBLE PRECISION NOT NULL DEFAULT 0,"                         \
-    " deviation DOUBLE PRECISION NOT NULL DEFAULT 0,"                                              \
-    " volatility DOUBLE PRECISION NOT NULL DEFAULT 0, games BIGINT NOT NULL,"                      \
-    " wins BIGINT NOT NULL DEFAULT 0, draws BIGINT NOT NULL DEFAULT 0,"                            \
-    " played_s BIGINT NOT NULL, PRIMARY KEY (account, game))" CLUSTERED ";"                        \
-    "CREATE INDEX standings_ranked ON standings (game, points, account);"
+struct schema_step {
+    /* Each statement ends with a semicolon, and holds no other. */
+    const char *scripts[SQL_DIALECT_COUNT];
+};
+
+struct schema {
+    const struct schema_step *steps;
+    int64_t version;
+};
+
+extern const struct schema schema_current;
+
+/* Runs the steps that the database lacks, all or none. Fails if it is newer than `schema`. */
+void schema_upgrade(struct sql *sql, const struct schema *schema);
+void schema_refuse_newer(struct sql *sql, const struct schema *schema, int64_t version);
 
 #endif

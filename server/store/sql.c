@@ -25,6 +25,17 @@ struct sql_value sql_blob(const void *data, size_t size) {
     return (struct sql_value){SQL_TYPE_BLOB, .bytes = {(uint8_t *)(size ? data : ""), size}};
 }
 
+void sql_begin(struct sql *sql) {
+    sql->status = STORE_OK;
+    sql->commit_unknown = false;
+    sql->driver->begin(sql);
+}
+
+enum store_status sql_end(struct sql *sql) {
+    sql->driver->end(sql);
+    return sql->status;
+}
+
 void sql_run_with(struct sql *sql, const char *text, const struct sql_value *values, size_t count) {
     if (sql->status == STORE_OK) sql->driver->run(sql, text, values, count);
 }
@@ -43,6 +54,10 @@ int64_t sql_changes(struct sql *sql) {
 
 int64_t sql_get_int(struct sql *sql, int column) {
     return sql->driver->column(sql, column, SQL_TYPE_INT).integer;
+}
+
+int64_t sql_next_int(struct sql *sql) {
+    return sql_row(sql) ? sql_get_int(sql, 0) : 0;
 }
 
 double sql_get_real(struct sql *sql, int column) {

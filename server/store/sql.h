@@ -5,6 +5,7 @@
 
 #include "store.h"
 
+enum sql_dialect { SQL_SQLITE, SQL_POSTGRES, SQL_DIALECT_COUNT };
 enum sql_type { SQL_TYPE_INT, SQL_TYPE_REAL, SQL_TYPE_TEXT, SQL_TYPE_BLOB };
 
 struct sql_value {
@@ -19,6 +20,7 @@ struct sql_value {
 struct sql;
 
 struct sql_driver {
+    enum sql_dialect dialect;
     /* `text` is static, so its address can key a cache. Parameters are ?1, ?2 and so on. */
     void (*run)(struct sql *sql, const char *text, const struct sql_value *values, size_t count);
     bool (*next_row)(struct sql *sql);
@@ -27,8 +29,11 @@ struct sql_driver {
     /* How many rows the statement changed. */
     int64_t (*changes)(struct sql *sql);
     void (*begin)(struct sql *sql);
-    /* Commits, or rolls back after an error. */
     void (*end)(struct sql *sql);
+    /* The schema's version, or 0 if there are no tables. It holds until the transaction ends. */
+    int64_t (*version)(struct sql *sql);
+    /* Runs a schema step's script, and records the version that it leads to. */
+    void (*upgrade)(struct sql *sql, const char *script, int64_t version);
     void (*close)(struct sql *sql);
     /* Outside a transaction, rewrites the files so that they hold nothing deleted. May be NULL. */
     bool (*compact)(struct sql *sql, char problem[STORE_PROBLEM_SIZE]);
@@ -38,6 +43,7 @@ struct sql {
     const struct sql_driver *driver;
     enum store_status status;
     bool commit_unknown; /* The last commit failed in a way that may have let it through. */
+    bool hurried;        /* The process is stopping, so a silent server is soon given up. */
     char problem[STORE_PROBLEM_SIZE];
 };
 
@@ -47,6 +53,11 @@ struct sql_value sql_real(double real);
 struct sql_value sql_text(const char *text);
 struct sql_value sql_blob(const void *data, size_t size);
 
+/* Starts a transaction, and forgets any earlier error. */
+void sql_begin(struct sql *sql);
+/* Commits, or rolls back after an error. */
+enum store_status sql_end(struct sql *sql);
+
 void sql_run_with(struct sql *sql, const char *text, const struct sql_value *values, size_t count);
 #define SQL_RUN(sql, text, ...)                                                                    \
     sql_run_with(sql, text, (struct sql_value[]){__VA_ARGS__},                                     \
@@ -54,6 +65,8 @@ void sql_run_with(struct sql *sql, const char *text, const struct sql_value *val
 void sql_run(struct sql *sql, const char *text);
 bool sql_row(struct sql *sql);
 int64_t sql_changes(struct sql *sql);
+/* The first column of the next row, or 0 if there is none. */
+int64_t sql_next_int(struct sql *sql);
 
 int64_t sql_get_int(struct sql *sql, int column);
 double sql_get_real(struct sql *sql, int column);

@@ -139,18 +139,31 @@ static bool compact(struct sql *sql, char problem[STORE_PROBLEM_SIZE]) {
     return code == SQLITE_OK;
 }
 
-static const struct sql_driver driver = {run,   next_row, column,         changes,
-                                         begin, end,      close_database, compact};
-
 static int64_t ask(struct sql *sql, const char *question) {
     sql_run(sql, question);
-    return sql_row(sql) ? sql_get_int(sql, 0) : 0;
+    return sql_next_int(sql);
 }
 
 static void execute(struct sqlite *self, const char *script) {
     finish_open(self);
     if (self->sql.status == STORE_OK) check(self, sqlite3_exec(self->db, script, NULL, NULL, NULL));
 }
+
+static int64_t read_version(struct sql *sql) {
+    return ask(sql, "PRAGMA user_version");
+}
+
+static void upgrade(struct sql *sql, const char *script, int64_t version) {
+    char stamp[128];
+    snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %lld",
+             APPLICATION_ID, (long long)version);
+    execute((struct sqlite *)sql, script);
+    execute((struct sqlite *)sql, stamp);
+}
+
+static const struct sql_driver driver = {SQL_SQLITE, run, next_row,     column,  changes,
+                                         begin,      end, read_version, upgrade, close_database,
+                                         compact};
 
 static void check_pages(struct sql *sql) {
     if (ask(sql, "PRAGMA page_count") > MAX_FULLY_CHECKED_PAGES) {
@@ -168,33 +181,37 @@ static void check_pages(struct sql *sql) {
 
 /* Only reads. Returns whether the database is empty. */
 static bool inspect(struct sql *sql) {
-    int64_t application = ask(sql, "PRAGMA application_id"),
-            version = ask(sql, "PRAGMA user_version");
+    int64_t application = ask(sql, "PRAGMA application_id"), version = read_version(sql);
     if (!application && !version && !ask(sql, "SELECT count(*) FROM sqlite_master")) return true;
     if (application != APPLICATION_ID || version < 1)
         sql_fail(sql, STORE_FATAL, "it is not a Meadow database");
-    else if (version > SCHEMA_VERSION)
-        sql_fail(sql, STORE_FATAL, SCHEMA_TOO_NEW, (long long)version, SCHEMA_VERSION);
+    schema_refuse_newer(sql, &schema_current, version);
     return false;
 }
 
-static void create_tables(struct sqlite *self) {
-    char stamp[128];
-    snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT",
-             APPLICATION_ID, SCHEMA_VERSION);
-    execute(self, "BEGIN;" SCHEMA("INTEGER PRIMARY KEY AUTOINCREMENT", "INTEGER PRIMARY KEY",
-                                  "BLOB", " WITHOUT ROWID"));
-    execute(self, stamp);
+/* Named after PostgreSQL's. SQLite's own `||` is for text, and is undefined on zero bytes. */
+static void byteacat(sqlite3_context *call, int count, sqlite3_value **values) {
+    struct buffer joined = {0};
+    for (int i = 0; i < count; i++) {
+        const void *data = sqlite3_value_blob(values[i]);
+        buffer_append(&joined, data, (size_t)sqlite3_value_bytes(values[i]));
+    }
+    sqlite3_result_blob64(call, joined.size ? (char *)joined.data : "", joined.size,
+                          SQLITE_TRANSIENT);
+    buffer_free(&joined);
 }
 
 static void prepare_to_write(struct sqlite *self) {
-    bool empty = inspect(&self->sql);
+    inspect(&self->sql);
     check_pages(&self->sql);
     /* NORMAL could lose commits at a power cut. Zeroing freed pages would write each move twice. */
     execute(self, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
                   "PRAGMA secure_delete = FAST;"
                   "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 67108864");
-    if (empty) create_tables(self);
+    if (self->sql.status != STORE_OK) return;
+    check(self, sqlite3_create_function(self->db, "byteacat", 2, SQLITE_UTF8 | SQLITE_DETERMINISTIC,
+                                        NULL, byteacat, NULL, NULL));
+    if (self->sql.status == STORE_OK) schema_upgrade(&self->sql, &schema_current);
     /* After a failed sync, the log may hold commits that the kernel shows and will never write.
      * New commits must not stand on those, so they are copied out and the log starts again. */
     execute(self, "PRAGMA wal_checkpoint(TRUNCATE)");

@@ -13,7 +13,6 @@ static void (*const operations[OP_KIND_COUNT])(struct work *work, struct op *op)
     [OP_LIST_KEYS] = table_list_keys,
     [OP_REVOKE_KEY] = table_revoke_key,
     [OP_BLOCK] = table_block,
-    [OP_LOAD_ROOM] = table_load_room,
     [OP_CREATE_ROOM] = table_create_room,
     [OP_SAVE_ROOM] = table_save_room,
     [OP_DELETE_ROOM] = table_delete_room,
@@ -40,23 +39,12 @@ const char *store_problem(const struct store *store) {
     return store->sql->problem;
 }
 
-static void begin(struct sql *sql) {
-    sql->status = STORE_OK;
-    sql->commit_unknown = false;
-    sql->driver->begin(sql);
-}
-
-static enum store_status end(struct sql *sql) {
-    sql->driver->end(sql);
-    return sql->status;
-}
-
 /* This commit also syncs whatever a killed server had written and not synced, before it is shown.
  */
 enum store_status store_begin_run(struct store *store, uint32_t *boot) {
     struct sql *sql = store->sql;
     struct lease *lease = &store->lease;
-    begin(sql);
+    sql_begin(sql);
     sql_run(sql, "UPDATE server SET boots = boots + 1 RETURNING boots, orders");
     if (sql_row(sql)) {
         *boot = (uint32_t)sql_get_int(sql, 0);
@@ -66,24 +54,25 @@ enum store_status store_begin_run(struct store *store, uint32_t *boot) {
     }
     table_fold_journal(sql, 0);
     if (lease->length_ms && sql->status == STORE_OK) table_add_node(sql, lease, *boot);
-    if (end(sql) == STORE_OK && lease->length_ms) lease->node = *boot;
+    if (sql_end(sql) == STORE_OK && lease->length_ms) lease->node = *boot;
     return sql->status;
 }
 
 enum store_status store_share_key(struct store *store, uint8_t secret[BATCH_KEY_BYTES]) {
-    begin(store->sql);
+    sql_begin(store->sql);
     table_share_key(store->sql, secret);
-    return end(store->sql);
+    return sql_end(store->sql);
 }
 
 /* Frees this node's rooms for the others at once. */
 static enum store_status give_up_lease(struct store *store) {
-    begin(store->sql);
+    sql_begin(store->sql);
     table_remove_node(store->sql, store->lease.node);
-    return end(store->sql);
+    return sql_end(store->sql);
 }
 
 void store_close(struct store *store) {
+    store->sql->hurried = true;
     if (store->lease.node && store->sql->status == STORE_OK) give_up_lease(store);
     store->sql->driver->close(store->sql);
     buffer_free(&store->asked);
@@ -97,10 +86,10 @@ static enum store_status begin_under_lease(struct store *store, struct batch *ba
         return store->sql->status;
     for (uint32_t boot = 0;;) {
         if (!lease->node && store_begin_run(store, &boot) != STORE_OK) return store->sql->status;
-        begin(store->sql);
+        sql_begin(store->sql);
         batch->refuses_all = lease->lost;
         if (table_renew_lease(store->sql, lease)) return STORE_OK;
-        if (end(store->sql) != STORE_OK) return store->sql->status;
+        if (sql_end(store->sql) != STORE_OK) return store->sql->status;
         lease->node = 0;
         lease->lost = true;
     }
@@ -117,15 +106,19 @@ static enum store_status run_batch(struct store *store, struct batch *batch) {
     struct work work = {store->sql, batch, &batch->arena, &store->lease};
     store->asked.size = 0;
     if (!store->lease.length_ms)
-        begin(work.sql);
+        sql_begin(work.sql);
     else if (begin_under_lease(store, batch) != STORE_OK)
         return work.sql->status;
-    for (struct op *op = batch->first; op; op = op->next) {
+    for (struct op *op = batch->first; op; op = op->next)
         buffer_append(&store->asked, op, sizeof *op);
-        operations[op->kind](&work, op);
+    for (struct op *op = batch->first; op; op = op->next) {
+        if (op->kind == OP_LOAD_ROOM)
+            op = table_load_rooms(&work, op);
+        else
+            operations[op->kind](&work, op);
     }
     table_append_journal(&work);
-    enum store_status status = end(work.sql);
+    enum store_status status = sql_end(work.sql);
     store->lease.in_doubt = work.sql->commit_unknown;
     if (status == STORE_RETRY && !store->lease.in_doubt) take_back_answers(store, batch);
     if (status == STORE_OK) table_compact_if_asked(&work);
@@ -134,9 +127,9 @@ static enum store_status run_batch(struct store *store, struct batch *batch) {
 
 /* If the batch went through after all, the answers that it already has are the true ones. */
 static enum store_status settle_doubt(struct store *store, struct batch *batch) {
-    begin(store->sql);
+    sql_begin(store->sql);
     bool committed = table_holds_last_batch(store->sql, &store->lease);
-    if (end(store->sql) != STORE_OK) return store->sql->status;
+    if (sql_end(store->sql) != STORE_OK) return store->sql->status;
     store->lease.in_doubt = false;
     if (committed) return STORE_OK;
     take_back_answers(store, batch);

@@ -16,10 +16,10 @@ enum store_status {
 
 struct store;
 
-/* Opens or makes a database file; ":memory:" is one that is never saved. A file that is damaged, or
- * not of this schema, is refused and left as it was. */
+/* Opens or makes a database file; ":memory:" is one that is never saved. An older one is upgraded.
+ * One that is damaged, foreign or newer is refused and left as it was. */
 struct store *store_open_sqlite(const char *path, char problem[STORE_PROBLEM_SIZE]);
-/* Connects to a database that other servers may share, and makes the tables if it has none. The
+/* Connects to a database that other servers may share, and makes or upgrades its tables. The
  * rooms that this one loads are its own until it has gone `lease_ms` without a commit. */
 struct store *store_open_postgres(const char *uri, uint32_t lease_ms,
                                   char problem[STORE_PROBLEM_SIZE]);

@@ -1,6 +1,7 @@
 /* The tables and columns come from SQLite's catalogue, so a new one cannot be left behind. */
 #include "store_move.h"
 
+#include "schema.h"
 #include "tables.h"
 
 #include <sodium.h>
@@ -130,17 +131,20 @@ bool store_move(struct store *from, struct store *to, const uint8_t secret[BATCH
                 store_progress *progress, void *context, uint64_t *rows,
                 char problem[STORE_PROBLEM_SIZE]) {
     struct move move = {.from = from->sql, .to = to->sql, .progress = progress, .context = context};
-    move.from->driver->begin(move.from);
-    move.to->driver->begin(move.to);
+    sql_begin(move.from);
+    sql_begin(move.to);
     if (!table_share_key(move.to, memcpy((uint8_t[BATCH_KEY_BYTES]){0}, secret, BATCH_KEY_BYTES)) &&
         move.to->status == STORE_OK)
         sql_fail(move.to, STORE_FATAL,
                  "a server has already used that database; give an empty one");
+    if (move.from->driver->version(move.from) != schema_current.version)
+        sql_fail(move.from, STORE_FATAL,
+                 "an older Meadow wrote it; run this meadowd on it once first");
     sql_run(move.to, "DELETE FROM server");
     if (move.to->status == STORE_OK) copy_tables(&move);
-    move.from->driver->end(move.from);
+    sql_end(move.from);
     if (move.from->status != STORE_OK) sql_fail(move.to, STORE_FATAL, "%s", move.from->problem);
-    move.to->driver->end(move.to);
+    sql_end(move.to);
     arena_free(&move.texts);
     *rows = move.rows;
     memcpy(problem, move.to->problem, STORE_PROBLEM_SIZE);

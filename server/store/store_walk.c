@@ -6,7 +6,7 @@ bool store_walk(struct store *store, struct store_visitor visitor) {
     struct sql *sql = store->sql;
     struct arena arena = {0};
     struct work work = {.sql = sql, .arena = &arena};
-    sql->driver->begin(sql);
+    sql_begin(sql);
     sql_run(sql, "SELECT (SELECT count(*) FROM games) + (SELECT count(*) FROM rooms)");
     if (sql_row(sql)) visitor.count(visitor.context, (uint64_t)sql_get_int(sql, 0));
     sql_run(sql, "SELECT id, record FROM games ORDER BY id");
@@ -19,7 +19,7 @@ bool store_walk(struct store *store, struct store_visitor visitor) {
         struct room_row row = table_read_room(&work);
         visitor.room(visitor.context, &row);
     }
-    sql->driver->end(sql);
+    sql_end(sql);
     arena_free(&arena);
     return sql->status == STORE_OK;
 }

@@ -4,8 +4,6 @@
 
 #include "sql.h"
 
-enum { SCHEMA_VERSION = 1 };
-
 /* A node's right to its rooms, in a database that several share. All zero in any other. */
 struct lease {
     uint32_t length_ms;
@@ -49,10 +47,10 @@ int64_t table_find_account(struct work *work, const char *skeleton);
 /* room_tables.c */
 #define ROW_COLUMNS "id, epoch, key, record, tail, active_s"
 #define BARE_ROW_COLUMNS "id, epoch, key, '', '', active_s"
+#define NOT_HELD_ELSEWHERE(self) "owner NOT IN (SELECT id FROM nodes WHERE id <> " self ")"
 /* These read the open statement, which selects one of those. */
 struct room_row table_read_room(struct work *work);
 void table_read_rooms(struct work *work, struct op_listing *listing);
-void table_load_room(struct work *work, struct op *op);
 void table_create_room(struct work *work, struct op *op);
 void table_save_room(struct work *work, struct op *op);
 void table_delete_room(struct work *work, struct op *op);
@@ -60,6 +58,13 @@ void table_awake_rooms(struct work *work, struct op *op);
 void table_expired_rooms(struct work *work, struct op *op);
 void table_public_rooms(struct work *work, struct op *op);
 void table_seated_rooms(struct work *work, struct op *op);
+
+/* room_claims.c */
+/* Runs the OP_LOAD_ROOM at `first` and those that follow it. Returns the last that it ran. */
+struct op *table_load_rooms(struct work *work, struct op *first);
+void table_load_room(struct work *work, struct op *op);
+/* The node that should take a room that no one holds, or 0 for this one. */
+uint32_t table_find_taker(struct work *work, bool in_lobby);
 
 /* journal_table.c */
 void table_append_journal(struct work *work);
@@ -73,6 +78,7 @@ void table_add_node(struct sql *sql, const struct lease *lease, uint32_t node);
 /* Locks the node's row until the commit, so no one can take its rooms meanwhile. False if they
  * have. */
 bool table_renew_lease(struct sql *sql, struct lease *lease);
+/* Whether the commit that is in doubt happened, even if the node has been removed since. */
 bool table_holds_last_batch(struct sql *sql, const struct lease *lease);
 void table_remove_node(struct sql *sql, uint32_t node);
 /* Leaves a stored command for the other nodes to apply. */

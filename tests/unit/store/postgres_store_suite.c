@@ -1,5 +1,5 @@
 /* Runs the suite on the database whose URI is its argument, and empties that database. */
-#include "store_suite.h"
+#include "store_suite_parts.h"
 
 #include <libpq-fe.h>
 #include <stdio.h>
@@ -26,5 +26,6 @@ static struct store *open_database(bool empty, char problem[STORE_PROBLEM_SIZE])
 int main(int argc, char **argv) {
     if (argc != 2) return 2;
     uri = argv[1];
-    return store_suite_run(open_database);
+    int failed = store_suite_run(open_database);
+    return failed + suite_run_nodes();
 }

@@ -35,6 +35,14 @@ uint32_t suite_restart(void) {
     return start(false);
 }
 
+struct store *suite_store(void) {
+    return store;
+}
+
+struct store *suite_open_another(char problem[STORE_PROBLEM_SIZE]) {
+    return opener(false, problem);
+}
+
 struct batch *suite_batch(void) {
     return &batch;
 }
@@ -88,5 +96,5 @@ uint64_t suite_create(uint64_t id, const char *key) {
 
 int store_suite_run(store_opener *open) {
     opener = open;
-    return suite_run_accounts() + suite_run_rooms() + suite_run_games();
+    return suite_run_accounts() + suite_run_rooms() + suite_run_games() + suite_run_schema();
 }

@@ -4,8 +4,8 @@
 
 #include "store.h"
 
-/* Opens the database under test: emptied first if `empty`, or else as the last store left it. That
- * store has been closed. On failure returns NULL and fills `problem`. */
+/* Opens the database under test: emptied first if `empty`, or else as the last store left it.
+ * On failure returns NULL and fills `problem`. */
 typedef struct store *store_opener(bool empty, char problem[STORE_PROBLEM_SIZE]);
 
 /* Returns how many tests failed. */

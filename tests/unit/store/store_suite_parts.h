@@ -15,6 +15,10 @@ enum { SUITE_START_S = 1800000000 };
 /* The time of the next commit. */
 extern int64_t suite_unix_s;
 
+struct store *suite_store(void);
+/* Opens the same database a second time. */
+struct store *suite_open_another(char problem[STORE_PROBLEM_SIZE]);
+
 /* Operations and their answers last until the end of the test. */
 struct batch *suite_batch(void);
 struct op *suite_add(enum op_kind kind);
@@ -39,5 +43,8 @@ int suite_tear_down(void **state);
 int suite_run_accounts(void);
 int suite_run_rooms(void);
 int suite_run_games(void);
+int suite_run_schema(void);
+/* Only for a database that several servers can share. */
+int suite_run_nodes(void);
 
 #endif
