@@ -83,6 +83,16 @@ static bool repair_rooms(meadow_client *client) {
     return entered;
 }
 
+/* A repeated Play says so, and then gets back the seat that the first one may have taken. */
+static struct bytes bytes_to_send(meadow_client *client, struct request *request) {
+    if (request->kind != MEADOW__REQUEST__KIND_PLAY || !request->resent)
+        return (struct bytes){request->bytes, request->size};
+    Meadow__Request *message =
+        arena_decode(&client->arena, &meadow__request__descriptor, request->bytes, request->size);
+    message->play->resent = true;
+    return arena_encode(&client->arena, &message->base);
+}
+
 static void send_requests(meadow_client *client) {
     for (struct request *request = client->requests; request && client->in_flight < MAX_IN_FLIGHT;
          request = request->next) {
@@ -92,7 +102,8 @@ static void send_requests(meadow_client *client) {
             queue_refuse(request, "wrong_key", "the invite is for another server than this one");
             continue;
         }
-        link_send(&client->link, request->bytes, request->size);
+        struct bytes packed = bytes_to_send(client, request);
+        link_send(&client->link, packed.data, packed.size);
         request->in_flight = true;
         client->in_flight++;
     }

@@ -1,6 +1,7 @@
 #include "lib_client.h"
 #include "lib_games.h"
 
+#include <sodium.h>
 #include <string.h>
 
 /* A room as the program named it: by name, or by invite. */
@@ -58,6 +59,7 @@ uint32_t meadow_play(meadow_client *client, const meadow_setup *setup) {
     play.rated = setup->rated;
     play.bot_level = queue_bytes(setup->bot);
     play.opponent = queue_bytes(setup->opponent);
+    while (!play.ticket) randombytes_buf(&play.ticket, sizeof play.ticket);
     uint32_t id = ask_at(client, &destination, REQUEST(PLAY, .play = &play));
     arena_free(&arena);
     return id;
@@ -93,7 +95,7 @@ uint32_t meadow_move(meadow_client *client, const meadow_room *room, const char 
     Meadow__Move message = MEADOW__MOVE__INIT;
     message.room = queue_bytes(room->name);
     message.game_id = queue_bytes(room->mirror.game_id);
-    message.ply = room->mirror.board.state.ply;
+    message.ply = meadow_board_ply(&room->board);
     message.move = queue_bytes(move);
     return ask_in(client, room, REQUEST(MOVE, .move = &message));
 }
@@ -112,6 +114,7 @@ uint32_t meadow_resign(meadow_client *client, const meadow_room *room) {
 
 uint32_t meadow_draw(meadow_client *client, const meadow_room *room) {
     Meadow__GameRef game = current_game(room);
+    game.ply = meadow_board_ply(&room->board);
     return ask_in(client, room, REQUEST(DRAW, .draw = &game));
 }
 

@@ -311,7 +311,6 @@ const meadow_data *meadow_event_data(const meadow_event *event); /* Or NULL. */
  * exception is 0: nothing was asked, because the client has stopped or 1,024 requests are waiting.
  * A request outlives a broken link and takes effect once, except that meadow_say,
  * meadow_make_link_code and meadow_revoke_key fail with "disconnected" if they were under way.
- * A repeated meadow_play that names no public room can leave an unplayed room, which expires.
  * What a request does to a room that you are in comes before its reply. */
 
 /* `room` is a name, or an invite to this server. The reply has the data: room, secret, seated.
