@@ -354,8 +354,8 @@ uint32_t meadow_get_profile(meadow_client *client, const char *name);
 uint32_t meadow_get_leaderboard(meadow_client *client, const char *game, const char *cursor,
                                 uint32_t limit);
 /* game_id, game, room, options[name, value], clock{}, rated, ended_unix, result{winner, reason},
- * players[name, bot, score, rating, rating_change], history{moves[], players[], clocks_ms[]}.
- * `winner` and the history's `players` are 1 + an index in `players`, or 0. `secret` is NULL, or
+ * players[name, bot, score, rating, rating_change], history{moves[], movers[], clocks_ms[]}.
+ * `winner` and the history's `movers` are 1 + an index in `players`, or 0. `secret` is NULL, or
  * the private room's secret or invite. */
 uint32_t meadow_get_game(meadow_client *client, const char *game_id, const char *secret);
 /* next, games[as above, without history] */

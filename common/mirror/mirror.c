@@ -41,10 +41,10 @@ bool mirror_board_load(struct mirror_board *board, const char *game, Meadow__Opt
         return false;
     mirror_board_start(board, rules, &values);
     if (!history) return true;
-    if (history->n_players != history->n_moves)
+    if (history->n_movers != history->n_moves)
         return contradiction(error, "the history does not say who made each move");
     for (size_t i = 0; i < history->n_moves; i++)
-        if (!mirror_board_play(board, history->moves[i], history->players[i], error)) return false;
+        if (!mirror_board_play(board, history->moves[i], history->movers[i], error)) return false;
     return true;
 }
 
@@ -149,7 +149,7 @@ static bool check_moved(const struct mirror *mirror, const Meadow__Moved *moved,
         return contradiction(error, "a move came after the end of the game");
     if (moved->ply != mirror->board.state.ply + 1U)
         return contradiction(error, "a move came twice or out of order");
-    if (moved->player > player_count || moved->turn > (uint32_t)mirror->seat_count ||
+    if (moved->mover > player_count || moved->turn > (uint32_t)mirror->seat_count ||
         !result_fits(moved->result, player_count))
         return contradiction(error, "a move names someone who is not in the room");
     return true;
@@ -159,7 +159,7 @@ enum mirror_outcome mirror_apply_moved(struct mirror *mirror, const Meadow__Move
                                        struct game_error *error) {
     if (!mirror->board.game || moved->sequence != mirror->sequence + 1) return MIRROR_GAP;
     if (!check_moved(mirror, moved, error) ||
-        !mirror_board_play(&mirror->board, moved->move, moved->player, error))
+        !mirror_board_play(&mirror->board, moved->move, moved->mover, error))
         return MIRROR_BROKEN;
     mirror->sequence = moved->sequence;
     mirror->phase = MEADOW__PHASE__PHASE_PLAYING;
@@ -170,7 +170,7 @@ enum mirror_outcome mirror_apply_moved(struct mirror *mirror, const Meadow__Move
         mirror->players[i].score = (size_t)i < moved->n_scores ? moved->scores[i] : 0;
     /* A move declines the others' offers of a draw, and no State says so. */
     for (int i = 0; i < mirror->seat_count; i++)
-        if (mirror->seats[i].player + 1 != (int)moved->player) mirror->seats[i].offers_draw = false;
+        if (mirror->seats[i].player + 1 != (int)moved->mover) mirror->seats[i].offers_draw = false;
     take_clocks(mirror, moved->clocks_ms, moved->n_clocks_ms);
     take_result(mirror, moved->result);
     return MIRROR_APPLIED;

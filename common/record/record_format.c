@@ -68,7 +68,7 @@ static void print_result(struct buffer *out, const Meadow__GameRecord *record) {
 
 static void print_move(struct buffer *out, const Meadow__GameRecord *record, size_t index) {
     const Meadow__History *history = record->history;
-    uint32_t player = index < history->n_players ? history->players[index] : 0;
+    uint32_t player = index < history->n_movers ? history->movers[index] : 0;
     record_print(out, "%s%zu. ", index ? "" : "\n", index + 1);
     if (player)
         print_who(out, record, player);

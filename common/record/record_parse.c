@@ -249,10 +249,10 @@ static bool parse_move(struct parser *parser, char *line) {
     char *who = take(&line, " ");
     if (strcasecmp(who, RECORD_TICK) != 0) {
         if (!*line) return fail(parser, "expected a player and a move, such as \"1. north 1b\"");
-        if (!find_player(parser, here, who, &history->players[index])) return false;
+        if (!find_player(parser, here, who, &history->movers[index])) return false;
     }
     parser->move_lines[index] = here;
-    history->n_players = history->n_moves = index + 1;
+    history->n_movers = history->n_moves = index + 1;
     return keep_word(parser, line, &history->moves[index]);
 }
 
@@ -335,7 +335,7 @@ static Meadow__GameRecord *new_record(struct arena *arena) {
     record->result = arena_message(arena, &meadow__result__descriptor);
     record->history = arena_message(arena, &meadow__history__descriptor);
     record->history->moves = arena_take(arena, GAME_MAX_PLIES * sizeof(char *));
-    record->history->players = arena_take(arena, GAME_MAX_PLIES * sizeof(uint32_t));
+    record->history->movers = arena_take(arena, GAME_MAX_PLIES * sizeof(uint32_t));
     record->history->clocks_ms = arena_take(arena, GAME_MAX_PLIES * sizeof(uint32_t));
     return record;
 }

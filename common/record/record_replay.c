@@ -43,7 +43,7 @@ static bool play_moves(const Meadow__GameRecord *record, struct record_replay *r
     blame(replay, RECORD_MOVE, 0);
     if (history->n_moves > GAME_MAX_PLIES)
         return game_fail(error, BAD_RECORD, "No game has more than %d moves", GAME_MAX_PLIES);
-    if (history->n_players != history->n_moves)
+    if (history->n_movers != history->n_moves)
         return game_fail(error, BAD_RECORD, "The record does not name a player for each move");
     if (history->n_clocks_ms != (is_timed(record) ? history->n_moves : 0))
         return game_fail(error, BAD_RECORD, "%s",
@@ -55,9 +55,9 @@ static bool play_moves(const Meadow__GameRecord *record, struct record_replay *r
         struct game_error cause;
         *state = replay->states[i];
         blame(replay, RECORD_MOVE, i);
-        if (history->players[i] > record->n_players)
+        if (history->movers[i] > record->n_players)
             return game_fail(error, BAD_RECORD, "Move %zu is by a player who is not listed", i + 1);
-        if (!game_play_wire(replay->game, state, history->moves[i], history->players[i], &cause)) {
+        if (!game_play_wire(replay->game, state, history->moves[i], history->movers[i], &cause)) {
             bool out_of_turn = strcmp(cause.code, "not_your_turn") == 0;
             return game_fail(error, BAD_RECORD, "Move %zu cannot be played: %s", i + 1,
                              out_of_turn ? "It is out of turn" : cause.message);

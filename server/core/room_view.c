@@ -33,11 +33,11 @@ static Meadow__History *view_history(const struct room *room, struct arena *aren
     Meadow__History *history = arena_message(arena, &meadow__history__descriptor);
     size_t plies = room->state.ply;
     game_move moves[GAME_MAX_PLIES];
-    history->n_moves = history->n_players = plies;
-    history->players = arena_take(arena, plies * sizeof *history->players);
+    history->n_moves = history->n_movers = plies;
+    history->movers = arena_take(arena, plies * sizeof *history->movers);
     for (size_t i = 0; i < plies; i++) {
         moves[i] = room->plies[i].move;
-        history->players[i] = (uint32_t)(room->plies[i].player + 1);
+        history->movers[i] = (uint32_t)(room->plies[i].player + 1);
     }
     history->moves = view_moves(room->terms.game, moves, plies, arena);
     if (room->ply_clocks_ms) {
@@ -196,7 +196,7 @@ void view_publish_move(struct core *core, struct room *room) {
     moved.sequence = ++room->sequence;
     moved.ply = room->state.ply;
     moved.move = move;
-    moved.player = (uint32_t)(ply->player + 1);
+    moved.mover = (uint32_t)(ply->player + 1);
     moved.turn = view_turn(room);
     moved.n_scores = room->player_count;
     moved.scores = scores;

@@ -179,8 +179,8 @@ static json_t *boards_json(const Meadow__GameRecord *record, const struct record
         clocks_ms[i] = record->clock ? record->clock->base_ms : 0;
     for (size_t ply = 0; ply <= replay->plies; ply++) {
         const Meadow__History *history = record->history;
-        if (ply && ply <= history->n_clocks_ms && history->players[ply - 1])
-            clocks_ms[history->players[ply - 1] - 1] = history->clocks_ms[ply - 1];
+        if (ply && ply <= history->n_clocks_ms && history->movers[ply - 1])
+            clocks_ms[history->movers[ply - 1] - 1] = history->clocks_ms[ply - 1];
         json_t *scores = json_array(), *clocks = record->clock ? json_array() : json_null();
         for (size_t i = 0; i < record->n_players; i++) {
             json_array_append_new(scores, json_integer(replay->states[ply].scores[i]));

@@ -61,7 +61,7 @@ static void play_out(struct seeder *seeder, const struct game *game, struct play
     game_start(game, &options, &state);
     Meadow__History *history = arena_message(arena, &meadow__history__descriptor);
     history->moves = arena_take(arena, game->max_plies * sizeof *history->moves);
-    history->players = arena_take(arena, game->max_plies * sizeof *history->players);
+    history->movers = arena_take(arena, game->max_plies * sizeof *history->movers);
     while (!state.reason) {
         game_move legal[GAME_MAX_LEGAL];
         uint32_t count = (uint32_t)game_legal(game, &state, legal);
@@ -71,7 +71,7 @@ static void play_out(struct seeder *seeder, const struct game *game, struct play
         game_format_move(game, move, text);
         if (!game_play(game, &state, player, move, NULL)) abort();
         history->moves[history->n_moves++] = arena_text(arena, text);
-        history->players[history->n_players++] = (uint32_t)(player + 1);
+        history->movers[history->n_movers++] = (uint32_t)(player + 1);
     }
     *played = (struct played){game, MEADOW__GAME_RECORD__INIT, {state.scores[0], state.scores[1]}};
     Meadow__GameRecord *record = &played->record;

@@ -236,7 +236,7 @@ def test_a_servers_bot_plays_a_casual_game_through_a_restart(server, game, level
             assert not north.move(state, state.legal[0]).HasField("error")
         else:
             north.expect("moved", lambda moved: moved.ply > state.ply)
-    assert not state.rated and 2 in state.history.players
+    assert not state.rated and 2 in state.history.movers
     assert (game, level) != ("graze", "hard") or outcome(state)[0] == "bot-hard"
 
 

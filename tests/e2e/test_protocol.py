@@ -25,14 +25,14 @@ def test_an_independent_client_plays_the_c_client(world, server):
     sequence = south.expect("state").sequence
     while True:
         north.send(north.expect("your_turn")["legal"][0])
-        moved = south.expect("moved", player=1)
+        moved = south.expect("moved", mover=1)
         assert moved.sequence > sequence
         sequence, state = moved.sequence, south.look("lawn")
         if state.phase == pb.PHASE_OVER:
             break
         assert state.seats[state.turn - 1].name == south.welcome.name
         assert not south.move(state, state.legal[-1]).HasField("error")
-        if south.expect("moved", player=2).HasField("result"):
+        if south.expect("moved", mover=2).HasField("result"):
             break
     ours, theirs = south.look("lawn"), north.expect("state", result=bool)
     assert (ours.board, ours.ply) == (theirs["board"], theirs["ply"])

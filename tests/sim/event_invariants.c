@@ -21,7 +21,7 @@ static void check_sent_move(const struct ledger *ledger, const Meadow__Moved *mo
     if (ledger->games) game = ELMT_FROM_HH(ledger->games->hh.tbl, ledger->games->hh.tbl->tail);
     for (; game; game = game->hh.prev)
         if (game->room == room &&
-            is_committed_move(game, moved->ply - 1, moved->move, (int)moved->player - 1))
+            is_committed_move(game, moved->ply - 1, moved->move, (int)moved->mover - 1))
             return;
     rig_fail("a move in %s was sent before it was committed", moved->room);
 }

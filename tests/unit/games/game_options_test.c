@@ -54,8 +54,8 @@ static void a_history_plays_up_to_its_first_bad_entry(void **unused) {
     struct game_state state = started(garden, NULL, NULL);
     Meadow__History history = MEADOW__HISTORY__INIT;
     history.moves = (char *[]){"0", "0", "0", "0", "1", "", "", "2"};
-    history.players = (uint32_t[]){1, 2, 1, 2, 1, 0, 0, 0};
-    history.n_moves = history.n_players = 8;
+    history.movers = (uint32_t[]){1, 2, 1, 2, 1, 0, 0, 0};
+    history.n_moves = history.n_movers = 8;
     assert_false(game_play_history(garden, &state, &history, NULL));
     assert_int_equal(state.ply, 7);
     assert_false(game_play_wire(garden, &state, "", UINT32_MAX, NULL));

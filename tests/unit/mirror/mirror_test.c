@@ -43,7 +43,7 @@ static Meadow__Moved *next_move(const char *move, uint32_t player, uint32_t turn
     moved->sequence = mirror.sequence + 1;
     moved->ply = mirror.board.state.ply + 1;
     moved->move = (char *)move;
-    moved->player = player;
+    moved->mover = player;
     moved->turn = turn;
     moved->n_scores = 2;
     moved->scores = scores;

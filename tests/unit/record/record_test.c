@@ -74,10 +74,10 @@ static void fill_history(Meadow__GameRecord *record, const struct game *game,
         game_play(game, &state, player, count ? moves[random_below(seed, count)] : GAME_TICK, NULL);
         history->moves[i] = arena_take(&arena, GAME_MOVE_SIZE);
         game_format_move(game, state.last, history->moves[i]);
-        history->players[i] = (uint32_t)(player + 1);
+        history->movers[i] = (uint32_t)(player + 1);
         history->clocks_ms[i] = (uint32_t)random_next(seed);
     }
-    history->n_moves = history->n_players = state.ply;
+    history->n_moves = history->n_movers = state.ply;
     history->n_clocks_ms = record->clock ? state.ply : 0;
     record->result->reason = arena_text(&arena, state.reason ? state.reason : "abandoned");
     record->result->winner = (uint32_t)(state.winner + 1);
@@ -219,7 +219,7 @@ static void random_damage_gives_a_sound_record_or_a_safe_message(void **unused) 
 static bool ends_early(char *reason, uint32_t winner) {
     Meadow__GameRecord *record = example();
     struct record_replay replay;
-    record->history->n_moves = record->history->n_players = record->history->n_clocks_ms = 2;
+    record->history->n_moves = record->history->n_movers = record->history->n_clocks_ms = 2;
     record->players[0]->score = 1;
     record->result->reason = reason;
     record->result->winner = winner;
@@ -239,8 +239,8 @@ static void a_malformed_message_can_be_printed_but_not_replayed(void **unused) {
     Meadow__GameRecord empty = MEADOW__GAME_RECORD__INIT;
     Meadow__GameRecord *records[] = {&empty, example(), example(), example()};
     records[1]->result = NULL;
-    records[2]->history->n_players = 1;
-    records[3]->history->players[0] = 9;
+    records[2]->history->n_movers = 1;
+    records[3]->history->movers[0] = 9;
     for (size_t i = 0; i < COUNT_OF(records); i++) {
         struct record_replay replay;
         struct game_error error;
