@@ -30,7 +30,7 @@ groups:
           summary: meadowd keeps restarting. Check the log.
 
       - alert: MeadowCommitsSlow
-        expr: histogram_quantile(0.99, rate(meadow_commit_seconds_bucket[5m])) > 0.1
+        expr: histogram_quantile(0.99, rate(meadow_commit_duration_seconds_bucket[5m])) > 0.1
         for: 10m
         labels: {severity: warning}
         annotations:
@@ -69,12 +69,13 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations:
-          summary: Watchers will soon be refused. Raise http.connections or the limit on open files.
+          summary: Spectators will soon be refused. Raise http.connections or the limit on open files.
 
       - alert: MeadowRefusingLoad
         expr: >-
-          sum without (reason)
-          (rate(meadow_refusals_total{reason=~"server_full|server_busy|http_full"}[5m])) > 0
+          sum without (code) (rate(meadow_refusals_total{code=~"server_full|server_busy"}[5m])) > 0
+          or
+          sum without (code) (rate(meadow_http_refusals_total{code=~"server_full|server_busy"}[5m])) > 0
         for: 10m
         labels: {severity: warning}
         annotations:

@@ -66,17 +66,17 @@ tests:
 
   - interval: 1m
     input_series:
-      - series: meadow_commit_seconds_bucket{job="meadow", instance="sick", le="0.01"}
+      - series: meadow_commit_duration_seconds_bucket{job="meadow", instance="sick", le="0.01"}
         values: 0+0x40
-      - series: meadow_commit_seconds_bucket{job="meadow", instance="sick", le="1"}
+      - series: meadow_commit_duration_seconds_bucket{job="meadow", instance="sick", le="1"}
         values: 0+100x40
-      - series: meadow_commit_seconds_bucket{job="meadow", instance="sick", le="+Inf"}
+      - series: meadow_commit_duration_seconds_bucket{job="meadow", instance="sick", le="+Inf"}
         values: 0+100x40
-      - series: meadow_commit_seconds_bucket{job="meadow", instance="well", le="0.01"}
+      - series: meadow_commit_duration_seconds_bucket{job="meadow", instance="well", le="0.01"}
         values: 0+100x40
-      - series: meadow_commit_seconds_bucket{job="meadow", instance="well", le="1"}
+      - series: meadow_commit_duration_seconds_bucket{job="meadow", instance="well", le="1"}
         values: 0+100x40
-      - series: meadow_commit_seconds_bucket{job="meadow", instance="well", le="+Inf"}
+      - series: meadow_commit_duration_seconds_bucket{job="meadow", instance="well", le="+Inf"}
         values: 0+100x40
     alert_rule_test:
       - {alertname: MeadowCommitsSlow, eval_time: 0m, exp_alerts: []}
@@ -188,22 +188,29 @@ tests:
         exp_alerts:
           - exp_labels: {job: meadow, instance: sick, severity: warning}
             exp_annotations:
-              summary: Watchers will soon be refused. Raise http.connections or the limit on open files.
+              summary: Spectators will soon be refused. Raise http.connections or the limit on open files.
 
   - interval: 1m
     input_series:
-      - series: meadow_refusals_total{job="meadow", instance="sick", reason="server_full"}
+      - series: meadow_refusals_total{job="meadow", instance="sick", code="server_full"}
         values: 0+5x40
-      - series: meadow_refusals_total{job="meadow", instance="well", reason="occupied"}
+      - series: meadow_refusals_total{job="meadow", instance="well", code="occupied"}
         values: 0+500x40
-      - series: meadow_refusals_total{job="meadow", instance="well", reason="server_full"}
+      - series: meadow_refusals_total{job="meadow", instance="well", code="server_full"}
         values: 7x40
+      - series: meadow_http_refusals_total{job="meadow", instance="crowded", code="server_full"}
+        values: 0+5x40
+      - series: meadow_http_refusals_total{job="meadow", instance="well", code="rate_limited"}
+        values: 0+5x40
     alert_rule_test:
       - {alertname: MeadowRefusingLoad, eval_time: 0m, exp_alerts: []}
       - alertname: MeadowRefusingLoad
         eval_time: 20m
         exp_alerts:
           - exp_labels: {job: meadow, instance: sick, severity: warning}
+            exp_annotations:
+              summary: The server is turning people away for lack of room.
+          - exp_labels: {job: meadow, instance: crowded, severity: warning}
             exp_annotations:
               summary: The server is turning people away for lack of room.
 

@@ -85,12 +85,15 @@ const struct setting setting_table[] = {
                 "HTTP connections in all, up to a third of the limit on open files."),
     NUMBER("http.connections_per_address", http.connections_per_address, "200", 1, 10000000,
            "From one IPv4 address or IPv6 /64, other than 127.0.0.1, ::1 and server.trust."),
+    NUMBER("http.requests_per_second", http.requests_per_second, "50", 1, 100000,
+           "From one such address. Five seconds' worth may come at once; all but lookups count a "
+           "tenth."),
     NUMBER_ONCE("http.header_bytes", http.header_bytes, "16384", 4096, 1048576,
                 "Memory for one request's line and headers."),
     SECONDS("http.request_timeout", http.request_s, "10s", 1, 600,
             "How long a request may take to arrive, to be answered, and to be read."),
     SECONDS("http.stall_timeout", http.stalled_s, "1m", 1, 86400,
-            "How long a watcher may leave its stream unread."),
+            "How long a spectator may leave its stream unread."),
 
     CHOICE("log.level", log.level, "info", "debug|info|warning|error",
            "The least serious lines to write. Operators' actions are always written."),

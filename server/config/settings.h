@@ -26,7 +26,8 @@ struct cluster_settings {
 
 struct http_settings {
     char listen[SETTING_TEXT_SIZE], metrics[SETTING_TEXT_SIZE];
-    uint32_t connections, connections_per_address, header_bytes, request_s, stalled_s;
+    uint32_t connections, connections_per_address, requests_per_second, header_bytes, request_s,
+        stalled_s;
 };
 
 /* Must not move: `core` points into it. */

@@ -7,7 +7,7 @@ add_custom_command(
   OUTPUT ${embedded}
   COMMAND ${CMAKE_COMMAND} "-DFILES=${page_files}" -DOUTPUT=${embedded}
           -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
-  DEPENDS embed.cmake ${page_files}
+  DEPENDS embed.cmake frame.html ${page_files}
   COMMENT "Embedding the page"
   VERBATIM)
 target_sources(http PRIVATE ${embedded})

@@ -11,8 +11,7 @@ enum {
     SWEEP_MS = 500,
     PING_MS = 15000,
     METRICS_CONNECTIONS = 16,
-    /* A port's listener, libmicrohttpd's own, a socket that is being refused, and a file in /proc.
-     */
+    /* A listener, libmicrohttpd's two, a socket that is being refused, and a file in /proc. */
     OWN_DESCRIPTORS = 5,
 };
 
@@ -125,6 +124,9 @@ void http_stop(struct http *http) {
 }
 
 void http_free(struct http *http) {
-    if (http) guests_free(&http->guests);
+    if (!http) return;
+    guests_free(&http->guests);
+    port_free(&http->site);
+    port_free(&http->metrics);
     free(http);
 }

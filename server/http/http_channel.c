@@ -2,7 +2,6 @@
 
 #include "http_json.h"
 #include "http_site.h"
-#include "mirror_message.h"
 #include "mirror_words.h"
 
 #include <ctype.h>
@@ -45,11 +44,17 @@ static char *join_text(const char *before, const char *text, const char *after) 
     return joined;
 }
 
-/* Takes over `data`. JSON has no raw line ends, so users' text cannot start another event. */
-static char *format_event(const char *name, json_t *data) {
+/* Takes over `data`, whose `type` names the event. JSON has no raw line ends, so users' text cannot
+ * start another event. */
+static char *format_event(json_t *data) {
     char heading[48], *text = json_dumps(data, JSON_COMPACT);
-    snprintf(heading, sizeof heading, "event: %s\ndata: ", name);
-    char *event = join_text(heading, text ? text : "{}", "\n\n");
+    if (!text) {
+        json_decref(data);
+        return join_text("", "", "");
+    }
+    snprintf(heading, sizeof heading,
+             "event: %s\ndata: ", json_string_value(json_object_get(data, "type")));
+    char *event = join_text(heading, text, "\n\n");
     free(text);
     json_decref(data);
     return event;
@@ -70,7 +75,7 @@ static const char *snapshot_of(struct channel *channel, enum stream_form form) {
     snapshot->made_ms = now_ms(channel);
     uint64_t elapsed_ms = snapshot->made_ms - channel->mirrored_ms;
     if (form == STREAM_EVENTS) {
-        snapshot->text = format_event("state", json_of_room(&channel->mirror, elapsed_ms));
+        snapshot->text = format_event(json_of_room(&channel->mirror, elapsed_ms));
     } else {
         char *board = mirror_text(&channel->mirror, elapsed_ms);
         snapshot->text = join_text("", board, "\n");
@@ -110,8 +115,8 @@ static void recount(void *owner) {
         close_channel(channel, true);
 }
 
-static void publish_event(struct channel *channel, const char *name, json_t *data) {
-    char *event = format_event(name, data);
+static void publish_event(struct channel *channel, json_t *data) {
+    char *event = format_event(data);
     if (channel->feeds[STREAM_EVENTS]) feed_publish(channel->feeds[STREAM_EVENTS], event, false);
     free(event);
 }
@@ -175,7 +180,7 @@ static void take_chat(struct channel *channel, const Meadow__Chat *chat) {
     snprintf(line, sizeof line, "<%s%s> %s", chat->from, chat->spectator ? ", watching" : "",
              chat->text);
     publish_line(channel, line);
-    publish_event(channel, "chat", message_json(&chat->base));
+    publish_event(channel, json_of_chat(chat));
 }
 
 static void on_event(void *owner, const Meadow__Event *event) {
@@ -192,11 +197,11 @@ static void on_event(void *owner, const Meadow__Event *event) {
         break;
     case MEADOW__EVENT__KIND_NOTICE:
         publish_line(channel, event->notice->message);
-        publish_event(channel, "notice", message_json(&event->notice->base));
+        publish_event(channel, json_of_notice(event->notice));
         break;
     case MEADOW__EVENT__KIND_LEFT:
         if (event->left->reason) publish_line(channel, event->left->reason->message);
-        publish_event(channel, "left", message_json(&event->left->base));
+        publish_event(channel, json_of_left(event->left));
         close_channel(channel, true);
         break;
     case MEADOW__EVENT__KIND_REPLY:
@@ -256,7 +261,7 @@ void channel_join(struct channel *channel, struct visit *visit, enum stream_form
 
 void channels_ping(struct http *http) {
     for (struct channel *channel = http->channels; channel; channel = channel->hh.next)
-        publish_event(channel, "ping", json_object());
+        publish_event(channel, json_pack("{s:s}", "type", "ping"));
 }
 
 size_t channels_count(const struct http *http) {

@@ -56,27 +56,30 @@ static json_t *grid_json(const struct game *game, const struct game_state *state
                      marked_cells(&grid, GAME_MARK_SCORED), "boxes", boxes);
 }
 
-/* Null for a round that the server played. */
+/* As `legal` spells it, or null for a round that the server played. */
 static json_t *move_json(const struct game *game, game_move move) {
-    if (move == GAME_TICK) return json_null();
     char text[GAME_MOVE_SIZE];
     game_format_move(game, move, text);
-    const char *name = game->name_move ? game->name_move(move) : NULL;
-    return json_string(name ? name : text);
+    return move == GAME_TICK ? json_null() : json_string(text);
 }
 
 static void add_history(json_t *object, const struct mirror *mirror) {
     const struct mirror_board *board = &mirror->board;
-    json_t *moves = json_array(), *movers = json_array();
+    const struct game *game = board->game;
+    json_t *moves = json_array(), *movers = json_array(), *names = json_object();
     for (size_t ply = 0; ply < board->state.ply; ply++) {
         int mover = (int)board->movers[ply];
-        json_array_append_new(moves, move_json(board->game, board->moves[ply]));
-        json_array_append_new(movers, mover == GAME_NO_PLAYER
-                                          ? json_null()
-                                          : json_string(mirror->players[mover].name));
+        bool tick = mover == GAME_NO_PLAYER;
+        json_t *move = move_json(game, board->moves[ply]);
+        const char *name = !tick && game->name_move ? game->name_move(board->moves[ply]) : NULL;
+        if (name) json_object_set_new(names, json_string_value(move), json_string(name));
+        json_array_append_new(moves, move);
+        json_array_append_new(movers,
+                              tick ? json_null() : json_string(mirror->players[mover].name));
     }
     json_object_set_new(object, "moves", moves);
     json_object_set_new(object, "movers", movers);
+    json_object_set_new(object, "move_names", names);
 }
 
 static void add_status(json_t *object, const struct mirror *mirror) {
@@ -96,7 +99,7 @@ json_t *json_of_room(const struct mirror *mirror, uint64_t elapsed_ms) {
     json_t *room = mirror_json(mirror, elapsed_ms, MIRROR_NO_SEAT, NULL), *labels = json_array();
     for (int seat = 0; seat < mirror->seat_count; seat++)
         json_array_append_new(labels, label_json(game, mirror->seats[seat].player));
-    json_object_set_new(room, "labels", labels);
+    json_object_set_new(room, "player_labels", labels);
     json_object_set_new(room, "open_seats", json_integer(game->max_players - mirror->seat_count));
     add_status(room, mirror);
     add_history(room, mirror);
@@ -172,8 +175,22 @@ static bool mirror_record(struct mirror *mirror, const Meadow__GameRecord *recor
     return true;
 }
 
-static json_t *boards_json(const Meadow__GameRecord *record, const struct record_replay *replay) {
-    json_t *boards = json_array();
+static json_t *position_json(const struct game *game, const struct game_state *state,
+                             size_t players, const uint32_t *clocks_ms) {
+    char board[GAME_COMPACT_SIZE];
+    game->compact(state, board);
+    json_t *scores = json_array(), *clocks = clocks_ms ? json_array() : json_null();
+    for (size_t i = 0; i < players; i++) {
+        json_array_append_new(scores, json_integer(state->scores[i]));
+        if (clocks_ms) json_array_append_new(clocks, json_integer(clocks_ms[i]));
+    }
+    return json_pack("{s:i, s:s, s:o, s:o, s:o, s:o}", "ply", state->ply, "board", board, "last",
+                     state->ply ? move_json(game, state->last) : json_null(), "scores", scores,
+                     "clocks_ms", clocks, "grid", grid_json(game, state));
+}
+
+static json_t *states_json(const Meadow__GameRecord *record, const struct record_replay *replay) {
+    json_t *states = json_array();
     uint32_t clocks_ms[GAME_MAX_PLAYERS];
     for (size_t i = 0; i < GAME_MAX_PLAYERS; i++)
         clocks_ms[i] = record->clock ? record->clock->base_ms : 0;
@@ -181,29 +198,29 @@ static json_t *boards_json(const Meadow__GameRecord *record, const struct record
         const Meadow__History *history = record->history;
         if (ply && ply <= history->n_clocks_ms && history->movers[ply - 1])
             clocks_ms[history->movers[ply - 1] - 1] = history->clocks_ms[ply - 1];
-        json_t *scores = json_array(), *clocks = record->clock ? json_array() : json_null();
-        for (size_t i = 0; i < record->n_players; i++) {
-            json_array_append_new(scores, json_integer(replay->states[ply].scores[i]));
-            if (record->clock) json_array_append_new(clocks, json_integer(clocks_ms[i]));
-        }
-        json_array_append_new(boards,
-                              json_pack("{s:o, s:o, s:o}", "scores", scores, "clocks_ms", clocks,
-                                        "grid", grid_json(replay->game, &replay->states[ply])));
+        json_array_append_new(states,
+                              position_json(replay->game, &replay->states[ply], record->n_players,
+                                            record->clock ? clocks_ms : NULL));
     }
-    return boards;
+    return states;
+}
+
+static json_t *finished_seat_json(const Meadow__Player *player) {
+    return json_pack("{s:s, s:b, s:I, s:i}", "name", player->name, "bot", player->bot, "rating",
+                     (json_int_t)player->rating, "rating_change", player->rating_change);
 }
 
 /* Leaves out what only a live room has. */
 static json_t *finished_json(const struct mirror *mirror, const Meadow__GameRecord *record) {
-    static const char *const kept[] = {"game_id", "game",   "title",  "room",  "options",
-                                       "players", "labels", "scores", "ply",   "moves",
-                                       "movers",  "board",  "result", "status"};
+    static const char *const kept[] = {"game_id", "game",          "title",  "room",   "options",
+                                       "players", "player_labels", "scores", "ply",    "moves",
+                                       "movers",  "move_names",    "board",  "result", "status"};
     json_t *room = json_of_room(mirror, 0), *game = json_object(), *seats = json_array();
     for (size_t i = 0; i < COUNT_OF(kept); i++)
         json_object_set(game, kept[i], json_object_get(room, kept[i]));
     json_decref(room);
     for (size_t i = 0; i < record->n_players; i++)
-        json_array_append_new(seats, message_json(&record->players[i]->base));
+        json_array_append_new(seats, finished_seat_json(record->players[i]));
     json_object_set_new(game, "seats", seats);
     json_object_set_new(game, "clock", clock_json(record->clock));
     json_object_set_new(game, "rated", json_boolean(record->rated));
@@ -211,24 +228,41 @@ static json_t *finished_json(const struct mirror *mirror, const Meadow__GameReco
     return game;
 }
 
-json_t *json_of_record(const Meadow__GameRecord *record, bool with_boards,
+json_t *json_of_record(const Meadow__GameRecord *record, bool with_states,
                        struct game_error *error) {
     struct record_replay *replay = allocate(sizeof *replay);
     struct mirror mirror = {0};
     json_t *game = NULL;
     if (record_replay(record, replay, error) && mirror_record(&mirror, record, error)) {
         game = finished_json(&mirror, record);
-        if (with_boards) json_object_set_new(game, "boards", boards_json(record, replay));
+        if (with_states) json_object_set_new(game, "states", states_json(record, replay));
     }
     free(replay);
     return game;
+}
+
+json_t *json_of_chat(const Meadow__Chat *chat) {
+    return json_pack("{s:s, s:s, s:s, s:b}", "type", "chat", "from", chat->from, "text", chat->text,
+                     "spectator", chat->spectator);
+}
+
+json_t *json_of_notice(const Meadow__Notice *notice) {
+    return json_pack("{s:s, s:s, s:s}", "type", "notice", "code", notice->code, "message",
+                     notice->message);
+}
+
+json_t *json_of_left(const Meadow__Left *left) {
+    const Meadow__Error *reason = left->reason;
+    return json_pack("{s:s, s:s, s:s, s:s, s:s?}", "type", "left", "room", left->room, "code",
+                     reason ? reason->code : "", "message", reason ? reason->message : "",
+                     "moved_to", *left->moved_to ? left->moved_to : NULL);
 }
 
 json_t *json_of_games(void) {
     json_t *games = json_array();
     for (size_t i = 0; i < game_count(); i++) {
         const struct game *game = game_at(i);
-        json_array_append_new(games, json_pack("{s:s, s:s, s:s, s:b}", "name", game->name, "title",
+        json_array_append_new(games, json_pack("{s:s, s:s, s:s, s:b}", "game", game->name, "title",
                                                game->title, "rules", game->rules, "contest",
                                                !game->open_seats));
     }

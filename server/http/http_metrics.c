@@ -44,7 +44,7 @@ static void put_histogram(struct buffer *out, const char *name, const struct his
 static void put_core(struct buffer *out, struct core *core) {
     const struct core_stats *stats = core_stats(core);
     put_number(out, "meadow_players_online", stats->accounts, "Accounts with a connection.");
-    put_number(out, "meadow_rooms", stats->rooms, "Rooms in memory.");
+    put_number(out, "meadow_rooms_in_memory", stats->rooms, "Rooms in memory.");
     put_number(out, "meadow_seekers", stats->seekers, "Players who wait for an opponent.");
     put_number(out, "meadow_bots_thinking", stats->bots_thinking, "Bots choosing a move.");
     put_number(out, "meadow_bots_waiting", stats->bots_waiting, "Bots in line to think.");
@@ -55,14 +55,15 @@ static void put_core(struct buffer *out, struct core *core) {
     put_number(out, "meadow_commit_backlog_bytes", core_backlog_bytes(core),
                "Bytes that wait for the next commit.");
     put_number(out, "meadow_paused", core_paused(core), "1 while play waits for the store.");
-    declare(out, "meadow_refusals_total", "counter", "Refused requests and connections.");
+    declare(out, "meadow_refusals_total", "counter",
+            "Requests and connections that the game server refused.");
     for (size_t i = 0; i < CORE_MAX_REFUSAL_CODES && stats->refusals[i].code; i++)
-        put(out, "meadow_refusals_total{reason=\"%s\"} %" PRIu64 "\n", stats->refusals[i].code,
+        put(out, "meadow_refusals_total{code=\"%s\"} %" PRIu64 "\n", stats->refusals[i].code,
             stats->refusals[i].count);
 }
 
 static void put_timings(struct buffer *out, const struct meter *meter) {
-    put_histogram(out, "meadow_commit_seconds", &meter->commit_ns, NS_PER_S,
+    put_histogram(out, "meadow_commit_duration_seconds", &meter->commit_ns, NS_PER_S,
                   "From handing a batch to the store until it is durable.");
     put_histogram(out, "meadow_commit_batch_moves", &meter->batch_moves, 1, "Moves in a commit.");
     put_histogram(out, "meadow_move_latency_seconds", &meter->move_ns, NS_PER_S,
@@ -86,19 +87,24 @@ static void put_net(struct buffer *out, const struct net_stats *stats) {
 static void put_http(struct buffer *out, const struct http *http) {
     const struct feeds *feeds = &http->feeds;
     put_number(out, "meadow_http_connections", http->site.places.taken,
-               "HTTP connections, with the watchers.");
+               "HTTP connections, with the streams.");
     put_number(out, "meadow_http_connections_limit", http->site.max_connections,
                "Connections that the HTTP port can take.");
-    put_number(out, "meadow_http_watchers", feeds->watchers, "Open watch streams.");
+    put_number(out, "meadow_http_spectators", feeds->watchers, "Open watch streams.");
     put_number(out, "meadow_http_rooms_watched", channels_count(http), "Rooms with a stream.");
     put_number(out, "meadow_http_lookups_waiting", http->queries.waiting_count,
                "HTTP requests in line for the store.");
     put_number(out, "meadow_http_backlog_bytes", feeds->backlog_bytes,
-               "Bytes that wait for slow watchers.");
-    put_number(out, "meadow_http_watchers_skipped_total", feeds->skipped,
-               "Times that a slow watcher skipped to the latest board.");
+               "Bytes that wait for slow HTTP spectators.");
+    put_number(out, "meadow_http_spectators_skipped_total", feeds->skipped,
+               "Times that a slow HTTP spectator skipped to the latest board.");
     put_number(out, "meadow_http_slow_readers_closed_total", feeds->stalled_closed,
-               "Watchers closed for not reading.");
+               "Streams closed for not reading.");
+    declare(out, "meadow_http_refusals_total", "counter",
+            "Requests and connections that the HTTP port refused.");
+    for (size_t i = 0; i < REFUSAL_KINDS; i++)
+        put(out, "meadow_http_refusals_total{code=\"%s\"} %" PRIu64 "\n", http_refusals[i].code,
+            http->site.refusals[i]);
     declare(out, "meadow_http_responses_total", "counter", "HTTP responses by class of status.");
     static const int classes[] = {2, 4, 5};
     for (size_t i = 0; i < COUNT_OF(classes); i++)

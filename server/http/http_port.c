@@ -1,4 +1,5 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for accept4 */
+#include "http_request.h"
 #include "http_site.h"
 #include "http_visit.h"
 #include "log.h"
@@ -15,21 +16,18 @@ enum {
     ACCEPTS_PER_PASS = 8,
     /* Left alone, the kernel would queue megabytes for each client that stops reading. */
     MAX_UNSENT_KERNEL_BYTES = 16 * 1024,
+    /* Of one of http.requests_per_second. A request that is a lookup pays both. */
+    REQUEST_TENTHS = 1,
+    LOOKUP_TENTHS = 9,
 };
 
-static const struct failure
-    FULL = {503, "http_full", "The server has all the connections it can take. Try again later."},
-    CROWDING = {429, "http_too_many_connections", "Your address has too many connections."},
-    BANNED = {403, "banned", CORE_ADDRESS_BANNED},
-    TOO_SLOW = {408, "http_timeout", "The request took too long to arrive."},
-    MALFORMED = {400, "http_bad_request", "That was not an HTTP request."};
-
-void port_count_failure(struct port *port, const struct failure *failure) {
-    core_count_refusal(engine_core(port->http->setup.engine), failure->code);
+const struct failure *port_refusal(struct port *port, enum refusal refusal) {
+    port->refusals[refusal]++;
+    return &http_refusals[refusal];
 }
 
-static void refuse(struct port *port, int socket, const struct failure *failure) {
-    port_count_failure(port, failure);
+static void refuse(struct port *port, int socket, enum refusal refusal) {
+    const struct failure *failure = port_refusal(port, refusal);
     port->responses[failure->status / 100]++;
     response_refuse(socket, failure);
 }
@@ -54,6 +52,20 @@ static bool was_left_unanswered(const struct visit *visit) {
     return visit->stage == VISIT_READING && !visit->reused && response_is_owed(visit->socket);
 }
 
+static struct visit *new_visit(struct port *port, struct MHD_Connection *connection) {
+    struct visit *visit = allocate(sizeof *visit);
+    visit->port = port;
+    visit->connection = connection;
+    visit->socket =
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    const void *from =
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
+    address_from_socket(from, visit->address);
+    place_take(&port->places, visit->address, &visit->place);
+    start_clock(visit);
+    return visit;
+}
+
 static void free_visit(struct visit *visit) {
     if (visit->response) MHD_destroy_response(visit->response);
     place_give_back(&visit->place);
@@ -61,17 +73,16 @@ static void free_visit(struct visit *visit) {
     free(visit);
 }
 
+/* The socket is still open when its end is announced. */
 static void on_connection(void *context, struct MHD_Connection *connection, void **slot,
                           enum MHD_ConnectionNotificationCode change) {
     struct port *port = context;
+    struct visit *visit = *slot;
     if (change == MHD_CONNECTION_NOTIFY_STARTED) {
-        port->arriving->connection = connection;
-        *slot = port->arriving;
-        port->arriving = NULL;
+        *slot = new_visit(port, connection);
         return;
     }
-    struct visit *visit = *slot;
-    if (was_left_unanswered(visit)) refuse(port, visit->socket, &MALFORMED);
+    if (was_left_unanswered(visit)) refuse(port, visit->socket, REFUSAL_MALFORMED);
     free_visit(visit);
 }
 
@@ -85,10 +96,9 @@ static void on_completed(void *context, struct MHD_Connection *connection, void 
     visit_restart_clock(visit);
 }
 
-/* A NUL would cut the text short, and so make it name something else. */
 static size_t unescape(void *context, struct MHD_Connection *connection, char *text) {
     (void)context, (void)connection;
-    return strstr(text, "%00") ? strlen(text) : MHD_http_unescape(text);
+    return request_unescape(text);
 }
 
 /* A proxy on this machine speaks for many, and sets its own limits. */
@@ -98,37 +108,59 @@ static bool is_exempt(const struct settings *settings, const uint8_t address[16]
            address_ranges_hold(&settings->net.trusted, address);
 }
 
-/* Takes a place for the visit either way. */
-static const struct failure *why_refuse(struct visit *visit, const uint8_t address[16]) {
-    struct port *port = visit->port;
+static bool is_banned(const struct port *port, const uint8_t address[16]) {
     const struct http_setup *setup = &port->http->setup;
-    size_t from_address = place_take(&port->places, address, &visit->place);
-    if (!is_exempt(setup->settings, address)) {
-        if (core_bans_address(engine_core(setup->engine), address)) return &BANNED;
-        if (from_address > setup->settings->http.connections_per_address) return &CROWDING;
-    }
-    return port->places.taken > port->max_connections ? &FULL : NULL;
+    return !is_exempt(setup->settings, address) &&
+           core_bans_address(engine_core(setup->engine), address);
+}
+
+static bool is_crowding(const struct port *port, const uint8_t address[16]) {
+    const struct settings *settings = port->http->setup.settings;
+    return !is_exempt(settings, address) &&
+           places_held_by(&port->places, address) >= settings->http.connections_per_address;
+}
+
+bool visit_is_banned(const struct visit *visit) {
+    return is_banned(visit->port, visit->address);
+}
+
+static bool pay(struct visit *visit, uint64_t tenths) {
+    const struct settings *settings = visit->port->http->setup.settings;
+    return is_exempt(settings, visit->address) ||
+           place_spend(&visit->place, uv_now(visit->port->serving.loop),
+                       tenths * 100000 / settings->http.requests_per_second);
+}
+
+bool visit_pay_for_request(struct visit *visit) {
+    return pay(visit, REQUEST_TENTHS);
+}
+
+bool visit_pay_for_lookup(struct visit *visit) {
+    return pay(visit, LOOKUP_TENTHS);
+}
+
+static void turn_away(struct port *port, int socket, enum refusal refusal) {
+    refuse(port, socket, refusal);
+    close(socket);
 }
 
 static void admit(struct port *port, int socket, const struct sockaddr_storage *from,
                   socklen_t size) {
     uint8_t address[16];
     address_from_socket(from, address);
-    struct visit *visit = allocate(sizeof *visit);
-    *visit = (struct visit){.port = port, .socket = socket};
-    start_clock(visit);
-    port->arriving = visit;
-    const struct failure *failure = why_refuse(visit, address);
-    if (failure) {
-        refuse(port, socket, failure);
-        close(socket);
+    if (is_banned(port, address)) {
+        turn_away(port, socket, REFUSAL_BANNED);
+    } else if (is_crowding(port, address)) {
+        turn_away(port, socket, REFUSAL_CROWDING);
+    } else if (port->places.taken >= port->max_connections) {
+        turn_away(port, socket, REFUSAL_FULL);
     } else {
-        /* Closes the socket if it fails. */
+        /* This closes the socket if it fails. Newer versions announce the connection only in their
+         * next run, and it must have its place before another is admitted. */
         MHD_add_connection(port->daemon, socket, (const struct sockaddr *)from, size);
         port->due = true;
+        port_run(port);
     }
-    if (port->arriving) free_visit(port->arriving);
-    port->arriving = NULL;
 }
 
 static void on_acceptable(uv_poll_t *poll, int status, int events) {
@@ -177,8 +209,11 @@ void port_open(struct port *port, struct http *http, int listener, port_router *
     setsockopt(listener, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &unsent_bytes, sizeof unsent_bytes);
     setsockopt(listener, SOL_SOCKET, SO_KEEPALIVE, &on, sizeof on);
     setsockopt(listener, IPPROTO_TCP, TCP_KEEPIDLE, &(int){60}, sizeof(int));
-    /* With MHD_USE_TURBO a connection is closed without shutdown(), so a copy of its descriptor
-     * lives on: visit_take_socket depends on that. */
+    /* visit_take_socket copies a descriptor and has libmicrohttpd close its own, which must not
+     * call shutdown(). MHD_USE_TURBO promises only to skip "certain" such calls, and nothing else
+     * hands a socket over without a 101 response.
+     * test_a_stream_outlives_libmicrohttpds_hold_on_its_socket fails on a version that makes this
+     * one. */
     port->daemon = MHD_start_daemon(
         MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET | MHD_ALLOW_SUSPEND_RESUME | MHD_USE_TURBO, 0,
         NULL, NULL, visit_handle, NULL, MHD_OPTION_NOTIFY_CONNECTION, on_connection, port,
@@ -211,11 +246,12 @@ void port_sweep(struct port *port) {
     if (!uv_is_active((uv_handle_t *)&port->accepting))
         uv_poll_start(&port->accepting, UV_READABLE, on_acceptable);
     uint64_t now_ms = uv_now(port->serving.loop);
+    places_sweep(&port->places, now_ms);
     uint64_t limit_ms = port->http->setup.settings->http.request_s * 1000ULL;
     for (struct visit *visit; (visit = port->visits) && now_ms - visit->started_ms > limit_ms;) {
         visit_restart_clock(visit);
         if (visit->stage == VISIT_SUSPENDED || visit->stage == VISIT_TAKEN) continue;
-        if (was_left_unanswered(visit)) refuse(port, visit->socket, &TOO_SLOW);
+        if (was_left_unanswered(visit)) refuse(port, visit->socket, REFUSAL_TOO_SLOW);
         shutdown(visit->socket, SHUT_RDWR);
     }
 }
@@ -229,4 +265,8 @@ void port_close(struct port *port) {
     /* A request that is still arriving is not malformed. */
     for (struct visit *visit = port->visits; visit; visit = visit->next) visit->reused = true;
     MHD_stop_daemon(port->daemon);
+}
+
+void port_free(struct port *port) {
+    places_free(&port->places);
 }

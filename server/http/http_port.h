@@ -1,5 +1,5 @@
-/* One listening socket, with libmicrohttpd on the server's loop. Limits connections and their time,
- * and hands each well-formed GET or HEAD to a router. */
+/* One listening socket, with libmicrohttpd on the server's loop. Limits connections, requests and
+ * their time, and hands each well-formed GET or HEAD to a router. */
 #ifndef MEADOW_HTTP_PORT_H
 #define MEADOW_HTTP_PORT_H
 
@@ -31,9 +31,9 @@ struct port {
     struct places places;
     size_t max_connections;
     struct visit *visits; /* By deadline. */
-    struct visit *arriving;
     bool due;
     uint64_t responses[PORT_STATUS_CLASSES]; /* By the status's first digit. */
+    uint64_t refusals[REFUSAL_KINDS];
 };
 
 /* With a `listener` of -1 the port stays shut, and the other functions do nothing. */
@@ -43,16 +43,23 @@ void port_open(struct port *port, struct http *http, int listener, port_router *
 bool port_run(struct port *port);
 /* Ends the connections that are out of time. */
 void port_sweep(struct port *port);
-/* Every visit must have been answered. */
+/* Every visit must have been answered, and the router must now answer at once: libmicrohttpd
+ * aborts if it is stopped while a request waits. */
 void port_close(struct port *port);
+/* Call once the taken sockets have given their places back. */
+void port_free(struct port *port);
+/* Counts a refusal, and returns what to answer with. */
+const struct failure *port_refusal(struct port *port, enum refusal refusal);
 
 /* From the query string. "" if it is absent. */
 const char *visit_argument(const struct visit *visit, const char *name);
-/* Whether the argument is there, and is not 0 or false. */
+/* Whether the argument is there, and is not turned off. */
 bool visit_flag(const struct visit *visit, const char *name);
-/* Whether the Accept header names this very type. */
+/* As request_accepts. */
 bool visit_accepts(const struct visit *visit, const char *type);
 bool visit_is_head(const struct visit *visit);
+/* Charges the visit's address for a question to the core. False if it has asked too many. */
+bool visit_pay_for_lookup(struct visit *visit);
 
 /* `body` is as for response_make. */
 void visit_answer(struct visit *visit, unsigned status, const char *type, const void *body,

@@ -6,8 +6,6 @@
 
 enum { MAX_RUNNING = 4, STARTS_PER_PASS = PORT_MAX_HANDING_OVER - MAX_RUNNING };
 
-static const struct failure BUSY = {503, "server_busy", "The server is busy. Try again shortly."};
-
 ProtobufCBinaryData query_text(const char *text) {
     return (ProtobufCBinaryData){strlen(text), (uint8_t *)text};
 }
@@ -22,6 +20,11 @@ static unsigned status_of(const char *code) {
     for (size_t i = 0; i < COUNT_OF(statuses); i++)
         if (strcmp(code, statuses[i].code) == 0) return statuses[i].status;
     return MHD_HTTP_SERVICE_UNAVAILABLE;
+}
+
+static const struct failure *why_unanswered(struct http *http) {
+    const struct failure *trouble = http_trouble(http);
+    return trouble ? trouble : port_refusal(&http->site, REFUSAL_BUSY);
 }
 
 static void end_running(struct query *query) {
@@ -43,8 +46,7 @@ static void on_event(void *owner, const Meadow__Event *event) {
         query->kind->fail(query->visit,
                           &(struct failure){status_of(error->code), error->code, error->message});
     } else {
-        const struct failure *trouble = http_trouble(query->http);
-        query->kind->fail(query->visit, trouble ? trouble : &BUSY);
+        query->kind->fail(query->visit, why_unanswered(query->http));
     }
     end_running(query);
 }
@@ -55,6 +57,10 @@ static uint64_t now_ms(const struct http *http) {
 
 void query_start(struct http *http, const struct query_kind *kind, struct visit *visit,
                  const char *subject) {
+    if (http_trouble(http)) {
+        kind->fail(visit, http_trouble(http));
+        return;
+    }
     struct query *query = allocate(sizeof *query);
     *query = (struct query){
         .http = http, .kind = kind, .visit = visit, .subject = subject, .started_ms = now_ms(http)};
@@ -69,16 +75,23 @@ static struct query *leave_line(struct queries *queries) {
     return query;
 }
 
+/* Returns NULL once the query has a guest, or else why it cannot have one. */
+static const struct failure *find_guest(struct http *http, struct query *query) {
+    if (!http_trouble(http) && !core_backlogged(engine_core(http->setup.engine))) {
+        if (!visit_pay_for_lookup(query->visit)) return port_refusal(&http->site, REFUSAL_TOO_FAST);
+        query->guest = guest_open(&http->guests, on_event, query);
+    }
+    return query->guest ? NULL : why_unanswered(http);
+}
+
 static void run(struct http *http, struct query *query) {
-    const struct failure *trouble = http_trouble(http);
-    if (!trouble && query->kind->shortcut && query->kind->shortcut(query)) {
+    if (!http_trouble(http) && query->kind->shortcut && query->kind->shortcut(query)) {
         free(query);
         return;
     }
-    if (!trouble && !core_backlogged(engine_core(http->setup.engine)))
-        query->guest = guest_open(&http->guests, on_event, query);
-    if (!query->guest) {
-        query->kind->fail(query->visit, trouble ? trouble : &BUSY);
+    const struct failure *failure = find_guest(http, query);
+    if (failure) {
+        query->kind->fail(query->visit, failure);
         free(query);
         return;
     }
@@ -98,9 +111,8 @@ bool queries_advance(struct http *http) {
 
 static const struct failure *why_give_up(const struct query *query) {
     struct http *http = query->http;
-    const struct failure *trouble = http_trouble(http);
     bool late = now_ms(http) - query->started_ms > http->setup.settings->http.request_s * 1000ULL;
-    return trouble ? trouble : late ? &BUSY : NULL;
+    return late || http_trouble(http) ? why_unanswered(http) : NULL;
 }
 
 void queries_sweep(struct http *http) {

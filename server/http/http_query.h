@@ -33,7 +33,8 @@ struct queries {
     size_t waiting_count, running_count;
 };
 
-/* `subject` must last as long as the visit. */
+/* `subject` must last as long as the visit. Fails it at once if the server is stopping or paused.
+ */
 void query_start(struct http *http, const struct query_kind *kind, struct visit *visit,
                  const char *subject);
 /* Starts a few of those that wait. Returns whether it did anything. */

@@ -1,10 +1,24 @@
 #include "http_response.h"
 
+#include "core.h"
+
 #include <linux/tcp.h>
 #include <netinet/in.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
+
+const struct failure http_refusals[REFUSAL_KINDS] = {
+    [REFUSAL_FULL] = {503, "server_full", "The server has no room for more. Try again later."},
+    [REFUSAL_BUSY] = {503, "server_busy", "The server is busy. Try again shortly."},
+    [REFUSAL_CROWDING] = {429, "too_many_connections", "Your address has too many connections."},
+    [REFUSAL_TOO_FAST] = {429, "rate_limited", "Your address sends too many requests. Slow down."},
+    [REFUSAL_BANNED] = {403, "banned", CORE_ADDRESS_BANNED},
+    [REFUSAL_TOO_SLOW] = {408, "request_timeout", "The request took too long to arrive."},
+    [REFUSAL_MALFORMED] = {400, "bad_request", "That was not an HTTP request."},
+    [REFUSAL_READ_ONLY] = {405, "bad_method", "This server is read-only: use GET or HEAD."},
+    [REFUSAL_HAS_BODY] = {413, "too_large", "A request to this server takes no body."},
+};
 
 static const struct {
     unsigned status; /* 0 for every status. */
@@ -41,12 +55,14 @@ struct MHD_Response *response_make(unsigned status, const char *type, const void
              : MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, 1, read_nothing, NULL, NULL);
     if (!response) return NULL;
     /* Without this, libmicrohttpd sends a last chunk even after HEAD. */
-    if (!body) MHD_set_response_options(response, MHD_RF_HTTP_VERSION_1_0_ONLY, MHD_RO_END);
-    MHD_add_response_header(response, "Content-Type", type);
-    for (size_t i = 0; i < COUNT_OF(headers); i++)
+    if (!body) MHD_set_response_options(response, MHD_RF_HTTP_1_0_COMPATIBLE_STRICT, MHD_RO_END);
+    bool whole = MHD_add_response_header(response, "Content-Type", type) == MHD_YES;
+    for (size_t i = 0; whole && i < COUNT_OF(headers); i++)
         if (header_applies(i, status))
-            MHD_add_response_header(response, headers[i].name, headers[i].value);
-    return response;
+            whole = MHD_add_response_header(response, headers[i].name, headers[i].value) == MHD_YES;
+    if (whole) return response;
+    MHD_destroy_response(response);
+    return NULL;
 }
 
 size_t response_head(char head[RESPONSE_HEAD_SIZE], unsigned status, const char *type,

@@ -18,7 +18,25 @@ struct failure {
     const char *code, *message;
 };
 
-/* Copies `body`. If it is NULL the length is left unsaid, as suits HEAD on a stream. */
+/* The failures that are counted, because they tell of a limit or of a client that misbehaves. */
+enum refusal {
+    REFUSAL_FULL,
+    REFUSAL_BUSY,
+    REFUSAL_CROWDING,
+    REFUSAL_TOO_FAST,
+    REFUSAL_BANNED,
+    REFUSAL_TOO_SLOW,
+    REFUSAL_MALFORMED,
+    REFUSAL_READ_ONLY,
+    REFUSAL_HAS_BODY,
+    REFUSAL_KINDS,
+};
+
+/* Each has a code of its own. */
+extern const struct failure http_refusals[REFUSAL_KINDS];
+
+/* Copies `body`. If it is NULL the length is left unsaid, as suits HEAD on a stream. Returns NULL
+ * if memory runs out. */
 struct MHD_Response *response_make(unsigned status, const char *type, const void *body,
                                    size_t size);
 /* For a socket that libmicrohttpd does not hold: the status line and headers of a response that

@@ -4,13 +4,11 @@
 #include "http_channel.h"
 #include "http_json.h"
 #include "http_metrics.h"
+#include "http_request.h"
 #include "http_site.h"
 #include "record.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-enum { MAX_PAGE = 100 };
 
 static const struct failure NOT_FOUND = {404, "not_found", "There is nothing at this address."},
                             BAD_LIMIT = {400, "bad_limit",
@@ -100,7 +98,7 @@ static void ask_for_game(struct query *query) {
 
 static void answer_game_json(struct query *query, const Meadow__Reply *reply) {
     struct game_error error;
-    json_t *game = json_of_record(reply->game, visit_flag(query->visit, "boards"), &error);
+    json_t *game = json_of_record(reply->game, visit_flag(query->visit, "states"), &error);
     if (game)
         visit_answer_json(query->visit, MHD_HTTP_OK, game);
     else
@@ -122,16 +120,9 @@ static void fail_game(struct visit *visit, const struct failure *failure) {
 
 /* ---- Lists */
 
-/* Gives 0 if there is none, and more than MAX_PAGE if it is wrong. */
-static uint32_t read_limit(const struct visit *visit) {
-    const char *text = visit_argument(visit, "limit");
-    if (!*text) return 0;
-    unsigned long limit = text[strspn(text, "0123456789")] ? 0 : strtoul(text, NULL, 10);
-    return limit >= 1 && limit <= MAX_PAGE ? (uint32_t)limit : MAX_PAGE + 1;
-}
-
 static bool refuse_bad_limit(struct query *query) {
-    bool bad = read_limit(query->visit) > MAX_PAGE;
+    uint32_t limit;
+    bool bad = !request_limit(visit_argument(query->visit, "limit"), &limit);
     if (bad) visit_fail(query->visit, &BAD_LIMIT);
     return bad;
 }
@@ -139,7 +130,7 @@ static bool refuse_bad_limit(struct query *query) {
 static Meadow__Page read_page(const struct visit *visit) {
     Meadow__Page page = MEADOW__PAGE__INIT;
     page.cursor = query_text(visit_argument(visit, "cursor"));
-    page.limit = read_limit(visit);
+    request_limit(visit_argument(visit, "limit"), &page.limit);
     return page;
 }
 
@@ -147,7 +138,7 @@ static void ask_for_rooms(struct query *query) {
     Meadow__Page page = read_page(query->visit);
     Meadow__ListRooms request = MEADOW__LIST_ROOMS__INIT;
     request.page = &page;
-    request.with_states = visit_flag(query->visit, "boards");
+    request.with_states = visit_flag(query->visit, "states");
     guest_ask(query->guest, MEADOW__REQUEST__KIND_LIST_ROOMS, &request);
 }
 
@@ -186,7 +177,7 @@ static void serve_description(struct http *http, struct visit *visit, const char
     noise_fingerprint(http->setup.key->public_key, fingerprint);
     visit_answer_json(visit, MHD_HTTP_OK,
                       json_pack("{s:s?, s:i, s:s, s:o}", "advertise", *advertise ? advertise : NULL,
-                                "port", http->players_port, "key", fingerprint, "games",
+                                "port", http->players_port, "fingerprint", fingerprint, "games",
                                 json_of_games()));
 }
 
@@ -216,7 +207,7 @@ static void serve_readiness(struct http *http, struct visit *visit, const char *
 enum route_ports { ON_SITE = 1, ON_METRICS = 2 };
 
 static const struct route {
-    const char *path; /* A last * stands for one more segment. */
+    const char *path; /* A pattern for request_match. */
     unsigned ports;
     port_router *serve; /* Or else a query. */
     struct query_kind query;
@@ -242,17 +233,9 @@ static const struct route {
     {"/readyz", ON_SITE | ON_METRICS, .serve = serve_readiness},
 };
 
-/* Returns what the * stands for, or NULL if the path does not fit. */
-static const char *match(const char *pattern, const char *path) {
-    size_t fixed = strcspn(pattern, "*");
-    if (strncmp(pattern, path, fixed) != 0) return NULL;
-    const char *rest = path + fixed;
-    return (pattern[fixed] ? *rest && !strchr(rest, '/') : !*rest) ? rest : NULL;
-}
-
 static void dispatch(struct http *http, struct visit *visit, const char *path, unsigned ports) {
     for (const struct route *route = routes; route < routes + COUNT_OF(routes); route++) {
-        const char *rest = route->ports & ports ? match(route->path, path) : NULL;
+        const char *rest = route->ports & ports ? request_match(route->path, path) : NULL;
         if (!rest) continue;
         if (route->serve)
             route->serve(http, visit, rest);

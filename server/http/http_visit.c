@@ -1,23 +1,17 @@
 #include "http_visit.h"
 
+#include "http_request.h"
 #include "text.h"
 
 #include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum {
     MESSAGE_SIZE = 512,
     /* Streams leave one place in this many for pages, probes and metrics. */
     SHARE_KEPT_FROM_STREAMS = 8,
 };
-
-static const struct failure
-    READ_ONLY = {405, "http_bad_method", "This server is read-only: use GET or HEAD."},
-    HAS_BODY = {413, "http_bad_request", "A request to this server takes no body."},
-    NO_ROOM = {503, "http_full", "The server has all the watchers it can take. Try again later."};
 
 static const char *header(const struct visit *visit, const char *name) {
     const char *value = MHD_lookup_connection_value(visit->connection, MHD_HEADER_KIND, name);
@@ -30,19 +24,13 @@ const char *visit_argument(const struct visit *visit, const char *name) {
 }
 
 bool visit_flag(const struct visit *visit, const char *name) {
-    const char *value = visit_argument(visit, name);
     return MHD_lookup_connection_value_n(visit->connection, MHD_GET_ARGUMENT_KIND, name,
                                          strlen(name), NULL, NULL) == MHD_YES &&
-           strcmp(value, "0") != 0 && strcasecmp(value, "false") != 0;
+           request_is_on(visit_argument(visit, name));
 }
 
 bool visit_accepts(const struct visit *visit, const char *type) {
-    for (const char *at = header(visit, "Accept"); *(at += strspn(at, ", \t"));
-         at += strcspn(at, ",")) {
-        size_t length = strcspn(at, ",; \t");
-        if (text_matches(type, at, length)) return true;
-    }
-    return false;
+    return request_accepts(header(visit, "Accept"), type);
 }
 
 bool visit_is_head(const struct visit *visit) {
@@ -90,9 +78,8 @@ void visit_fail(struct visit *visit, const struct failure *failure) {
     visit_answer(visit, failure->status, RESPONSE_TEXT, message, length + 1);
 }
 
-static void refuse(struct visit *visit, const struct failure *failure) {
-    port_count_failure(visit->port, failure);
-    visit_fail(visit, failure);
+static void refuse(struct visit *visit, enum refusal refusal) {
+    visit_fail(visit, port_refusal(visit->port, refusal));
 }
 
 bool visit_take_socket(struct visit *visit, size_t streams, struct taken_socket *taken) {
@@ -101,7 +88,7 @@ bool visit_take_socket(struct visit *visit, size_t streams, struct taken_socket 
     int socket =
         streams + kept < port->max_connections ? fcntl(visit->socket, F_DUPFD_CLOEXEC, 0) : -1;
     if (socket < 0) {
-        refuse(visit, &NO_ROOM);
+        refuse(visit, REFUSAL_FULL);
         return false;
     }
     *taken = (struct taken_socket){socket, visit->chunked, visit->place};
@@ -115,18 +102,14 @@ static void check_headers(struct visit *visit, const char *method, const char *v
     visit->stage = VISIT_HEADERS_READ;
     visit->head = strcmp(method, "HEAD") == 0;
     visit->chunked = strcmp(version, "HTTP/1.0") != 0;
-    if (!visit->head && strcmp(method, "GET") != 0)
-        refuse(visit, &READ_ONLY);
+    if (visit_is_banned(visit))
+        refuse(visit, REFUSAL_BANNED);
+    else if (!visit_pay_for_request(visit))
+        refuse(visit, REFUSAL_TOO_FAST);
+    else if (!visit->head && strcmp(method, "GET") != 0)
+        refuse(visit, REFUSAL_READ_ONLY);
     else if (length[strspn(length, "0")] || *header(visit, "Transfer-Encoding"))
-        refuse(visit, &HAS_BODY);
-}
-
-/* A request to a proxy names the whole URL, and a server must take that form too. */
-static const char *path_of(const char *target) {
-    const char *scheme_end = *target == '/' ? NULL : strstr(target, "://");
-    if (!scheme_end) return target;
-    const char *path = strchr(scheme_end + strlen("://"), '/');
-    return path ? path : "/";
+        refuse(visit, REFUSAL_HAS_BODY);
 }
 
 enum MHD_Result visit_handle(void *context, struct MHD_Connection *connection, const char *path,
@@ -134,7 +117,7 @@ enum MHD_Result visit_handle(void *context, struct MHD_Connection *connection, c
                              size_t *upload_size, void **request) {
     (void)context, (void)upload, (void)upload_size, (void)request;
     struct visit *visit = visit_of(connection);
-    visit->path = path_of(path);
+    visit->path = request_path(path);
     if (visit->stage == VISIT_READING) {
         /* Only a refusal goes out now: an answer this early would end the connection. */
         check_headers(visit, method, version);

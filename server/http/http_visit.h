@@ -17,6 +17,7 @@ struct visit {
     struct port *port;
     struct MHD_Connection *connection;
     struct place place;
+    uint8_t address[16];
     int socket;
     enum visit_stage stage;
     bool head, chunked, reused;
@@ -35,6 +36,8 @@ enum MHD_Result visit_handle(void *context, struct MHD_Connection *connection, c
 struct visit *visit_of(struct MHD_Connection *connection);
 /* Gives the visit its full time again. */
 void visit_restart_clock(struct visit *visit);
-void port_count_failure(struct port *port, const struct failure *failure);
+bool visit_is_banned(const struct visit *visit);
+/* What every request costs. False if its address has sent too many. */
+bool visit_pay_for_request(struct visit *visit);
 
 #endif

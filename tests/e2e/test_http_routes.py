@@ -40,7 +40,17 @@ def test_rooms_come_in_pages(site):
     assert pages[2]["rooms"][0] == {
         "room": "room0", "game": "graze", "players": ["north"], "phase": "waiting", "ply": 0,
         "turn": None, "open_seats": 1, "spectators": 0, "clock": None, "rated": False}
-    assert site.json("/api/rooms?boards=1")["rooms"][0]["state"]["board"] == "0" * 12
+    assert site.json("/api/rooms?states=1")["rooms"][0]["state"]["board"] == "0" * 12
+    for off in ("0", "false", "No", "off"):
+        assert "state" not in site.json(f"/api/rooms?states={off}")["rooms"][0]
+
+
+def test_only_a_client_that_wants_html_gets_the_page(site):
+    for accept, page in [("*/*", False), ("TEXT/HTML", True), ("a/b;q=0, text/html;q=0.01", True),
+                         ("text/html;q=0", False), ("text/html; level=1; Q=0.00 , */*", False),
+                         ("text/html, a/b;q=0", True), ("text/html5", False)]:
+        text = site.get("/nothing", headers={"Accept": accept}).text
+        assert ("<title>Nothing grows here · Meadow</title>" in text) == page, accept
 
 
 def test_a_finished_game_has_json_a_record_and_a_place_on_the_leaderboard(world, site):
@@ -49,11 +59,14 @@ def test_a_finished_game_has_json_a_record_and_a_place_on_the_leaderboard(world,
     table.play(*X_WINS)
     site.server.crash_and_restart()
     game = site.json(f"/api/games/{table.game_id}")
-    assert game["result"] == {"winner": "north", "reason": "line"} and "boards" not in game
+    assert game["result"] == {"winner": "north", "reason": "line"} and "states" not in game
     assert (game["players"], game["moves"]) == (["north", "south"], list(X_WINS))
-    boards = site.json(f"/api/games/{table.game_id}?boards=1")["boards"]
-    assert [board["scores"] for board in boards] == [[0, 0], [1, 0], [1, 1], [2, 1], [2, 2], [3, 2]]
-    assert boards[0]["clocks_ms"] == [60000, 60000] and boards[5]["grid"]["scored"] == [4, 5, 6]
+    assert game["seats"][0] == {"name": "north", "bot": False, "rating": 1500, "rating_change": 162}
+    states = site.json(f"/api/games/{table.game_id}?states")["states"]
+    assert [state["scores"] for state in states] == [[0, 0], [1, 0], [1, 1], [2, 1], [2, 2], [3, 2]]
+    assert [(state["ply"], state["last"]) for state in states] == list(enumerate((None, *X_WINS)))
+    assert states[0]["clocks_ms"] == [60000, 60000] and states[5]["grid"]["scored"] == [4, 5, 6]
+    assert states[5]["board"] == game["board"] == "001110220000"
     exported = world.run(site.server, "east", "export", table.game_id).stdout
     assert site.get(f"/games/{table.game_id}").text == exported
     first = site.json("/api/leaderboard/graze?limit=1")
@@ -102,7 +115,7 @@ def test_malformed_requests_get_their_status(site):
 def test_damaged_requests_leave_the_server_sound(site):
     Table(site.server)
     chance = random.Random(6)
-    paths = ("/watch/lawn?secret=a&follow", "/api/rooms?limit=2&cursor=1.2.3&boards", "/games/a1",
+    paths = ("/watch/lawn?secret=a&follow", "/api/rooms?limit=2&cursor=1.2.3&states", "/games/a1",
              "/api/leaderboard/graze", "/assets/page.css")
     for _ in range(400):
         request = bytearray("".join(
@@ -139,7 +152,7 @@ def test_every_file_of_the_page_is_served_under_a_strict_policy(site):
     Table(site.server)
     files = [path for path in (ROOT / "server/http/page").iterdir() if path.suffix != ".json"]
     for path in files:
-        assert site.get(f"/assets/{path.name}").text == path.read_text()
+        assert path.read_text() in site.get(f"/assets/{path.name}").text
     for response in (site.get("/"), site.get("/nothing"), site.stream("/watch/lawn").response):
         policy = response.getheader("Content-Security-Policy")
         assert "default-src 'none'" in policy and "unsafe" not in policy
@@ -154,7 +167,7 @@ def test_many_lookups_at_once_are_all_answered_or_abandoned(site):
         with dial(site.port) as hasty:
             hasty.sendall(f"GET {path} HTTP/1.1\r\nHost: x\r\n\r\n".encode())
     with ThreadPoolExecutor(20) as pool:
-        pages = list(pool.map(site.json, ["/api/rooms?boards=1"] * 100))
+        pages = list(pool.map(site.json, ["/api/rooms?states=1"] * 100))
     assert all(page["rooms"][0]["room"] == "lawn" for page in pages)
     wait_until(lambda: site.metrics()["meadow_http_connections"] == 1, "the others to close")
 
@@ -184,6 +197,47 @@ def test_connections_are_limited_in_all_and_by_address(world):
     for connection in held:
         connection.close()
     wait_until(lambda: status_of(site.port, probe, source="127.0.0.2") == 200, "a free place")
+
+
+def ask_from(source, port, path):
+    with dial(port, source=source) as connection:
+        connection.sendall(f"GET {path} HTTP/1.0\r\n\r\n".encode())
+        return connection.makefile("rb").read().decode()
+
+
+@pytest.mark.parametrize("path, per_second", [("/api/rooms", 1), ("/healthz", 10)])
+def test_an_address_has_one_allowance_across_its_connections(world, path, per_second):
+    site = Site(world, "--trust", "127.0.0.4", settings={"http.requests_per_second": 1})
+    served, start = 0, time.monotonic()
+    while (answer := ask_from("127.0.0.2", site.port, path)).startswith("HTTP/1.1 200"):
+        served += 1
+        assert served <= (5.1 + min(time.monotonic() - start, PATIENCE_S)) * per_second
+    assert served >= 5 * per_second and " 429 " in answer and "Retry-After" in answer
+    assert site.metrics()['meadow_http_refusals_total{code="rate_limited"}'] == 1
+    for source in ("127.0.0.3", *["127.0.0.1", "127.0.0.4"] * 8):
+        assert " 200 " in ask_from(source, site.port, "/api/rooms")
+    time.sleep(1.1)
+    assert " 200 " in ask_from("127.0.0.2", site.port, path)
+
+
+@pytest.mark.threads
+def test_the_server_stops_cleanly_while_lookups_keep_arriving(site):
+    with contextlib.ExitStack() as stack:
+        visitors = [stack.enter_context(dial(site.port)) for _ in range(30)]
+        for visitor in visitors:
+            visitor.sendall(b"GET /api/rooms HTTP/1.1\r\nHost: x\r\n\r\n" * 500)
+        assert visitors[-1].recv(12) == b"HTTP/1.1 200"
+        site.server.stop()
+
+
+def test_a_ban_reaches_a_connection_that_is_already_open(site):
+    connection = http.client.HTTPConnection("127.0.0.1", site.port, timeout=PATIENCE_S,
+                                            source_address=("127.0.0.2", 0))
+    connection.request("GET", "/healthz")
+    assert connection.getresponse().read() == b"ok\n"
+    ctl(site.server.data, "ban", "127.0.0.2")
+    connection.request("GET", "/api/rooms")
+    assert json.load(connection.getresponse())["error"]["code"] == "banned"
 
 
 def test_a_port_in_use_is_named(site, tmp_path):

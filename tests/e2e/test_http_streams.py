@@ -32,6 +32,17 @@ def test_curl_gets_the_boards_of_meadow_watch_as_they_happen(world, site, flags)
     assert len(blocks(curl.lines)) == 6 and blocks(curl.lines) == blocks(terminal.lines)[1:]
 
 
+def test_a_stream_outlives_libmicrohttpds_hold_on_its_socket(site):
+    """Fails if the library calls shutdown() as it lets go: see MHD_USE_TURBO in http_port.c."""
+    table = Table(site.server)
+    descriptors = site.server.descriptors()
+    watcher = site.events("/watch/lawn")
+    watcher.event("state", ply=0)
+    wait_until(lambda: site.server.descriptors() <= descriptors + 1, "the library's copy to close")
+    table.play("1a")
+    assert watcher.event("state", ply=1)["last"] == "1a"
+
+
 def test_a_finished_game_gives_its_last_board_and_follow_goes_on(site):
     table = Table(site.server)
     table.play(*X_WINS)
@@ -53,6 +64,8 @@ def test_a_garden_streams_until_it_has_bloomed(site):
     for ply in range(5):
         north.move(state, "rose", ply)
     assert curl.wait() == 0 and blocks(curl.lines)[-1].count("R R R R R") == 5
+    game = site.json(f"/api/games/{state.game_id}")
+    assert (game["moves"], game["move_names"]) == (["2"] * 5 + [None] * 3, {"2": "rose"})
 
 
 def test_events_carry_the_grid_and_chat_stays_text(site):
@@ -66,7 +79,8 @@ def test_events_carry_the_grid_and_chat_stays_text(site):
     assert state["clock_running"] and 0 < state["clocks_ms"][0] <= 60000
     words = 'event: state "}<b>é'
     table.north.ask("say", room="lawn", text=words)
-    assert events.event("chat")["text"] == words
+    assert events.event("chat") == {
+        "type": "chat", "from": "north", "text": words, "spectator": False}
     assert [text.block() for _ in range(6)][-1] == f"<north> {words}\n"
 
 
@@ -91,7 +105,8 @@ def test_a_room_that_closes_ends_its_streams(site):
     events, curl = site.events("/watch/lawn"), site.curl("/watch/lawn")
     curl.next_line()
     north.ask("leave", room="lawn", game_id=north.expect("state").game_id)
-    assert events.event("left")["reason"]["code"] == "closed"
+    left = events.event("left", room="lawn", code="closed", moved_to=None)
+    assert "last player left" in left["message"]
     assert curl.wait() == 0 and "last player left" in curl.lines[-2]
 
 
@@ -126,7 +141,7 @@ def test_a_private_room_looks_like_none_even_while_it_is_watched(site):
     assert_hidden()
     table.play(*X_WINS)
     assert all(watcher.event("state", phase="over")["private"] for watcher in invited)
-    assert site.json("/api/rooms?boards=1")["rooms"] == []
+    assert site.json("/api/rooms?states")["rooms"] == []
     for route in ("/api/games/", "/games/"):
         hidden, missing = site.get(route + table.game_id), site.get(route + "zzzzzzz1")
         assert (hidden.status, hidden.text) == (404, missing.text)
@@ -155,8 +170,8 @@ def test_a_slow_watcher_is_bounded_and_skips_to_the_final_board(site):
     seen = slow.response.read().decode()
     assert len(seen) < 200000 and seen.endswith("Game over: north wins by line.\n\n")
     metrics = site.metrics()
-    assert (metrics["meadow_http_watchers_skipped_total"], metrics["meadow_http_backlog_bytes"]) \
-        == (1, 0)
+    assert metrics["meadow_http_spectators_skipped_total"] == 1
+    assert metrics["meadow_http_backlog_bytes"] == 0
 
 
 def test_a_watcher_that_never_reads_is_closed(world):
@@ -164,7 +179,7 @@ def test_a_watcher_that_never_reads_is_closed(world):
     table = Table(site.server)
     stalled = site.events("/watch/lawn", receive_buffer=2048)
     chatter(table, 300)
-    wait_until(lambda: site.metrics()["meadow_http_watchers"] == 0, "the watcher to be closed")
+    wait_until(lambda: site.metrics()["meadow_http_spectators"] == 0, "the watcher to be closed")
     metrics = site.metrics()
     assert metrics["meadow_http_slow_readers_closed_total"] == 1
     assert metrics["meadow_http_backlog_bytes"] == 0

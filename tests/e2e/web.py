@@ -41,7 +41,8 @@ class Stream:
         while True:
             name, data = self.block().rstrip("\n").split("\n")
             body = json.loads(data.removeprefix("data: "))
-            if name == f"event: {kind}" and all(body[key] == fields[key] for key in fields):
+            assert name == f"event: {body['type']}"
+            if body["type"] == kind and all(body[key] == fields[key] for key in fields):
                 return body
 
     def close(self):

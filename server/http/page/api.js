@@ -33,9 +33,10 @@
  * @property {boolean} rated
  * @property {Object<string, number|string>} options
  * @property {Seat[]} seats
- * @property {Array<?string>} labels
+ * @property {Array<?string>} player_labels
  * @property {Array<?string>} moves
  * @property {Array<?string>} movers
+ * @property {Object<string, string>} move_names
  *
  * @typedef {{scores: number[], clocks_ms: ?number[], grid: Grid}} Position
  * @typedef {{name: string, count: number}} Count
@@ -50,9 +51,9 @@
  * @property {{seasons: number, kinds: Count[]}} [tally]
  *
  * @typedef {Game & Position & Live} Room
- * @typedef {Game & {boards: Position[], ended_unix: number}} FinishedGame
- * @typedef {{name: string, title: string, rules: string, contest: boolean}} GameKind
- * @typedef {{advertise: ?string, port: number, key: string, games: GameKind[]}} Server
+ * @typedef {Game & {states: Position[], ended_unix: number}} FinishedGame
+ * @typedef {{game: string, title: string, rules: string, contest: boolean}} GameKind
+ * @typedef {{advertise: ?string, port: number, fingerprint: string, games: GameKind[]}} Server
  */
 
 const PATIENCE_MS = 15000;

@@ -33,9 +33,18 @@ export function clockText(ms) {
  * @param {Game} game
  * @param {number} ply From 1.
  */
+function moveName(game, ply) {
+  const move = game.moves[ply - 1];
+  return move === null ? 'wait' : game.move_names[move] || move;
+}
+
+/**
+ * @param {Game} game
+ * @param {number} ply From 1.
+ */
 export function moveText(game, ply) {
   const mover = game.movers[ply - 1];
-  return mover ? `${mover} played ${game.moves[ply - 1]}.` : 'A round passed.';
+  return mover ? `${mover} played ${moveName(game, ply)}.` : 'A round passed.';
 }
 
 /**
@@ -89,7 +98,7 @@ function seatNotes(seat) {
 function showPlayers(game, {scores, clocks_ms: clocks}, turn) {
   setChildren(byId('players'), game.seats.map((seat, i) => html('li',
     seat.name === turn ? {'class': 'turn', 'aria-current': 'true'} : {},
-    ...playerMark(game.labels[i]),
+    ...playerMark(game.player_labels[i]),
     html('span', {class: 'who'}, seat.name, html('small', {}, seatNotes(seat))),
     ...(clocks ? [html('span', {class: 'clock', role: 'timer'}, clockText(clocks[i]))] : []),
     html('span', {class: 'score'}, unseen('score '), String(scores[i])))));
@@ -101,9 +110,9 @@ function showPlayers(game, {scores, clocks_ms: clocks}, turn) {
  */
 function showMoves(game, ply) {
   const list = byId('moves');
-  setChildren(list, game.moves.map((move, i) => html('li',
+  setChildren(list, game.movers.map((mover, i) => html('li',
     i + 1 === ply ? {'aria-current': 'step'} : {},
-    html('small', {}, `${i + 1}. `), unseen(`${game.movers[i] || ''} `), move || 'wait')));
+    html('small', {}, `${i + 1}. `), unseen(`${mover || ''} `), moveName(game, i + 1))));
   const current = list.children[ply - 1];
   list.scrollTop = current instanceof HTMLElement ? current.offsetTop - list.clientHeight / 2 : 0;
 }
@@ -125,6 +134,6 @@ export function showPosition(game, position, ply, turn) {
  * @param {Game} game
  */
 export function showRules(server, game) {
-  const kind = server.games.find(({name}) => name === game.game);
+  const kind = server.games.find(each => each.game === game.game);
   setChildren(byId('rules'), kind ? kind.rules.split('\n\n').map(text => html('p', {}, text)) : []);
 }

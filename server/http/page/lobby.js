@@ -61,7 +61,7 @@ function showRooms(rooms) {
 async function refreshRooms() {
   const cursor = trail[trail.length - 1];
   /** @type {?{rooms: Array<{state?: Room}>, next: ?string}} */
-  const page = await getJson(address('/api/rooms', {boards: '1', cursor}));
+  const page = await getJson(address('/api/rooms', {states: '1', cursor}));
   showLink(page !== null);
   if (!page || cursor !== trail[trail.length - 1]) return;
   showRooms(page.rooms.flatMap(({state}) => state ? [state] : []));
@@ -88,7 +88,7 @@ function leaderboard(game, standings) {
 /** @param {GameKind[]} games */
 async function refreshLeaders(games) {
   const pages = await Promise.all(
-    games.map(game => getJson(address(`/api/leaderboard/${game.name}`, {limit: '10'}))));
+    games.map(game => getJson(address(`/api/leaderboard/${game.game}`, {limit: '10'}))));
   if (pages.includes(null)) return;
   setChildren(byId('leaders'), games.map((game, i) => leaderboard(game, pages[i].standings)));
 }
@@ -117,6 +117,6 @@ byId('newer').addEventListener('click', () => {
 keepFresh(refreshRooms, ROOMS_EVERY_MS);
 insist('/api/server').then((/** @type {import('./api.js').Server} */ server) => {
   byId('command').append(
-    command('meadow', '--server', playersAddress(server), 'play', server.games[0].name));
+    command('meadow', '--server', playersAddress(server), 'play', server.games[0].game));
   keepFresh(() => refreshLeaders(server.games), LEADERS_EVERY_MS);
 });

@@ -20,7 +20,7 @@ function showPly(game, wanted) {
   slider.value = String(ply);
   slider.setAttribute('aria-valuetext', caption);
   setText(byId('status'), ply === game.ply ? `${caption} ${game.status}` : caption);
-  showPosition(game, game.boards[ply], ply, game.movers[ply] || null);
+  showPosition(game, game.states[ply], ply, game.movers[ply] || null);
 }
 
 function pause() {
@@ -61,7 +61,7 @@ function wireControls(game) {
 async function start() {
   /** @type {FinishedGame} */
   const game = await insist(
-    address(`/api${location.pathname}`, {boards: '1', secret}), () => showLink(false));
+    address(`/api${location.pathname}`, {states: '1', secret}), () => showLink(false));
   const ended = new Date(game.ended_unix * 1000);
   showLink(true, 'Replay');
   showHeading(game, [`game ${game.game_id}`, ended.toLocaleDateString()]);

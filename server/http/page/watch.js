@@ -31,7 +31,7 @@ function showAdvice() {
   if (!room || !server) return;
   const verb = room.open_seats ? 'join' : 'watch';
   const at = playersAddress(server);
-  const invite = address(`meadow://${at}/${room.room}`, {key: server.key, secret});
+  const invite = address(`meadow://${at}/${room.room}`, {key: server.fingerprint, secret});
   setChildren(byId('commands'), [
     room.private ? command('meadow', verb, invite)
       : command('meadow', '--server', at, verb, room.room),
@@ -118,10 +118,10 @@ function connect() {
     chat: showChat,
     notice: showNotice,
     ping: () => {},
-    left: ({reason, moved_to: movedTo}) => {
+    left: ({message, moved_to: movedTo}) => {
       close();
       if (movedTo) location.replace(`/watch/${encodeURIComponent(movedTo)}`);
-      else showEnd(reason ? reason.message : 'This room has closed.');
+      else showEnd(message);
     },
   };
   for (const [name, listener] of Object.entries(listeners)) {
