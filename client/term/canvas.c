@@ -1,6 +1,7 @@
 #include "canvas.h"
 
 #include "buffer.h"
+#include "signals.h"
 #include "text.h"
 
 #include <curses.h>
@@ -106,12 +107,8 @@ void canvas_close(void) {
 
 void canvas_suspend(void) {
     endwin();
-    struct sigaction stop = {.sa_handler = SIG_DFL}, before;
-    sigaction(SIGTSTP, &stop, &before);
-    raise(SIGTSTP);
-    sigaction(SIGTSTP, &before, NULL);
+    signals_suspend();
     refresh();
-    canvas_resize();
 }
 
 void canvas_resize(void) {

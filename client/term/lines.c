@@ -1,5 +1,8 @@
 #include "lines.h"
 
+#include "prompt.h"
+#include "signals.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -15,16 +18,15 @@ struct input {
 
 struct lines {
     struct input input;
-    bool prompting;     /* The prompt is the last thing on the terminal. */
+    struct prompt prompt;
     bool output_closed; /* As by `head`, which is no failure. */
 };
 
 void lines_write(struct session *session, const char *text) {
     struct lines *lines = session->view;
     if (lines && lines->output_closed) return;
-    bool after_prompt = lines && lines->prompting;
-    if (lines) lines->prompting = false;
-    if (printf("%s%s", after_prompt ? "\n" : "", text) >= 0 && fflush(stdout) == 0) return;
+    if (lines) prompt_hide(&lines->prompt);
+    if (fputs(text, stdout) >= 0 && fflush(stdout) == 0) return;
     if (errno != EPIPE) {
         session->status = 1;
         session->failure = phrase_of("cannot write the output: %s", strerror(errno));
@@ -101,12 +103,11 @@ static bool feed(struct session *session, struct lines *lines) {
     size_t length = 0;
     while (!session->closing && !session_is_busy(session)) {
         if (take_line(&lines->input, line, &length)) {
-            lines->prompting = false;
+            lines->prompt.shown = false;
             submit(session, line, length);
             continue;
         }
         if (!lines->input.ended) return true;
-        if (lines->prompting) lines_write(session, "");
         if (session->replay.board && !lines->input.any_line) play_replay_through(session);
         if (session->name_trouble.text[0])
             session_fail(session, "bad_name", session->name_trouble.text);
@@ -114,6 +115,32 @@ static bool feed(struct session *session, struct lines *lines) {
         break;
     }
     return false;
+}
+
+static void take_input(struct session *session, struct lines *lines) {
+    char line[CALL_LINE_SIZE];
+    if (!lines->prompt.editing) {
+        fill(&lines->input);
+        return;
+    }
+    /* What the server sent meanwhile may have made the session busy. The key can wait. */
+    if (session->closing || session_is_busy(session)) return;
+    enum prompt_outcome outcome = prompt_read(&lines->prompt, line);
+    if (outcome == PROMPT_END) lines->input.ended = true;
+    if (outcome != PROMPT_LINE) return;
+    lines->input.any_line = true;
+    submit(session, line, strlen(line));
+}
+
+/* False for a signal that asks the client to end. */
+static bool take_signals(struct prompt *prompt) {
+    for (enum signal_kind kind; (kind = signals_next());) {
+        if (kind == SIGNAL_END) return false;
+        if (kind != SIGNAL_SUSPEND) continue;
+        prompt_close(prompt);
+        signals_suspend();
+    }
+    return true;
 }
 
 void lines_run(struct session *session, bool reads_input) {
@@ -127,15 +154,15 @@ void lines_run(struct session *session, bool reads_input) {
         bool wants_input = reads_input && feed(session, &lines);
         if (!reads_input && session->replay.board) play_replay_through(session);
         if (session_is_done(session) || lines.output_closed) break;
-        if (wants_input && session->attended && !lines.prompting) {
-            lines_write(session, "> ");
-            lines.prompting = true;
-        }
+        if (wants_input && session->attended) prompt_show(&lines.prompt);
         struct pollfd streams[] = {{.fd = wants_input ? STDIN_FILENO : -1, .events = POLLIN},
-                                   {.fd = has_reader ? STDOUT_FILENO : -1}};
-        session_wait(session, streams, 2, -1);
-        if (streams[0].revents) fill(&lines.input);
-        if (streams[1].revents & (POLLERR | POLLHUP)) break;
+                                   {.fd = has_reader ? STDOUT_FILENO : -1},
+                                   {.fd = signals_fd(), .events = POLLIN}};
+        session_wait(session, streams, 3, -1);
+        if (!take_signals(&lines.prompt) || streams[1].revents & (POLLERR | POLLHUP)) break;
+        /* A suspension may have let the shell read what was waiting. */
+        if (streams[0].revents && poll(streams, 1, 0) == 1) take_input(session, &lines);
     }
+    prompt_close(&lines.prompt);
     session->view = NULL;
 }

@@ -6,9 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Cleans each line, and writes them all at once. */
-static void print(struct session *session, const char *text) {
+/* Cleans each line, and writes them all at once, after `gap`. */
+static void print_after(struct session *session, const char *gap, const char *text) {
     struct buffer out = {0};
+    buffer_append(&out, gap, strlen(gap));
     do {
         char clean[CALL_LINE_SIZE];
         size_t length = strcspn(text, "\n");
@@ -21,11 +22,15 @@ static void print(struct session *session, const char *text) {
     buffer_free(&out);
 }
 
+static void print(struct session *session, const char *text) {
+    print_after(session, "", text);
+}
+
 static void note(struct session *session, enum tone tone, json_t *fields, const char *text) {
     (void)tone;
     /* The board text has the tally already. */
-    if (strcmp(json_string_value(json_object_get(fields, "type")), "tally") != 0)
-        print(session, text);
+    const char *type = json_string_value(json_object_get(fields, "type"));
+    if (!type || strcmp(type, "tally") != 0) print(session, text);
 }
 
 static void page(struct session *session, json_t *fields, const char *title, const char *text) {
@@ -35,12 +40,13 @@ static void page(struct session *session, json_t *fields, const char *title, con
 }
 
 static void answer(struct session *session, const char *line, const char *code, const char *text) {
-    (void)session;
     (void)line;
+    if (!code) return;
     char clean[PHRASE_SIZE];
-    if (code)
-        fprintf(stderr, "Refused (%s): %s\n", code,
-                text_clean(clean, sizeof clean, text, strlen(text)));
+    /* The prompt stands aside for stderr too. */
+    lines_write(session, "");
+    fprintf(stderr, "Refused (%s): %s\n", code,
+            text_clean(clean, sizeof clean, text, strlen(text)));
 }
 
 static void introduce(struct session *session) {
@@ -59,7 +65,7 @@ static void room(struct session *session, json_t *state, bool entered) {
     (void)state;
     if (entered) introduce(session);
     char *text = meadow_room_text(session->room);
-    print(session, phrase_of("\n%s", text).text);
+    print_after(session, "\n", text);
     free(text);
     if (meadow_room_phase(session->room) != MEADOW_PHASE_OVER) return;
     const char *id = meadow_room_game_id(session->room);

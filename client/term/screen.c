@@ -1,11 +1,9 @@
 #include "screen.h"
 
 #include "buffer.h"
+#include "signals.h"
 #include "views.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,9 +11,6 @@
 #include <unistd.h>
 
 enum { CLOCK_FRAME_MS = 100, IDLE_FRAME_MS = 1000, SCROLL_LINES = 10, LOG_SCROLL_LINES = 3 };
-
-static const int handled[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGCONT, SIGWINCH};
-static int signal_pipe[2];
 
 static void close_page(struct screen *screen) {
     free(screen->page);
@@ -207,28 +202,12 @@ static void take_press(struct screen *screen, struct press press) {
     }
 }
 
-static void on_signal(int number) {
-    int saved = errno;
-    unsigned char byte = (unsigned char)number;
-    ssize_t ignored = write(signal_pipe[1], &byte, 1);
-    (void)ignored;
-    errno = saved;
-}
-
-static void handle_signals(void (*handler)(int)) {
-    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
-    for (size_t i = 0; i < COUNT_OF(handled); i++) sigaction(handled[i], &action, NULL);
-}
-
 /* False for a signal that asks the client to end. */
 static bool take_signals(void) {
-    for (unsigned char number = 0; read(signal_pipe[0], &number, 1) == 1;) {
-        if (number == SIGTSTP)
-            canvas_suspend();
-        else if (number == SIGCONT || number == SIGWINCH)
-            canvas_resize();
-        else
-            return false;
+    for (enum signal_kind kind; (kind = signals_next());) {
+        if (kind == SIGNAL_END) return false;
+        if (kind == SIGNAL_SUSPEND) canvas_suspend();
+        canvas_resize();
     }
     return true;
 }
@@ -242,7 +221,7 @@ static void loop(struct screen *screen) {
         frame_draw(screen);
         bool ticking = session->room && meadow_room_clock_running(session->room);
         struct pollfd inputs[] = {{.fd = STDIN_FILENO, .events = POLLIN},
-                                  {.fd = signal_pipe[0], .events = POLLIN}};
+                                  {.fd = signals_fd(), .events = POLLIN}};
         session_wait(session, inputs, 2, ticking ? CLOCK_FRAME_MS : IDLE_FRAME_MS);
         if (!take_signals() || inputs[0].revents & (POLLHUP | POLLERR | POLLNVAL)) return;
         for (struct press press; !session->closing && canvas_read(&press);) {
@@ -268,10 +247,8 @@ static void say_goodbye(const struct session *session) {
 }
 
 bool screen_run(struct session *session) {
-    if (pipe(signal_pipe) != 0) return false;
-    for (size_t end = 0; end < 2; end++) fcntl(signal_pipe[end], F_SETFL, O_NONBLOCK);
     /* Before ncurses starts, so that it installs no handlers of its own. */
-    handle_signals(on_signal);
+    if (!signals_open()) return false;
     bool usable = canvas_open();
     if (usable) {
         struct screen *screen = allocate(sizeof *screen);
@@ -287,7 +264,6 @@ bool screen_run(struct session *session) {
         close_page(screen);
         free(screen);
     }
-    handle_signals(SIG_DFL);
-    for (size_t end = 0; end < 2; end++) close(signal_pipe[end]);
+    signals_close();
     return usable;
 }
