@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 enum { POSITION_BITS = 40 };
+static const uint64_t LAST_POSITION = (1ULL << POSITION_BITS) - 1;
 
 /* Each node has its own range of the table. */
 static struct sql_value position(uint32_t node, uint64_t entries) {
@@ -27,52 +28,66 @@ void table_append_journal(struct work *work) {
                 sql_blob(batch->journal.data, batch->journal.size));
 }
 
-struct place {
+struct journal_place {
     uint64_t room_id, game_id;
     size_t offset;
 };
 
 static int by_room_then_age(const void *left, const void *right) {
-    const struct place *a = left, *b = right;
+    const struct journal_place *a = left, *b = right;
     if (a->room_id != b->room_id) return a->room_id < b->room_id ? -1 : 1;
     return a->offset < b->offset ? -1 : a->offset > b->offset;
 }
 
-/* A new game starts with a checkpoint, so only the entries of a room's latest game can matter.
- * This reads nothing back, so PostgreSQL takes many rooms in each round trip. */
-static void extend_tail(struct sql *sql, uint32_t node, const uint8_t *entries,
-                        const struct place *places, size_t count) {
-    struct buffer tail = {0};
-    for (size_t i = 0; i < count; i++)
-        if (places[i].game_id == places[count - 1].game_id)
-            buffer_append(&tail, entries + places[i].offset, JOURNAL_ENTRY_BYTES);
-    SQL_RUN(sql, "UPDATE rooms SET tail = byteacat(tail, ?3) WHERE id = ?1 AND owner = ?2",
-            sql_id(places->room_id), sql_int(node), sql_blob(tail.data, tail.size));
-    buffer_free(&tail);
-}
-
-void table_fold_journal(struct sql *sql, uint32_t node) {
-    const uint64_t last = (1ULL << POSITION_BITS) - 1;
-    struct buffer entries = {0};
+struct sorted_journal table_read_journal(struct sql *sql, uint32_t node) {
+    struct sorted_journal journal = {0};
     SQL_RUN(sql, "SELECT entries FROM journal WHERE position BETWEEN ?1 AND ?2 ORDER BY position",
-            position(node, 0), position(node, last));
+            position(node, 0), position(node, LAST_POSITION));
     while (sql_row(sql)) {
         struct bytes row = sql_get_blob(sql, 0);
         if (row.size % JOURNAL_ENTRY_BYTES) sql_fail(sql, STORE_FATAL, "the journal is damaged");
-        buffer_append(&entries, row.data, row.size);
+        buffer_append(&journal.entries, row.data, row.size);
     }
-    size_t count = entries.size / JOURNAL_ENTRY_BYTES;
-    struct place *places = allocate(count * sizeof *places);
-    for (size_t i = 0; i < count; i++) {
-        struct journal_entry entry = journal_read(entries.data + i * JOURNAL_ENTRY_BYTES);
-        places[i] = (struct place){entry.room_id, entry.game_id, i * JOURNAL_ENTRY_BYTES};
+    journal.count = journal.entries.size / JOURNAL_ENTRY_BYTES;
+    journal.places = allocate(journal.count * sizeof *journal.places);
+    for (size_t i = 0; i < journal.count; i++) {
+        struct journal_entry entry = journal_read(journal.entries.data + i * JOURNAL_ENTRY_BYTES);
+        journal.places[i] =
+            (struct journal_place){entry.room_id, entry.game_id, i * JOURNAL_ENTRY_BYTES};
     }
-    qsort(places, count, sizeof *places, by_room_then_age);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && places[end].room_id == places[first].room_id) end++;
-        extend_tail(sql, node, entries.data, places + first, end - first);
+    qsort(journal.places, journal.count, sizeof *journal.places, by_room_then_age);
+    return journal;
+}
+
+/* A new game starts with a checkpoint, so only the entries of a room's latest game can matter. */
+void sorted_journal_take(struct sorted_journal *journal, uint64_t room_id, struct buffer *tail) {
+    const struct journal_place *places = journal->places;
+    while (journal->next < journal->count && places[journal->next].room_id < room_id)
+        journal->next++;
+    size_t first = journal->next;
+    while (journal->next < journal->count && places[journal->next].room_id == room_id)
+        journal->next++;
+    for (size_t i = first; i < journal->next; i++)
+        if (places[i].game_id == places[journal->next - 1].game_id)
+            buffer_append(tail, journal->entries.data + places[i].offset, JOURNAL_ENTRY_BYTES);
+}
+
+void sorted_journal_free(struct sorted_journal *journal) {
+    free(journal->places);
+    buffer_free(&journal->entries);
+}
+
+/* The updates read nothing back, so PostgreSQL takes many rooms in each round trip. */
+void table_fold_journal(struct sql *sql, uint32_t node) {
+    struct sorted_journal journal = table_read_journal(sql, node);
+    struct buffer tail = {0};
+    for (; journal.next < journal.count; tail.size = 0) {
+        uint64_t room_id = journal.places[journal.next].room_id;
+        sorted_journal_take(&journal, room_id, &tail);
+        SQL_RUN(sql, "UPDATE rooms SET tail = byteacat(tail, ?3) WHERE id = ?1 AND owner = ?2",
+                sql_id(room_id), sql_int(node), sql_blob(tail.data, tail.size));
     }
-    trim(sql, node, last);
-    free(places);
-    buffer_free(&entries);
+    trim(sql, node, LAST_POSITION);
+    buffer_free(&tail);
+    sorted_journal_free(&journal);
 }

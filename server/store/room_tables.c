@@ -23,9 +23,12 @@ static void add_seats(struct sql *sql, const struct op_room *room) {
                     sql_int(room->seated[i]));
 }
 
+/* Giving up the seat frees the room from the quota, for a garden never finishes. */
 static bool is_over_quota(struct sql *sql, const struct op_room *room) {
     if (!room->creator || room->quota == UINT32_MAX) return false;
-    SQL_RUN(sql, "SELECT count(*) FROM rooms WHERE creator = ?1 AND unfinished = 1",
+    SQL_RUN(sql,
+            "SELECT count(*) FROM seats JOIN rooms ON id = room"
+            " WHERE account = ?1 AND creator = ?1 AND unfinished = 1",
             sql_int(room->creator));
     return sql_row(sql) && sql_get_int(sql, 0) >= room->quota;
 }

@@ -37,7 +37,6 @@
     " record " BYTES " NOT NULL, tail " BYTES " NOT NULL);"                                        \
     "CREATE INDEX rooms_listed ON rooms (active_s, id) WHERE listed = 1;"                          \
     "CREATE INDEX rooms_expiring ON rooms (expires_s) WHERE expires_s > 0;"                        \
-    "CREATE INDEX rooms_by_creator ON rooms (creator) WHERE unfinished = 1;"                       \
     "CREATE INDEX rooms_awake ON rooms (awake, id) WHERE awake = 1;"                               \
     "CREATE TABLE seats (room BIGINT NOT NULL, account BIGINT NOT NULL,"                           \
     " PRIMARY KEY (room, account))" CLUSTERED ";"                                                  \

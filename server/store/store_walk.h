@@ -1,4 +1,5 @@
-/* Reads every finished game and every room, in any database. */
+/* Reads every finished game and every room of a lone server. A room's tail includes its moves that
+ * are still in the journal. */
 #ifndef MEADOW_STORE_WALK_H
 #define MEADOW_STORE_WALK_H
 

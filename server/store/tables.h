@@ -67,6 +67,15 @@ void table_load_room(struct work *work, struct op *op);
 uint32_t table_find_taker(struct work *work, bool in_lobby);
 
 /* journal_table.c */
+struct sorted_journal {
+    struct buffer entries;
+    struct journal_place *places;
+    size_t count, next;
+};
+struct sorted_journal table_read_journal(struct sql *sql, uint32_t node);
+/* Appends a room's entries to `tail`. Ask for rooms in rising order of id. */
+void sorted_journal_take(struct sorted_journal *journal, uint64_t room_id, struct buffer *tail);
+void sorted_journal_free(struct sorted_journal *journal);
 void table_append_journal(struct work *work);
 /* Moves a node's whole journal to the tails of its rooms. */
 void table_fold_journal(struct sql *sql, uint32_t node);

@@ -57,7 +57,7 @@ static void creating_a_room_that_exists_loads_it(void **state) {
 
 static struct op *create_within_quota(uint64_t id, const char *key, int64_t creator) {
     struct op *op = suite_room(OP_CREATE_ROOM, id, key, 0);
-    op->room.creator = creator;
+    op->room.creator = op->room.seated[0] = creator;
     op->room.quota = 1;
     suite_commit();
     return op;
@@ -71,6 +71,14 @@ static void only_unfinished_rooms_count_against_a_quota(void **state) {
     assert_int_equal(load("yard")->outcome, OUTCOME_MISSING);
     suite_room(OP_SAVE_ROOM, 1, "lawn", epoch)->room.unfinished = false;
     assert_int_equal(create_within_quota(3, "yard", north)->outcome, OUTCOME_OK);
+}
+
+static void a_room_that_its_creator_has_left_is_off_the_quota(void **state) {
+    (void)state;
+    int64_t north = suite_account("north", 1);
+    uint64_t epoch = create_within_quota(1, "lawn", north)->room.row.epoch;
+    suite_room(OP_SAVE_ROOM, 1, "lawn", epoch)->room.seats_changed = true;
+    assert_int_equal(create_within_quota(2, "yard", north)->outcome, OUTCOME_OK);
 }
 
 static void journaled_moves_reach_their_rooms_after_a_restart(void **state) {
@@ -215,6 +223,7 @@ int suite_run_rooms(void) {
         SUITE_TEST(a_room_comes_back_byte_for_byte_in_a_higher_epoch),
         SUITE_TEST(creating_a_room_that_exists_loads_it),
         SUITE_TEST(only_unfinished_rooms_count_against_a_quota),
+        SUITE_TEST(a_room_that_its_creator_has_left_is_off_the_quota),
         SUITE_TEST(journaled_moves_reach_their_rooms_after_a_restart),
         SUITE_TEST(trimming_the_journal_keeps_later_moves),
         SUITE_TEST(an_old_epoch_is_refused_for_that_room_alone),
