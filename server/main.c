@@ -91,7 +91,6 @@ static void stop(struct server *server) {
     stop_when_signed_in(&server->grace);
 }
 
-/* The place to hand rooms over to other nodes. A lone server leaves them in its store. */
 static void drain(void *server) {
     stop(server);
 }
@@ -154,6 +153,18 @@ static void close_handle(uv_handle_t *handle, void *unused) {
     if (!uv_is_closing(handle)) uv_close(handle, NULL);
 }
 
+/* libuv gives a signal its default action back, whatever it had before. For SIGHUP that would end
+ * the process before it has closed its store. */
+static void close_handles(uv_loop_t *loop) {
+    sigset_t hangup;
+    sigemptyset(&hangup);
+    sigaddset(&hangup, SIGHUP);
+    pthread_sigmask(SIG_BLOCK, &hangup, NULL);
+    uv_walk(loop, close_handle, NULL);
+    signal(SIGHUP, SIG_IGN);
+    uv_run(loop, UV_RUN_DEFAULT);
+}
+
 static int listen_for_commands(const char *directory) {
     int listener = control_socket_listen(directory);
     if (listener < 0)
@@ -203,8 +214,7 @@ static void serve(struct server *server, int listener, int commands) {
     uv_run(&server->loop, UV_RUN_DEFAULT);
 
     http_stop(server->http);
-    uv_walk(&server->loop, close_handle, NULL);
-    uv_run(&server->loop, UV_RUN_DEFAULT);
+    close_handles(&server->loop);
     engine_free(server->engine);
     if (server->cluster) cluster_free(server->cluster);
     http_free(server->http);
@@ -215,8 +225,9 @@ static void serve(struct server *server, int listener, int commands) {
 
 int main(int argc, char **argv) {
     static struct server server;
+    log_claim_streams();
     int status = command_line_read(argc, argv, &server.sources, &server.settings);
-    if (status != COMMAND_LINE_RUN) return status;
+    if (status != COMMAND_LINE_RUN) return log_output_was_written() ? status : EXIT_FAILURE;
     log_configure(&server.settings.log);
     umask(S_IRWXG | S_IRWXO);
     signal(SIGHUP, SIG_IGN);

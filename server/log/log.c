@@ -2,6 +2,8 @@
 
 #include "text.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <jansson.h>
 #include <pthread.h>
 #include <stdarg.h>
@@ -44,6 +46,13 @@ static bool stderr_is_the_journal(void) {
     snprintf(ours, sizeof ours, "%llu:%llu", (unsigned long long)status.st_dev,
              (unsigned long long)status.st_ino);
     return strcmp(stream, ours) == 0;
+}
+
+void log_claim_streams(void) {
+    int spare;
+    do spare = open("/dev/null", O_RDWR);
+    while (spare >= 0 && spare <= STDERR_FILENO);
+    if (spare >= 0) close(spare);
 }
 
 void log_configure(const struct log_settings *settings) {
@@ -142,4 +151,10 @@ void log_flush(void) {
     pthread_mutex_lock(&lock);
     for (size_t i = 0; i < MAX_KINDS; i++) report_left_out(&kinds[i]);
     pthread_mutex_unlock(&lock);
+}
+
+bool log_output_was_written(void) {
+    if (fflush(stdout) == 0 && !ferror(stdout)) return true;
+    log_line(LOG_LEVEL_ERROR, "cannot write to standard output: %s", strerror(errno));
+    return false;
 }

@@ -3,6 +3,7 @@
 #ifndef MEADOW_LOG_H
 #define MEADOW_LOG_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum log_level { LOG_LEVEL_DEBUG, LOG_LEVEL_INFO, LOG_LEVEL_WARNING, LOG_LEVEL_ERROR };
@@ -13,6 +14,9 @@ struct log_settings {
     uint32_t repeats_per_minute; /* Of lines that share a format string. */
 };
 
+/* Call before opening any file. Points closed standard streams at /dev/null, or a file would take
+ * the place of one, and get the log's lines. */
+void log_claim_streams(void);
 /* Until the first call, lines are plain messages of the form "PROGRAM: LEVEL: TEXT". */
 void log_configure(const struct log_settings *settings);
 void log_name_program(const char *program);
@@ -23,5 +27,7 @@ void log_line(enum log_level level, const char *format, ...) __attribute__((form
 void log_action(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Logs the counts of lines that were left out. Call now and then, and before exiting. */
 void log_flush(void);
+/* Flushes stdout. Logs, and returns false, if any of what was printed there was lost. */
+bool log_output_was_written(void);
 
 #endif

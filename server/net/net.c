@@ -44,10 +44,21 @@ bool connection_admit(struct connection *connection, const uint8_t address[16]) 
     return connection->session != NULL;
 }
 
+/* Sockets inherit these from the listener, which saves system calls on each. */
+static void set_socket_options(int descriptor) {
+    static const int on = 1, unsent_bytes = MAX_UNSENT_KERNEL_BYTES;
+    setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+    setsockopt(descriptor, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &unsent_bytes, sizeof unsent_bytes);
+}
+
 static void admit(struct connection *connection, const struct sockaddr_storage *from) {
     struct net *net = connection->net;
     uint8_t address[16];
     address_from_socket(from, address);
+    /* The first may have been queued before the listener had its options, as under systemd. */
+    uv_os_fd_t descriptor;
+    if (!net->tick && uv_fileno((uv_handle_t *)&connection->tcp, &descriptor) == 0)
+        set_socket_options(descriptor);
     if (net->stats.connections > net->settings->connections ||
         net->stats.connections > net->max_descriptors) {
         connection_refuse(connection, "server_full",
@@ -100,13 +111,6 @@ static bool resume_reading(void *context) {
         connection_start_reading(connection);
     }
     return net->handshake_queue != NULL;
-}
-
-/* Accepted sockets inherit these, which saves system calls on each. */
-static void set_socket_options(int listener) {
-    static const int on = 1, unsent_bytes = MAX_UNSENT_KERNEL_BYTES;
-    setsockopt(listener, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
-    setsockopt(listener, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &unsent_bytes, sizeof unsent_bytes);
 }
 
 struct net *net_start(struct engine *engine, int listener, const struct net_settings *settings,

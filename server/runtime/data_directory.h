@@ -18,8 +18,7 @@ struct data_directory {
     uint32_t boot;
 };
 
-/* Makes the directory and takes its lock, to hold until the result is closed. Or logs, and gives
- * -1. */
+/* Makes the directory, and locks it until the result is closed. On failure logs and gives -1. */
 int data_directory_lock(const char *path);
 /* Returns `joined`. */
 const char *data_directory_join(char joined[PATH_MAX], const char *directory, const char *name);

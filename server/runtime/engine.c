@@ -4,6 +4,7 @@
 
 #include <sodium.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 #include <utlist.h>
@@ -96,6 +97,13 @@ static void think(void *context, const struct thought *thought) {
     uv_queue_work(thinking->engine->loop, &thinking->work, choose_move, play_chosen_move);
 }
 
+/* Only bots use libuv's pool. It has four threads unless this is set before its first use. */
+static void size_thread_pool(uint32_t threads) {
+    char count[16];
+    snprintf(count, sizeof count, "%u", threads);
+    setenv("UV_THREADPOOL_SIZE", count, 1);
+}
+
 static void make_random(void *context, void *bytes, size_t size) {
     (void)context;
     randombytes_buf(bytes, size);
@@ -169,6 +177,7 @@ struct engine *engine_start(uv_loop_t *loop, const struct core_settings *setting
     /* malloc_trim cannot shrink the heap that the store's thread would get to itself. */
     mallopt(M_ARENA_MAX, 1);
 #endif
+    size_thread_pool(settings->bots_thinking);
     engine->loop = loop;
     uv_update_time(loop);
     meter_start(&engine->meter);

@@ -20,7 +20,7 @@ struct engine_hook {
     struct engine_hook *next;
 };
 
-/* `settings` and `store` must outlive the engine. */
+/* Call before any thread starts. `settings` and `store` must outlive the engine. */
 struct engine *engine_start(uv_loop_t *loop, const struct core_settings *settings,
                             struct store *store, uint32_t boot);
 uv_loop_t *engine_loop(const struct engine *engine);

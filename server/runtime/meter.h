@@ -10,8 +10,8 @@ enum { HISTOGRAM_BOUNDS = 16, METER_MAX_GROUPS = 64 };
 
 struct histogram {
     const uint64_t *bounds; /* HISTOGRAM_BOUNDS of them, rising. */
-    uint64_t
-        counts[HISTOGRAM_BOUNDS + 1]; /* Up to each bound from the one before, then the rest. */
+    /* Up to each bound from the one before, then the rest. */
+    uint64_t counts[HISTOGRAM_BOUNDS + 1];
     uint64_t sum;
 };
 
