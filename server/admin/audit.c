@@ -1,8 +1,8 @@
 #include "audit.h"
 
-#include "ctl_output.h"
 #include "ids.h"
 #include "log.h"
+#include "progress.h"
 #include "record.h"
 #include "store_walk.h"
 

@@ -1,118 +1,29 @@
 #include "backup.h"
 
 #include "audit.h"
-#include "ctl_output.h"
+#include "backup_file.h"
 #include "data_directory.h"
-#include "durable_file.h"
+#include "draft.h"
 #include "keyfile.h"
 #include "log.h"
+#include "progress.h"
 #include "sqlite_files.h"
 #include "store_move.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <sodium.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-enum { HASH_BYTES = 32, CHUNK_BYTES = 1 << 16 };
-static const char MARK[16] = "Meadow backup 1";
-
-struct trailer {
-    char mark[sizeof MARK];
-    uint8_t secret[NOISE_KEY_BYTES], hash[HASH_BYTES];
-};
-
-/* The file being written. It gets its real name only when it is whole and synced. */
-static char draft[PATH_MAX];
-
-static void discard_draft(void) {
-    if (*draft) unlink(draft);
-}
-
-static void on_interruption(int number) {
-    discard_draft();
-    signal(number, SIG_DFL);
-    raise(number);
-}
 
 static bool fail(const char *doing, const char *path, const char *cause) {
     log_line(LOG_LEVEL_ERROR, "cannot %s %s: %s", doing, path, cause);
     return false;
 }
 
-static bool start_draft(const char *path) {
-    signal(SIGINT, on_interruption);
-    signal(SIGTERM, on_interruption);
-    snprintf(draft, sizeof draft, "%s.partial-XXXXXX", path);
-    int descriptor = mkstemp(draft);
-    if (descriptor >= 0) return close(descriptor) == 0;
-    *draft = '\0';
-    return fail("write", path, strerror(errno));
-}
-
-static bool close_synced(FILE *stream, bool good) {
-    good = good && fflush(stream) == 0 && fsync(fileno(stream)) == 0;
-    int cause = errno;
-    if (fclose(stream) != 0) return false;
-    errno = cause;
-    return good;
-}
-
-static bool publish_draft(const char *path) {
-    return durable_publish(draft, path, false) || fail("write", path, strerror(errno));
-}
-
-/* Hashes the database in `from` with the trailer's mark and key, and copies it to any `to`. */
-static bool hash_database(FILE *from, off_t size, const struct trailer *trailer, FILE *to,
-                          uint8_t hash[HASH_BYTES]) {
-    static uint8_t chunk[CHUNK_BYTES];
-    struct progress progress = progress_start(to ? "restoring" : "hashing");
-    crypto_generichash_state state;
-    crypto_generichash_init(&state, NULL, 0, HASH_BYTES);
-    if (fseeko(from, 0, SEEK_SET) != 0) return false;
-    for (off_t done = 0; done < size; done += CHUNK_BYTES) {
-        size_t count = (size_t)(size - done < CHUNK_BYTES ? size - done : CHUNK_BYTES);
-        if (fread(chunk, count, 1, from) != 1 || (to && fwrite(chunk, count, 1, to) != 1))
-            return false;
-        crypto_generichash_update(&state, chunk, count);
-        progress_report(&progress, (uint64_t)done, (uint64_t)size);
-    }
-    crypto_generichash_update(&state, (const uint8_t *)trailer, offsetof(struct trailer, hash));
-    return crypto_generichash_final(&state, hash, HASH_BYTES) == 0;
-}
-
-static bool seal_draft(struct trailer *trailer) {
-    FILE *stream = fopen(draft, "r+b");
-    if (!stream) return false;
-    memcpy(trailer->mark, MARK, sizeof MARK);
-    return close_synced(stream,
-                        fseeko(stream, 0, SEEK_END) == 0 &&
-                            hash_database(stream, ftello(stream), trailer, NULL, trailer->hash) &&
-                            fseeko(stream, 0, SEEK_END) == 0 &&
-                            fwrite(trailer, sizeof *trailer, 1, stream) == 1);
-}
-
-/* Checks the backup's hash, while it copies its database to any `to`. */
-static bool read_backup(const char *file, struct trailer *trailer, FILE *to) {
-    FILE *from = fopen(file, "rb");
-    if (!from) return fail("read", file, strerror(errno));
-    const char *cause = NULL;
-    uint8_t hash[HASH_BYTES];
-    if (fseeko(from, -(off_t)sizeof *trailer, SEEK_END) != 0 ||
-        fread(trailer, sizeof *trailer, 1, from) != 1 ||
-        memcmp(trailer->mark, MARK, sizeof MARK) != 0)
-        cause = "it is not a Meadow backup, or it was cut short";
-    else if (!hash_database(from, ftello(from) - (off_t)sizeof *trailer, trailer, to, hash))
-        cause = strerror(errno);
-    else if (memcmp(hash, trailer->hash, sizeof hash) != 0)
-        cause = "it has changed since it was made; use another backup";
-    fclose(from);
-    return !cause || fail(to ? "restore" : "use", file, cause);
+/* For calls that return why they failed, or NULL. */
+static bool succeeded(const char *doing, const char *path, const char *cause) {
+    return !cause || fail(doing, path, cause);
 }
 
 static struct store *open_database(const char *path, const char *shown_as) {
@@ -159,7 +70,8 @@ static void print_key(const char *what, const char *path, const struct noise_key
                text_clean(clean, sizeof clean, path, strlen(path)), fingerprint);
 }
 
-static bool copy_to_draft(const char *database, const char *directory, const char *file) {
+static bool copy_database(const char *database, const char *directory, const char *draft,
+                          const char *file) {
     struct store *store = open_database(database, directory);
     if (!store) return false;
     struct progress progress = progress_start("copying");
@@ -172,15 +84,15 @@ static bool copy_to_draft(const char *database, const char *directory, const cha
 bool backup_take(const char *directory, const char *file, bool json) {
     char database[PATH_MAX];
     struct noise_keypair key;
-    struct trailer trailer;
     if (access(file, F_OK) == 0) return fail("write", file, "it exists; choose a new name");
     if (!find_data(directory, database, &key)) return false;
-    memcpy(trailer.secret, key.secret, sizeof trailer.secret);
-    bool taken = start_draft(file) && copy_to_draft(database, directory, file) &&
+    const char *draft = draft_start(file);
+    if (!draft) return fail("write", file, strerror(errno));
+    bool taken = copy_database(database, directory, draft, file) &&
                  verify(draft, directory, NULL) &&
-                 (seal_draft(&trailer) || fail("write", file, strerror(errno))) &&
-                 publish_draft(file);
-    discard_draft();
+                 succeeded("write", file, backup_file_seal(draft, &key)) &&
+                 (draft_publish(file) || fail("write", file, strerror(errno)));
+    draft_discard();
     if (taken) print_key("Backed up and verified", file, &key, json);
     return taken;
 }
@@ -213,18 +125,18 @@ static bool hand_to_owner(const char *directory) {
     return true;
 }
 
-static bool unpack(const char *directory, const char *file, struct trailer *trailer) {
-    char database[PATH_MAX], key[PATH_MAX];
-    if (!start_draft(data_directory_join(database, directory, STORE_SQLITE_FILE))) return false;
-    FILE *to = fopen(draft, "wb");
-    if (!to) return fail("write", database, strerror(errno));
-    bool read = read_backup(file, trailer, to);
-    if (!close_synced(to, read)) return read && fail("write", database, strerror(errno));
-    if (!verify(draft, file, NULL)) return false;
-    if (!keyfile_write_key(data_directory_join(key, directory, DATA_KEY_FILE), trailer->secret))
-        return fail("write", key, strerror(errno));
-    if (publish_draft(database)) return hand_to_owner(directory);
-    unlink(key);
+static bool unpack(const char *directory, const char *file, struct noise_keypair *key) {
+    char database[PATH_MAX], key_path[PATH_MAX];
+    const char *draft = draft_start(data_directory_join(database, directory, STORE_SQLITE_FILE));
+    if (!draft) return fail("write", database, strerror(errno));
+    if (!succeeded("restore", file, backup_file_read(file, key, draft)) ||
+        !verify(draft, file, NULL))
+        return false;
+    if (!keyfile_write_key(data_directory_join(key_path, directory, DATA_KEY_FILE), key->secret))
+        return fail("write", key_path, strerror(errno));
+    if (draft_publish(database)) return hand_to_owner(directory);
+    fail("write", database, strerror(errno));
+    unlink(key_path);
     return false;
 }
 
@@ -232,23 +144,20 @@ bool backup_restore(const char *directory, const char *file, bool json) {
     if (access(file, R_OK) != 0) return fail("read", file, strerror(errno));
     int lock = is_empty(directory) ? data_directory_lock(directory) : -1;
     if (lock < 0) return false;
-    struct trailer trailer;
-    bool restored = is_empty(directory) && unpack(directory, file, &trailer);
-    discard_draft();
-    close(lock);
-    if (!restored) return false;
     struct noise_keypair key;
-    noise_keypair_from_secret(&key, trailer.secret);
-    print_key("Restored", directory, &key, json);
-    return true;
+    bool restored = is_empty(directory) && unpack(directory, file, &key);
+    draft_discard();
+    close(lock);
+    if (restored) print_key("Restored", directory, &key, json);
+    return restored;
 }
 
 bool backup_check(const char *directory, const char *file, bool json) {
     char database[PATH_MAX];
     struct noise_keypair key;
-    struct trailer trailer;
     struct audit_totals totals = {0};
-    if (file ? !read_backup(file, &trailer, NULL) || !verify(file, file, &totals)
+    if (file ? !succeeded("use", file, backup_file_read(file, &key, NULL)) ||
+                   !verify(file, file, &totals)
              : !find_data(directory, database, &key) || !verify(database, directory, &totals))
         return false;
     printf(json ? "{\"games\":%llu,\"rooms\":%llu,\"damaged\":%llu}\n"

@@ -1,6 +1,4 @@
-/* Backups and checks of a data directory. A backup is one file: a SQLite database, then a mark,
- * the server's secret key and a BLAKE2b hash of all before it.
- *
+/* meadowctl's work on a data directory's files.
  * Each of these prints its result, or logs why it failed and leaves nothing half made. */
 #ifndef MEADOW_BACKUP_H
 #define MEADOW_BACKUP_H

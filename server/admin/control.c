@@ -86,8 +86,7 @@ static void reload(struct caller *caller, Meadow__AdminCommand *command) {
     answer(caller, &reply);
 }
 
-/* The answer comes after the loop has ended, so it needs a descriptor that the loop does not own.
- */
+/* The answer comes after the loop has ended, so it needs a descriptor of its own. */
 static void drain(struct caller *caller) {
     struct control *control = caller->control;
     uv_os_fd_t descriptor = -1;

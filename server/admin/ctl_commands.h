@@ -18,9 +18,13 @@ enum ctl_takes {
     CTL_USES = 1 << 8,
 };
 
+/* What meadowctl does with a command. All but the first need no running server. */
+enum ctl_work { CTL_ASK_SERVER, CTL_BACKUP, CTL_RESTORE, CTL_CHECK, CTL_MOVE };
+
 struct ctl_command {
     const char *name, *usage;
-    Meadow__Action action; /* NONE for work on files, which needs no server. */
+    enum ctl_work work;
+    Meadow__Action action;
     unsigned takes;
     const char *help;
 };

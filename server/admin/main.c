@@ -3,6 +3,7 @@
 #include "control_socket.h"
 #include "ctl_commands.h"
 #include "ctl_output.h"
+#include "progress.h"
 #include "setting_sources.h"
 
 #include <errno.h>
@@ -103,24 +104,31 @@ static bool run(const struct ctl_request *request, const char *directory, const 
     char problem[SETTING_PROBLEM_SIZE];
     struct setting_sources sources = {.file = config && *config ? config : NULL,
                                       .environment = environ};
-    bool moves = strcmp(request->command->name, "move-to-postgres") == 0;
+    bool moves = request->command->work == CTL_MOVE;
     if ((!directory || moves) && !settings_load(&sources, &settings, problem)) {
         log_line(LOG_LEVEL_ERROR, "%s", problem);
         return false;
     }
     if (!directory) directory = settings.data;
-    const char *name = request->command->name;
-    if (strcmp(name, "backup") == 0) return backup_take(directory, request->file, json);
-    if (strcmp(name, "restore") == 0) return backup_restore(directory, request->file, json);
-    if (strcmp(name, "check") == 0) return backup_check(directory, request->file, json);
-    if (moves) return backup_move(directory, settings.cluster.postgres, json);
-    return ask_server(directory, &request->message, json);
+    switch (request->command->work) {
+    case CTL_BACKUP:
+        return backup_take(directory, request->file, json);
+    case CTL_RESTORE:
+        return backup_restore(directory, request->file, json);
+    case CTL_CHECK:
+        return backup_check(directory, request->file, json);
+    case CTL_MOVE:
+        return backup_move(directory, settings.cluster.postgres, json);
+    default:
+        return ask_server(directory, &request->message, json);
+    }
 }
 
 int main(int argc, char **argv) {
     static struct ctl_request request;
     const char *directory = NULL, *config = getenv(SETTING_FILE_VARIABLE);
     bool json = false;
+    log_claim_streams();
     log_name_program("meadowctl");
     for (int flag; (flag = getopt_long(argc, argv, "h", flags, NULL)) != -1;) {
         switch (flag) {
@@ -159,5 +167,5 @@ int main(int argc, char **argv) {
     umask(S_IRWXG | S_IRWXO);
     signal(SIGXFSZ, SIG_IGN);
     bool done = sodium_init() >= 0 && run(&request, directory, config, json);
-    return done && fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return log_output_was_written() && done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,11 +1,15 @@
 """Backups, restores and checks."""
+import hashlib
 import json
+import os
+import resource
+import signal
 import stat
 
 import pytest
 
 from harness import BIN, wait_until
-from operating import ctl, ctl_failure, query, start_game
+from operating import ctl, ctl_failure, query, run, start_game
 from peer import Peer, fingerprint, pb
 
 GAMES = "SELECT id, secret, record FROM games"
@@ -82,3 +86,50 @@ def test_check_names_a_game_that_breaks_the_rules(stopped):
     record.history.moves[1] = record.history.moves[0]
     query(stopped.data, "UPDATE games SET record = ?", record.SerializeToString())
     assert f"game {record.game_id}: Move 2 cannot be played" in ctl_failure(stopped.data, "check")
+
+
+def test_check_replays_the_moves_that_only_the_journal_holds(stopped):
+    [(position, entries)] = query(stopped.data, "SELECT position, entries FROM journal "
+                                                "ORDER BY position DESC LIMIT 1")
+    move = slice(-12, -10)
+    damaged = bytearray(entries)
+    damaged[move] = b"\xff\x7f"
+    query(stopped.data, "UPDATE journal SET entries = ? WHERE position = ?", damaged, position)
+    assert "room lawn cannot be loaded" in ctl_failure(stopped.data, "check")
+
+
+def test_a_backup_has_the_documented_trailer_and_a_later_format_is_named(world, stopped):
+    file = world.folder / "backup"
+    ctl(stopped.data, "backup", file)
+    made = file.read_bytes()
+    secret = bytes.fromhex((stopped.data / "server.key").read_text())
+    assert made.startswith(b"SQLite format 3") and made[-80:-32] == b"Meadow backup 1\0" + secret
+    assert made[-32:] == hashlib.blake2b(made[:-32], digest_size=32).digest()
+    file.write_bytes(made.replace(b"Meadow backup 1", b"Meadow backup 2"))
+    assert "a newer Meadow" in ctl_failure(world.folder / "copy", "restore", file)
+
+
+@pytest.mark.parametrize("ending", [signal.SIGHUP, signal.SIGTERM], ids=lambda number: number.name)
+def test_an_interrupted_restore_leaves_no_draft(world, ending):
+    stuck, copy = world.folder / "stuck", world.folder / "copy"
+    os.mkfifo(stuck)
+    restore = world.spawn([BIN / "meadowctl", "--data", copy, "restore", stuck],
+                          preexec_fn=lambda: signal.signal(ending, signal.SIG_DFL))
+    wait_until(lambda: list(copy.glob("*.partial-*")), "the draft")
+    restore.process.send_signal(ending)
+    assert restore.wait() == -ending
+    assert [path.name for path in copy.iterdir()] == ["lock"]
+
+
+def test_a_full_disk_fails_a_backup_and_a_restore_cleanly(world, stopped):
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (40000, 40000))
+
+    file, copy = world.folder / "backup", world.folder / "copy"
+    failed = run("meadowctl", "--data", stopped.data, "backup", file, preexec_fn=fill_disk)
+    assert failed.returncode == 1 and "cannot copy" in failed.stderr
+    assert not list(world.folder.glob("backup*"))
+    ctl(stopped.data, "backup", file)
+    failed = run("meadowctl", "--data", copy, "restore", file, preexec_fn=fill_disk)
+    assert failed.returncode == 1 and "File too large" in failed.stderr
+    ctl(copy, "restore", file)
