@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <ctype.h>
+#include <string.h>
 
 enum { MAX_WORD_BYTES = 127 };
 
@@ -30,6 +31,10 @@ static size_t count_edits(const char *typed, const char *word, size_t length) {
 
 bool spelling_consider(struct spelling *nearest, const char *typed, const char *word,
                        size_t length) {
+    /* It takes at least one edit for each byte of difference in length. */
+    size_t typed_length = strlen(typed);
+    size_t fewest = typed_length > length ? typed_length - length : length - typed_length;
+    if (nearest->word && (fewest >= nearest->distance || fewest > MAX_WORD_BYTES)) return false;
     size_t distance = count_edits(typed, word, length);
     if (!nearest->word || distance < nearest->distance)
         *nearest = (struct spelling){word, length, distance};

@@ -1,5 +1,5 @@
 /* What sets the programs up: addresses, settings, the config file, invites, keys, pins and the last
- * server, and meadowctl's commands. */
+ * server, and meadowctl's commands. An input's first byte says which of them the rest is. */
 #include "ctl_commands.h"
 #include "fuzz.h"
 #include "keyfile.h"
@@ -11,9 +11,14 @@
 #include <unistd.h>
 
 static const char SERVER[] = "127.0.0.1:7337", KEY[] = "000102030405060708090a0b0c0d0e0f";
-/* Names for one file, which holds the input. */
 static const char *const FILE_NAMES[] = {"input", "last", "known_servers"};
 static char home[PATH_MAX / 2];
+
+/* Waiting for the disk would take most of the time, and no parser depends on it. */
+int fsync(int descriptor) { /* NOLINT(readability-inconsistent-declaration-parameter-name) */
+    (void)descriptor;
+    return 0;
+}
 
 static char *path_of(const char *name, char path[PATH_MAX]) {
     snprintf(path, PATH_MAX, "%s/%s", home, name);
@@ -26,28 +31,36 @@ static void remove_home(void) {
     rmdir(home);
 }
 
-static void save_input(const uint8_t *data, size_t size, char path[PATH_MAX]) {
+static char *save_as(const char *name, const uint8_t *data, size_t size) {
+    static char path[PATH_MAX];
     if (!*home) {
         const char *scratch = getenv("TMPDIR");
         snprintf(home, sizeof home, "%s/meadow-fuzz-XXXXXX", scratch ? scratch : "/tmp");
         if (!mkdtemp(home) || atexit(remove_home) != 0) abort();
     }
-    char other[PATH_MAX];
-    for (size_t i = 0; i < COUNT_OF(FILE_NAMES); i++) unlink(path_of(FILE_NAMES[i], other));
-    FILE *file = fopen(path_of(FILE_NAMES[0], path), "wb");
+    /* A new file each time: some file systems write out one that was truncated. */
+    unlink(path_of(name, path));
+    FILE *file = fopen(path, "wb");
     if (!file || fwrite(data, 1, size, file) != size || fclose(file) != 0) abort();
-    for (size_t i = 1; i < COUNT_OF(FILE_NAMES); i++)
-        if (link(path, path_of(FILE_NAMES[i], other)) != 0) abort();
+    return path;
 }
 
-static void read_home(const char *path) {
-    char error[MEADOW_ERROR_SIZE], name[TEXT_NAME_SIZE], server[ADDRESS_SIZE];
-    char pinned[NOISE_FINGERPRINT_SIZE], again[NOISE_FINGERPRINT_SIZE];
+static void read_key(const char *path) {
+    char error[MEADOW_ERROR_SIZE];
     struct noise_keypair keypair;
-    keyfile_load_or_create(path, &keypair, error, sizeof error);
+    if (!keyfile_load_or_create(path, &keypair, error, sizeof error))
+        assert(strstr(error, "damaged"));
+}
+
+static void read_last(void) {
+    char name[TEXT_NAME_SIZE], server[ADDRESS_SIZE];
     home_read_last(home, name, server);
     assert(!*name || !text_check_name(name, strlen(name)));
     fuzz_assert_printable(server);
+}
+
+static void read_pins(void) {
+    char error[MEADOW_ERROR_SIZE], pinned[NOISE_FINGERPRINT_SIZE], again[NOISE_FINGERPRINT_SIZE];
     if (!home_pin(home, SERVER, KEY, pinned, error)) {
         fuzz_assert_printable(error);
         return;
@@ -89,12 +102,24 @@ static void assert_within_ranges(const struct settings *settings) {
     }
 }
 
-static void read_settings(char *text, const char *path) {
-    static struct settings settings;
+static struct settings fresh_settings(void) {
+    static struct settings presets;
+    if (!*presets.listen) settings_preset(&presets);
+    return presets;
+}
+
+static void read_flag(char *text) {
+    struct settings settings = fresh_settings();
     char problem[SETTING_PROBLEM_SIZE], *value = fuzz_split(text, '=');
-    settings_preset(&settings);
     const struct setting *setting = setting_find(text, problem);
     if (setting) setting_parse(setting, &settings, value, problem);
+    assert_within_ranges(&settings);
+    read_address(value);
+}
+
+static void read_config(const char *path) {
+    struct settings settings = fresh_settings();
+    char problem[SETTING_PROBLEM_SIZE];
     if (!settings_read_file(path, &settings, problem)) assert(strstr(problem, path));
     assert_within_ranges(&settings);
 }
@@ -112,14 +137,17 @@ static void read_command(const char *text) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    char path[PATH_MAX], *text = fuzz_string(data, size);
+    if (!size--) return 0;
+    uint8_t kind = *data++;
+    char *text = fuzz_string(data, size);
     fuzz_split(text, '\n');
-    read_invite(text);
-    read_address(text);
-    read_command(text);
-    save_input(data, size, path);
-    read_settings(text, path);
-    read_home(path);
+    if (kind == 'i') read_invite(text);
+    if (kind == 'f') read_flag(text);
+    if (kind == 'm') read_command(text);
+    if (kind == 'c') read_config(save_as("input", data, size));
+    if (kind == 'k') read_key(save_as("input", data, size));
+    if (kind == 'l') save_as("last", data, size), read_last();
+    if (kind == 'p') save_as("known_servers", data, size), read_pins();
     free(text);
     return 0;
 }
