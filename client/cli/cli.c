@@ -52,7 +52,7 @@ void cli_refuse(const struct cli *cli, const char *code, const char *format, ...
     report->code = code;
 }
 
-static _Noreturn void print_help(const struct cli_program *program) {
+void cli_print_help(const struct cli_program *program) {
     struct cli_options options;
     cli_list_options(&options, program->options, program->groups | CLI_COMMON);
     printf("%s\nOptions:\n", program->usage);
@@ -93,7 +93,7 @@ static bool take_option(struct cli *cli, const struct cli_options *options, cons
 }
 
 static void answer_if_asked(const struct cli *cli) {
-    if (cli_value(cli, "help")) print_help(cli->program);
+    if (cli_value(cli, "help")) cli_print_help(cli->program);
     if (!cli_value(cli, "version")) return;
     printf("%s %s\n", cli->program->name, meadow_version());
     exit(EXIT_SUCCESS);

@@ -52,6 +52,7 @@ struct cli {
 
 /* Answers --help and --version itself, and exits. */
 void cli_parse(struct cli *cli, const struct cli_program *program, int argc, char **argv);
+_Noreturn void cli_print_help(const struct cli_program *program);
 /* Splits `line` at blanks, in place. It has no --help, --version or --server. */
 void cli_parse_line(struct cli *cli, const struct cli_program *program, char *line,
                     struct cli_report *report);

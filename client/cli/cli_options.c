@@ -13,7 +13,7 @@ static const struct {
     {CLI_ROOM, {"bot", "LEVEL", "Play the server's bot: easy, normal or hard"}},
     {CLI_ROOM, {"opponent", "NAME", "Challenge this player"}},
     {CLI_ROOM, {"clock", "MIN+SEC", "Minutes each, and seconds added for each move"}},
-    {CLI_ROOM, {"private", NULL, "Admit only those who have the invite"}},
+    {CLI_ROOM, {"private", NULL, "Admit only by invite, and add a suffix to the room's name"}},
     {CLI_ROOM, {"rated", NULL, "Count the game towards ratings"}},
     {CLI_ROOM, {"casual", NULL, "Leave ratings alone"}},
     {CLI_IDENTITY, {"name", "NAME", "Who you are: 2-20 letters, digits, - or _"}},

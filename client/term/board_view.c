@@ -3,6 +3,8 @@
 #include "buffer.h"
 #include "phrase.h"
 
+#include <string.h>
+
 enum { LABEL_WIDTH = 2 };
 
 /* The first that applies to a cell is shown. */
@@ -77,7 +79,14 @@ static void draw_labels(const meadow_board *board, struct area area, struct area
                      MEADOW_COLOUR_PLAIN, "%c", columns[column]);
 }
 
-bool board_draw(const meadow_board *board, struct area area, struct targets *targets) {
+static bool is_legal(const meadow_board *board, const char *move) {
+    for (size_t i = 0; i < meadow_board_legal_count(board); i++)
+        if (strcmp(meadow_board_legal(board, i), move) == 0) return true;
+    return false;
+}
+
+bool board_draw(const meadow_board *board, struct area area, struct targets *targets,
+                bool to_move) {
     int rows = meadow_board_row_count(board), columns = meadow_board_column_count(board);
     struct area first = fit(rows, columns, area);
     draw_labels(board, area, first);
@@ -89,8 +98,9 @@ bool board_draw(const meadow_board *board, struct area area, struct targets *tar
                             first.height, first.width};
         const char *move = meadow_cell_move(board, row, column);
         any_moves |= move != NULL;
-        bool is_cursor =
-            move && targets && targets_add(targets, cell, move, phrase_of("play %s", move).text);
+        bool is_cursor = move && targets && targets_add(targets, cell, move, "");
+        if (is_cursor && to_move && is_legal(board, move))
+            targets_set_hint(targets, phrase_of("play %s", move).text);
         if (move && targets && row == (rows - 1) / 2 && column >= (columns - 1) / 2)
             targets_prefer_last(targets);
         draw_cell(board, row, column, cell, is_cursor);

@@ -5,9 +5,9 @@
 #include "targets.h"
 
 /* Marks are brackets as well as colours: [ ] the cursor, ( ) the last move, - - a token that it
- * removed, and { } what it completed. With `targets`, each cell that makes a move becomes one.
- * Returns whether any does. */
-bool board_draw(const meadow_board *board, struct area area, struct targets *targets);
+ * removed, and { } what it completed. With `targets`, each cell that makes a move becomes one,
+ * and `to_move` says whether picking it now would play. Returns whether any cell makes a move. */
+bool board_draw(const meadow_board *board, struct area area, struct targets *targets, bool to_move);
 /* Says what the marks now on the board mean. */
 void board_draw_legend(const meadow_board *board, struct area line);
 /* The colour of a player's tokens. */

@@ -17,6 +17,7 @@ const struct cli_option call_command_line_options[] = {
     {"json", NULL, "Print one JSON object a line"},
     {"games", "N", "Play again by itself, and exit after N results"},
     {"follow", NULL, "With watch: go on to the room's next game"},
+    {"as-bot", NULL, "Label the new account --name a bot, and keep your defaults"},
     CALL_OPTIONS,
     {0},
 };

@@ -270,7 +270,18 @@ void commands_describe(const struct command *table, struct buffer *text) {
     }
 }
 
+static bool names_a_web_page(const struct call *call) {
+    const char *room = call->command->takes & TAKES_ROOM ? call->arguments[0] : "";
+    return strncmp(room, "http://", 7) == 0 || strncmp(room, "https://", 8) == 0;
+}
+
 void commands_run(struct session *session, const struct call *call) {
+    if (names_a_web_page(call)) {
+        session_refuse(session, "bad_invite",
+                       "that address is for a browser or curl; give an invite, which starts with "
+                       "meadow://, or the room's name");
+        return;
+    }
     enum need needs = call->command->needs;
     if (needs == NEEDS_SERVER || needs == NEEDS_ACCOUNT)
         session_connect(session, needs == NEEDS_ACCOUNT);
@@ -283,7 +294,8 @@ void commands_run(struct session *session, const struct call *call) {
 }
 
 static void warn(void *session, const char *warning) {
-    session_tell(session, TONE_NEWS, json_pack("{ss}", "type", "warning"), "Warning: %s", warning);
+    session_tell(session, TONE_WARNING, json_pack("{ss}", "type", "warning"), "Warning: %s",
+                 warning);
 }
 
 void commands_run_line(struct session *session, const char *line) {

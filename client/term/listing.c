@@ -95,6 +95,7 @@ static void profile_row(struct row *row, const meadow_data *standing, const char
     row->cells = phrase_of("%s\t%s", game, standing_cells(standing).text);
     row->action = phrase_of("leaderboard %s", game);
     row->fields = listing_json("standing", standing);
+    json_object_del(row->fields, "rank");
 }
 
 static void leader_row(struct row *row, const meadow_data *standing, const char *me) {

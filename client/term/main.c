@@ -36,6 +36,7 @@ static const struct command *find_command(const struct cli *cli) {
     const char *name = cli->words[0];
     const struct command *command = name ? commands_find(commands, name, strlen(name)) : NULL;
     if (command || !name) return command;
+    if (strcmp(name, "help") == 0) cli_print_help(cli->program);
     if (meadow_game_find(name))
         cli_usage_error(cli, "there is no command called %s; try 'meadow play %s'", name, name);
     if (meadow_is_invite(name)) cli_usage_error(cli, "put join or watch before an invite");
@@ -49,6 +50,9 @@ static void prepare(const struct cli *cli, const struct call *call, struct sessi
     session->guest_if_keyless = !cli_value(cli, "name") && !call->link_code && !call->signup_code;
     bool names_room = call->command && call->command->takes & TAKES_ROOM;
     session->config = cli_config(cli, names_room ? call->arguments[0] : NULL);
+    bool as_bot = cli_value(cli, "as-bot");
+    meadow_config_set_flag(session->config, MEADOW_FLAG_BOT, as_bot);
+    meadow_config_set_flag(session->config, MEADOW_FLAG_NO_SAVE_LAST, as_bot);
 }
 
 static void run(const struct cli *cli, const struct call *call, struct session *session) {
@@ -83,6 +87,9 @@ int main(int argc, char **argv) {
     cli_parse(&cli, &program, argc, argv);
     if (cli_value(&cli, "plain") && cli_value(&cli, "json"))
         cli_usage_error(&cli, "choose one of --plain and --json");
+    /* The default name is a person's, and the label is for good. */
+    if (cli_value(&cli, "as-bot") && !cli_value(&cli, "name"))
+        cli_usage_error(&cli, "--as-bot needs a --name for the bot");
     char error[MEADOW_ERROR_SIZE];
     call.command = find_command(&cli);
     bool readable = call_read(&call, &cli, error);

@@ -119,11 +119,13 @@ static void draw_side(struct screen *screen, struct area side) {
 }
 
 /* For a game whose moves are not made on cells. */
-static void draw_choices(struct targets *targets, const meadow_board *board, struct area line) {
+static void draw_choices(struct targets *targets, const meadow_room *room, struct area line) {
+    const meadow_board *board = meadow_room_board(room);
     for (size_t i = 0; i < meadow_board_legal_count(board); i++) {
         const char *move = meadow_board_legal(board, i);
         struct phrase label = phrase_move(meadow_board_game(board), move);
-        targets_button(targets, &line, label.text, move, phrase_of("play %s", label.text).text);
+        targets_button(targets, &line, label.text, move,
+                       meadow_room_is_my_turn(room) ? phrase_of("play %s", label.text).text : "");
         if (i + 1 == meadow_board_legal_count(board) / 2) targets_prefer_last(targets);
     }
 }
@@ -200,9 +202,10 @@ void room_view(struct screen *screen, struct area body) {
     struct layout layout = lay_out(body);
     bool playing = meadow_room_phase(room) == MEADOW_PHASE_PLAYING &&
                    meadow_room_my_seat(room) != MEADOW_NOBODY;
-    bool moves_on_cells = board_draw(board, layout.board, playing ? &screen->targets : NULL);
+    bool moves_on_cells = board_draw(board, layout.board, playing ? &screen->targets : NULL,
+                                     meadow_room_is_my_turn(room));
     if (playing && !moves_on_cells)
-        draw_choices(&screen->targets, board, layout.legend);
+        draw_choices(&screen->targets, room, layout.legend);
     else
         board_draw_legend(board, layout.legend);
     draw_side(screen, layout.side);
@@ -214,7 +217,7 @@ void replay_view(struct screen *screen, struct area body) {
     const struct replay *replay = &screen->session->replay;
     struct targets *targets = &screen->targets;
     struct layout layout = lay_out(body);
-    board_draw(replay->board, layout.board, NULL);
+    board_draw(replay->board, layout.board, NULL, false);
     board_draw_legend(replay->board, layout.legend);
     canvas_print(layout.status, 0, 0, STYLE_BOLD, "%s", replay_caption(replay).text);
     targets_button(targets, &layout.buttons, "First", "first", "go to the start");

@@ -21,7 +21,9 @@ static void close_page(struct screen *screen) {
 static void on_note(struct session *session, enum tone tone, json_t *fields, const char *text) {
     (void)fields;
     struct screen *screen = session->view;
-    if (tone == TONE_QUIET) return;
+    /* Entering a room empties the log, and a warning is about the room to come. */
+    if (tone == TONE_WARNING) phrase_add(&screen->refusal, " ", "%s", text);
+    if (tone == TONE_QUIET || tone == TONE_WARNING) return;
     if (tone == TONE_URGENT) canvas_bell();
     screen->log[screen->logged++ % SCREEN_LOG_LINES] =
         (struct log_line){tone, phrase_of("%s", text)};

@@ -16,7 +16,7 @@ enum { SESSION_MAX_POLLED = 3, SESSION_RETRY_MS = 250 };
 
 struct session;
 
-enum tone { TONE_NEWS, TONE_CHAT, TONE_URGENT, TONE_QUIET };
+enum tone { TONE_NEWS, TONE_CHAT, TONE_URGENT, TONE_WARNING, TONE_QUIET };
 
 /* A way to show a session. Everything is borrowed for the call. */
 struct front {

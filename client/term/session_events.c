@@ -80,7 +80,9 @@ static void on_reply(struct session *session, const meadow_event *event) {
         session->stage = LINE_AWAITS_RETRY;
         session->retry_at_ms = session_now_ms() + SESSION_RETRY_MS;
     } else if (meadow_client_status(session->client) != MEADOW_STATUS_STOPPED) {
-        session_answer(session, code, meadow_event_text(event));
+        bool elsewhere = strcmp(code, "wrong_key") == 0;
+        session_refuse(session, code, "%s%s", meadow_event_text(event),
+                       elsewhere ? "; quit, and give it to meadow on the command line" : "");
     }
 }
 

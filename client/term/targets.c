@@ -16,11 +16,8 @@ void targets_begin_frame(struct targets *targets) {
 }
 
 bool targets_end_frame(struct targets *targets) {
-    for (size_t i = 0; i < targets->count; i++) {
-        if (!has_focus(targets, &targets->list[i])) continue;
-        targets->focus = targets->list[i];
-        return false;
-    }
+    for (size_t i = 0; i < targets->count; i++)
+        if (has_focus(targets, &targets->list[i])) return false;
     bool had_focus = targets->focus.action[0];
     targets->focus =
         targets->preferred ? targets->list[targets->preferred - 1] : (struct target){0};
@@ -33,7 +30,13 @@ bool targets_add(struct targets *targets, struct area area, const char *action, 
     *target = (struct target){.area = area, .group = targets->group};
     snprintf(target->action, sizeof target->action, "%s", action);
     snprintf(target->hint, sizeof target->hint, "%s", hint);
-    return has_focus(targets, target);
+    if (!has_focus(targets, target)) return false;
+    targets->focus = *target;
+    return true;
+}
+
+void targets_set_hint(struct targets *targets, const char *hint) {
+    snprintf(targets->focus.hint, sizeof targets->focus.hint, "%s", hint);
 }
 
 void targets_prefer_last(struct targets *targets) {

@@ -28,6 +28,8 @@ void targets_begin_frame(struct targets *targets);
 bool targets_end_frame(struct targets *targets);
 /* Returns whether the target has the focus. */
 bool targets_add(struct targets *targets, struct area area, const char *action, const char *hint);
+/* Gives the focus, which has just been added, another hint for this frame. */
+void targets_set_hint(struct targets *targets, const char *hint);
 void targets_prefer_last(struct targets *targets);
 
 /* Draws a button at the start of `line`, which it shortens. */

@@ -100,6 +100,7 @@ def test_arrows_the_mouse_and_typing_all_move_and_marks_need_no_colour(world, se
     north.until(lambda: around(north, "1b") == "[ * ]")
     north.type(DOWN, RIGHT, UP, LEFT, LEFT)
     north.until(lambda: around(north, "1a") == "[ * ]")
+    north.see("Enter: play 1a")
     north.type("?")
     north.see("The rules of Graze")
     north.type("?")
@@ -108,6 +109,7 @@ def test_arrows_the_mouse_and_typing_all_move_and_marks_need_no_colour(world, se
     bells = north.output.count(BELL)
     south.send("1b")
     north.until(lambda: around(north, "1b") == "(O)" and north.output.count(BELL) == bells + 1)
+    north.until(lambda: "Enter: play" not in north.text())
     colours = {north.cell(*graze_square(north, name)).fg for name in ("1a", "1b", "2b")}
     assert len(colours) == 3
     north.click(*graze_square(north, "1c"))
