@@ -17,6 +17,7 @@ endfunction()
 
 meadow_fuzzer(wire net)
 meadow_fuzzer(text record)
+meadow_fuzzer(http http)
 meadow_fuzzer(setup admin meadow_client)
 meadow_fuzzer(mirror mirror record)
 meadow_fuzzer(stored simulation)
