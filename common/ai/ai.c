@@ -2,6 +2,7 @@
 
 #include "ai_search.h"
 #include "random.h"
+#include "text.h"
 
 #include <assert.h>
 
@@ -27,7 +28,7 @@ const char *ai_level_name(enum ai_level level) {
 
 bool ai_level_parse(const char *text, size_t length, enum ai_level *level) {
     for (enum ai_level each = AI_EASY; each < AI_LEVEL_COUNT; each++) {
-        if (!game_is_word(text, length, level_names[each])) continue;
+        if (!text_matches(level_names[each], text, length)) continue;
         *level = each;
         return true;
     }

@@ -38,7 +38,7 @@ size_t game_index(const struct game *game) {
 
 const struct game *game_find(const char *name, size_t length, struct game_error *error) {
     for (size_t i = 0; i < COUNT_OF(games); i++)
-        if (game_is_word(name, length, games[i]->name)) return games[i];
+        if (text_matches(games[i]->name, name, length)) return games[i];
     if (!error) return NULL;
     char quote[QUOTE_SIZE];
     game_fail(error, "no_such_game", "There is no game called \"%s\". The games are",
@@ -127,24 +127,13 @@ bool game_fail(struct game_error *error, const char *code, const char *format, .
     return false;
 }
 
-static char lower(char c) {
-    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
-}
-
 bool game_parse_pair(const char *text, size_t length, char *first, char *second) {
     if (length < 2) return false;
     size_t commas = 0;
     for (size_t i = 1; i + 1 < length; i++)
         if (text[i] == ',' ? ++commas > 1 : !is_blank(text[i])) return false;
-    *first = lower(text[0]);
-    *second = lower(text[length - 1]);
-    return true;
-}
-
-bool game_is_word(const char *text, size_t length, const char *word) {
-    if (strlen(word) != length) return false;
-    for (size_t i = 0; i < length; i++)
-        if (lower(text[i]) != lower(word[i])) return false;
+    *first = text_lower(text[0]);
+    *second = text_lower(text[length - 1]);
     return true;
 }
 

@@ -177,8 +177,6 @@ bool game_fail(struct game_error *error, const char *code, const char *format, .
     __attribute__((format(printf, 3, 4)));
 /* Reads two characters, in lower case, with nothing between them but blanks and one comma. */
 bool game_parse_pair(const char *text, size_t length, char *first, char *second);
-/* Whether `text` is `word`, ignoring case. */
-bool game_is_word(const char *text, size_t length, const char *word);
 /* Ends a game of two with the higher score winning, for the reason "count". */
 void game_end_by_count(struct game_state *state);
 

@@ -73,7 +73,7 @@ bool game_option_set(const struct game *game, struct game_options *options, cons
                      const char *value, struct game_error *error) {
     for (size_t i = 0; i < game_option_count(game); i++) {
         const struct game_option *option = &game->options[i];
-        if (!game_is_word(name, strlen(name), option->name)) continue;
+        if (!text_matches(option->name, name, strlen(name))) continue;
         return option->kind == GAME_OPTION_CELLS
                    ? set_cells(game, option, options, value, error)
                    : set_number(option, &options->numbers[i], value, error);

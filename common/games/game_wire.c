@@ -37,14 +37,3 @@ bool game_play_wire(const struct game *game, struct game_state *state, const cha
         return false;
     return game_play(game, state, (int)player - 1, parsed, error);
 }
-
-bool game_play_history(const struct game *game, struct game_state *state,
-                       const Meadow__History *history, struct game_error *error) {
-    if (!history) return true;
-    if (history->n_movers != history->n_moves)
-        return game_fail(error, "bad_move", "The history does not name a player for each move");
-    for (size_t i = state->ply; i < history->n_moves; i++)
-        if (!game_play_wire(game, state, history->moves[i], history->movers[i], error))
-            return false;
-    return true;
-}

@@ -18,9 +18,5 @@ size_t game_options_to_wire(struct arena *arena, const struct game *game,
  * with an empty move is a tick. Fails as game_parse_move and game_play do. */
 bool game_play_wire(const struct game *game, struct game_state *state, const char *move,
                     uint32_t player, struct game_error *error);
-/* Plays the entries of `history`, which may be NULL, from `state->ply` on. On failure `state` is
- * the position before the entry that failed. */
-bool game_play_history(const struct game *game, struct game_state *state,
-                       const Meadow__History *history, struct game_error *error);
 
 #endif

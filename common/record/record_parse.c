@@ -305,8 +305,7 @@ static size_t line_of_fault(const struct parser *parser, const struct record_rep
 }
 
 static void to_lower(char *text) {
-    for (; *text; text++)
-        if (*text >= 'A' && *text <= 'Z') *text = (char)(*text - 'A' + 'a');
+    for (; *text; text++) *text = text_lower(*text);
 }
 
 /* Checks the record against the rules, and respells its keywords and moves as the server would. */

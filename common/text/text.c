@@ -3,7 +3,6 @@
 #include "text_file.h"
 
 #include <string.h>
-#include <strings.h>
 #include <utf8proc.h>
 
 enum { NOT_UTF8 = -1 };
@@ -75,8 +74,7 @@ const char *text_check_chat(const char *text, size_t length) {
 void text_name_skeleton(const char *name, char skeleton[TEXT_NAME_SIZE]) {
     size_t length = 0;
     for (; length < TEXT_NAME_SIZE - 1 && name[length]; length++) {
-        char c = name[length];
-        if (c >= 'A' && c <= 'Z') c = (char)(c - 'A' + 'a');
+        char c = text_lower(name[length]);
         if (c == 'i' || c == '1') c = 'l';
         if (c == '0') c = 'o';
         skeleton[length] = c;
@@ -108,5 +106,8 @@ void text_describe_problem(const struct text_problem *problem, const char *path,
 }
 
 bool text_matches(const char *word, const void *text, size_t length) {
-    return strlen(word) == length && strncasecmp(word, text, length) == 0;
+    if (strlen(word) != length) return false;
+    for (size_t i = 0; i < length; i++)
+        if (text_lower(word[i]) != text_lower(((const char *)text)[i])) return false;
+    return true;
 }

@@ -21,6 +21,10 @@ const char *text_check_room(const char *text, size_t length);
 /* 1-500 bytes of UTF-8, not all blank, that text_clean would leave unchanged. */
 const char *text_check_chat(const char *text, size_t length);
 
+/* Case is ASCII's here, whatever the locale: in Turkish, the C library does not pair I with i. */
+static inline char text_lower(char c) {
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
 /* Whether `text` is exactly `word`, but for case. */
 bool text_matches(const char *word, const void *text, size_t length);
 

@@ -4,7 +4,6 @@
 #include "http_site.h"
 #include "mirror_words.h"
 
-#include <ctype.h>
 #include <sodium.h>
 #include <stdio.h>
 #include <uthash.h>
@@ -217,7 +216,7 @@ static void on_event(void *owner, const Meadow__Event *event) {
 
 static void make_key(char key[TEXT_ROOM_SIZE], const char *room) {
     snprintf(key, TEXT_ROOM_SIZE, "%s", room);
-    for (; *key; key++) *key = (char)tolower((unsigned char)*key);
+    for (; *key; key++) *key = text_lower(*key);
 }
 
 struct channel *channel_find(struct http *http, const char *room, const char *secret) {
@@ -250,7 +249,7 @@ struct channel *channel_open(struct http *http, struct guest *guest,
 void channel_join(struct channel *channel, struct visit *visit, enum stream_form form) {
     struct feeds *feeds = &channel->http->feeds;
     struct taken_socket taken;
-    if (visit_take_socket(visit, feeds->watchers, &taken)) {
+    if (visit_take_socket(visit, feeds->spectators, &taken)) {
         if (!channel->feeds[form]) channel->feeds[form] = feed_open(feeds, recount, channel);
         feed_join(channel->feeds[form], &taken,
                   form == STREAM_EVENTS ? RESPONSE_EVENTS : RESPONSE_TEXT,

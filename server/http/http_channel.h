@@ -1,5 +1,5 @@
 /* A room that is being watched: one guest and one mirror, however many watch, and a feed for each
- * form of the stream. It lasts as long as it has watchers. */
+ * form of the stream. It lasts as long as it has spectators. */
 #ifndef MEADOW_HTTP_CHANNEL_H
 #define MEADOW_HTTP_CHANNEL_H
 

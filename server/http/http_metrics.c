@@ -90,7 +90,7 @@ static void put_http(struct buffer *out, const struct http *http) {
                "HTTP connections, with the streams.");
     put_number(out, "meadow_http_connections_limit", http->site.max_connections,
                "Connections that the HTTP port can take.");
-    put_number(out, "meadow_http_spectators", feeds->watchers, "Open watch streams.");
+    put_number(out, "meadow_http_spectators", feeds->spectators, "Open watch streams.");
     put_number(out, "meadow_http_rooms_watched", channels_count(http), "Rooms with a stream.");
     put_number(out, "meadow_http_lookups_waiting", http->queries.waiting_count,
                "HTTP requests in line for the store.");

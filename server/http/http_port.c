@@ -179,7 +179,8 @@ static void on_acceptable(uv_poll_t *poll, int status, int events) {
             accept4(port->listener, (struct sockaddr *)&from, &size, SOCK_NONBLOCK | SOCK_CLOEXEC);
         if (socket < 0) {
             /* Until the next sweep: out of descriptors, the loop would spin. */
-            if (errno == EMFILE || errno == ENFILE || errno == ENOMEM) uv_poll_stop(poll);
+            if (errno == EMFILE || errno == ENFILE || errno == ENOMEM || errno == ENOBUFS)
+                uv_poll_stop(poll);
             return;
         }
         admit(port, socket, &from, size);
@@ -204,7 +205,7 @@ void port_open(struct port *port, struct http *http, int listener, port_router *
     *port = (struct port){.http = http, .router = router, .listener = listener};
     if (listener < 0) return;
     port->max_connections = max_connections;
-    /* Accepted sockets inherit these. Keep-alive finds watchers that vanish from a quiet room. */
+    /* Accepted sockets inherit these. Keep-alive finds spectators that vanish from a quiet room. */
     setsockopt(listener, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
     setsockopt(listener, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &unsent_bytes, sizeof unsent_bytes);
     setsockopt(listener, SOL_SOCKET, SO_KEEPALIVE, &on, sizeof on);

@@ -45,7 +45,7 @@ static bool wants_stream(const struct visit *visit) {
     return !visit_is_head(visit) && !wants_page(visit);
 }
 
-static void answer_watcher(struct visit *visit, struct channel *channel) {
+static void answer_spectator(struct visit *visit, struct channel *channel) {
     bool events = visit_accepts(visit, RESPONSE_EVENTS);
     if (wants_stream(visit))
         channel_join(channel, visit,
@@ -62,7 +62,7 @@ static void answer_watcher(struct visit *visit, struct channel *channel) {
 static bool join_channel(struct query *query) {
     struct channel *channel =
         channel_find(query->http, query->subject, visit_argument(query->visit, "secret"));
-    if (channel) answer_watcher(query->visit, channel);
+    if (channel) answer_spectator(query->visit, channel);
     return channel;
 }
 
@@ -80,10 +80,10 @@ static void answer_entered(struct query *query, const Meadow__Reply *reply) {
         channel = channel_open(query->http, query->guest, reply->entered);
         query->guest = NULL;
     }
-    answer_watcher(query->visit, channel);
+    answer_spectator(query->visit, channel);
 }
 
-static void fail_watcher(struct visit *visit, const struct failure *failure) {
+static void fail_spectator(struct visit *visit, const struct failure *failure) {
     fail_as_page(visit, failure, "watch.html");
 }
 
@@ -216,7 +216,7 @@ static const struct route {
     {"/assets/*", ON_SITE, .serve = serve_asset},
     {"/watch/*", ON_SITE,
      .query = {join_channel, ask_to_watch, MEADOW__REPLY__KIND_ENTERED, answer_entered,
-               fail_watcher}},
+               fail_spectator}},
     {"/games/*", ON_SITE,
      .query = {NULL, ask_for_game, MEADOW__REPLY__KIND_GAME, answer_game, fail_game}},
     {"/api/server", ON_SITE, .serve = serve_description},

@@ -4,6 +4,7 @@ import re
 import shutil
 import socket
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
 
 import pytest
@@ -34,7 +35,8 @@ def test_metrics_count_what_happened_and_name_no_user(world):
     site.get("/watch/unheard-of", method="BREW")
     metrics = site.metrics()
     expected = {
-        "meadow_connections": 2, "meadow_rooms_in_memory": 1, "meadow_moves_total": 5, "meadow_ready": 1,
+        "meadow_connections": 2,
+        "meadow_rooms_in_memory": 1, "meadow_moves_total": 5, "meadow_ready": 1,
         "meadow_games_finished_total": 1, 'meadow_refusals_total{code="occupied"}': 1,
         "meadow_move_latency_seconds_count": 5, "meadow_commit_batch_moves_sum": 5,
         'meadow_http_responses_total{class="4xx"}': 1,
@@ -84,19 +86,21 @@ def test_metrics_can_have_a_port_of_their_own(world):
 
 
 @pytest.mark.threads
-def test_while_the_disk_is_full_probes_say_so_and_watchers_see_nothing_unsaved(world, tmp_path):
+def test_while_the_disk_is_full_probes_say_so_and_spectators_see_nothing_unsaved(world, tmp_path):
     disk = Disk(tmp_path)
     site = Site(world, env=disk.env)
     table = Table(site.server)
-    watcher = site.stream("/watch/lawn")
-    watcher.block()
+    spectator = site.stream("/watch/lawn")
+    spectator.block()
     with disk.being("full"):
         table.north.send("move", **table.ref, ply=0, move="1a")
-        assert site.get("/api/rooms").status == 503
-        assert "paused" in watcher.block()
+        wait_until(lambda: site.metrics()["meadow_moves_total"], "the move to arrive")
+        with ThreadPoolExecutor(8) as pool:  # More than can run at once.
+            assert {answer.status for answer in pool.map(site.get, ["/api/rooms"] * 8)} == {503}
+        assert "paused" in spectator.block()
         assert (site.get("/readyz").status, site.get("/healthz").status) == (503, 200)
         assert (site.metrics()["meadow_paused"], site.metrics()["meadow_ready"]) == (1, 0)
-    assert "resumed" in watcher.block() and "move 1:" in watcher.block()
+    assert "resumed" in spectator.block() and "move 1:" in spectator.block()
     assert site.get("/readyz").status == 200
     assert site.metrics()["meadow_move_latency_seconds_sum"] > 1.9
 

@@ -4,6 +4,7 @@ import http.client
 import json
 import random
 import socket
+import struct
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -124,6 +125,9 @@ def test_damaged_requests_leave_the_server_sound(site):
         for _ in range(chance.randrange(4)):
             request[chance.randrange(len(request))] = chance.choice(b"\0\r\n %&=?/:;,\xff")
         with dial(site.port) as connection, contextlib.suppress(OSError):
+            # The server may wait for the rest of a request until its timeout, unless it is reset.
+            connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+            connection.settimeout(0.5)
             connection.sendall(request)
             connection.shutdown(socket.SHUT_WR)
             while connection.recv(65536):
@@ -175,7 +179,7 @@ def test_many_lookups_at_once_are_all_answered_or_abandoned(site):
 def test_a_request_that_trickles_runs_out_of_time_and_a_stream_does_not(world):
     site = Site(world, settings={"http.request_timeout": "1s"})
     table = Table(site.server)
-    watcher, silent, trickle = site.events("/watch/lawn"), dial(site.port), dial(site.port)
+    spectator, silent, trickle = site.events("/watch/lawn"), dial(site.port), dial(site.port)
     trickle.sendall(b"GET / HTTP/1.1\r\nSlow: ")
     with pytest.raises(OSError):
         for _ in range(PATIENCE_S * 20):
@@ -183,7 +187,7 @@ def test_a_request_that_trickles_runs_out_of_time_and_a_stream_does_not(world):
             time.sleep(0.05)
     assert trickle.recv(100).startswith(b"HTTP/1.1 408") and silent.recv(1) == b""
     table.play("1a")
-    assert watcher.event("state", ply=1)["last"] == "1a"
+    assert spectator.event("state", ply=1)["last"] == "1a"
 
 
 def test_connections_are_limited_in_all_and_by_address(world):

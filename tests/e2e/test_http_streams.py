@@ -1,4 +1,4 @@
-"""/watch/ROOM for curl and as events: what watchers see, and what they cost."""
+"""/watch/ROOM for curl and as events: what spectators see, and what they cost."""
 import pytest
 
 from harness import wait_until
@@ -22,12 +22,12 @@ def test_curl_gets_the_boards_of_meadow_watch_as_they_happen(world, site, flags)
     table = Table(site.server)
     curl = site.curl("/watch/LAWN", *flags)
     terminal = world.client(site.server, "east", "watch", "lawn")
-    for watcher in (curl, terminal):
-        watcher.next_line(lambda line: "to move" in line)
+    for spectator in (curl, terminal):
+        spectator.next_line(lambda line: "to move" in line)
     for ply, move in enumerate(X_WINS, 1):
         table.play(move)
-        for watcher in (curl, terminal):
-            watcher.next_line(lambda line: f"move {ply}:" in line)
+        for spectator in (curl, terminal):
+            spectator.next_line(lambda line: f"move {ply}:" in line)
     assert (curl.wait(), terminal.wait()) == (0, 0)
     assert len(blocks(curl.lines)) == 6 and blocks(curl.lines) == blocks(terminal.lines)[1:]
 
@@ -36,11 +36,11 @@ def test_a_stream_outlives_libmicrohttpds_hold_on_its_socket(site):
     """Fails if the library calls shutdown() as it lets go: see MHD_USE_TURBO in http_port.c."""
     table = Table(site.server)
     descriptors = site.server.descriptors()
-    watcher = site.events("/watch/lawn")
-    watcher.event("state", ply=0)
+    spectator = site.events("/watch/lawn")
+    spectator.event("state", ply=0)
     wait_until(lambda: site.server.descriptors() <= descriptors + 1, "the library's copy to close")
     table.play("1a")
-    assert watcher.event("state", ply=1)["last"] == "1a"
+    assert spectator.event("state", ply=1)["last"] == "1a"
 
 
 def test_a_finished_game_gives_its_last_board_and_follow_goes_on(site):
@@ -91,12 +91,22 @@ def test_a_crowd_is_counted_and_leaves_nothing_behind(site):
     table.north.expect("audience", spectators=50)
     assert site.metrics()["meadow_http_rooms_watched"] == 1
     table.play("1a")
-    for watcher in crowd:
-        assert "move 1:" in [watcher.block(), watcher.block()][1]
-        watcher.close()
+    for spectator in crowd:
+        assert "move 1:" in [spectator.block(), spectator.block()][1]
+        spectator.close()
     table.north.expect("audience", spectators=0)
     wait_until(lambda: site.server.descriptors() == descriptors, "the sockets to close")
     assert site.metrics()["meadow_http_rooms_watched"] == 0
+
+
+def test_crowds_in_several_rooms_all_get_their_own_boards(site):
+    players = [Peer(site.server.port, name) for name in ("north", "south")]
+    tables = [Table(site.server, room=room, players=players) for room in ("lawn", "yard")]
+    crowds = [[site.events(f"/watch/{table.room}") for _ in range(20)] for table in tables]
+    for table, move in zip(tables, ("1a", "2b")):
+        table.north.send("move", **table.ref, ply=0, move=move)
+    for crowd, move in zip(crowds, ("1a", "2b")):
+        assert [spectator.event("state", ply=1)["last"] for spectator in crowd] == [move] * 20
 
 
 def test_a_room_that_closes_ends_its_streams(site):
@@ -140,7 +150,7 @@ def test_a_private_room_looks_like_none_even_while_it_is_watched(site):
     invited = [site.events(f"/watch/{table.room}?secret={table.secret}") for _ in range(2)]
     assert_hidden()
     table.play(*X_WINS)
-    assert all(watcher.event("state", phase="over")["private"] for watcher in invited)
+    assert all(spectator.event("state", phase="over")["private"] for spectator in invited)
     assert site.json("/api/rooms?states")["rooms"] == []
     for route in ("/api/games/", "/games/"):
         hidden, missing = site.get(route + table.game_id), site.get(route + "zzzzzzz1")
@@ -159,7 +169,7 @@ def chatter(table, lines):
 
 
 @pytest.mark.threads
-def test_a_slow_watcher_is_bounded_and_skips_to_the_final_board(site):
+def test_a_slow_spectator_is_bounded_and_skips_to_the_final_board(site):
     table = Table(site.server)
     slow = site.stream("/watch/lawn", receive_buffer=2048)
     chatter(table, 1000)
@@ -174,19 +184,19 @@ def test_a_slow_watcher_is_bounded_and_skips_to_the_final_board(site):
     assert metrics["meadow_http_backlog_bytes"] == 0
 
 
-def test_a_watcher_that_never_reads_is_closed(world):
+def test_a_spectator_that_never_reads_is_closed(world):
     site = Site(world, "--trust", "127.0.0.1", settings={"http.stall_timeout": "1s"})
     table = Table(site.server)
     stalled = site.events("/watch/lawn", receive_buffer=2048)
     chatter(table, 300)
-    wait_until(lambda: site.metrics()["meadow_http_spectators"] == 0, "the watcher to be closed")
+    wait_until(lambda: site.metrics()["meadow_http_spectators"] == 0, "the spectator to be closed")
     metrics = site.metrics()
     assert metrics["meadow_http_slow_readers_closed_total"] == 1
     assert metrics["meadow_http_backlog_bytes"] == 0
     stalled.close()
 
 
-def test_a_blocked_watcher_does_not_hold_up_a_stop(site):
+def test_a_blocked_spectator_does_not_hold_up_a_stop(site):
     table = Table(site.server)
     stalled = site.events("/watch/lawn", receive_buffer=2048)
     chatter(table, 300)
@@ -195,13 +205,13 @@ def test_a_blocked_watcher_does_not_hold_up_a_stop(site):
     stalled.close()
 
 
-def test_watchers_leave_descriptors_for_players_and_probes(world):
+def test_spectators_leave_descriptors_for_players_and_probes(world):
     site = Site(world, wrapper=["prlimit", "--nofile=160"])
     table = Table(site.server)
     crowd = []
-    while (watcher := site.stream("/watch/lawn")).status == 200:
-        crowd.append(watcher)
-    assert watcher.status == 503 and watcher.response.getheader("Retry-After")
+    while (spectator := site.stream("/watch/lawn")).status == 200:
+        crowd.append(spectator)
+    assert spectator.status == 503 and spectator.response.getheader("Retry-After")
     assert 10 < len(crowd) < 160 / 3
     assert site.get("/readyz").status == 200
     guests = [Peer(site.server.port, "") for _ in range(80)]

@@ -20,7 +20,7 @@ def get(port, path, method="GET", headers=None):
 
 
 class Stream:
-    """A watcher on a plain socket, which reads only when it is told to."""
+    """A spectator on a plain socket, which reads only when it is told to."""
 
     def __init__(self, port, path, accept="*/*", **dialling):
         self.socket = dial(port, **dialling)

@@ -48,19 +48,17 @@ static void options_cross_the_wire_unchanged(void **unused) {
     arena_free(&arena);
 }
 
-static void a_history_plays_up_to_its_first_bad_entry(void **unused) {
+static void a_tick_is_an_empty_move_by_no_player(void **unused) {
     (void)unused;
     const struct game *garden = named("garden");
     struct game_state state = started(garden, NULL, NULL);
-    Meadow__History history = MEADOW__HISTORY__INIT;
-    history.moves = (char *[]){"0", "0", "0", "0", "1", "", "", "2"};
-    history.movers = (uint32_t[]){1, 2, 1, 2, 1, 0, 0, 0};
-    history.n_moves = history.n_movers = 8;
-    assert_false(game_play_history(garden, &state, &history, NULL));
-    assert_int_equal(state.ply, 7);
+    for (uint32_t row = 0; row < 5; row++)
+        assert_true(game_play_wire(garden, &state, row < 4 ? "0" : "1", 1 + row % 2, NULL));
+    assert_false(game_play_wire(garden, &state, "2", 0, NULL));
+    assert_false(game_play_wire(garden, &state, "", 1, NULL));
     assert_false(game_play_wire(garden, &state, "", UINT32_MAX, NULL));
-    history.moves[7] = "";
-    assert_true(game_play_history(garden, &state, &history, NULL));
+    for (int round = 0; round < 3; round++)
+        assert_true(game_play_wire(garden, &state, "", 0, NULL));
     assert_string_equal(state.reason, "bloomed");
 }
 
@@ -180,7 +178,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_options_change_nothing),
         cmocka_unit_test(options_cross_the_wire_unchanged),
-        cmocka_unit_test(a_history_plays_up_to_its_first_bad_entry),
+        cmocka_unit_test(a_tick_is_an_empty_move_by_no_player),
         cmocka_unit_test(the_example_opening_leaves_four_squares_at_6_3),
         cmocka_unit_test(placements_are_read_as_people_write_them),
         cmocka_unit_test(skipped_cells_get_a_bounded_number_of_warnings),

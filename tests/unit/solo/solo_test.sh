@@ -39,6 +39,9 @@ printf '4\n3\n-1\n0\n1x\n1\n2\n0\n' | expect 0 'not a choice' "$planter"
 [ "$(grep -o 'Which Flower' "$scratch/out" | wc -l)" -eq 8 ]
 cmp <(grep -v Which "$season") <(grep -v Which "$scratch/out")
 printf '3\n0\n' | expect 1 'ended after 2 of 5' "$planter"
+to_full_disk() { "$@" >/dev/full; }
+expect 1 'cannot write' to_full_disk "$display" 000101202002
+echo 3 0 1 2 0 | expect 1 'cannot write' to_full_disk "$planter"
 
 expect 0 '' "$sboard" "$vectors/sboard-example.txt" 6 3 6 3 10 0 0 -1
 [ "$(head -n 1 "$scratch/out")" = '4 -1 -1 -1 19 tokens' ]
@@ -53,6 +56,8 @@ cmp "$scratch/board.txt" "$scratch/out"
 printf '1 1\n2 x\n' >"$scratch/bad.txt"
 expect 1 'bad.txt, line 2' "$sboard" "$scratch/bad.txt"
 [ "$(head -n 1 "$scratch/out")" = '0 tokens' ]
+printf 'two three\n' >"$scratch/words.txt"
+expect 1 'words.txt, line 1: was taken for a title' "$sboard" "$scratch/words.txt"
 expect 1 'absent.txt: No such file' "$sboard" "$scratch/absent.txt"
 
 # The documented commands, with no other flag or library.
