@@ -78,11 +78,14 @@ static bool ask_server(const char *directory, const Meadow__AdminCommand *comman
     int server = control_socket_connect(directory);
     if (server < 0) {
         if (errno == ENOENT || errno == ECONNREFUSED)
-            log_line(LOG_LEVEL_ERROR, "no meadowd is running on %s; start it, or give its --data",
-                     directory);
+            log_line(
+                LOG_LEVEL_ERROR,
+                "no meadowd is running on %s; give its --data (the service's is /var/lib/meadow)",
+                directory);
         else
             log_line(LOG_LEVEL_ERROR, "cannot reach the server on %s: %s%s", directory,
-                     strerror(errno), errno == EACCES ? "; run this as the server's user" : "");
+                     strerror(errno),
+                     errno == EACCES ? "; run this as the server's user, or with sudo" : "");
         return false;
     }
     Meadow__AdminReply *reply = exchange(server, command);
