@@ -57,7 +57,8 @@ void settings_print_reference(void) {
 
 void settings_print_example(void) {
     puts("# Settings for meadowd, each shown at its default. To change one, remove its semicolon.\n"
-         "# Check this file with `meadowd --config FILE --check-config`, then send SIGHUP.");
+         "# Check this file with `meadowd --config FILE --check-config`, then send SIGHUP.\n"
+         "# The systemd service has its own server.data, server.listen and http.listen.");
     for (size_t i = 0; i < setting_count; i++) {
         const struct setting *setting = &setting_table[i];
         if (starts_section(setting)) printf("\n[%.*s]\n", section_length(setting), setting->key);
