@@ -15,7 +15,9 @@ import time
 from pathlib import Path
 
 from dissononce.cipher.chachapoly import ChaChaPolyCipher
+from dissononce.dh.private import PrivateKey
 from dissononce.dh.x25519.x25519 import X25519DH
+from dissononce.extras.dh.dangerous.dh_nogen import NoGenDH
 from dissononce.hash.sha256 import SHA256Hash
 from dissononce.processing.handshakepatterns.interactive.XX import XXHandshakePattern
 from dissononce.processing.impl.cipherstate import CipherState
@@ -42,6 +44,11 @@ pb = generate_messages()
 
 def new_key():
     return X25519DH().generate_keypair()
+
+
+def key_of(seed):
+    """The same key for the same text."""
+    return X25519DH().generate_keypair(PrivateKey(hashlib.sha256(seed.encode()).digest()))
 
 
 def fingerprint(public_key):
@@ -120,9 +127,10 @@ class Channel:
             return frame
         raise Closed(pb.Goodbye.FromString(self.read_frame()))
 
-    def handshake(self, key, initiator=True, prologue=b"meadow", pin=None):
+    def handshake(self, key, initiator=True, prologue=b"meadow", pin=None, ephemeral=None):
+        curve = NoGenDH(X25519DH(), ephemeral.private) if ephemeral else X25519DH()
         noise = HandshakeState(
-            SymmetricState(CipherState(ChaChaPolyCipher()), SHA256Hash()), X25519DH())
+            SymmetricState(CipherState(ChaChaPolyCipher()), SHA256Hash()), curve)
         noise.initialize(XXHandshakePattern(), initiator, prologue, s=key)
         for writing in (initiator, not initiator, initiator):
             if writing:
@@ -237,3 +245,18 @@ class Peer(Channel):
     def move(self, state, move, ply=None):
         return self.call("move", room=state.room, game_id=state.game_id,
                          ply=state.ply if ply is None else ply, move=move)
+
+
+class FakeServer:
+    """Stands where a server would, to see what the C client accepts."""
+
+    def __init__(self):
+        self.listener = socket.create_server(("127.0.0.1", 0))
+        self.listener.settimeout(PATIENCE_S)
+        self.address = f"127.0.0.1:{self.listener.getsockname()[1]}"
+
+    def accept(self, key):
+        channel = Channel(self.listener.accept()[0])
+        channel.socket.settimeout(PATIENCE_S)
+        channel.handshake(key, initiator=False)
+        return channel

@@ -1,12 +1,9 @@
 """docs/protocol.md is enough to play by, and the channel refuses whoever meddles with it."""
-import socket
-
 import pytest
 from dissononce.dh.keypair import KeyPair
 from dissononce.exceptions.decrypt import DecryptFailedException
 
-from harness import PATIENCE_S
-from peer import Channel, Closed, Peer, dial, fill, fingerprint, framed, new_key, pb
+from peer import Channel, Closed, FakeServer, Peer, dial, fill, fingerprint, framed, new_key, pb
 
 
 def flip_last_bit(frame):
@@ -104,21 +101,6 @@ def test_a_heartbeat_and_an_unknown_request_are_answered(server):
     assert peer.expect("reply", id=77).error.code == "unknown_request"
     peer.write(peer.seal(b"\xff\xff\xff"))
     assert peer.farewell() == "bad_request"
-
-
-class FakeServer:
-    """Stands where a server would, to see what the C client accepts."""
-
-    def __init__(self):
-        self.listener = socket.create_server(("127.0.0.1", 0))
-        self.listener.settimeout(PATIENCE_S)
-        self.address = f"127.0.0.1:{self.listener.getsockname()[1]}"
-
-    def accept(self, key):
-        channel = Channel(self.listener.accept()[0])
-        channel.socket.settimeout(PATIENCE_S)
-        channel.handshake(key, initiator=False)
-        return channel
 
 
 @pytest.mark.parametrize("claims_the_public_key", [False, True])

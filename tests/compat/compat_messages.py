@@ -1,0 +1,71 @@
+"""Protobuf messages as plain data, read and written as one release's descriptors would have it."""
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from google.protobuf import descriptor_pb2, message_factory  # type: ignore[import]
+
+# Fields 1000 to 1003, one of each wire type, stand for whatever a later version adds.
+FROM_THE_FUTURE = bytes.fromhex("c03e07" "ca3e036e6577" "d53e01020304" "d93e0102030405060708")
+
+
+def compile_descriptors(protos: Path, output: Path) -> Path:
+    subprocess.run(["protoc", f"-I{protos}", f"--descriptor_set_out={output}",
+                    *sorted(protos.glob("*.proto"))], check=True)
+    return output
+
+
+def read_descriptors(path: Path) -> Any:
+    return descriptor_pb2.FileDescriptorSet.FromString(path.read_bytes())
+
+
+def plain(value: Any) -> Any:
+    """A message as a dict that has its default values too, but not its absent parts."""
+    if isinstance(value, bytes):
+        return value.decode()
+    if not hasattr(value, "DESCRIPTOR"):
+        return value
+    fields = {}
+    for field in value.DESCRIPTOR.fields:
+        content = getattr(value, field.name)
+        if field.label == field.LABEL_REPEATED:
+            fields[field.name] = [plain(item) for item in content]
+        elif not (field.message_type or field.containing_oneof) or value.HasField(field.name):
+            fields[field.name] = plain(content)
+    return fields
+
+
+def build(message: Any, fields: dict[str, Any], extra: bytes) -> Any:
+    message.SetInParent()
+    message.MergeFromString(extra)
+    for name, value in fields.items():
+        field, content = message.DESCRIPTOR.fields_by_name[name], getattr(message, name)
+        if isinstance(value, dict):
+            build(content, value, extra)
+        elif isinstance(value, list) and field.message_type:
+            for item in value:
+                build(content.add(), item, extra)
+        elif isinstance(value, list):
+            content.extend(value)
+        else:
+            setattr(message, name, value.encode() if field.type == field.TYPE_BYTES else value)
+    return message
+
+
+class Codec:
+    """Sees only the fields of its release. It adds `extra` to every message, at every depth."""
+
+    def __init__(self, descriptors: Path, extra: bytes = b"") -> None:
+        # Each set of descriptors needs a pool of its own, as the names in them are the same.
+        factory = message_factory.MessageFactory()
+        for file in read_descriptors(descriptors).file:
+            factory.pool.Add(file)
+        self.classes = factory.GetMessages(["meadow.proto"])
+        self.extra = extra
+
+    def encode(self, name: str, fields: dict[str, Any]) -> bytes:
+        message = build(self.classes[f"meadow.{name}"](), fields, self.extra)
+        return bytes(message.SerializeToString())
+
+    def decode(self, name: str, data: bytes) -> Any:
+        return plain(self.classes[f"meadow.{name}"].FromString(data))
