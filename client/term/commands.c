@@ -298,11 +298,23 @@ static void warn(void *session, const char *warning) {
                  warning);
 }
 
+/* Without the blanks around it. A command copied from a page may have no-break spaces. */
+static void copy_trimmed(char text[CALL_LINE_SIZE], const char *line) {
+    size_t length = 0, end = 0;
+    for (; *line && length < CALL_LINE_SIZE - 1; line++) {
+        bool no_break = strncmp(line, "\xc2\xa0", 2) == 0;
+        bool blank = no_break || *line == ' ' || *line == '\t';
+        if (length || !blank) text[length++] = (char)(blank ? ' ' : *line);
+        if (!blank) end = length;
+        line += no_break;
+    }
+    text[end] = '\0';
+}
+
 void commands_run_line(struct session *session, const char *line) {
     char text[CALL_LINE_SIZE];
-    size_t length = (size_t)snprintf(text, sizeof text, "%s", line + strspn(line, " \t"));
-    while (length > 0 && strchr(" \t", text[length - 1])) text[--length] = '\0';
-    if (!length && session->replay.board) snprintf(text, sizeof text, "next");
+    copy_trimmed(text, line);
+    if (!text[0] && session->replay.board) snprintf(text, sizeof text, "next");
     if (!text[0]) return;
 
     size_t name_length = strcspn(text, " \t");

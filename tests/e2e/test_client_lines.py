@@ -67,7 +67,8 @@ def test_a_refused_command_exits_1_with_its_code(world, server):
 def test_each_line_gets_exactly_one_answer(world, server):
     host(world, server).send("1b")
     lines = [("", None), ("help", None), ("9z", "bad_move"), ("\x1b[2J\u202e", "bad_move"),
-             ("SAY hello", None), ("say", "bad_command"), ("who --frob 1", "bad_option"),
+             ("SAY hello", None), ("\u00a0say\u00a0hello", None),
+             ("say", "bad_command"), ("who --frob 1", "bad_option"),
              ("next", "no_replay"), ("rules", None), ("resign", None), ("1c", "game_over"),
              ("leave", None), ("1c", "not_seated"), ("draw", "not_seated"), ("quit", None)]
     result = world.run(server, "south", "--json", "join", "lawn",
