@@ -99,9 +99,7 @@ static void end_step(struct core *core, struct op *op) {
     }
     struct core_effect effect = core_apply(core, admin->command);
     admin->dropped += effect.sessions;
-    for (size_t i = 0; i < admin->rooms.count; i++)
-        if (!rooms_find(core, admin->rooms.rows[i].key))
-            rooms_load(core, rooms_add(core, admin->rooms.rows[i].key));
+    for (size_t i = 0; i < admin->rooms.count; i++) rooms_fetch(core, admin->rooms.rows[i].key);
     bool again = kind->repeats && (admin->step == ADMIN_FIRST || effect.rooms);
     add_step(core, admin, again ? ADMIN_AGAIN : ADMIN_LAST);
 }

@@ -2,8 +2,6 @@
 #include "admin_table.h"
 #include "moderation.h"
 
-#include <stdio.h>
-
 void admin_list_status(struct core *core, struct arena *arena, struct op_admin *admin) {
     static const char *const columns[] = {
         "state", "version",        "connections",   "players",       "rooms_in_memory", "seeking",
@@ -25,20 +23,21 @@ void admin_list_status(struct core *core, struct arena *arena, struct op_admin *
     admin_table_number(&table, (core->real_ms - core->started_real_ms) / 1000);
 }
 
-enum { JOINED_SIZE = 400 };
-
-static void join(char joined[JOINED_SIZE], const char *name) {
-    size_t used = strlen(joined);
-    if (used + TEXT_ROOM_SIZE + sizeof ",..." < JOINED_SIZE)
-        snprintf(joined + used, JOINED_SIZE - used, "%s%s", used ? "," : "", name);
-    else if (joined[used - 1] != '.')
-        snprintf(joined + used, JOINED_SIZE - used, ",...");
-}
-
 /* The HTTP side's own guests come from no address. */
 static bool is_relay(const struct session *session) {
     static const uint8_t nowhere[sizeof session->peer.address];
     return !session->account && memcmp(session->peer.address, nowhere, sizeof nowhere) == 0;
+}
+
+static void list_rooms_of(const struct core *core, struct admin_table *table,
+                          const struct session *session) {
+    size_t away = 0;
+    while (core->neighbours && core->neighbours->room_away(session, away)) away++;
+    admin_table_names(table, session->member_count + away);
+    for (const struct member *member = session->members; member; member = member->next_of_session)
+        admin_table_name(table, member->room->name);
+    for (size_t i = 0; i < away; i++)
+        admin_table_name(table, core->neighbours->room_away(session, i));
 }
 
 void admin_list_sessions(struct core *core, struct arena *arena, struct op_admin *admin) {
@@ -50,25 +49,18 @@ void admin_list_sessions(struct core *core, struct arena *arena, struct op_admin
         if (!session->greeted || session->closed || is_relay(session) || session->outlet.visitor)
             continue;
         if (!admin_table_has_space(&table)) break;
-        char rooms[JOINED_SIZE] = "";
-        for (const struct member *member = session->members; member;
-             member = member->next_of_session)
-            join(rooms, member->room->name);
-        const char *away;
-        for (size_t i = 0; core->neighbours && (away = core->neighbours->room_away(session, i));
-             i++)
-            join(rooms, away);
-        admin_table_text(&table, account ? account->person.name : "(guest)");
+        if (account)
+            admin_table_text(&table, account->person.name);
+        else
+            admin_table_nothing(&table);
         admin_table_range(&table, session->peer.address, 128);
         admin_table_flag(&table, account && account->person.bot);
         admin_table_flag(&table, account && account->muted_until_s > core->unix_s);
-        admin_table_text(&table, rooms);
+        list_rooms_of(core, &table, session);
     }
 }
 
 static void list_room(struct admin_table *table, const struct room *room, const char *name) {
-    char players[JOINED_SIZE] = "";
-    for (size_t i = 0; room && i < room->seat_count; i++) join(players, room->seats[i].person.name);
     admin_table_text(table, room ? room->name : name);
     admin_table_text(table, room ? room->terms.game->name : "");
     admin_table_text(table, !room                                         ? "damaged"
@@ -78,7 +70,9 @@ static void list_room(struct admin_table *table, const struct room *room, const 
     admin_table_number(table, room ? room->state.ply : 0);
     admin_table_number(table, room ? room->spectators : 0);
     admin_table_flag(table, room && *room_secret(room));
-    admin_table_text(table, players);
+    size_t seats = room ? room->seat_count : 0;
+    admin_table_names(table, seats);
+    for (size_t i = 0; i < seats; i++) admin_table_name(table, room->seats[i].person.name);
 }
 
 void admin_list_rooms(struct core *core, struct arena *arena, struct op_admin *admin) {
@@ -88,18 +82,9 @@ void admin_list_rooms(struct core *core, struct arena *arena, struct op_admin *a
         admin_table_start(arena, admin->reply, columns, admin->command->count);
     for (size_t i = 0; i < admin->rooms.count && admin_table_has_space(&table); i++) {
         const struct room_row *row = &admin->rooms.rows[i];
-        struct room stored = {0}, *room = rooms_find(core, row->key);
+        struct room spare = {0};
         arena_reset(&core->scratch);
-        if (!room || room->status != ROOM_READY)
-            room = room_decode(&stored, row, &core->scratch) ? &stored : NULL;
-        list_room(&table, room, row->key);
-        room_empty(&stored);
+        list_room(&table, rooms_peek(core, row, &spare), row->key);
+        room_empty(&spare);
     }
-}
-
-bool core_can_load_room(const struct room_row *row, struct arena *scratch) {
-    struct room room = {0};
-    bool sound = room_decode(&room, row, scratch);
-    room_empty(&room);
-    return sound;
 }

@@ -31,6 +31,21 @@ void admin_table_text(struct admin_table *table, const char *text) {
     add(table, MEADOW__ADMIN_CELL__KIND_TEXT)->text = arena_text(table->arena, text);
 }
 
+void admin_table_nothing(struct admin_table *table) {
+    add(table, MEADOW__ADMIN_CELL__KIND__NOT_SET);
+}
+
+void admin_table_names(struct admin_table *table, size_t most) {
+    Meadow__AdminNames *list = arena_message(table->arena, &meadow__admin_names__descriptor);
+    list->names = arena_take(table->arena, most * sizeof *list->names);
+    add(table, MEADOW__ADMIN_CELL__KIND_NAMES)->names = list;
+}
+
+void admin_table_name(struct admin_table *table, const char *name) {
+    Meadow__AdminNames *list = table->reply->cells[table->reply->n_cells - 1]->names;
+    list->names[list->n_names++] = arena_text(table->arena, name);
+}
+
 void admin_table_number(struct admin_table *table, uint64_t number) {
     add(table, MEADOW__ADMIN_CELL__KIND_NUMBER)->number = number;
 }

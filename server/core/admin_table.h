@@ -17,6 +17,11 @@ struct admin_table admin_table_start(struct arena *arena, Meadow__AdminReply *re
 /* Ask before each row. When the table is full, notes that there was more. */
 bool admin_table_has_space(struct admin_table *table);
 void admin_table_text(struct admin_table *table, const char *text);
+/* A cell with no value. */
+void admin_table_nothing(struct admin_table *table);
+/* Adds a list with room for `most` names, to be filled by admin_table_name. */
+void admin_table_names(struct admin_table *table, size_t most);
+void admin_table_name(struct admin_table *table, const char *name);
 void admin_table_number(struct admin_table *table, uint64_t number);
 void admin_table_flag(struct admin_table *table, bool flag);
 void admin_table_time(struct admin_table *table, int64_t unix_s);

@@ -39,7 +39,7 @@ enum op_kind {
     OP_CREATE_ROOM,   /* room; TAKEN if it was loaded instead, FULL if over the creator's quota. */
     OP_SAVE_ROOM,     /* room; the room is refused unless the epoch is current. */
     OP_DELETE_ROOM,   /* room: id, epoch. Does nothing unless the epoch is current. */
-    OP_AWAKE_ROOMS,   /* listing: by id, those whose clocks or ticks must run. */
+    OP_AWAKE_ROOMS,   /* listing: by id, those that must be in memory. */
     OP_EXPIRED_ROOMS, /* listing. */
     OP_PUBLIC_ROOMS,  /* listing, by the page. */
     OP_SEATED_ROOMS,  /* listing: an account's unfinished games. */
@@ -119,7 +119,7 @@ struct finished_game {
 
 struct op_room {
     struct room_row row;
-    int64_t creator;   /* Whose quota the room counts against while it is unfinished, or 0. */
+    int64_t creator;   /* Or 0. An unfinished room counts against them while they sit in it. */
     int64_t expires_s; /* 0 for never. */
     bool unfinished, listed, awake;
     bool seats_changed;
@@ -176,8 +176,8 @@ struct op_meeting {
 };
 
 #define ADMIN_FOR_EVER INT64_MAX
-/* Stands for an erased account in rooms and records. No one can take it as a name. */
 enum { ADMIN_DEFAULT_ROWS = 1000 };
+/* Stands for an erased account in rooms and records. No one can take it as a name. */
 #define ADMIN_ERASED_NAME "(erased)"
 
 /* A command goes to the store, then has its effect, then goes to the store a last time, after the

@@ -37,6 +37,7 @@ bool call_refuse(struct call *call, const char *code, const char *format, ...) {
     Meadow__Error error = MEADOW__ERROR__INIT;
     error.code = (char *)code;
     error.message = message;
+    error.temporary = strcmp(code, "rate_limited") == 0 || strcmp(code, "server_full") == 0;
     core_count_refusal(call->core, code);
     reply(call, MEADOW__REPLY__KIND_ERROR, &error);
     return false;
@@ -105,11 +106,6 @@ bool call_find_room(struct call *call, const char *name) {
     if (call_refuse_damaged(call)) return false;
     if (call->arrival == ARRIVAL_ELSEWHERE) return !call_forward(call, call->arrived->owner);
     if (call->arrival == ARRIVAL_MISSING) return call_refuse_no_room(call, name);
-    if (!room) {
-        if (!call_may_add_room(call)) return false;
-        room = rooms_add(call->core, name);
-        rooms_load(call->core, room);
-    }
-    call_await(call, room);
+    if (room || call_may_add_room(call)) call_await(call, rooms_fetch(call->core, name));
     return false;
 }

@@ -20,6 +20,22 @@ static int64_t expiry_s(const struct core *core, const struct room *room) {
            (played ? core->settings->finished_expiry_s : core->settings->unplayed_expiry_s);
 }
 
+static bool is_unfinished(const struct room *room) {
+    return room->phase != MEADOW__PHASE__PHASE_OVER &&
+           (room->seat_count || room->terms.game->open_seats);
+}
+
+static bool is_public(const struct room *room) {
+    return !*room_secret(room) && !*room_challenged(room);
+}
+
+/* Such a room is stored as awake, so that it comes off the list even if this server never gets to
+ * evict it. */
+static bool is_listed_only_in_memory(const struct room *room) {
+    return is_public(room) &&
+           (room->seeking || (!is_unfinished(room) && !room->terms.game->open_seats));
+}
+
 void checkpoint_fill(struct core *core, struct room *room, struct op *op) {
     struct arena *arena = &core->gathering->batch.arena;
     op->subject = room;
@@ -31,10 +47,9 @@ void checkpoint_fill(struct core *core, struct room *room, struct op *op) {
                 .active_s = room->active_s},
         .creator = room->host.account,
         .expires_s = expiry_s(core, room),
-        .unfinished = room->phase != MEADOW__PHASE__PHASE_OVER &&
-                      (room->seat_count || room->terms.game->open_seats),
-        .listed = !*room_secret(room) && !*room_challenged(room),
-        .awake = room_is_awake(room),
+        .unfinished = is_unfinished(room),
+        .listed = is_public(room),
+        .awake = room_is_awake(room) || is_listed_only_in_memory(room),
         .seats_changed = room->seats_changed,
         .in_lobby = room->seeking || pairing_names_commons(room->key),
     };
@@ -49,6 +64,12 @@ struct op *checkpoint_room(struct core *core, struct room *room) {
     room_set_listed(core, room, ROOMS_UNSAVED, false);
     room_set_listed(core, room, ROOMS_JOURNALED, false);
     return op;
+}
+
+void checkpoint_release(struct core *core, struct room *room) {
+    struct op_room *saved = &checkpoint_room(core, room)->room;
+    saved->released = true;
+    if (is_listed_only_in_memory(room)) saved->listed = saved->awake = false;
 }
 
 void checkpoint_journal_move(struct core *core, struct room *room) {

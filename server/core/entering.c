@@ -1,9 +1,8 @@
-/* Coming into rooms that exist, and going out of them. */
+/* Coming into rooms that exist. */
 #include "outbox.h"
 #include "requests.h"
 
 #include <sodium.h>
-#include <strings.h>
 
 static bool is_expected(const struct room *room, const struct account *account) {
     return account && (room_seat_of(room, account->person.account) ||
@@ -51,18 +50,11 @@ static struct seat *longest_away(const struct room *room, const struct seat *exc
     return longest;
 }
 
-/* A bot stays only as long as a person has a seat. */
-static void dismiss_lone_bots(struct core *core, struct room *room) {
-    for (size_t i = 0; i < room->seat_count; i++)
-        if (room->seats[i].person.account > 0) return;
-    while (room->seat_count) seat_remove(core, room, room->seats, NULL, NULL);
-}
-
 /* Once a contest is over, those who went away do not keep the room from those who want to play. */
 static void clear_absent(struct core *core, struct room *room, int64_t account) {
     for (struct seat *away; (away = longest_away(room, room_seat_of(room, account)));)
-        seat_remove(core, room, away, NULL, NULL);
-    dismiss_lone_bots(core, room);
+        seat_remove(core, room, away);
+    seats_remove_lone_bots(core, room);
 }
 
 static struct seat *find_new_seat(struct call *call) {
@@ -81,28 +73,30 @@ static struct seat *find_new_seat(struct call *call) {
                         room->name);
             return NULL;
         }
-        seat_remove(call->core, room, away, NULL, NULL);
+        seat_remove(call->core, room, away);
     }
     return seat_add(call->core, room, &account->person, account_rating(account, game));
 }
 
-void call_take_seat(struct call *call, bool eager) {
+struct seat *call_take_seat(struct call *call, bool eager) {
     struct core *core = call->core;
     struct room *room = call->room;
     int64_t account = call->session->account->person.account;
     bool over = room->phase == MEADOW__PHASE__PHASE_OVER, contest = !room->terms.game->open_seats;
-    if (over && eager && contest) clear_absent(core, room, account);
+    bool shut_out =
+        !room_seat_of(room, account) && room->seat_count == room->terms.game->max_players;
+    if (over && contest && (eager || shut_out)) clear_absent(core, room, account);
 
     struct seat *seat = room_seat_of(room, account);
     bool newcomer = !seat,
          arrives = !seat || !seat->member || seat->member->session != call->session;
-    if (newcomer && !(seat = find_new_seat(call))) return;
+    if (newcomer && !(seat = find_new_seat(call))) return NULL;
     struct member *member = member_enter(core, call->session, room, seat);
     if (over && newcomer && contest) {
         match_next(core, room);
     } else if (over && eager) {
         seat->wants_again = true;
-        play_again_if_agreed(core, room);
+        match_next_if_agreed(core, room);
     }
     match_start_if_ready(core, room);
     clocks_expire(core, room);
@@ -111,6 +105,7 @@ void call_take_seat(struct call *call, bool eager) {
     else if (arrives)
         room_publish(core, room);
     answer_entered(call, member);
+    return member_seat(member);
 }
 
 static bool find_and_check(struct call *call, ProtobufCBinaryData text,
@@ -133,97 +128,4 @@ void handle_join(struct call *call) {
 void handle_watch(struct call *call) {
     if (find_and_check(call, call->request->watch->room, call->request->watch->secret))
         answer_entered(call, member_enter(call->core, call->session, call->room, NULL));
-}
-
-void handle_detach(struct call *call) {
-    call_acknowledge(call);
-    member_exit(call->core, call->member);
-}
-
-static bool is_contest_in_play(const struct room *room) {
-    return room->phase == MEADOW__PHASE__PHASE_PLAYING && !room->terms.game->open_seats;
-}
-
-static void vacate(struct core *core, struct room *room, struct seat *seat, const char *code,
-                   const char *message) {
-    seat_remove(core, room, seat, code, message);
-    dismiss_lone_bots(core, room);
-    if (!room->seat_count && !room->previous_game_id && !room->state.ply && !room->reason) {
-        rooms_close(core, room, "closed", "The last player left before the game began.");
-        return;
-    }
-    if (!room->terms.game->open_seats && room->seat_count && room->seats[0].wants_again)
-        play_again_if_agreed(core, room);
-    room_changed(core, room);
-    clocks_expire(core, room);
-}
-
-void seat_forfeit(struct core *core, struct room *room, struct seat *seat) {
-    if (is_contest_in_play(room)) match_end(core, room, 1 - seat->player, "resigned");
-    vacate(core, room, seat, NULL, NULL);
-}
-
-void handle_leave(struct call *call) {
-    struct room *room = call->room;
-    if (!call->seat) {
-        handle_detach(call);
-        return;
-    }
-    if (is_contest_in_play(room)) {
-        /* Leaving one game must not resign a later one that the client has not seen. */
-        if (!call_names_current_game(call, call->request->leave->game_id)) {
-            call_refuse(call, "stale", "A new game has begun. Leave again to resign it.");
-            return;
-        }
-        match_end(call->core, room, 1 - call->seat->player, "resigned");
-    }
-    call_acknowledge(call);
-    vacate(call->core, room, call->seat, NULL, NULL);
-}
-
-static const struct person *find_by_name(const struct room *room, const char *name) {
-    for (size_t i = 0; i < room->seat_count; i++)
-        if (strcasecmp(room->seats[i].person.name, name) == 0) return &room->seats[i].person;
-    for (const struct member *member = room->members; member; member = member->next) {
-        const struct account *account = member->session->account;
-        if (account && strcasecmp(account->person.name, name) == 0) return &account->person;
-    }
-    return NULL;
-}
-
-static void remove_person(struct core *core, struct room *room, int64_t account) {
-    static const char why[] = "The host removed you from the room.";
-    struct buffer *removed = &room_extras(room)->removed;
-    if (removed->size == ROOM_MAX_REMOVED * sizeof account) buffer_consume(removed, sizeof account);
-    buffer_append(removed, &account, sizeof account);
-    for (struct member *member = room->members, *next; member; member = next) {
-        next = member->next;
-        if (member->session->account && member->session->account->person.account == account)
-            member_expel(core, member, "removed", why, NULL);
-    }
-    struct seat *seat = room_seat_of(room, account);
-    if (seat)
-        vacate(core, room, seat, NULL, NULL);
-    else
-        room_set_listed(core, room, ROOMS_UNSAVED, true);
-}
-
-void handle_remove(struct call *call) {
-    struct room *room = call->room;
-    const struct account *caller = call->session->account;
-    char name[TEXT_NAME_SIZE];
-    if (!call_read_name(call, call->request->remove->name, name)) return;
-    const struct person *target = find_by_name(room, name);
-    if (!caller || caller->person.account != room->host.account) {
-        call_refuse(call, "not_host", "Only the room's host can remove someone.");
-    } else if (!target) {
-        call_refuse(call, "no_such_player", "No one called %s is in this room.", name);
-    } else if (target->account == room->host.account) {
-        call_refuse(call, "not_allowed", "To go yourself, leave.");
-    } else if (is_contest_in_play(room) && room_seat_of(room, target->account)) {
-        call_refuse(call, "not_allowed", "A player cannot be removed until the game is over.");
-    } else {
-        call_acknowledge(call);
-        remove_person(call->core, room, target->account);
-    }
 }

@@ -1,87 +1,22 @@
 /* Making rooms, and the ways of filling them: by name, by pairing, with a bot or by a challenge. */
 #include "allowance.h"
-#include "game_wire.h"
 #include "outbox.h"
-#include "requests.h"
+#include "plan.h"
 
 #include <sodium.h>
 #include <stdio.h>
 
 enum {
-    MIN_BASE_MS = 100,
-    MAX_BASE_MS = 24 * 3600 * 1000,
-    MAX_INCREMENT_MS = 3600 * 1000,
     SUFFIX_LENGTH = 6,
     MAX_COMMONS = 1000,
     CHALLENGE_COST_US = 6 * 1000 * 1000,
     CHALLENGE_BURST_US = 10 * CHALLENGE_COST_US,
 };
 
-/* A Play request, checked. */
-struct plan {
-    struct terms terms;
-    char name[TEXT_ROOM_SIZE]; /* Empty for any. */
-    bool is_private, with_bot, seeking, commons;
-    enum ai_level level;
-    struct account *opponent;
-};
-
-static bool read_level(struct call *call, ProtobufCBinaryData text, enum ai_level *level) {
-    return ai_level_parse((char *)text.data, text.len, level) ||
-           call_refuse(call, "bad_option", "A bot's level is easy, normal or hard.");
-}
-
-static bool read_terms(struct call *call, struct terms *terms) {
+/* A Play that names a public room leads back to it by itself, and needs no ticket. */
+static uint64_t ticket_of(const struct call *call) {
     const Meadow__Play *play = call->request->play;
-    struct game_error error;
-    terms->game = game_find((char *)play->game.data, play->game.len, &error);
-    if (!terms->game || !game_options_from_wire(terms->game, play->options, play->n_options,
-                                                &terms->options, &error))
-        return call_refuse(call, error.code, "%s", error.message);
-    terms->rated =
-        play->rated && !terms->game->open_seats && !play->is_private && !play->bot_level.len;
-    if (!play->clock) return true;
-    if (terms->game->open_seats)
-        return call_refuse(call, "bad_option", "%s has no clock.", terms->game->title);
-    terms->base_ms = play->clock->base_ms;
-    terms->increment_ms = play->clock->increment_ms;
-    if (terms->base_ms < MIN_BASE_MS || terms->base_ms > MAX_BASE_MS ||
-        terms->increment_ms > MAX_INCREMENT_MS)
-        return call_refuse(
-            call, "bad_option",
-            "A clock starts with 0.1 seconds to 24 hours, and adds at most an hour.");
-    return true;
-}
-
-static bool read_opponent(struct call *call, struct plan *plan) {
-    char name[TEXT_NAME_SIZE];
-    if (!call_read_name(call, call->request->play->opponent, name) || call_forward_to_lobby(call))
-        return false;
-    if (plan->with_bot || plan->terms.game->open_seats)
-        return call_refuse(call, "bad_option", "A challenge is for two people, in a contest.");
-    plan->opponent = account_find(call->core, name);
-    if (plan->opponent == call->session->account)
-        return call_refuse(call, "not_allowed", "You cannot challenge yourself.");
-    /* A block looks like absence, so that it cannot be probed. */
-    if (!plan->opponent || accounts_block(plan->opponent, call->session->account))
-        return call_refuse(call, "not_online",
-                           "No one called %s is online to be challenged. Send them an invite.",
-                           name);
-    return true;
-}
-
-static bool read_plan(struct call *call, struct plan *plan) {
-    const Meadow__Play *play = call->request->play;
-    *plan = (struct plan){.is_private = play->is_private, .with_bot = play->bot_level.len > 0};
-    if (!read_terms(call, &plan->terms) ||
-        (play->room.len && !call_read_room(call, play->room, plan->name)) ||
-        (plan->with_bot && !read_level(call, play->bot_level, &plan->level)) ||
-        (play->opponent.len && !read_opponent(call, plan)))
-        return false;
-    bool anyone = !*plan->name && !plan->is_private && !plan->with_bot && !plan->opponent;
-    plan->commons = anyone && plan->terms.game->open_seats;
-    plan->seeking = anyone && !plan->commons;
-    return true;
+    return play->room.len && !play->is_private ? 0 : play->ticket;
 }
 
 static void add_suffix(struct core *core, struct plan *plan) {
@@ -94,14 +29,18 @@ static void add_suffix(struct core *core, struct plan *plan) {
     } while (rooms_find(core, plan->name));
 }
 
+static bool take_challenge(struct call *call) {
+    return call->session->peer.trusted ||
+           allowance_take(&call->session->account->challenges, call->core->real_ms,
+                          CHALLENGE_COST_US, CHALLENGE_BURST_US);
+}
+
 static bool may_create(struct call *call, const struct plan *plan) {
     struct core *core = call->core;
     if (plan->seeking && core->stats.seekers >= PAIRING_MAX_SEEKERS)
         return call_refuse(call, "server_full",
                            "Too many people are looking for a game. Try soon.");
-    if (plan->opponent && !call->session->peer.trusted &&
-        !allowance_take(&call->session->account->challenges, core->real_ms, CHALLENGE_COST_US,
-                        CHALLENGE_BURST_US))
+    if (plan->opponent && !take_challenge(call))
         return call_refuse(call, "rate_limited", "Too many challenges. Wait a few seconds.");
     return call_has_space(call) && call_may_add_room(call);
 }
@@ -128,7 +67,8 @@ static void create(struct call *call, const struct plan *plan) {
     if (plan->opponent)
         memcpy(room_extras(room)->challenged, plan->opponent->person.name, TEXT_NAME_SIZE);
     match_next(core, room);
-    seat_add(core, room, &account->person, account_rating(account, plan->terms.game));
+    seat_add(core, room, &account->person, account_rating(account, plan->terms.game))->ticket =
+        ticket_of(call);
     if (plan->with_bot) seat_bot(core, room, plan->level);
     match_start_if_ready(core, room);
     room->seeking = plan->seeking;
@@ -137,15 +77,18 @@ static void create(struct call *call, const struct plan *plan) {
     call_await(call, room);
 }
 
-static void send_challenge(struct core *core, struct room *room) {
+static void send_challenge(struct call *call) {
+    struct core *core = call->core;
+    struct room *room = call->room;
     const struct account *opponent = account_find(core, room_challenged(room));
+    if (!opponent || accounts_block(opponent, call->session->account)) return;
     Meadow__Challenge challenge = MEADOW__CHALLENGE__INIT;
     challenge.from = room->host.name;
     challenge.room = room->name;
     challenge.game = (char *)room->terms.game->name;
     challenge.clock = view_clock(&room->terms, &core->scratch);
     challenge.rated = room->terms.rated;
-    for (struct session *to = opponent ? opponent->sessions : NULL; to; to = to->next_of_account)
+    for (struct session *to = opponent->sessions; to; to = to->next_of_account)
         outbox_tell(core, to, room, MEADOW__EVENT__KIND_CHALLENGE, &challenge);
 }
 
@@ -170,48 +113,29 @@ static bool name_commons(struct call *call, struct plan *plan) {
     return call_refuse(call, "room_full", "Every open room is full. Make one with a name.");
 }
 
+static void refuse_existing(struct call *call, const struct room *room) {
+    call_refuse(call, "room_exists", "Room %s already exists. Choose another name.", room->name);
+}
+
 static void play_in_existing(struct call *call, const struct plan *plan) {
     struct room *room = call->room;
     if (!call_may_enter(call, call->request->play->secret)) return;
-    bool mine = room_seat_of(room, call->session->account->person.account);
+    struct seat *seat = room_seat_of(room, call->session->account->person.account);
     if (room->terms.game != plan->terms.game)
         call_refuse(call, "room_exists", "Room %s is for %s. Choose another name.", room->name,
                     room->terms.game->title);
-    else if (!mine && (plan->with_bot || plan->opponent))
-        call_refuse(call, "room_exists", "Room %s already exists. Choose another name.",
-                    room->name);
-    else
-        call_take_seat(call, true);
+    else if (!seat && (plan->with_bot || plan->opponent))
+        refuse_existing(call, room);
+    else if ((seat = call_take_seat(call, true)) && ticket_of(call)) {
+        seat->ticket = ticket_of(call);
+        room_set_listed(call->core, room, ROOMS_UNSAVED, true);
+    }
 }
 
-void handle_play(struct call *call) {
+static void find_or_create(struct call *call) {
     struct core *core = call->core;
     struct plan plan;
-    if (call_refuse_damaged(call)) return;
-    if (call->arrival == ARRIVAL_OVER_QUOTA) {
-        call_refuse(call, "too_many_rooms",
-                    "You have made %u rooms that are unfinished. Finish or leave one first.",
-                    core->settings->rooms_per_account);
-        return;
-    }
-    if (call->arrival == ARRIVAL_ELSEWHERE) {
-        if (call->request->play->opponent.len && call->request->play->room.len)
-            call_refuse(call, "room_exists", "Room %s already exists. Choose another name.",
-                        call->arrived->name);
-        else
-            call_forward(call, call->arrived->owner);
-        return;
-    }
-    if (call->arrival == ARRIVAL_CREATED) {
-        call->room = call->arrived;
-        call_take_seat(call, false);
-        if (*room_challenged(call->room)) send_challenge(core, call->room);
-        return;
-    }
-    if (!read_plan(call, &plan)) return;
-    if ((plan.seeking || plan.commons) && call_forward_to_lobby(call)) return;
-    if (plan.commons && !name_commons(call, &plan)) return;
-
+    if (!plan_read(call, &plan) || (plan.commons && !name_commons(call, &plan))) return;
     struct room *room = NULL;
     if (plan.seeking) room = pairing_find(core, call->session->account, &plan.terms);
     if (!*plan.name || plan.is_private)
@@ -229,10 +153,74 @@ void handle_play(struct call *call) {
     }
 }
 
+static bool is_resent(const struct call *call) {
+    return call->request->play->resent && ticket_of(call);
+}
+
+static bool holds_ticket(const struct call *call, const struct room *room) {
+    const struct seat *seat = room_seat_of(room, call->session->account->person.account);
+    return seat && seat->ticket == ticket_of(call);
+}
+
+/* The first Play may have lost its link before its Challenge went out. */
+static void take_seat_back(struct call *call) {
+    if (call_may_enter(call, call->request->play->secret) && call_take_seat(call, false) &&
+        *room_challenged(call->room) && take_challenge(call))
+        send_challenge(call);
+}
+
+static void look_for_ticket(struct call *call) {
+    const struct op_listing *listing = &call->op->listing;
+    for (size_t i = 0; i < listing->count; i++) {
+        struct room spare = {0};
+        const struct room *room = rooms_peek(call->core, &listing->rows[i], &spare);
+        bool found = room && holds_ticket(call, room);
+        room_empty(&spare);
+        if (!found) continue;
+        if (call_find_room(call, listing->rows[i].key)) take_seat_back(call);
+        return;
+    }
+    find_or_create(call);
+}
+
+static void play_after_wait(struct call *call) {
+    const Meadow__Play *play = call->request->play;
+    struct room *room = call->arrived;
+    if (call->arrival == ARRIVAL_CREATED) {
+        call->room = room;
+        if (call_take_seat(call, false) && *room_challenged(room)) send_challenge(call);
+    } else if (call->arrival == ARRIVAL_OVER_QUOTA) {
+        call_refuse(call, "too_many_rooms",
+                    "You have made %u rooms that are unfinished. Finish or leave one first.",
+                    call->core->settings->rooms_per_account);
+    } else if (call->arrival == ARRIVAL_ELSEWHERE) {
+        /* Only the lobby can make a challenge, so the room's node would send it back here. */
+        if (room->creator && play->opponent.len && play->room.len)
+            refuse_existing(call, room);
+        else
+            call_forward(call, room->owner);
+    } else if (room->status == ROOM_READY && is_resent(call) && holds_ticket(call, room)) {
+        call->room = room;
+        take_seat_back(call);
+    } else if (!call_refuse_damaged(call)) {
+        find_or_create(call);
+    }
+}
+
+void handle_play(struct call *call) {
+    if (call->arrival != ARRIVAL_NONE)
+        play_after_wait(call);
+    else if (is_resent(call))
+        call_store(call, OP_SEATED_ROOMS, look_for_ticket)->listing.account =
+            call->session->account->person.account;
+    else
+        find_or_create(call);
+}
+
 void handle_add_bot(struct call *call) {
     struct room *room = call->room;
     enum ai_level level;
-    if (!read_level(call, call->request->add_bot->level, &level)) return;
+    if (!plan_read_level(call, call->request->add_bot->level, &level)) return;
     if (room_seat_of(room, house_bot(level).account)) {
         call_acknowledge(call);
     } else if (room->seat_count == room->terms.game->max_players) {
@@ -246,16 +234,4 @@ void handle_add_bot(struct call *call) {
         room_changed(call->core, room);
         call_acknowledge(call);
     }
-}
-
-void handle_decline(struct call *call) {
-    char name[TEXT_ROOM_SIZE];
-    if (!call_read_room(call, call->request->decline->room, name) || !call_find_room(call, name))
-        return;
-    if (strcmp(room_challenged(call->room), call->session->account->person.name) != 0) {
-        call_refuse_no_room(call, name);
-        return;
-    }
-    call_acknowledge(call);
-    rooms_close(call->core, call->room, "declined", "The challenge was declined.");
 }

@@ -26,7 +26,8 @@ void id_format(uint64_t id, char text[ID_TEXT_SIZE]) {
 
 uint64_t id_parse(const uint8_t *text, size_t length) {
     uint64_t id = 0;
-    if (length >= ID_TEXT_SIZE - 1) return 0;
+    /* The last digit is the highest, so a 0 there would be a second spelling. */
+    if (!length || length >= ID_TEXT_SIZE - 1 || text[length - 1] == '0') return 0;
     while (length--) {
         int letter = text[length] >= 'A' ? text[length] | 0x20 : text[length];
         const char *digit = strchr(DIGITS, letter);

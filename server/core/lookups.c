@@ -40,11 +40,11 @@ static int64_t caller(const struct call *call) {
     return call->session->account ? call->session->account->person.account : 0;
 }
 
-/* The rooms behind a listing's rows. Those in memory are newer than their rows. */
+/* The rooms behind a listing's rows. */
 struct listed_rooms {
-    size_t count, decoded_count;
+    size_t count;
     const struct room **rooms;
-    struct room *decoded;
+    struct room *spares;
 };
 
 static struct listed_rooms open_rows(struct call *call) {
@@ -52,16 +52,11 @@ static struct listed_rooms open_rows(struct call *call) {
     const struct op_listing *listing = &call->op->listing;
     struct listed_rooms listed = {
         .rooms = arena_take(&core->scratch, listing->count * sizeof *listed.rooms),
-        .decoded = arena_take(&core->scratch, listing->count * sizeof *listed.decoded)};
+        .spares = arena_take(&core->scratch, listing->count * sizeof *listed.spares)};
     for (size_t i = 0; i < listing->count; i++) {
-        struct room *room = rooms_find(core, listing->rows[i].key);
-        if (!room || room->status != ROOM_READY || room->id != listing->rows[i].id) {
-            room = &listed.decoded[listed.decoded_count++];
-            if (!room_decode(room, &listing->rows[i], &core->scratch)) continue;
-            room->turn_started_ms = core->play_ms;
-        } else {
-            outbox_depend(core, call->session, room);
-        }
+        struct room *spare = &listed.spares[i], *room = rooms_peek(core, &listing->rows[i], spare);
+        if (!room) continue;
+        if (room != spare) outbox_depend(core, call->session, room);
         listed.rooms[listed.count++] = room;
     }
     return listed;
@@ -77,7 +72,7 @@ static void answer_rooms(struct call *call, struct listed_rooms *listed, size_t 
                                                 call->request->list_rooms->with_states, arena);
     list.next = format_cursor(call, next);
     call_answer(call, MEADOW__REPLY__KIND_ROOMS, &list);
-    for (size_t i = 0; i < listed->decoded_count; i++) room_empty(&listed->decoded[i]);
+    for (size_t i = 0; i < call->op->listing.count; i++) room_empty(&listed->spares[i]);
 }
 
 static void give_public_rooms(struct call *call) {

@@ -67,6 +67,12 @@ void match_next(struct core *core, struct room *room) {
     match_start_if_ready(core, room);
 }
 
+void match_next_if_agreed(struct core *core, struct room *room) {
+    for (size_t i = 0; i < room->seat_count && !room->terms.game->open_seats; i++)
+        if (!room->seats[i].wants_again && room->seats[i].person.account > 0) return;
+    match_next(core, room);
+}
+
 void match_pass_turn(struct core *core, struct room *room) {
     room->clocks_wait = false;
     room->turn_started_ms = core->play_ms;
@@ -99,7 +105,8 @@ static void tally_season(struct room *room) {
     extras->seasons++;
     for (size_t i = 0; i < GAME_MAX_TALLIES; i++) extras->tally[i] += counts[i];
     for (size_t i = 0; i < room->player_count; i++)
-        tally_player(&extras->tallied, &room->players[i], (uint64_t)room->state.scores[i]);
+        if (room->players[i].account) /* Not one who was erased. */
+            tally_player(&extras->tallied, &room->players[i], (uint64_t)room->state.scores[i]);
 }
 
 static void note_new_ratings(struct core *core, struct op *op) {

@@ -121,57 +121,6 @@ static bool close_room(struct core *core, const Meadow__AdminCommand *command) {
     return true;
 }
 
-static bool erase_name(char name[TEXT_NAME_SIZE]) {
-    if (strcmp(name, ADMIN_ERASED_NAME) == 0) return false;
-    strncpy(name, ADMIN_ERASED_NAME, TEXT_NAME_SIZE);
-    return true;
-}
-
-static bool erase_tally(struct room *room, int64_t account) {
-    if (!room->extras) return false;
-    struct buffer *list = &room->extras->tallied;
-    struct tallied *tallied = (void *)list->data;
-    size_t length = list->size / sizeof *tallied, kept = 0;
-    for (size_t i = 0; i < length; i++)
-        if (tallied[i].person.account != account) tallied[kept++] = tallied[i];
-    list->size = kept * sizeof *tallied;
-    return kept != length;
-}
-
-static bool erase_from_room(struct core *core, struct room *room,
-                            const Meadow__AdminCommand *command) {
-    if (strcmp(room_challenged(room), command->name) == 0) {
-        rooms_close(core, room, "declined", "The player you challenged has left the server.");
-        return true;
-    }
-    bool changed = erase_tally(room, command->account);
-    if (room->host.account == command->account) changed |= erase_name(room->host.name);
-    struct person *player = NULL;
-    for (size_t i = 0; i < room->player_count; i++)
-        if (room->players[i].account == command->account) player = &room->players[i];
-    if (player) erase_name(player->name);
-    struct seat *seat = room_seat_of(room, command->account);
-    if (seat) {
-        erase_name(seat->person.name);
-        seat_forfeit(core, room, seat);
-    }
-    /* Not before: the result of a forfeit is rated by account. */
-    if (player && player->account == command->account) player->account = 0;
-    changed |= player || seat;
-    if (changed && room->status == ROOM_READY) room_changed(core, room);
-    return changed;
-}
-
-static size_t erase_from_rooms(struct core *core, const Meadow__AdminCommand *command) {
-    size_t changed = 0;
-    for (struct room *room = core->rooms, *next; room; room = next) {
-        next = room->hh.next;
-        arena_reset(&core->scratch);
-        if (room->status == ROOM_READY) changed += erase_from_room(core, room, command);
-    }
-    return changed;
-}
-
 /* A second kick would hit someone who has come back, and a late mute could undo an unmute. */
 static bool is_repeat(struct core *core, uint64_t id) {
     for (size_t i = 0; i < COUNT_OF(core->applied); i++)
@@ -210,7 +159,7 @@ struct core_effect core_apply(struct core *core, const Meadow__AdminCommand *com
         effect.rooms = close_room(core, command);
     } else if (command->action == MEADOW__ACTION__ACTION_ERASE && command->account > 0) {
         effect.sessions = dismiss_targets(core, command, "erased", "This account was erased");
-        effect.rooms = erase_from_rooms(core, command);
+        effect.rooms = erasure_apply(core, command->account, command->name);
     } else if (!is_repeat(core, command->id)) {
         effect.sessions = apply_once(core, command);
     }

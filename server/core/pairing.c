@@ -77,10 +77,12 @@ void pairing_update(struct core *core, struct room *room) {
 static void merge(struct core *core, struct room *into, struct room *from) {
     arena_reset(&core->scratch);
     struct session *session = from->seats[0].member->session;
+    uint64_t ticket = from->seats[0].ticket;
     member_expel(core, from->seats[0].member, "paired", "An opponent was found.", into->name);
     rooms_close(core, from, "closed", "The player found an opponent in another room.");
     struct seat *seat = seat_add(core, into, &session->account->person,
                                  account_rating(session->account, into->terms.game));
+    seat->ticket = ticket;
     match_start_if_ready(core, into);
     struct member *member = member_enter(core, session, into, seat);
     room_changed(core, into);

@@ -76,8 +76,18 @@ void handle_resign(struct call *call) {
     call_acknowledge(call);
 }
 
+static bool opponent_has_moved_since(const struct call *call, uint32_t ply) {
+    for (; ply < call->room->state.ply; ply++)
+        if (call->room->plies[ply].player != call->seat->player) return true;
+    return false;
+}
+
 void handle_draw(struct call *call) {
     if (!may_end_contest(call, call->request->draw)) return;
+    if (opponent_has_moved_since(call, call->request->draw->ply)) {
+        refuse_stale(call);
+        return;
+    }
     if (call->room->seats[1 - call->seat->player].offers_draw) {
         match_end(call->core, call->room, GAME_NO_PLAYER, "agreed");
     } else if (!call->seat->offers_draw) {
@@ -85,12 +95,6 @@ void handle_draw(struct call *call) {
         room_changed(call->core, call->room);
     }
     call_acknowledge(call);
-}
-
-void play_again_if_agreed(struct core *core, struct room *room) {
-    for (size_t i = 0; i < room->seat_count && !room->terms.game->open_seats; i++)
-        if (!room->seats[i].wants_again && room->seats[i].person.account > 0) return;
-    match_next(core, room);
 }
 
 void handle_again(struct call *call) {
@@ -108,7 +112,7 @@ void handle_again(struct call *call) {
     }
     if (!call->seat->wants_again) {
         call->seat->wants_again = true;
-        play_again_if_agreed(call->core, call->room);
+        match_next_if_agreed(call->core, call->room);
         room_changed(call->core, call->room);
     }
     call_acknowledge(call);

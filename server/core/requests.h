@@ -62,8 +62,9 @@ void requests_resume(struct core *core, struct op *op);
 void requests_retry(struct core *core, struct session *session, struct room *room,
                     enum arrival arrival);
 
-/* accounts.c */
+/* signing_in.c */
 void handle_hello(struct call *call);
+/* accounts.c */
 void handle_block(struct call *call);
 void handle_make_link_code(struct call *call);
 void handle_list_keys(struct call *call);
@@ -71,26 +72,26 @@ void handle_revoke_key(struct call *call);
 /* hosting.c */
 void handle_play(struct call *call);
 void handle_add_bot(struct call *call);
-void handle_decline(struct call *call);
 /* entering.c */
 void handle_join(struct call *call);
 void handle_watch(struct call *call);
-void handle_leave(struct call *call);
-void handle_detach(struct call *call);
-void handle_remove(struct call *call);
 /* Each of these refuses the request when it returns false. */
 bool call_may_enter(struct call *call, ProtobufCBinaryData secret);
 bool call_has_space(struct call *call);
-/* Seats the caller in `call->room` and answers. `eager` asks for a new game if the last is over. */
-void call_take_seat(struct call *call, bool eager);
+/* Seats the caller in `call->room` and answers, or refuses and returns NULL. `eager` asks for a new
+ * game if the last is over. */
+struct seat *call_take_seat(struct call *call, bool eager);
+/* leaving.c */
+void handle_leave(struct call *call);
+void handle_detach(struct call *call);
+void handle_remove(struct call *call);
+void handle_decline(struct call *call);
 /* playing.c */
 void handle_move(struct call *call);
 void handle_resign(struct call *call);
 void handle_draw(struct call *call);
 void handle_again(struct call *call);
 bool call_names_current_game(const struct call *call, ProtobufCBinaryData game_id);
-/* Starts the next game if everyone who must agree has. Follow with room_changed. */
-void play_again_if_agreed(struct core *core, struct room *room);
 /* chat.c */
 void handle_say(struct call *call);
 /* lookups.c */

@@ -32,6 +32,12 @@ struct seat *room_seat_of(const struct room *room, int64_t account) {
     return NULL;
 }
 
+int8_t room_player_of(const struct room *room, int64_t account) {
+    for (uint8_t i = 0; i < room->player_count; i++)
+        if (room->players[i].account == account) return (int8_t)i;
+    return GAME_NO_PLAYER;
+}
+
 bool room_has_removed(const struct room *room, int64_t account) {
     for (size_t at = 0; room->extras && at < room->extras->removed.size; at += sizeof account)
         if (memcmp(room->extras->removed.data + at, &account, sizeof account) == 0) return true;

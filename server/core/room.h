@@ -21,6 +21,7 @@ struct seat {
     struct person person;
     struct member *member; /* NULL while away, and for the server's bots. */
     uint64_t away_since_ms;
+    uint64_t ticket;    /* Of the Play that got it, or 0. */
     uint32_t departure; /* Orders those who are away: the lowest left first. */
     int8_t player;
     bool offers_draw, wants_again;
@@ -108,6 +109,8 @@ struct room_extras *room_extras(struct room *room);
 const char *room_secret(const struct room *room);     /* Empty if public. */
 const char *room_challenged(const struct room *room); /* Empty for no one. */
 struct seat *room_seat_of(const struct room *room, int64_t account);
+/* An index in `players`, or GAME_NO_PLAYER. */
+int8_t room_player_of(const struct room *room, int64_t account);
 bool room_has_removed(const struct room *room, int64_t account);
 /* What the next to go gets as its `departure`. */
 uint32_t room_next_departure(const struct room *room);
@@ -126,9 +129,10 @@ void room_free(struct room *room);
 /* Takes the next seat, which must be free. */
 struct seat *seat_add(struct core *core, struct room *room, const struct person *person,
                       uint16_t rating);
-/* Its member, if any, is told why. */
-void seat_remove(struct core *core, struct room *room, struct seat *seat, const char *code,
-                 const char *message);
+/* Its member, if any, goes too, and is not told. */
+void seat_remove(struct core *core, struct room *room, struct seat *seat);
+/* A bot stays only as long as a person has a seat. */
+void seats_remove_lone_bots(struct core *core, struct room *room);
 bool seat_is_present(const struct room *room, const struct seat *seat);
 /* With a seat, takes it over from any other session. Follow with member_show. */
 struct member *member_enter(struct core *core, struct session *session, struct room *room,
@@ -143,7 +147,7 @@ void member_expel(struct core *core, struct member *member, const char *code, co
                   const char *moved_to);
 void room_count_spectators(struct core *core, struct room *room, int64_t change);
 
-/* entering.c */
+/* leaving.c */
 
 /* Gives up the seat, resigning a game in play. The room may close. */
 void seat_forfeit(struct core *core, struct room *room, struct seat *seat);
@@ -152,6 +156,8 @@ void seat_forfeit(struct core *core, struct room *room, struct seat *seat);
 
 /* Clears the board for the next game, and starts it if it can. Follow with room_changed. */
 void match_next(struct core *core, struct room *room);
+/* The same, if everyone who must agree has. */
+void match_next_if_agreed(struct core *core, struct room *room);
 /* Starts the game if it has its players. Follow with room_changed. */
 void match_start_if_ready(struct core *core, struct room *room);
 /* Plays the move of the seat whose turn it is, or GAME_TICK. */
@@ -186,9 +192,13 @@ void clocks_note_presence(struct core *core, struct room *room, const struct sea
 /* rooms.c: the table of rooms in memory. */
 
 struct room *rooms_find(struct core *core, const char *name);
-/* Adds a room that is ROOM_LOADING. Follow with rooms_load or rooms_create. */
+/* The room behind a row, without loading it: the one in memory, which is newer, or else `spare`,
+ * which starts zeroed and needs room_empty afterwards. NULL if it is damaged. */
+struct room *rooms_peek(struct core *core, const struct room_row *row, struct room *spare);
+/* Loads a stored room, unless it is in memory or on its way. */
+struct room *rooms_fetch(struct core *core, const char *name);
+/* Adds a room that is ROOM_LOADING. Follow with rooms_create. */
 struct room *rooms_add(struct core *core, const char *name);
-void rooms_load(struct core *core, struct room *room);
 /* Stores a new room, or loads the one that has its name. */
 void rooms_create(struct core *core, struct room *room, struct session *creator);
 /* Deletes a room for good, telling its members why. */
@@ -208,6 +218,8 @@ void room_settle(struct core *core, struct room *room);
 
 void checkpoint_fill(struct core *core, struct room *room, struct op *op);
 struct op *checkpoint_room(struct core *core, struct room *room);
+/* The last one before the room leaves memory. */
+void checkpoint_release(struct core *core, struct room *room);
 void checkpoint_journal_move(struct core *core, struct room *room);
 /* Adds the checkpoints that are due to the batch. */
 void checkpoints_gather(struct core *core);

@@ -22,6 +22,7 @@ static void store_seats(const struct room *room, Meadow__StoredRoom *stored, str
         out->player = (uint32_t)(seat->player + 1);
         out->offers_draw = seat->offers_draw;
         out->wants_again = seat->wants_again;
+        out->ticket = seat->ticket;
         out->rating = seat->rating;
         out->rating_change = seat->rating_change;
         out->previous_ply = seat->previous_ply;
@@ -122,6 +123,7 @@ static bool load_people(struct room *room, const Meadow__StoredRoom *stored) {
             return false;
         room->seats[room->seat_count++] = (struct seat){
             .person = load_person(seat->person),
+            .ticket = seat->ticket,
             .departure = seat->departure,
             .player = (int8_t)((int)seat->player - 1),
             .offers_draw = seat->offers_draw,
@@ -203,19 +205,15 @@ static void load_extras(struct room *room, const Meadow__StoredRoom *stored) {
     }
 }
 
-static int8_t player_of(const struct room *room, int64_t account) {
-    for (uint8_t i = 0; i < room->player_count; i++)
-        if (room->players[i].account == account) return (int8_t)i;
-    return GAME_NO_PLAYER;
-}
-
 static bool people_add_up(const struct room *room) {
-    for (int i = 0; i < room->player_count; i++)
-        if (player_of(room, room->players[i].account) != i) return false;
+    for (int i = 0; i < room->player_count; i++) {
+        int64_t account = room->players[i].account; /* Everyone who was erased has 0. */
+        if (account && room_player_of(room, account) != i) return false;
+    }
     for (const struct seat *seat = room->seats; seat < room->seats + room->seat_count; seat++) {
         int64_t account = seat->person.account;
         if (!account || room_seat_of(room, account) != seat ||
-            seat->player != player_of(room, account))
+            seat->player != room_player_of(room, account))
             return false;
     }
     return true;
@@ -246,4 +244,11 @@ bool room_decode(struct room *room, const struct room_row *row, struct arena *sc
     return load_people(room, stored) && load_game(room, stored) && load_tail(room, row->tail) &&
            room->game_id && strcasecmp(room->name, row->key) == 0 && people_add_up(room) &&
            phase_adds_up(room);
+}
+
+bool core_can_load_room(const struct room_row *row, struct arena *scratch) {
+    struct room room = {0};
+    bool sound = room_decode(&room, row, scratch);
+    room_empty(&room);
+    return sound;
 }

@@ -1,3 +1,4 @@
+#include "moderation.h"
 #include "outbox.h"
 #include "requests.h"
 
@@ -14,6 +15,13 @@ struct room *rooms_find(struct core *core, const char *name) {
     struct room *room;
     HASH_FIND_STR(core->rooms, key, room);
     return room;
+}
+
+struct room *rooms_peek(struct core *core, const struct room_row *row, struct room *spare) {
+    struct room *room = rooms_find(core, row->key);
+    if (room && room->status == ROOM_READY && room->id == row->id) return room;
+    spare->turn_started_ms = core->play_ms;
+    return room_decode(spare, row, &core->scratch) ? spare : NULL;
 }
 
 struct room *rooms_add(struct core *core, const char *name) {
@@ -61,6 +69,7 @@ static void arrive(struct core *core, struct op *op) {
         room_settle(core, room);
     else
         forget(core, room);
+    if (arrival == ARRIVAL_LOADED) erasure_finish(core, room);
     while (room->waiters) {
         struct session *session = room->waiters;
         DL_DELETE2(room->waiters, session, prev_waiter, next_waiter);
@@ -71,12 +80,16 @@ static void arrive(struct core *core, struct op *op) {
     }
 }
 
-void rooms_load(struct core *core, struct room *room) {
+struct room *rooms_fetch(struct core *core, const char *name) {
+    struct room *room = rooms_find(core, name);
+    if (room) return room;
+    room = rooms_add(core, name);
     struct batch *batch = &core->gathering->batch;
     struct op *op = batch_add(batch, OP_LOAD_ROOM);
     op->room.row.key = arena_text(&batch->arena, room->key);
     op->subject = room;
     op->done = arrive;
+    return room;
 }
 
 void rooms_create(struct core *core, struct room *room, struct session *creator) {
@@ -111,8 +124,7 @@ void rooms_drop(struct core *core, struct room *room) {
 
 static void load_listed(struct core *core, struct op *op) {
     for (size_t i = 0; i < op->listing.count && !core->stopping; i++)
-        if (!rooms_find(core, op->listing.rows[i].key))
-            rooms_load(core, rooms_add(core, op->listing.rows[i].key));
+        rooms_fetch(core, op->listing.rows[i].key);
     /* A page at a time, so that no transaction outlasts a lease or holds up play. */
     if (op->listing.count < BATCH_MAX_AWAKE || core->stopping) return;
     struct op *next = batch_add(&core->gathering->batch, OP_AWAKE_ROOMS);
@@ -130,7 +142,7 @@ static void delete_listed(struct core *core, struct op *op) {
         struct room *room = rooms_find(core, row->key);
         /* Moves after the checkpoint may have put the expiry off. The next checkpoint will say. */
         if (!room && row->tail.size)
-            rooms_load(core, rooms_add(core, row->key));
+            rooms_fetch(core, row->key);
         else if (!room)
             delete_stored(core, row->id, row->epoch)->room.only_if_expired = true;
         else if (room->status == ROOM_READY)
@@ -178,9 +190,7 @@ static void evict(struct core *core, struct room *room) {
         rooms_close(core, room, NULL, NULL);
         return;
     }
-    struct op *op = checkpoint_room(core, room);
-    op->room.released = true;
-    if (!op->room.unfinished && !room->terms.game->open_seats) op->room.listed = false;
+    checkpoint_release(core, room);
     forget(core, room);
 }
 

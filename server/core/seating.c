@@ -12,23 +12,26 @@ struct seat *seat_add(struct core *core, struct room *room, const struct person 
     struct seat *seat = &room->seats[room->seat_count++];
     *seat = (struct seat){.person = *person,
                           .away_since_ms = core->play_ms,
-                          .player = GAME_NO_PLAYER,
+                          .player = room_player_of(room, person->account),
                           .rating = room->terms.rated ? rating : 0};
-    for (uint8_t i = 0; i < room->player_count; i++)
-        if (room->players[i].account == person->account) seat->player = (int8_t)i;
     room->seats_changed = true;
     return seat;
 }
 
-void seat_remove(struct core *core, struct room *room, struct seat *seat, const char *code,
-                 const char *message) {
-    if (seat->member) member_expel(core, seat->member, code, message, NULL);
+void seat_remove(struct core *core, struct room *room, struct seat *seat) {
+    if (seat->member) member_expel(core, seat->member, NULL, NULL, NULL);
     size_t index = (size_t)(seat - room->seats);
     memmove(seat, seat + 1, (--room->seat_count - index) * sizeof *seat);
     if (index == room->turn && !room->state.ticking) room->turn_started_ms = core->play_ms;
     if (index < room->turn) room->turn--;
     if (room->turn >= room->seat_count) room->turn = 0;
     room->seats_changed = true;
+}
+
+void seats_remove_lone_bots(struct core *core, struct room *room) {
+    for (size_t i = 0; i < room->seat_count; i++)
+        if (room->seats[i].person.account > 0) return;
+    while (room->seat_count) seat_remove(core, room, room->seats);
 }
 
 /* In a shared game a bot keeps company, and does not play on alone. */

@@ -58,9 +58,12 @@ void session_dismiss(struct core *core, struct session *session, const char *cod
                      const char *message, bool come_back);
 struct member *session_member(const struct session *session, const struct room *room);
 
+/* online.c */
+
 /* NULL if offline. */
 struct account *account_find(struct core *core, const char *name);
 void account_attach(struct core *core, struct session *session, const struct op_login *login);
+void account_detach(struct core *core, struct session *session);
 void account_set_blocked(struct account *account, const struct block_list *blocked);
 bool accounts_block(const struct account *one, const struct account *other);
 uint16_t account_rating(const struct account *account, const struct game *game);

@@ -20,7 +20,7 @@ def test_status_who_and_rooms_show_what_is_there(server, pair):
     [status] = ctl(server.data, "status")
     assert (status["state"], status["players"], status["moves"]) == ("serving", 2, 2)
     assert ctl(server.data, "who")[1] == {
-        "name": "south", "address": "127.0.0.9", "bot": False, "muted": False, "rooms": "Lawn"}
+        "name": "south", "address": "127.0.0.9", "bot": False, "muted": False, "rooms": ["Lawn"]}
     assert run("meadowctl", "who", "--limit", 1, "--data", server.data).stderr.count("more") == 1
     restart(server)
     rooms = {room["room"]: room for room in ctl(server.data, "rooms")}

@@ -106,6 +106,7 @@ def test_a_move_declines_a_draw_and_leaving_resigns(server):
     table = Table(server)
     table.south.ask("draw", **table.ref)
     table.play("1a")
+    assert table.south.refusal("draw", **table.ref) == "stale"
     table.north.ask("draw", **table.ref)
     assert table.look().phase == pb.PHASE_PLAYING
     table.north.ask("leave", **table.ref)

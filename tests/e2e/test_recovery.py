@@ -104,7 +104,7 @@ def test_a_newer_connection_takes_the_seat_and_keeps_it(server):
 def test_sigterm_tells_clients_and_exits_with_everything_saved(server):
     table = Table(server)
     table.play(*X_WINS[:3])
-    table.south.ask("draw", **table.ref)
+    table.south.ask("draw", **table.ref, ply=3)
     half_open = dial(server.port)
     before = table.look()
     server.stop()  # It would exit 1 rather than take two seconds.
