@@ -1,4 +1,8 @@
 meadow_folder(simulation store config mirror record)
+# The fuzzers should steer by the product's branches, and not pay to trace the checks.
+if(MEADOW_SANITIZE MATCHES fuzzer)
+  target_compile_options(simulation PRIVATE -fno-sanitize=fuzzer-no-link)
+endif()
 meadow_program(meadow-sim simulation)
 
 # The same program, with a copy of core.c that sends a batch of moves before it is committed.

@@ -2,17 +2,16 @@
  * draw is a statement of its own, since C leaves the order of arguments to the compiler. */
 #include "simulation.h"
 
-static const char *const NAMES[SIMULATION_PEOPLE] = {"north", "south", "east",
-                                                     "west",  "upper", "lower"};
+const char *const PEOPLE[SIMULATION_PEOPLE] = {"north", "south", "east", "west", "upper", "lower"};
 static const char *const ROOMS[] = {"lawn", "LAWN", "yard", "heath", "glade", "garden-1"};
 
 #define PICK(sim, array) (array)[simulation_below(sim, COUNT_OF(array))]
 
 void behaviour_add_clients(struct simulation *sim) {
     struct rig *rig = &sim->rig;
-    for (size_t i = 0; i < SIMULATION_PEOPLE; i++) client_add(rig, NAMES[i], (uint8_t)i);
-    client_add(rig, NAMES[0], 0);  /* A second terminal. */
-    client_add(rig, NAMES[1], 11); /* A second device, which needs a link code. */
+    for (size_t i = 0; i < SIMULATION_PEOPLE; i++) client_add(rig, PEOPLE[i], (uint8_t)i);
+    client_add(rig, PEOPLE[0], 0);  /* A second terminal. */
+    client_add(rig, PEOPLE[1], 11); /* A second device, which needs a link code. */
     client_add(rig, "", 12);
     for (size_t i = 0; i < rig->client_count; i++)
         rig->clients[i]->window_bytes = one_in(sim, 2) ? 300 : 100000;
@@ -20,7 +19,7 @@ void behaviour_add_clients(struct simulation *sim) {
 
 static char *link_code_of(struct simulation *sim, const struct client *client) {
     size_t person = 0;
-    while (person < SIMULATION_PEOPLE - 1 && strcmp(NAMES[person], client->name) != 0) person++;
+    while (person < SIMULATION_PEOPLE - 1 && strcmp(PEOPLE[person], client->name) != 0) person++;
     return sim->link_codes[person];
 }
 
@@ -40,6 +39,7 @@ static void play(struct simulation *sim, struct client *client) {
     uint32_t way = simulation_below(sim, 10);
     bool with_anyone = way >= 6;
     request.game = wire_text(game->name);
+    request.ticket = ++sim->last_ticket;
     request.options = &option;
     request.n_options = option && !one_in(sim, 20);
     request.rated = with_anyone || one_in(sim, 2);
@@ -48,7 +48,7 @@ static void play(struct simulation *sim, struct client *client) {
     if (!game->open_seats && one_in(sim, 2)) request.clock = &clock;
     if (way < 3) request.room = wire_text(PICK(sim, ROOMS));
     if (way == 3) request.bot_level = wire_text("easy");
-    if (way == 4) request.opponent = wire_text(PICK(sim, NAMES));
+    if (way == 4) request.opponent = wire_text(PICK(sim, PEOPLE));
     request.is_private = way == 5 || (!with_anyone && one_in(sim, 8));
     client_send(client, MEADOW__REQUEST__KIND_PLAY, &request);
 }
@@ -64,7 +64,7 @@ static void visit(struct simulation *sim, struct client *client) {
 
 static void look_up(struct simulation *sim, struct client *client) {
     const struct rumour *rumour = &PICK(sim, sim->rumours);
-    ProtobufCBinaryData name = wire_text(PICK(sim, NAMES));
+    ProtobufCBinaryData name = wire_text(PICK(sim, PEOPLE));
     Meadow__Page *page = MESSAGE(Page, page, .limit = 6);
     bool coin = one_in(sim, 2);
     uint32_t roll = simulation_below(sim, 8);
@@ -84,7 +84,7 @@ static void look_up(struct simulation *sim, struct client *client) {
 }
 
 static void tend_account(struct simulation *sim, struct client *client) {
-    ProtobufCBinaryData name = wire_text(PICK(sim, NAMES));
+    ProtobufCBinaryData name = wire_text(PICK(sim, PEOPLE));
     Meadow__Empty empty = MEADOW__EMPTY__INIT;
     uint32_t roll = simulation_below(sim, 8);
     if (roll < 4)
@@ -111,7 +111,7 @@ static void fidget(struct simulation *sim, struct client *client, const struct v
     static const Meadow__Request__KindCase about_game[] = {
         MEADOW__REQUEST__KIND_DRAW, MEADOW__REQUEST__KIND_DRAW, MEADOW__REQUEST__KIND_RESIGN,
         MEADOW__REQUEST__KIND_AGAIN, MEADOW__REQUEST__KIND_LEAVE};
-    ProtobufCBinaryData room = wire_text(view->room), name = wire_text(PICK(sim, NAMES));
+    ProtobufCBinaryData room = wire_text(view->room), name = wire_text(PICK(sim, PEOPLE));
     uint32_t roll = simulation_below(sim, 14);
     if (roll < COUNT_OF(about_game)) send_about_game(client, view, about_game[roll]);
     if (roll == 5) SEND(client, DETACH, RoomRef, room_ref, .room = room);
@@ -173,7 +173,7 @@ static void resume(struct simulation *sim, struct client *client) {
         }
         view_forget(view);
     }
-    sim->feats->resent_moves += client_resend_moves(client);
+    sim->feats->resends += client_resend(client);
 }
 
 static void react_to_reply(struct simulation *sim, struct client *client,

@@ -4,6 +4,7 @@
 #include "ids.h"
 #include "journal.h"
 #include "record.h"
+#include "scratch.h"
 #include "stored.pb-c.h"
 
 #include <ctype.h>
@@ -87,12 +88,15 @@ static void note_ply(struct ledger_game *game, size_t ply, game_move move, int m
 }
 
 static void note_standings(struct ledger *ledger, const struct ledger_game *game,
-                           const Meadow__GameRecord *record) {
+                           const struct finished_game *finished) {
+    const Meadow__GameRecord *record = finished->record;
     for (size_t i = 0; i < record->n_players && (record->rated || game->rules->tally); i++) {
         const Meadow__Player *player = record->players[i];
         REQUIRE(!record->rated || (game->players[i] > 0 && !*game->room->secret),
                 "a private game, or one with the server's bot, was rated");
-        if (game->players[i] < 0) continue;
+        if (game->players[i] < 0 || !finished->accounts[i] ||
+            !*ledger->accounts[game->players[i]].name)
+            continue;
         struct ledger_standing *standing =
             &ledger->accounts[game->players[i]].standings[game_index(game->rules)];
         if (record->rated && !standing->games) standing->points = GLICKO_FIRST_RATING;
@@ -119,7 +123,7 @@ static void note_result(struct ledger *ledger, struct ledger_game *game,
     REQUIRE(record_replay(finished->record, &replay, &error), "a bad record: %s", error.message);
     snprintf(game->reason, sizeof game->reason, "%s", result->reason);
     game->winner = (int)result->winner - 1;
-    note_standings(ledger, game, finished->record);
+    note_standings(ledger, game, finished);
 }
 
 static struct ledger_room *note_new_room(struct ledger *ledger, const struct op_room *op,
@@ -138,7 +142,7 @@ static struct ledger_room *note_new_room(struct ledger *ledger, const struct op_
 }
 
 static void note_checkpoint(struct ledger *ledger, const struct op *op) {
-    struct arena arena = {0};
+    struct arena arena = scratch_borrow();
     const struct room_row *row = &op->room.row;
     const Meadow__StoredRoom *stored =
         arena_decode(&arena, &meadow__stored_room__descriptor, row->record.data, row->record.size);
@@ -155,11 +159,13 @@ static void note_checkpoint(struct ledger *ledger, const struct op *op) {
     }
     REQUIRE(game->room == room, "two games have one id");
     REQUIRE(stored->n_moves >= game->plies, "a checkpoint of %s lost a move", row->key);
-    for (size_t i = 0; i < stored->n_players; i++) game->players[i] = stored->players[i]->account;
+    for (size_t i = 0; i < stored->n_players; i++)
+        if (stored->players[i]->account)
+            game->players[i] = stored->players[i]->account; /* Else erased. */
     for (size_t i = 0; i < stored->n_moves; i++)
         note_ply(game, i, (game_move)stored->moves[i], (int)stored->movers[i] - 1);
     note_result(ledger, game, stored->result, op->room.finished);
-    arena_free(&arena);
+    scratch_return(&arena);
 }
 
 static void note_op(struct ledger *ledger, const struct batch *batch, const struct op *op) {
@@ -167,8 +173,11 @@ static void note_op(struct ledger *ledger, const struct batch *batch, const stru
     if (op->kind == OP_CREATE_ROOM ||
         (op->kind == OP_SAVE_ROOM && !batch_refuses(batch, op->room.row.id)))
         note_checkpoint(ledger, op);
-    if (op->kind == OP_SIGN_UP && account_bit(op->login.account))
+    if (op->kind == OP_SIGN_UP && op->login.account > ledger->last_account &&
+        account_bit(op->login.account)) {
+        ledger->last_account = op->login.account;
         snprintf(ledger->accounts[op->login.account].name, TEXT_NAME_SIZE, "%s", op->login.name);
+    }
     if (op->kind != OP_BLOCK) return;
     uint64_t *blocked = &ledger->accounts[op->block.account].blocked;
     *blocked = 0;

@@ -47,6 +47,7 @@ struct ledger {
     struct ledger_room *rooms;
     struct ledger_game *games;
     struct ledger_account accounts[LEDGER_MAX_ACCOUNTS];
+    int64_t last_account;
     struct arena arena; /* Holds the rooms and games. */
 };
 

@@ -75,6 +75,7 @@ int main(int argc, char **argv) {
         simulation_open(&sim, seed, &feats);
         sim.tracing = tracing;
         for (step = 1; step <= steps; step++) simulation_step(&sim);
+        simulation_finish(&sim);
         simulation_close(&sim);
     }
     bool missed = false;

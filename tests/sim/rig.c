@@ -2,7 +2,10 @@
 
 #include "random.h"
 #include "sim_client.h"
+#include "sqlite_files.h"
+#include "tables.h"
 
+#include <sqlite3.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,11 +59,30 @@ void rig_start(struct rig *rig) {
     rig->wake_ms = rig->now_ms;
 }
 
+/* Making the tables and preparing the statements would be most of a short run, so the last rig's
+ * store is emptied and used again. */
+static struct store *spare_store;
+
+static void empty_store(struct store *store) {
+    static char *script;
+    if (!script) {
+        sql_run(store->sql, "SELECT group_concat('DELETE FROM ' || name, ';') FROM sqlite_master"
+                            " WHERE type = 'table' AND name <> 'server'");
+        REQUIRE(sql_row(store->sql), "%s", store_problem(store));
+        struct bytes text = sql_get_blob(store->sql, 0);
+        script = sqlite3_mprintf("BEGIN; %.*s; UPDATE server SET boots = 0, orders = 0; COMMIT",
+                                 (int)text.size, text.data);
+    }
+    sqlite3 *db = sqlite_handle(store);
+    REQUIRE(sqlite3_exec(db, script, NULL, NULL, NULL) == SQLITE_OK, "%s", sqlite3_errmsg(db));
+}
+
 void rig_open(struct rig *rig, uint64_t seed) {
     char problem[STORE_PROBLEM_SIZE];
     *rig = (struct rig){.now_ms = START_MS, .chance = seed};
     settings_preset(&rig->settings);
-    rig->store = store_open_sqlite(":memory:", problem);
+    rig->store = spare_store ? spare_store : store_open_sqlite(":memory:", problem);
+    spare_store = NULL;
     REQUIRE(rig->store, "%s", problem);
     rig_start(rig);
 }
@@ -83,7 +105,9 @@ void rig_stop(struct rig *rig) {
 void rig_close(struct rig *rig) {
     if (rig->core) rig_crash(rig);
     for (size_t i = 0; i < rig->client_count; i++) client_free(rig->clients[i]);
-    store_close(rig->store);
+    if (spare_store) store_close(spare_store);
+    empty_store(rig->store);
+    spare_store = rig->store;
 }
 
 void rig_flush(struct rig *rig) {

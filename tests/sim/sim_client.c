@@ -1,5 +1,7 @@
 #include "sim_client.h"
 
+#include "scratch.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -35,11 +37,11 @@ static bool take_envelope(void *link, const uint8_t *data, size_t size) {
     struct client *client = link;
     const struct rig_watcher *watcher = &client->rig->watcher;
     REQUIRE(client->session && !client->closing, "the core wrote to a closed link");
-    struct arena arena = {0};
+    struct arena arena = scratch_borrow();
     const Meadow__Envelope *envelope = decode_envelope(&arena, data, size);
     for (size_t i = 0; watcher->sent && i < envelope->n_events; i++)
         watcher->sent(watcher->context, envelope->events[i]);
-    arena_free(&arena);
+    scratch_return(&arena);
     enqueue(&client->from_server, data, size);
     client->backed_up |= client->from_server.size > client->window_bytes;
     return !client->backed_up;
@@ -53,6 +55,7 @@ struct client *client_add(struct rig *rig, const char *name, uint8_t key) {
     struct client *client = allocate(sizeof *client);
     REQUIRE(rig->client_count < RIG_MAX_CLIENTS, "the test has too many clients");
     client->rig = rig;
+    client->arena = scratch_borrow();
     client->window_bytes = SIZE_MAX;
     COPY(client->name, name);
     memset(client->key, key, sizeof client->key);
@@ -62,7 +65,7 @@ struct client *client_add(struct rig *rig, const char *name, uint8_t key) {
 void client_free(struct client *client) {
     for (size_t i = 0; i < CLIENT_MAX_VIEWS; i++) view_forget(&client->views[i]);
     buffer_free(&client->orphans);
-    arena_free(&client->arena);
+    scratch_return(&client->arena);
     free(client);
 }
 
@@ -94,35 +97,39 @@ void client_send_bytes(struct client *client, struct bytes request) {
 }
 
 void client_send(struct client *client, Meadow__Request__KindCase kind, const void *message) {
-    struct arena arena = {0};
+    struct arena arena = scratch_borrow();
     Meadow__Request *request = MESSAGE(Request, request, .id = ++client->last_id, .kind_case = kind,
                                        .hello = (void *)message);
     client_send_bytes(client, arena_encode(&arena, &request->base));
-    arena_free(&arena);
+    scratch_return(&arena);
 }
 
-size_t client_resend_moves(struct client *client) {
-    struct arena arena = {0};
+size_t client_resend(struct client *client) {
+    struct arena arena = scratch_borrow();
     size_t count = 0;
     while (client->orphans.size) {
-        const Meadow__Request *request = decode_request(&arena, dequeue(&client->orphans, &arena));
-        if (!request || request->kind_case != MEADOW__REQUEST__KIND_MOVE) continue;
-        client_send(client, request->kind_case, request->move);
+        Meadow__Request *request = decode_request(&arena, dequeue(&client->orphans, &arena));
+        Meadow__Request__KindCase kind = request ? request->kind_case : 0;
+        if (kind == MEADOW__REQUEST__KIND_PLAY)
+            request->play->resent = true;
+        else if (kind != MEADOW__REQUEST__KIND_MOVE && kind != MEADOW__REQUEST__KIND_DRAW)
+            continue;
+        client_send(client, kind, request->move);
         count++;
     }
-    arena_free(&arena);
+    scratch_return(&arena);
     return count;
 }
 
 bool client_deliver(struct client *client) {
     if (!client->to_server.size) return false;
     const struct rig_watcher *watcher = &client->rig->watcher;
-    struct arena arena = {0};
+    struct arena arena = scratch_borrow();
     struct bytes bytes = dequeue(&client->to_server, &arena);
     const Meadow__Request *request = decode_request(&arena, bytes);
     if (request && watcher->requested) watcher->requested(watcher->context, client, request);
     core_receive(client->rig->core, client->session, bytes.data, bytes.size);
-    arena_free(&arena);
+    scratch_return(&arena);
     return true;
 }
 
@@ -271,5 +278,6 @@ void send_about_game(struct client *client, const struct view *view,
                      Meadow__Request__KindCase kind) {
     client_send(client, kind,
                 MESSAGE(GameRef, game_ref, .room = wire_text(view->room),
-                        .game_id = wire_text(view->mirror.game_id)));
+                        .game_id = wire_text(view->mirror.game_id),
+                        .ply = view->mirror.board.state.ply));
 }

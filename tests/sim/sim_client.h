@@ -51,8 +51,8 @@ void client_drop(struct client *client);
 /* Queues a request. `message` is the field of Request that `kind` names. */
 void client_send(struct client *client, Meadow__Request__KindCase kind, const void *message);
 void client_send_bytes(struct client *client, struct bytes request);
-/* Queues again the moves that the last link left unanswered. Returns how many. */
-size_t client_resend_moves(struct client *client);
+/* Queues again the moves, draws and Plays that the last link left unanswered. Returns how many. */
+size_t client_resend(struct client *client);
 /* Each moves one message, or the end of the link, and returns false if there is none. */
 bool client_deliver(struct client *client);
 bool client_read(struct client *client);

@@ -29,10 +29,10 @@ static void count_op(struct feats *feats, const struct op *op) {
 }
 
 /* A refused sign-up uses up an id, and the ledger needs them small. */
-static void reclaim_account_ids(struct sql *sql, const struct op *op) {
+static void reclaim_account_ids(struct simulation *sim, const struct op *op) {
     if (op->kind == OP_SIGN_UP && op->outcome == OUTCOME_TAKEN)
-        sql_run(sql, "UPDATE sqlite_sequence SET seq = (SELECT max(id) FROM accounts)"
-                     " WHERE name = 'accounts'");
+        SQL_RUN(sim->rig.store->sql, "UPDATE sqlite_sequence SET seq = ?1 WHERE name = 'accounts'",
+                sql_int(sim->ledger.last_account));
 }
 
 static void on_written(void *context, const struct batch *batch) {
@@ -42,7 +42,8 @@ static void on_written(void *context, const struct batch *batch) {
     sim->feats->refused_rooms += batch->refused.size > 0;
     for (const struct op *op = batch->first; op; op = op->next) {
         count_op(sim->feats, op);
-        reclaim_account_ids(sim->rig.store->sql, op);
+        operator_note(sim, op);
+        reclaim_account_ids(sim, op);
     }
 }
 
@@ -142,6 +143,9 @@ static void misfortune(struct simulation *sim, struct client *client) {
         client_drop(client);
     } else if (roll < 50) {
         client->deaf = true;
+    } else if (roll < 60) {
+        trace(sim, "operator", "acts", "");
+        operator_act(sim);
     } else if (roll < 85) {
         refuse_a_room(sim);
     } else if (roll < 92) {
@@ -225,12 +229,15 @@ static void check_winding_down(struct simulation *sim) {
     rig_fail("rooms stayed in memory with no one there");
 }
 
-void simulation_close(struct simulation *sim) {
+void simulation_finish(struct simulation *sim) {
     for (size_t i = 0; i < sim->rig.client_count; i++) sim->rig.clients[i]->deaf = false;
     simulation_settle(sim);
     for (size_t i = 0; i < sim->rig.client_count; i++) client_drop(sim->rig.clients[i]);
     check_winding_down(sim);
     restart(sim, false);
+}
+
+void simulation_close(struct simulation *sim) {
     rig_close(&sim->rig);
     ledger_free(&sim->ledger);
 }

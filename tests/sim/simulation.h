@@ -12,10 +12,11 @@ enum { SIMULATION_PEOPLE = 6, SIMULATION_RUMOURS = 12 };
 #define SIMULATION_FEATS(X) \
     X(moves) X(results) X(rated_results) X(seasons) \
     X(timeouts) X(forfeits) X(bot_thoughts) X(pairings) \
-    X(private_entries) X(spectator_chats) X(dropped_links) X(resent_moves) \
+    X(private_entries) X(spectator_chats) X(dropped_links) X(resends) \
     X(takeovers) X(skipped_spectators) X(revoked_keys) X(loaded_rooms) \
     X(expired_rooms) X(refused_rooms) X(stalls) X(crashes_before_commit) \
-    X(crashes_after_commit) X(clean_stops)
+    X(crashes_after_commit) X(clean_stops) X(sanctions) X(closed_rooms) \
+    X(erased_accounts)
 // clang-format on
 
 struct feats {
@@ -29,8 +30,9 @@ struct simulation {
     struct rig rig;
     struct ledger ledger;
     struct feats *feats;
-    uint64_t chance;
+    uint64_t chance, last_ticket;
     bool tracing;
+    uint32_t erasures;
     uint32_t calm, store_speed; /* Differ from seed to seed. */
     /* What people pass on to each other. */
     char link_codes[SIMULATION_PEOPLE][CLIENT_WORD_SIZE];
@@ -46,7 +48,8 @@ void simulation_step(struct simulation *sim);
 void simulation_check(struct simulation *sim, bool single);
 /* Lets everything that is under way finish, checking as it goes. */
 void simulation_settle(struct simulation *sim);
-/* Makes the last checks too. */
+/* Sends everyone home, and makes the last checks. */
+void simulation_finish(struct simulation *sim);
 void simulation_close(struct simulation *sim);
 
 /* For behaviour.c. */
@@ -58,9 +61,17 @@ static inline bool one_in(struct simulation *sim, size_t odds) {
 
 /* behaviour.c: what the people do. */
 
+extern const char *const PEOPLE[SIMULATION_PEOPLE];
+
 void behaviour_add_clients(struct simulation *sim);
 void behaviour_act(struct simulation *sim, struct client *client);
 void behaviour_react(struct simulation *sim, struct client *client, const Meadow__Event *event,
                      const Meadow__Request *request);
+
+/* operator.c: what the operator does. */
+
+void operator_act(struct simulation *sim);
+/* Call for each operation that is written. */
+void operator_note(struct simulation *sim, const struct op *op);
 
 #endif

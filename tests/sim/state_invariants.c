@@ -9,6 +9,8 @@ static void check_seats(const struct room *room) {
     for (const struct seat *seat = room->seats; seat < room->seats + room->seat_count; seat++) {
         REQUIRE(room_seat_of(room, seat->person.account) == seat, "%s holds two seats in %s",
                 seat->person.name, room->name);
+        REQUIRE(strcmp(seat->person.name, ADMIN_ERASED_NAME) != 0, "an erased account sits in %s",
+                room->name);
         if (!seat->member) continue;
         const struct account *account = seat->member->session->account;
         REQUIRE(account && account->person.account == seat->person.account,

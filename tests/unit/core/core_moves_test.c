@@ -38,7 +38,7 @@ STORY(a_move_that_is_resent_after_a_crash_is_played_once) {
         join(north);
         join(south);
         assert_int_equal(seen(mover)->board.state.ply, written ? 2 : 0);
-        assert_int_equal(client_resend_moves(mover), 1);
+        assert_int_equal(client_resend(mover), 1);
         assert_answer(mover, "ok");
         assert_int_equal(seen(mover)->board.state.ply, written + 1);
     }
