@@ -66,7 +66,8 @@ def test_a_terminal_gets_a_bot_and_every_ending_stops_the_server(user, tmp_path,
 
     try:
         wait_until(lambda: b"bot-easy" in read_screen(), "the bot to be seated")
-        assert len(processes_using(tmp_path)) == 2
+        wait_until(lambda: b"http://127.0.0.1:" in read_screen(), "the page's address")
+        wait_until(lambda: len(processes_using(tmp_path)) == 2, "a server and a client alone")
         os.write(keyboard, ending) if isinstance(ending, bytes) else script.send_signal(ending)
         wait_until(lambda: read_screen() and script.poll() is not None, "quickstart to end")
     finally:
