@@ -12,14 +12,18 @@ is_installed() {
 }
 
 as_root() {
-    if [ "$(id -u)" = 0 ]; then
-        "$@"
-    elif command -v sudo >/dev/null; then
-        sudo "$@"
-    else
-        echo "There is no sudo here. Run this as root, then try again: $*" >&2
-        return 1
-    fi
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# apt_install PACKAGE...
+apt_install() {
+    # One broken source fails the update, though Debian's own lists may have come.
+    as_root apt-get -qq update || true
+    if as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get -qq install --no-install-recommends "$@" </dev/null; then return; fi
+    echo "They could not be installed. Run this as root, then try again:" >&2
+    echo "  apt-get update; apt-get install --no-install-recommends $*" >&2
+    return 1
 }
 
 # install_packages GROUP...
@@ -44,9 +48,7 @@ install_packages() {
         echo "Debian also starts these as system services, now and at each boot: ${services[*]}."
         echo "Meadow runs its own copies, so you can 'systemctl disable --now' each of them."
     fi
-    as_root apt-get -qq update &&
-        as_root env DEBIAN_FRONTEND=noninteractive \
-            apt-get -qq install --no-install-recommends "${missing[@]}" </dev/null
+    apt_install "${missing[@]}"
 }
 
 # build_meadow CHECKOUT LOG: shows the log only if the build fails.

@@ -88,17 +88,19 @@ def test_a_server_that_cannot_start_is_reported(user, tmp_path):
     assert_nothing_is_left(tmp_path)
 
 
-def install(tmp_path, groups, debian="true", uid=1000):
+def install(tmp_path, groups, debian="true", uid=1000, sudo='echo "sudo $*"', status=0):
     """What install_packages says and would run, on a system that has only cmake."""
     (tmp_path / "list").write_text("# A comment\n\nbuild cmake the build\nbuild libuv1-dev a loop\n"
                                    "test strace tracing\nservice nginx a proxy")
     script = f"""set -eu; . deploy/packages.sh; package_list={tmp_path}/list
         is_debian_12() {{ {debian}; }}; is_installed() {{ [ "$1" = cmake ]; }}
-        id() {{ echo {uid}; }}; sudo() {{ echo "sudo $*"; }}
+        id() {{ echo {uid}; }}; sudo() {{ {sudo}; }}
         apt-get() {{ echo "apt-get $*"; }}; env() {{ echo "${{*:2}}"; }}
         install_packages {groups}"""
-    return subprocess.run(["bash", "-c", script], cwd=ROOT, check=True, capture_output=True,
-                          text=True).stdout.splitlines()
+    done = subprocess.run(["bash", "-c", script], cwd=ROOT, text=True, stdout=subprocess.PIPE,
+                          stderr=subprocess.STDOUT)
+    assert done.returncode == status, done.stdout
+    return done.stdout.splitlines()
 
 
 def test_missing_packages_are_explained_and_then_installed(tmp_path):
@@ -108,6 +110,17 @@ def test_missing_packages_are_explained_and_then_installed(tmp_path):
     said = install(tmp_path, "build test service", uid=0)
     assert any("system services" in line and "nginx" in line for line in said)
     assert said[-1].startswith("apt-get ") and said[-1].endswith(" libuv1-dev strace nginx")
+
+
+def test_a_user_without_sudo_is_given_the_whole_command_for_root(tmp_path):
+    said = install(tmp_path, "build test", sudo="return 127", status=1)
+    assert "as root" in said[-2]
+    assert said[-1].endswith("apt-get install --no-install-recommends libuv1-dev strace")
+
+
+def test_a_broken_apt_source_does_not_stop_the_install(tmp_path):
+    said = install(tmp_path, "build", sudo='[ "$3" != update ] && echo "$*"')
+    assert said[-1].endswith("install --no-install-recommends libuv1-dev")
 
 
 def test_another_system_only_gets_the_list(tmp_path):
