@@ -162,8 +162,9 @@ static bool parse_player(struct parser *parser, char *value) {
     bool has_score = false, good = parse_player_part(player, first, false, &has_score);
     while (good && *value) good = parse_player_part(player, take(&value, ","), true, &has_score);
     return (good && has_score) ||
-           fail(parser, "expected a line such as \"player: north, bot, score 3, rating 1500, "
-                        "change +12\", where only the name and score are needed");
+           fail(parser,
+                "expected a line such as \"player: north, bot, score 3, rating 1500, "
+                "change +12\", where the name is one word and only it and the score are needed");
 }
 
 static bool parse_value(struct parser *parser, enum field field, char *value) {

@@ -10,7 +10,9 @@
 
 #include <string.h>
 
-static const struct failure NOT_FOUND = {404, "not_found", "There is nothing at this address."},
+static const struct failure NOT_FOUND = {404, "not_found",
+                                         "There is nothing at this address. /api/rooms lists the "
+                                         "rooms, and /watch/ROOM streams one."},
                             BAD_LIMIT = {400, "bad_limit",
                                          "The limit is a whole number from 1 to 100."};
 

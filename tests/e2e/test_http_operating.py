@@ -35,8 +35,8 @@ def test_metrics_count_what_happened_and_name_no_user(world):
     site.get("/watch/unheard-of", method="BREW")
     metrics = site.metrics()
     expected = {
-        "meadow_connections": 2,
-        "meadow_rooms_in_memory": 1, "meadow_moves_total": 5, "meadow_ready": 1,
+        "meadow_connections": 2, "meadow_rooms_in_memory": 1, "meadow_moves_total": 5,
+        "meadow_ready": 1,
         "meadow_games_finished_total": 1, 'meadow_refusals_total{code="occupied"}': 1,
         "meadow_move_latency_seconds_count": 5, "meadow_commit_batch_moves_sum": 5,
         'meadow_http_responses_total{class="4xx"}': 1,

@@ -173,7 +173,7 @@ def test_a_slow_spectator_is_bounded_and_skips_to_the_final_board(site):
     table = Table(site.server)
     slow = site.stream("/watch/lawn", receive_buffer=2048)
     chatter(table, 1000)
-    assert 0 < site.metrics()["meadow_http_backlog_bytes"] < 40000
+    assert wait_until(lambda: site.metrics()["meadow_http_backlog_bytes"], "a backlog") < 40000
     prompt = site.stream("/watch/lawn")
     table.play(*X_WINS)
     assert prompt.response.read().count(b"Graze in lawn") == 6
@@ -200,7 +200,7 @@ def test_a_blocked_spectator_does_not_hold_up_a_stop(site):
     table = Table(site.server)
     stalled = site.events("/watch/lawn", receive_buffer=2048)
     chatter(table, 300)
-    assert site.metrics()["meadow_http_backlog_bytes"] > 0
+    wait_until(lambda: site.metrics()["meadow_http_backlog_bytes"], "a backlog")
     site.server.stop()
     stalled.close()
 
