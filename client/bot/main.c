@@ -88,8 +88,8 @@ static int take_state(struct bot *bot, const meadow_room *room) {
     bool entering = !bot->room;
     bot->room = room;
     if (entering)
-        printf("%s plays %s in %s\n", meadow_client_name(bot->client),
-               meadow_game_name(meadow_room_game(room)), meadow_room_invite(room));
+        printf("%s plays %s in %s\n", meadow_client_name(bot->client), meadow_room_game_name(room),
+               meadow_room_invite(room));
     /* A game that has just ended is left to the result that follows this event. */
     bool settled = entering || strcmp(bot->ended_game, meadow_room_game_id(room)) == 0;
     return meadow_room_phase(room) == MEADOW_PHASE_OVER && settled ? go_on(bot) : RUNNING;

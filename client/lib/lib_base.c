@@ -3,6 +3,7 @@
 #include "buffer.h"
 #include "text.h"
 
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,6 +47,12 @@ char *lib_json_line(json_t *value) {
     json_decref(value);
     buffer_append(&line, "", 1);
     return (char *)line.data;
+}
+
+int lib_own_socket(int fd) {
+    fcntl(fd, F_SETFD, FD_CLOEXEC);
+    fcntl(fd, F_SETFL, O_NONBLOCK);
+    return fd;
 }
 
 int64_t lib_now_ms(void) {

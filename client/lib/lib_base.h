@@ -5,6 +5,11 @@
 #include "meadow.h"
 
 #include <jansson.h>
+#include <sys/socket.h>
+
+#ifndef SOCK_CLOEXEC
+#define SOCK_CLOEXEC 0 /* Where it is missing, lib_own_socket does the job a moment later. */
+#endif
 
 /* Fills `error`, which may be NULL, with one clean line. Always returns false. */
 bool lib_fail(char error[MEADOW_ERROR_SIZE], const char *format, ...)
@@ -14,6 +19,8 @@ void lib_set_text(char **field, const char *text);
 void lib_lower_case(char *text);
 /* Consumes `value`. Release with free, whichever allocator the program gave Jansson. */
 char *lib_json_line(json_t *value);
+/* Makes a socket non-blocking and keeps it from the programs that this one runs. Returns it. */
+int lib_own_socket(int fd);
 /* Monotonic. */
 int64_t lib_now_ms(void);
 

@@ -3,7 +3,10 @@
 #include "ai.h"
 #include "lib_base.h"
 #include "lib_games.h"
+#include "mirror_message.h"
+#include "random.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,9 +31,15 @@ struct board_grid {
     char moves[GAME_MAX_CELLS][GAME_MOVE_SIZE];
 };
 
-meadow_board *lib_board_own(const struct mirror_board *game) {
+/* What a board without rules shows instead. NULL for any other. */
+static const Meadow__State *served(const meadow_board *board) {
+    return mirror_has_rules(board->game) ? NULL : board->given;
+}
+
+meadow_board *lib_board_own(const struct mirror_board *game, const Meadow__State *given) {
     meadow_board *board = allocate(sizeof *board);
     board->game = memcpy(allocate(sizeof *game), game, sizeof *game);
+    board->given = given ? message_copy(&given->base) : NULL;
     return board;
 }
 
@@ -39,19 +48,27 @@ void lib_board_changed(meadow_board *board) {
     free(board->legal);
     free(board->grid);
     free(board->history);
-    *board = (meadow_board){.game = board->game};
+    free(board->given_text);
+    *board = (meadow_board){.game = board->game, .given = board->given};
 }
 
 meadow_board *meadow_board_new(const meadow_setup *setup) {
     struct mirror_board game;
     mirror_board_start(&game, setup->game, &setup->options);
-    return lib_board_own(&game);
+    return lib_board_own(&game, NULL);
 }
 
 meadow_board *meadow_board_copy(const meadow_board *board, uint32_t ply) {
-    meadow_board *copy = lib_board_own(board->game);
+    if (ply >= meadow_board_ply(board)) return lib_board_own(board->game, board->given);
+    if (served(board)) {
+        Meadow__State earlier = *served(board);
+        earlier.ply = ply;
+        earlier.board = "";
+        earlier.n_legal = 0;
+        return lib_board_own(board->game, &earlier);
+    }
+    meadow_board *copy = lib_board_own(board->game, board->given);
     struct mirror_board *game = copy->game;
-    if (ply >= game->state.ply) return copy;
     struct game_error unused;
     game_start(game->game, &game->options, &game->state);
     for (uint32_t i = 0; i < ply; i++)
@@ -62,6 +79,7 @@ meadow_board *meadow_board_copy(const meadow_board *board, uint32_t ply) {
 void meadow_board_free(meadow_board *board) {
     if (!board) return;
     lib_board_changed(board);
+    if (board->given) meadow__state__free_unpacked(board->given, NULL);
     free(board->game);
     free(board);
 }
@@ -79,6 +97,10 @@ const meadow_game *meadow_board_game(const meadow_board *board) {
     return lib_game_handle(board->game->game);
 }
 
+bool meadow_board_has_rules(const meadow_board *board) {
+    return mirror_has_rules(board->game);
+}
+
 static const struct board_texts *texts_of(const meadow_board *board) {
     if (board->texts) return board->texts;
     const struct mirror_board *game = board->game;
@@ -92,6 +114,9 @@ static const struct board_texts *texts_of(const meadow_board *board) {
 }
 
 const char *meadow_board_option(const meadow_board *board, const char *name) {
+    for (size_t i = 0; board->given && i < board->given->n_options; i++)
+        if (strcmp(board->given->options[i]->name, name) == 0)
+            return board->given->options[i]->value;
     const struct game *game = board->game->game;
     for (size_t i = 0; i < game_option_count(game); i++) {
         const char *value = texts_of(board)->options[i];
@@ -101,27 +126,33 @@ const char *meadow_board_option(const meadow_board *board, const char *name) {
 }
 
 const char *meadow_board_text(const meadow_board *board) {
-    return texts_of(board)->text;
+    if (!served(board)) return texts_of(board)->text;
+    if (!board->given_text) {
+        size_t size = strlen(board->given->board) + 2;
+        ((meadow_board *)board)->given_text = allocate(size);
+        snprintf(board->given_text, size, "%s\n", board->given->board);
+    }
+    return board->given_text;
 }
 
 const char *meadow_board_compact(const meadow_board *board) {
-    return texts_of(board)->compact;
+    return served(board) ? board->given->board : texts_of(board)->compact;
 }
 
 uint32_t meadow_board_ply(const meadow_board *board) {
-    return board->game->state.ply;
+    return served(board) ? board->given->ply : board->game->state.ply;
 }
 
 const char *meadow_board_move(const meadow_board *board, size_t index) {
-    size_t ply = board->game->state.ply;
+    size_t ply = meadow_board_ply(board);
     if (index >= ply) return NULL;
     if (!board->history) ((meadow_board *)board)->history = reallocate(NULL, ply * GAME_MOVE_SIZE);
-    game_format_move(board->game->game, board->game->moves[index], board->history[index]);
-    return board->history[index];
+    return mirror_move_at(board->game, board->given, index, board->history[index]);
 }
 
 int meadow_board_mover(const meadow_board *board, size_t index) {
-    return index < board->game->state.ply ? board->game->movers[index] : MEADOW_NOBODY;
+    if (index >= meadow_board_ply(board)) return MEADOW_NOBODY;
+    return mirror_mover_at(board->game, board->given, index);
 }
 
 static struct board_legal *legal_of(const meadow_board *board) {
@@ -132,12 +163,13 @@ static struct board_legal *legal_of(const meadow_board *board) {
 }
 
 size_t meadow_board_legal_count(const meadow_board *board) {
-    return legal_of(board)->count;
+    return served(board) ? board->given->n_legal : legal_of(board)->count;
 }
 
 const char *meadow_board_legal(const meadow_board *board, size_t index) {
+    if (index >= meadow_board_legal_count(board)) return NULL;
+    if (served(board)) return board->given->legal[index];
     struct board_legal *legal = legal_of(board);
-    if (index >= legal->count) return NULL;
     game_format_move(board->game->game, legal->moves[index], legal->texts[index]);
     return legal->texts[index];
 }
@@ -161,9 +193,11 @@ int meadow_board_winner(const meadow_board *board) {
 }
 
 const char *meadow_board_suggest(const meadow_board *board, const char *level, uint64_t seed) {
-    const struct board_legal *legal = legal_of(board);
+    size_t count = meadow_board_legal_count(board);
     enum ai_level strength;
-    if (legal->count == 0 || !ai_level_parse(level, strlen(level), &strength)) return NULL;
+    if (count == 0 || !ai_level_parse(level, strlen(level), &strength)) return NULL;
+    if (served(board)) return meadow_board_legal(board, random_below(&seed, (uint32_t)count));
+    const struct board_legal *legal = legal_of(board);
     int turn = meadow_board_turn(board);
     game_move move = ai_choose(board->game->game, &board->game->state,
                                turn == MEADOW_NOBODY ? 0 : turn, strength, seed, NULL, NULL);

@@ -9,14 +9,16 @@
  * thousands of boards that no one draws. */
 struct meadow_board {
     struct mirror_board *game;
+    Meadow__State *given; /* As in a mirror. It comes and goes with `game`. */
+    char *given_text;
     struct board_texts *texts;
     struct board_legal *legal;
     struct board_grid *grid;
     char (*history)[GAME_MOVE_SIZE];
 };
 
-/* A board that owns a copy of `game`. */
-meadow_board *lib_board_own(const struct mirror_board *game);
+/* A board that owns a copy of `game`, and of `given` unless that is NULL. */
+meadow_board *lib_board_own(const struct mirror_board *game, const Meadow__State *given);
 /* Drops the views. Call after `game` changes, and before an embedded board goes away. */
 void lib_board_changed(meadow_board *board);
 

@@ -124,7 +124,7 @@ void meadow_process(meadow_client *client) {
 static bool report_loss(meadow_client *client) {
     char text[MEADOW_ERROR_SIZE];
     bool first = client->status == MEADOW_STATUS_CONNECTING;
-    lib_fail(text, first ? "cannot reach the server at %s: %s" : "lost the link to %s: %s",
+    lib_fail(text, first ? "cannot reach the server at %s: %s" : "lost the connection to %s: %s",
              client->identity.server, link_failure(&client->link));
     return client_lose_link(client, first ? "unreachable" : "disconnected", text);
 }

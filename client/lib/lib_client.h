@@ -31,6 +31,7 @@ struct request {
 struct meadow_event {
     enum meadow_event_type type;
     uint32_t request;
+    bool temporary;
     const char *code, *text, *from;
     const meadow_room *room;
     const ProtobufCMessage *data;
@@ -87,6 +88,8 @@ ProtobufCBinaryData queue_bytes(const char *text);
 struct request *queue_add(meadow_client *client, Meadow__Request *message);
 void queue_refuse(struct request *request, const char *code, const char *text);
 void queue_send_hello(meadow_client *client);
+/* Stops following a room, unknown to the program. */
+void queue_send_detach(meadow_client *client, const char *room);
 /* Sends whatever is due: first what rooms need, then the program's requests. */
 void queue_send(meadow_client *client);
 void queue_link_lost(meadow_client *client);

@@ -49,23 +49,41 @@ char *meadow_data_json(const meadow_data *data) {
     return lib_json_line(message_json(message_of(data)));
 }
 
-meadow_board *meadow_data_board(const meadow_data *data, char error[MEADOW_ERROR_SIZE]) {
-    const ProtobufCMessageDescriptor *type = data ? message_of(data)->descriptor : NULL;
+static meadow_board *board_of_state(const Meadow__State *state, struct game_error *error) {
+    struct mirror mirror = {0};
+    if (mirror_accept_state(&mirror, state, error) != MIRROR_APPLIED) return NULL;
+    meadow_board *board = lib_board_own(&mirror.board, mirror.given);
+    mirror_free(&mirror);
+    return board;
+}
+
+static bool scores_agree(const Meadow__GameRecord *record, const struct mirror_board *game) {
+    for (size_t i = 0; i < record->n_players; i++)
+        if (i >= GAME_MAX_PLAYERS || record->players[i]->score != game->state.scores[i])
+            return false;
+    return true;
+}
+
+/* A record has no board to check a guess against, so its scores serve. */
+static meadow_board *board_of_record(const Meadow__GameRecord *record, struct game_error *error) {
     struct mirror_board game;
+    bool loaded = mirror_board_load(&game, record->game, record->options, record->n_options,
+                                    record->history, error) ||
+                  (mirror_board_guess(&game, record->game, record->options, record->n_options,
+                                      record->history, NULL) &&
+                   scores_agree(record, &game));
+    return loaded ? lib_board_own(&game, NULL) : NULL;
+}
+
+meadow_board *meadow_data_board(const meadow_data *data, char error[MEADOW_ERROR_SIZE]) {
     struct game_error refusal = {.message = "this is neither a game's record nor a room's state"};
-    bool loaded = false;
-    if (data && type == &meadow__state__descriptor) {
-        const Meadow__State *state = (const Meadow__State *)data;
-        loaded = mirror_board_load(&game, state->game, state->options, state->n_options,
-                                   state->history, &refusal);
-    } else if (data && type == &meadow__game_record__descriptor) {
-        const Meadow__GameRecord *record = (const Meadow__GameRecord *)data;
-        loaded = mirror_board_load(&game, record->game, record->options, record->n_options,
-                                   record->history, &refusal);
-    }
-    if (loaded) return lib_board_own(&game);
-    lib_fail(error, "%s", refusal.message);
-    return NULL;
+    meadow_board *board = NULL;
+    if (data && message_of(data)->descriptor == &meadow__state__descriptor)
+        board = board_of_state((const Meadow__State *)data, &refusal);
+    if (data && message_of(data)->descriptor == &meadow__game_record__descriptor)
+        board = board_of_record((const Meadow__GameRecord *)data, &refusal);
+    if (!board) lib_fail(error, "%s", refusal.message);
+    return board;
 }
 
 char *meadow_record_text(const meadow_data *record) {

@@ -7,10 +7,6 @@
 
 enum { REPAIR_PAUSE_MS = 250 };
 
-static bool will_pass(const char *code) {
-    return code && (strcmp(code, "rate_limited") == 0 || strcmp(code, "server_full") == 0);
-}
-
 static bool tell(meadow_client *client, meadow_event event) {
     client->event = event;
     return true;
@@ -23,7 +19,7 @@ static bool tell_room(meadow_client *client, enum meadow_event_type type, meadow
 
 static meadow_room *shown_room(const meadow_client *client, const char *name) {
     meadow_room *room = client_find_room(client, name);
-    return room && room_is_shown(room) ? room : NULL;
+    return room && room->shown ? room : NULL;
 }
 
 bool events_follow_up(meadow_client *client) {
@@ -42,16 +38,11 @@ bool events_follow_up(meadow_client *client) {
     return tell_room(client, MEADOW_EVENT_YOUR_TURN, room);
 }
 
-/* A room that was never shown has no handle, so then the program hears a notice instead. */
 static bool tell_left(meadow_client *client, meadow_room *room, const char *code,
                       const char *text) {
-    bool shown = room_is_shown(room);
     client_exit_room(client, room);
-    if (shown)
-        return tell(
-            client,
-            (meadow_event){.type = MEADOW_EVENT_LEFT, .room = room, .code = code, .text = text});
-    return tell(client, (meadow_event){.type = MEADOW_EVENT_NOTICE, .code = code, .text = text});
+    return tell(client, (meadow_event){
+                            .type = MEADOW_EVENT_LEFT, .room = room, .code = code, .text = text});
 }
 
 static void take_blocked(meadow_client *client, char *const *names, size_t count) {
@@ -65,7 +56,7 @@ static bool take_welcome(meadow_client *client, const Meadow__Reply *reply) {
     client->hello_id = 0;
     if (reply->kind_case == MEADOW__REPLY__KIND_ERROR) {
         const Meadow__Error *error = reply->error;
-        if (will_pass(error->code)) return client_lose_link(client, error->code, error->message);
+        if (error->temporary) return client_lose_link(client, error->code, error->message);
         client_stop(client, error->code, error->message);
         return false;
     }
@@ -90,7 +81,7 @@ static bool take_repair(meadow_client *client, meadow_room *room, const Meadow__
         room->need = ROOM_NEEDS_NOTHING;
         return false;
     }
-    if (will_pass(reply->error->code)) {
+    if (reply->error->temporary) {
         client->repair_ms = lib_now_ms() + REPAIR_PAUSE_MS;
         return false;
     }
@@ -103,12 +94,15 @@ static bool take_repair(meadow_client *client, meadow_room *room, const Meadow__
     return tell_left(client, room, reply->error->code, reply->error->message);
 }
 
-static meadow_room *take_entry(meadow_client *client, const Meadow__Entered *entered) {
+static bool take_entry(meadow_client *client, const Meadow__Entered *entered) {
     meadow_room *room = client_enter_room(client, entered->room);
-    if (!room) return NULL;
+    if (!room) {
+        queue_send_detach(client, entered->room);
+        return false;
+    }
     room->seated = entered->seated;
     invite_read_hex(entered->secret, room->secret);
-    return room_is_shown(room) ? room : NULL;
+    return true;
 }
 
 static bool seats_a_bot(const meadow_room *room) {
@@ -117,11 +111,9 @@ static bool seats_a_bot(const meadow_room *room) {
     return false;
 }
 
-/* Whether a refusal only means that the job is done, as by a first sending whose answer was lost.
- */
+/* Whether a refusal only means that a first sending, whose answer was lost, did the job. */
 static bool was_already_done(const struct request *request, const meadow_room *room,
                              const char *code) {
-    if (will_pass(code)) return false;
     if (request->kind == MEADOW__REQUEST__KIND_LEAVE) return room && !room->seated;
     if (!request->resent) return false;
     switch (request->kind) {
@@ -143,11 +135,13 @@ static bool was_already_done(const struct request *request, const meadow_room *r
 
 /* Consumes the request. `code` is NULL if it succeeded. */
 static bool answer(meadow_client *client, struct request *request, const char *code,
-                   const char *text) {
+                   const char *text, bool temporary) {
     meadow_room *room = shown_room(client, request->room);
-    if (code && !request->code && was_already_done(request, room, code)) code = text = NULL;
+    if (code && !temporary && !request->code && was_already_done(request, room, code))
+        code = text = NULL;
     tell(client, (meadow_event){.type = MEADOW_EVENT_REPLY,
                                 .request = request->id,
+                                .temporary = temporary,
                                 .code = code,
                                 .text = text,
                                 .room = room});
@@ -170,7 +164,7 @@ bool events_answer_refused(meadow_client *client) {
         queue_refuse(oldest, client->stop_code, client->stop_text);
     if (!oldest || !oldest->code) return false;
     return answer(client, queue_take(client, oldest->id), oldest->code,
-                  arena_text(&client->arena, oldest->text));
+                  arena_text(&client->arena, oldest->text), false);
 }
 
 static const ProtobufCMessage *data_of(const Meadow__Reply *reply) {
@@ -188,12 +182,15 @@ static bool take_reply(meadow_client *client, const Meadow__Reply *reply) {
     struct request *request = queue_take(client, reply->id);
     if (!request) return false;
     if (reply->kind_case == MEADOW__REPLY__KIND_ERROR)
-        return answer(client, request, reply->error->code, reply->error->message);
+        return answer(client, request, reply->error->code, reply->error->message,
+                      reply->error->temporary);
 
-    answer(client, request, NULL, NULL);
+    if (reply->kind_case == MEADOW__REPLY__KIND_ENTERED && !take_entry(client, reply->entered))
+        return answer(client, request, "too_many_rooms", "a client can be in 1,024 rooms", false);
+    answer(client, request, NULL, NULL, false);
     client->event.data = data_of(reply);
     if (reply->kind_case == MEADOW__REPLY__KIND_ENTERED)
-        client->event.room = take_entry(client, reply->entered);
+        client->event.room = shown_room(client, reply->entered->room);
     if (reply->kind_case == MEADOW__REPLY__KIND_BLOCKED)
         take_blocked(client, reply->blocked->names, reply->blocked->n_names);
     return true;
@@ -210,9 +207,9 @@ static bool take_state(meadow_client *client, const Meadow__State *state) {
     if (!room) return false;
     struct game_error error;
     if (room_take_state(room, state, client->identity.name, &error) != MIRROR_APPLIED) {
-        /* Another State would be no better, and a program that waits for the room must not hang. */
-        client_stop(client, "bad_server", explain(client, room, error.message));
-        return false;
+        /* Another State would be no better. Any seat is kept for a client that can follow it. */
+        queue_send_detach(client, room->name);
+        return tell_left(client, room, "bad_room", explain(client, room, error.message));
     }
     if (!room->invite)
         room->invite = invite_format(client_invite_address(client), room->name,
@@ -303,7 +300,7 @@ bool events_translate(meadow_client *client, Meadow__Event *event) {
 }
 
 bool meadow_event_is_temporary(const meadow_event *event) {
-    return will_pass(event->code);
+    return event->temporary;
 }
 
 enum meadow_event_type meadow_event_type(const meadow_event *event) {

@@ -5,6 +5,7 @@
 #include "lib_base.h"
 #include "text_file.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <strings.h>
@@ -130,7 +131,7 @@ static bool open_pins(struct pins *pins, const char *home, const char *server,
                       char error[MEADOW_ERROR_SIZE]) {
     /* Without the lock, of two clients that each pin a server at once, one would lose its pin. */
     *pins = (struct pins){.lock = open(home, O_RDONLY | O_CLOEXEC)};
-    if (pins->lock >= 0) flock(pins->lock, LOCK_EX);
+    while (pins->lock >= 0 && flock(pins->lock, LOCK_EX) != 0 && errno == EINTR) continue;
     if (access(path_in(home, "known_servers", pins->path), F_OK) != 0 && errno == ENOENT)
         return true;
     struct text_file file;

@@ -10,6 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { MAX_CODE_BYTES = 256 };
+
 meadow_config *meadow_config_new(void) {
     return allocate(sizeof(meadow_config));
 }
@@ -92,11 +94,14 @@ bool meadow_has_key(const meadow_config *config) {
     return found;
 }
 
+/* Accounts depend on this recipe, so it can never change. Names ignore case. */
 static void derive_key(struct identity *identity, const char *seed) {
+    char name[TEXT_NAME_SIZE];
+    lib_lower_case(memcpy(name, identity->name, sizeof name));
     uint8_t secret[crypto_auth_hmacsha256_BYTES];
     crypto_auth_hmacsha256_state state;
     crypto_auth_hmacsha256_init(&state, (const uint8_t *)seed, strlen(seed));
-    crypto_auth_hmacsha256_update(&state, (const uint8_t *)identity->name, strlen(identity->name));
+    crypto_auth_hmacsha256_update(&state, (const uint8_t *)name, strlen(name));
     crypto_auth_hmacsha256_final(&state, secret);
     noise_keypair_from_secret(&identity->keypair, secret);
     sodium_memzero(secret, sizeof secret);
@@ -112,6 +117,13 @@ static bool choose_key(struct identity *identity, const char *seed, char error[M
     return true;
 }
 
+/* The sign-in must fit a frame. */
+static bool take_code(char **field, const char *code, char error[MEADOW_ERROR_SIZE]) {
+    lib_set_text(field, code);
+    return !code || strlen(code) <= MAX_CODE_BYTES ||
+           lib_fail(error, "that is far too long to be a code");
+}
+
 const char *identity_load(struct identity *identity, const meadow_config *config,
                           char error[MEADOW_ERROR_SIZE]) {
     char *const *settings = config->settings;
@@ -119,8 +131,10 @@ const char *identity_load(struct identity *identity, const meadow_config *config
     identity->bot = config->flags[MEADOW_FLAG_BOT];
     identity->saves_defaults = !config->flags[MEADOW_FLAG_NO_SAVE_LAST];
     identity->home_is_chosen = settings[MEADOW_SETTING_HOME] != NULL;
-    lib_set_text(&identity->link_code, settings[MEADOW_SETTING_LINK_CODE]);
-    lib_set_text(&identity->signup_code, settings[MEADOW_SETTING_SIGNUP_CODE]);
+    if (!take_code(&identity->link_code, settings[MEADOW_SETTING_LINK_CODE], error))
+        return "bad_link_code";
+    if (!take_code(&identity->signup_code, settings[MEADOW_SETTING_SIGNUP_CODE], error))
+        return "bad_signup_code";
     if (config->flags[MEADOW_FLAG_THROWAWAY]) {
         snprintf(last_name, sizeof last_name, "player-%08x", (unsigned)randombytes_random());
     } else {

@@ -1,16 +1,13 @@
 #include "lib_link.h"
 
 #include "lib_base.h"
-#include "lib_invite.h"
+#include "lib_lookup.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <netdb.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <sodium.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -21,6 +18,7 @@
 #endif
 
 enum {
+    LOOKUP_MS = 30000,
     NEXT_ADDRESS_MS = 3000, /* How long an address gets while others wait their turn. */
     DIAL_MS = 10000,
     HEARTBEAT_MS = 10000,
@@ -40,15 +38,13 @@ static void fail(struct link *link, int cause, const char *reason) {
 }
 
 static int open_socket(const struct addrinfo *address) {
-    int on = 1, fd = socket(address->ai_family, address->ai_socktype, address->ai_protocol);
+    int on = 1, fd = socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC, address->ai_protocol);
     if (fd < 0) return fd;
-    fcntl(fd, F_SETFD, FD_CLOEXEC);
-    fcntl(fd, F_SETFL, O_NONBLOCK);
     setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
 #ifdef SO_NOSIGPIPE
     setsockopt(fd, SOL_SOCKET, SO_NOSIGPIPE, &on, sizeof on);
 #endif
-    return fd;
+    return lib_own_socket(fd);
 }
 
 /* `cause` is why the address before failed. */
@@ -67,27 +63,32 @@ static void dial_next_address(struct link *link, int cause) {
     fail(link, cause, "it has no address");
 }
 
-void link_dial(struct link *link, const char *server, const struct noise_keypair *keypair) {
-    struct address address;
-    char port[8];
-    address_parse(server, &address, NULL);
-    snprintf(port, sizeof port, "%u", address.port);
+static void dial_addresses(struct link *link, struct addrinfo *addresses) {
     link->stage = LINK_DIALLING;
-    link->handshake = allocate(sizeof *link->handshake);
-    noise_handshake_start(link->handshake, NOISE_CLIENT, keypair);
-
-    struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
-    int status = getaddrinfo(address.host, port, &hints, &link->addresses);
-    if (status != 0) {
-        link->addresses = NULL;
-        fail(link, status == EAI_SYSTEM ? errno : 0, gai_strerror(status));
-        return;
-    }
-    link->untried = link->addresses;
+    link->addresses = link->untried = addresses;
     dial_next_address(link, 0);
 }
 
+void link_dial(struct link *link, const char *server, const struct noise_keypair *keypair) {
+    struct address address;
+    address_parse(server, &address, NULL);
+    link->handshake = allocate(sizeof *link->handshake);
+    noise_handshake_start(link->handshake, NOISE_CLIENT, keypair);
+    struct addrinfo *numeric = lookup_numeric(&address);
+    if (numeric) {
+        dial_addresses(link, numeric);
+        return;
+    }
+    link->stage = LINK_LOOKING_UP;
+    link->serial++;
+    link->heard_ms = lib_now_ms();
+    link->lookup = lookup_start(&address, &link->fd);
+    if (!link->lookup) fail(link, errno, "its name cannot be looked up");
+}
+
 static void forget_addresses(struct link *link) {
+    lookup_release(link->lookup);
+    link->lookup = NULL;
     if (link->addresses) freeaddrinfo(link->addresses);
     link->addresses = link->untried = NULL;
 }
@@ -154,6 +155,7 @@ static int64_t earlier(int64_t a, int64_t b) {
 }
 
 static int64_t give_up_ms(const struct link *link) {
+    if (link->stage == LINK_LOOKING_UP) return link->heard_ms + LOOKUP_MS;
     if (link->stage != LINK_DIALLING) return link->heard_ms + SILENCE_MS;
     return link->heard_ms + (link->untried ? NEXT_ADDRESS_MS : DIAL_MS);
 }
@@ -166,6 +168,15 @@ static int64_t heartbeat_ms(const struct link *link) {
 int64_t link_deadline_ms(const struct link *link) {
     if (link->reason || link->input.size > 0) return 0;
     return earlier(give_up_ms(link), heartbeat_ms(link));
+}
+
+static void finish_looking_up(struct link *link) {
+    struct lookup_answer answer = {.reason = "the lookup of its name took too long"};
+    if (!lookup_take(link->lookup, &answer) && lib_now_ms() < give_up_ms(link)) return;
+    if (answer.addresses)
+        dial_addresses(link, answer.addresses);
+    else
+        fail(link, answer.cause, answer.reason);
 }
 
 static void finish_dialling(struct link *link) {
@@ -200,12 +211,7 @@ static void read_ahead(struct link *link, int64_t now_ms) {
     }
 }
 
-void link_process(struct link *link) {
-    if (link->stage == LINK_DOWN || link->reason) return;
-    if (link->stage == LINK_DIALLING) {
-        finish_dialling(link);
-        return;
-    }
+static void converse(struct link *link) {
     int64_t now_ms = lib_now_ms();
     read_ahead(link, now_ms);
     if (link->reason) return;
@@ -220,15 +226,27 @@ void link_process(struct link *link) {
     link_flush(link);
 }
 
+void link_process(struct link *link) {
+    if (link->stage == LINK_DOWN || link->reason) return;
+    if (link->stage == LINK_LOOKING_UP)
+        finish_looking_up(link);
+    else if (link->stage == LINK_DIALLING)
+        finish_dialling(link);
+    else
+        converse(link);
+}
+
 static enum link_news understand(struct link *link, struct bytes *frame) {
     if (link->stage == LINK_TURNED_AWAY) return LINK_REFUSAL;
-    if (link->stage == LINK_OPEN) {
-        if (!noise_open(&link->channel, frame)) return LINK_GARBLED;
-        return frame->size ? LINK_MESSAGE : LINK_NOTHING;
-    }
+    /* A refusal may answer the last frame of the handshake, when the link already counts as open.
+     */
     if (frame->size == 0) {
         link->stage = LINK_TURNED_AWAY;
         return LINK_NOTHING;
+    }
+    if (link->stage == LINK_OPEN) {
+        if (!noise_open(&link->channel, frame)) return LINK_GARBLED;
+        return frame->size ? LINK_MESSAGE : LINK_NOTHING;
     }
     if (!noise_handshake_read(link->handshake, *frame)) return LINK_GARBLED;
     *frame = (struct bytes){link->handshake->peer_key, NOISE_KEY_BYTES};

@@ -8,7 +8,14 @@
 
 enum { LINK_MAX_PLAINTEXT_BYTES = 2048 - NOISE_TAG_BYTES };
 
-enum link_stage { LINK_DOWN, LINK_DIALLING, LINK_SHAKING, LINK_TURNED_AWAY, LINK_OPEN };
+enum link_stage {
+    LINK_DOWN,
+    LINK_LOOKING_UP, /* `fd` is the lookup's. */
+    LINK_DIALLING,
+    LINK_SHAKING,
+    LINK_TURNED_AWAY, /* A refusal is announced, and comes in the next frame. */
+    LINK_OPEN,
+};
 
 /* Starts zeroed, but for an `fd` of -1. */
 struct link {
@@ -17,6 +24,7 @@ struct link {
     enum link_stage stage;
     int cause;          /* Why the link failed: an errno, or 0 to use `reason`. */
     const char *reason; /* Static. NULL while the link is sound. */
+    struct lookup *lookup;
     struct addrinfo *addresses, *untried;
     struct noise_handshake *handshake;
     struct noise_channel channel;

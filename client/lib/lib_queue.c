@@ -59,6 +59,12 @@ void queue_send_hello(meadow_client *client) {
     link_flush(&client->link);
 }
 
+void queue_send_detach(meadow_client *client, const char *room) {
+    Meadow__RoomRef detach = MEADOW__ROOM_REF__INIT;
+    detach.room = queue_bytes(room);
+    send_own(client, REQUEST(DETACH, .detach = &detach));
+}
+
 static void send_repair(meadow_client *client, meadow_room *room) {
     Meadow__Join join = MEADOW__JOIN__INIT;
     Meadow__Watch watch = MEADOW__WATCH__INIT;
@@ -127,8 +133,9 @@ void queue_link_lost(meadow_client *client) {
         request->in_flight = false;
         request->resent = true;
         if (!is_safe_to_repeat(request->kind))
-            queue_refuse(request, "disconnected",
-                         "the link broke before the answer came, so this may not have been done");
+            queue_refuse(
+                request, "disconnected",
+                "the connection broke before the answer came, so this may not have been done");
     }
     for (meadow_room *room = client->rooms; room; room = room->next) {
         room->need = ROOM_NEEDS_ENTRY;

@@ -14,7 +14,8 @@ _Static_assert((int)MEADOW_PHASE_OVER == (int)MEADOW__PHASE__PHASE_OVER &&
 meadow_room *room_new(const char *name) {
     meadow_room *room = allocate(sizeof *room);
     text_clean(room->name, sizeof room->name, name, strlen(name));
-    room->board.game = &room->mirror.board;
+    mirror_accept_state(&room->mirror, &(Meadow__State)MEADOW__STATE__INIT, NULL);
+    room->board = (meadow_board){.game = &room->mirror.board, .given = room->mirror.given};
     room->my_seat = MEADOW_NOBODY;
     return room;
 }
@@ -27,10 +28,6 @@ void room_free(meadow_room *room) {
     free(room);
 }
 
-bool room_is_shown(const meadow_room *room) {
-    return room->mirror.board.game != NULL;
-}
-
 static void note_change(meadow_room *room, bool new_position) {
     int turn = room->mirror.turn;
     /* A pause in which no one may move does not make the same move ours twice. */
@@ -41,13 +38,15 @@ static void note_change(meadow_room *room, bool new_position) {
 
 enum mirror_outcome room_take_state(meadow_room *room, const Meadow__State *state, const char *me,
                                     struct game_error *error) {
-    bool first = !room_is_shown(room);
     bool new_game = strncmp(room->mirror.game_id, state->game_id, MIRROR_WORD_SIZE - 1) != 0;
-    bool new_position = new_game || state->ply != room->mirror.board.state.ply;
-    enum mirror_outcome outcome = mirror_apply_state(&room->mirror, state, error);
+    bool new_position = new_game || state->ply != mirror_ply(&room->mirror);
+    enum mirror_outcome outcome = mirror_accept_state(&room->mirror, state, error);
     if (outcome != MIRROR_APPLIED) return outcome;
     room->my_seat = room->seated ? mirror_seat_of(&room->mirror, me) : MEADOW_NOBODY;
-    if (new_game) room->result_told = first && room->mirror.reason[0];
+    if (new_game) room->result_told = !room->shown && room->mirror.reason[0];
+    room->shown = true;
+    room->behind = false;
+    room->board.given = room->mirror.given;
     note_change(room, new_position);
     return outcome;
 }
@@ -55,7 +54,8 @@ enum mirror_outcome room_take_state(meadow_room *room, const Meadow__State *stat
 enum mirror_outcome room_take_move(meadow_room *room, const Meadow__Moved *moved,
                                    struct game_error *error) {
     enum mirror_outcome outcome = mirror_apply_moved(&room->mirror, moved, error);
-    if (outcome == MIRROR_APPLIED) note_change(room, true);
+    room->behind = outcome != MIRROR_APPLIED;
+    if (!room->behind) note_change(room, true);
     return outcome;
 }
 
@@ -76,11 +76,15 @@ const char *meadow_room_name(const meadow_room *room) {
 }
 
 const char *meadow_room_invite(const meadow_room *room) {
-    return room->invite;
+    return room->invite ? room->invite : "";
 }
 
 const meadow_game *meadow_room_game(const meadow_room *room) {
-    return lib_game_handle(room->mirror.board.game);
+    return lib_game_handle(mirror_game(&room->mirror));
+}
+
+const char *meadow_room_game_name(const meadow_room *room) {
+    return mirror_game_name(&room->mirror);
 }
 
 const char *meadow_room_game_id(const meadow_room *room) {
@@ -154,7 +158,7 @@ int meadow_room_turn(const meadow_room *room) {
 }
 
 bool meadow_room_is_my_turn(const meadow_room *room) {
-    return room->my_seat != MEADOW_NOBODY && room->my_seat == room->mirror.turn;
+    return !room->behind && room->my_seat != MEADOW_NOBODY && room->my_seat == room->mirror.turn;
 }
 
 const char *meadow_seat_name(const meadow_room *room, int seat) {

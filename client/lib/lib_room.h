@@ -19,16 +19,17 @@ struct meadow_room {
     int my_seat;
     enum room_need need;
     uint32_t repair_id; /* The library's own request that meets the need, once it is sent. */
+    bool shown;         /* It has had a State, and so is known to the program. */
+    bool behind;        /* A move has been made that it does not show. */
     bool turn_told, result_told;
     int64_t updated_ms;
     meadow_board board;
     struct mirror mirror;
 };
 
+/* Until its first State, a room is empty but can be read. */
 meadow_room *room_new(const char *name);
 void room_free(meadow_room *room);
-/* Whether it has had a State, and so is known to the program. */
-bool room_is_shown(const meadow_room *room);
 
 /* `me` is the client's name. */
 enum mirror_outcome room_take_state(meadow_room *room, const Meadow__State *state, const char *me,

@@ -58,20 +58,19 @@ void client_exit_room(meadow_client *client, meadow_room *room) {
 
 size_t meadow_client_room_count(const meadow_client *client) {
     size_t count = 0;
-    for (const meadow_room *room = client->rooms; room; room = room->next)
-        count += room_is_shown(room);
+    for (const meadow_room *room = client->rooms; room; room = room->next) count += room->shown;
     return count;
 }
 
 const meadow_room *meadow_client_room_at(const meadow_client *client, size_t index) {
     for (const meadow_room *room = client->rooms; room; room = room->next)
-        if (room_is_shown(room) && index-- == 0) return room;
+        if (room->shown && index-- == 0) return room;
     return NULL;
 }
 
 const meadow_room *meadow_client_room(const meadow_client *client, const char *name) {
     const meadow_room *room = client_find_room(client, name);
-    return room && room_is_shown(room) ? room : NULL;
+    return room && room->shown ? room : NULL;
 }
 
 static char *name_at(const struct buffer *names, size_t index) {

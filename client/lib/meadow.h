@@ -1,7 +1,8 @@
 /* libmeadow: play, watch and look things up on a Meadow server. This header is only ever added to.
  *
- * A client signs in, keeps a copy of each room that it is in, and mends a broken link by itself.
- * It never calls back and starts no thread: you make requests, and take events one at a time.
+ * A client signs in, keeps a copy of each room that it is in, and mends a broken connection by
+ * itself. It never calls back or waits on the network: you make requests, and take events one at a
+ * time.
  *
  *     meadow_client *client = meadow_open(NULL);
  *     meadow_join(client, "lawn");
@@ -17,7 +18,7 @@
  * - Text is never NULL unless its function says so. An index out of range gives NULL, 0 or false.
  * - A `const` result is borrowed. What a client lends lasts until the next meadow_next or
  *   meadow_wait on it, unless its function says longer. A `char *` result is yours to free().
- * - Enums may gain values: ignore those that you do not know.
+ * - Enums and codes may gain values: ignore those that you do not know.
  * - A client, with all that it lends, is for one thread at a time. Clients share nothing.
  * - Running out of memory ends the process. */
 #ifndef MEADOW_H
@@ -70,7 +71,7 @@ const char *meadow_game_player_label(const meadow_game *game, int player);
 const char *meadow_game_tick_notice(const meadow_game *game);
 /* A word for a move that no cell makes: "rose" for "2". NULL if it has none. */
 const char *meadow_game_move_name(const meadow_game *game, const char *move);
-/* Whether `text` reads as a move of this game, legal or not. */
+/* Whether `text` reads as a move of this game as this library knows it, legal or not. */
 bool meadow_game_is_move(const meadow_game *game, const char *text);
 
 size_t meadow_game_option_count(const meadow_game *game);
@@ -110,6 +111,12 @@ void meadow_board_free(meadow_board *board);
 /* Takes a move as a player types it. "" by MEADOW_NOBODY is a round that the server plays. */
 bool meadow_board_play(meadow_board *board, int player, const char *move,
                        char error[MEADOW_ERROR_SIZE]);
+
+/* False if the server plays a game, or a variant, that is newer than this library. The board then
+ * has only what the server sent: options, history, legal moves, and the compact form, which is also
+ * its text. Its game is called "unknown", its grid is empty, it has no turn, score or result,
+ * meadow_board_play fails, a suggestion is random, and an earlier copy has no position. */
+bool meadow_board_has_rules(const meadow_board *board);
 
 /* Text from a board lasts until the board changes. */
 const meadow_game *meadow_board_game(const meadow_board *board);
@@ -190,7 +197,7 @@ enum meadow_flag {
     MEADOW_FLAG_GUEST,        /* No account: can only watch and look up. */
     MEADOW_FLAG_BOT,          /* Labels a new account as a bot. */
     MEADOW_FLAG_THROWAWAY,    /* Touches no home: the key and the pin last as long as the client. */
-    MEADOW_FLAG_NO_RECONNECT, /* A broken link stops the client. */
+    MEADOW_FLAG_NO_RECONNECT, /* A broken connection stops the client. */
     MEADOW_FLAG_NO_SAVE_LAST, /* Does not save this name and server as the last ones used. */
 };
 
@@ -210,13 +217,13 @@ bool meadow_is_invite(const char *text);
 /* Drops the pinned key of HOST:PORT from the home of `config`. Fails if there is none. */
 bool meadow_forget(const meadow_config *config, const char *server, char error[MEADOW_ERROR_SIZE]);
 
-/* Starts to connect, and blocks only to read the home and resolve the host. `config` is copied, and
- * may be NULL for the defaults. Never returns NULL: any failure, that of the first connection
- * included, comes as MEADOW_EVENT_STOPPED. Requests can be made at once. */
+/* Starts to connect. `config` is copied, and may be NULL for the defaults. Never returns NULL: any
+ * failure, that of the first connection included, comes as MEADOW_EVENT_STOPPED. Requests can be
+ * made at once. A host name is looked up on a short-lived thread, which takes no signals. */
 meadow_client *meadow_open(const meadow_config *config);
 /* Keeps any seats. Requests not yet answered may or may not take effect. */
 void meadow_close(meadow_client *client);
-/* Drops the link and makes a new one, as after a change of network. */
+/* Drops the connection and makes a new one, as after a change of network. */
 void meadow_reconnect(meadow_client *client);
 
 enum meadow_status {
@@ -253,8 +260,7 @@ short meadow_poll_events(const meadow_client *client); /* POLLIN and POLLOUT. */
 int meadow_timeout_ms(const meadow_client *client);    /* -1 for none. */
 /* Rises with each new socket, which may reuse the old number. For epoll and the like. */
 uint32_t meadow_fd_serial(const meadow_client *client);
-/* Reads, writes and runs timers. Harmless to call early. Blocks only to resolve the host's name
- * when it reconnects. */
+/* Reads, writes and runs timers. Harmless to call early. */
 void meadow_process(meadow_client *client);
 /* NULL if no event is ready. Rooms change only here, so each event shows its own moment. */
 const meadow_event *meadow_next(meadow_client *client);
@@ -274,17 +280,20 @@ enum meadow_event_type {
     MEADOW_EVENT_STOPPED,
     MEADOW_EVENT_REPLY, /* request; code and text if refused, else any data and room. */
     MEADOW_EVENT_STATE, /* room: entered, or changed by something other than one move. */
-    MEADOW_EVENT_MOVED, /* room: one more move. */
-    /* room. Follows STATE or MOVED, once for each move that is yours, whatever the link does.
+    /* room: one more move. If it was missed, or the library does not know all the room's rules, a
+     * STATE comes instead, and may follow the reply to the move. */
+    MEADOW_EVENT_MOVED,
+    /* room. Follows STATE or MOVED, once for each move that is yours, whatever the connection does.
      * It comes again for the same ply only if the turn was passed on and came back. */
     MEADOW_EVENT_YOUR_TURN,
     /* room. Follows STATE or MOVED, once for each game that ends after you entered. */
     MEADOW_EVENT_RESULT,
     MEADOW_EVENT_AUDIENCE, /* room: the number of spectators changed. */
     MEADOW_EVENT_CHAT,     /* room, from, text. data: spectator. */
-    /* room, code, text: put out of the room, whose handle ends with this event. The codes include
-     * "seat_taken", "replaced", "removed", "declined", "closed" and "not_seated". With "paired",
-     * the STATE of the new room follows. data, if any: moved_to. */
+    /* room, code, text: put out of the room, whose handle ends with this event. If no STATE came
+     * first, the room has only its name. The codes include "seat_taken", "removed", "declined",
+     * "closed", "not_seated", and "bad_room" if the library cannot follow it. With "paired", the
+     * STATE of the new room follows. data, if any: moved_to. */
     MEADOW_EVENT_LEFT,
     /* from. data: room, game, clock{base_ms, increment_ms}, rated. Join to accept. */
     MEADOW_EVENT_CHALLENGE,
@@ -298,7 +307,8 @@ enum meadow_event_type meadow_event_type(const meadow_event *event);
 uint32_t meadow_event_request(const meadow_event *event);
 /* For programs, such as "not_your_turn". NULL if there is none, as when a request succeeded. */
 const char *meadow_event_code(const meadow_event *event);
-/* Whether a refusal, such as "rate_limited", will pass, so that asking again soon can succeed. */
+/* Whether a REPLY's refusal, such as "rate_limited", will pass, so that asking again soon can
+ * succeed. */
 bool meadow_event_is_temporary(const meadow_event *event);
 const char *meadow_event_text(const meadow_event *event); /* For people. One line. */
 const char *meadow_event_from(const meadow_event *event);
@@ -309,12 +319,12 @@ const meadow_data *meadow_event_data(const meadow_event *event); /* Or NULL. */
 
 /* Each returns an id, and gets exactly one MEADOW_EVENT_REPLY with that id, in the order asked. The
  * exception is 0: nothing was asked, because the client has stopped or 1,024 requests are waiting.
- * A request outlives a broken link and takes effect once, except that meadow_say,
+ * A request outlives a broken connection and takes effect once, except that meadow_say,
  * meadow_make_link_code and meadow_revoke_key fail with "disconnected" if they were under way.
  * What a request does to a room that you are in comes before its reply. */
 
 /* `room` is a name, or an invite to this server. The reply has the data: room, secret, seated.
- * The room's first MEADOW_EVENT_STATE follows it. */
+ * The room's first MEADOW_EVENT_STATE follows it, or else MEADOW_EVENT_LEFT. */
 uint32_t meadow_play(meadow_client *client, const meadow_setup *setup);
 uint32_t meadow_join(meadow_client *client, const char *room);
 uint32_t meadow_watch(meadow_client *client, const char *room);
@@ -383,7 +393,7 @@ const meadow_data *meadow_data_part_at(const meadow_data *data, const char *fiel
 /* Every field, as one JSON object on one line. */
 char *meadow_data_json(const meadow_data *data);
 /* The last position of a game's record or a room's `state`, to free with meadow_board_free. NULL
- * if the game is unknown or the moves break its rules. */
+ * for a record whose game is unknown or whose moves break its rules. */
 meadow_board *meadow_data_board(const meadow_data *data, char error[MEADOW_ERROR_SIZE]);
 /* A game's record as readable text, which ends in a newline. NULL for any other data. */
 char *meadow_record_text(const meadow_data *record);
@@ -404,7 +414,9 @@ enum meadow_phase { MEADOW_PHASE_WAITING, MEADOW_PHASE_PLAYING, MEADOW_PHASE_OVE
 
 const char *meadow_room_name(const meadow_room *room);
 const char *meadow_room_invite(const meadow_room *room);
+/* For a game that is newer than this library, a stand-in called "unknown". */
 const meadow_game *meadow_room_game(const meadow_room *room);
+const char *meadow_room_game_name(const meadow_room *room); /* As the server has it. */
 const char *meadow_room_game_id(const meadow_room *room);
 const meadow_board *meadow_room_board(const meadow_room *room);
 enum meadow_phase meadow_room_phase(const meadow_room *room);
@@ -425,9 +437,9 @@ const meadow_data *meadow_room_tally(const meadow_room *room);
 
 /* Seats are those who sit in the room now, in order. */
 int meadow_room_seat_count(const meadow_room *room);
-int meadow_room_my_seat(const meadow_room *room); /* MEADOW_NOBODY for a spectator. */
-int meadow_room_turn(const meadow_room *room);    /* A seat, or MEADOW_NOBODY. */
-bool meadow_room_is_my_turn(const meadow_room *room);
+int meadow_room_my_seat(const meadow_room *room);     /* MEADOW_NOBODY for a spectator. */
+int meadow_room_turn(const meadow_room *room);        /* A seat, or MEADOW_NOBODY. */
+bool meadow_room_is_my_turn(const meadow_room *room); /* False while it catches up on a move. */
 const char *meadow_seat_name(const meadow_room *room, int seat);
 bool meadow_seat_is_bot(const meadow_room *room, int seat);
 bool meadow_seat_is_connected(const meadow_room *room, int seat);

@@ -63,6 +63,7 @@ static void retry_later(struct load *load, struct member *member, const meadow_e
 static void give_up(struct load *load, const struct member *member, const meadow_event *event) {
     const char *code = meadow_event_code(event);
     bool limit = meadow_event_is_temporary(event) || strncmp(code, "too_many", 8) == 0 ||
+                 strcmp(code, "rate_limited") == 0 || strcmp(code, "server_full") == 0 ||
                  strcmp(code, "refused") == 0;
     if (load->stage == STAGE_DONE) return;
     if (limit)
@@ -86,7 +87,7 @@ static void seat(struct load *load, struct member *member) {
     if (--load->stranded > 0) return;
     load->figures.outage_us = now_us - load->lost_us;
     load->figures.reseat_us = now_us - load->returned_us;
-    fprintf(stderr, "reseated in %.3f s, %.3f s after the links broke\n",
+    fprintf(stderr, "reseated in %.3f s, %.3f s after the connections broke\n",
             (double)load->figures.reseat_us / US_PER_S, (double)load->figures.outage_us / US_PER_S);
 }
 
@@ -148,6 +149,7 @@ static void report_fault(struct load *load, const struct member *member, const c
 /* The mirror takes the server's word for these, so they are checked against the rules here. */
 static const char *check_verdicts(const meadow_room *room) {
     const meadow_board *board = meadow_room_board(room);
+    if (!meadow_board_has_rules(board)) return "the board does not follow from the moves";
     for (int player = 0; player < meadow_room_player_count(room); player++)
         if (meadow_player_score(room, player) != meadow_board_score(board, player))
             return "a score does not follow from the moves";
@@ -190,8 +192,13 @@ static void take_view(struct load *load, struct member *member, const meadow_eve
     struct view view = {meadow_room_game_id(room), meadow_room_board(room),
                         meadow_room_phase(room) == MEADOW_PHASE_OVER,
                         meadow_event_type(event) == MEADOW_EVENT_STATE};
-    const char *fault = referee_check(referee, &member->viewer, view);
-    report_fault(load, member, fault ? fault : check_verdicts(room));
+    const char *fault = check_verdicts(room);
+    report_fault(load, member, fault);
+    if (!meadow_board_has_rules(view.board)) {
+        load->stage = STAGE_DONE; /* Nothing more can be checked. */
+        return;
+    }
+    report_fault(load, member, referee_check(referee, &member->viewer, view));
 
     struct course_point now = member->viewer.seen;
     if (load->stage != STAGE_SEATING) {

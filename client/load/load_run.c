@@ -54,11 +54,11 @@ static void watch(struct loop *loop, struct member *member, int64_t now_us) {
     loop->deadlines_us[member - loop->load.members] = deadline_us;
 
     short wanted = meadow_poll_events(client);
-    /* A client waits to read only once its dialling has got through. */
-    if (member->stranded && !loop->load.returned_us && meadow_fd(client) >= 0 && (wanted & POLLIN))
-        loop->load.returned_us = stopwatch_now_us();
     bool fresh = meadow_fd_serial(client) != member->fd_serial;
     if (meadow_fd(client) < 0 || (!fresh && wanted == member->poll_events)) return;
+    /* A socket that waited only to write, and now waits to read, has got through. */
+    if (member->stranded && !loop->load.returned_us && !fresh && member->poll_events == POLLOUT)
+        loop->load.returned_us = stopwatch_now_us();
     member->fd_serial = meadow_fd_serial(client);
     member->poll_events = wanted;
     struct epoll_event event = {

@@ -24,7 +24,7 @@ static const struct cli_program program = {
             {"stagger", NULL, "Give rooms head starts, so that their games do not end together"},
             {"hold", NULL, "Once all are seated, wait for SIGUSR2 before measuring"},
             {"ramp", "N", "New clients a second (default: as fast as they are seated)"},
-            {"churn", "N", "Links to drop and remake each second"},
+            {"churn", "N", "Connections to drop and remake each second"},
             {"seed", "TEXT", "Use the same accounts and rooms as other runs with this seed"},
             {"role", "ROLE", "Run only the players, or only the spectators, of a --seed"},
             {"timings", "FILE", "Share this file with the other role, to time spectators"},

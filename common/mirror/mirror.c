@@ -2,7 +2,6 @@
 
 #include "mirror_message.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -10,42 +9,7 @@
 #define COPY_TEXT(field, text) text_clean(field, sizeof(field), text, strlen(text))
 
 static bool contradiction(struct game_error *error, const char *what) {
-    if (!error) return false;
-    error->code = "bad_server";
-    snprintf(error->message, sizeof error->message, "%s", what);
-    return false;
-}
-
-void mirror_board_start(struct mirror_board *board, const struct game *game,
-                        const struct game_options *options) {
-    *board = (struct mirror_board){.game = game, .options = *options};
-    game_start(game, options, &board->state);
-}
-
-bool mirror_board_play(struct mirror_board *board, const char *move, uint32_t player,
-                       struct game_error *error) {
-    size_t ply = board->state.ply;
-    if (ply >= GAME_MAX_PLIES) return contradiction(error, "the game has too many moves");
-    if (!game_play_wire(board->game, &board->state, move, player, error)) return false;
-    board->moves[ply] = board->state.last;
-    board->movers[ply] = (int8_t)((int)player - 1);
-    return true;
-}
-
-bool mirror_board_load(struct mirror_board *board, const char *game, Meadow__Option *const *options,
-                       size_t option_count, const Meadow__History *history,
-                       struct game_error *error) {
-    const struct game *rules = game_find(game, strlen(game), error);
-    struct game_options values;
-    if (!rules || !game_options_from_wire(rules, options, option_count, &values, error))
-        return false;
-    mirror_board_start(board, rules, &values);
-    if (!history) return true;
-    if (history->n_movers != history->n_moves)
-        return contradiction(error, "the history does not say who made each move");
-    for (size_t i = 0; i < history->n_moves; i++)
-        if (!mirror_board_play(board, history->moves[i], history->movers[i], error)) return false;
-    return true;
+    return game_fail(error, "bad_server", "%s", what);
 }
 
 static bool result_fits(const Meadow__Result *result, size_t player_count) {
@@ -64,29 +28,44 @@ static void take_clocks(struct mirror *mirror, const uint32_t *clocks_ms, size_t
         mirror->players[i].clock_ms = (size_t)i < count ? clocks_ms[i] : mirror->base_ms;
 }
 
-static bool people_fit(const Meadow__State *state) {
-    if (state->n_seats > GAME_MAX_PLAYERS || state->n_players > GAME_MAX_PLAYERS) return false;
-    for (size_t i = 0; i < state->n_seats; i++)
-        if (state->seats[i]->player > state->n_players) return false;
-    return state->turn <= state->n_seats && result_fits(state->result, state->n_players);
+static bool state_fits(const Meadow__State *state, size_t most, struct game_error *error) {
+    if (state->n_seats > most || state->n_players > most)
+        return contradiction(error, "it has too many players for this version");
+    bool fits = state->turn <= state->n_seats && result_fits(state->result, state->n_players);
+    for (size_t i = 0; i < state->n_seats; i++) fits &= state->seats[i]->player <= state->n_players;
+    if (!fits) return contradiction(error, "the seats and players do not add up");
+    for (size_t i = 0; state->history && i < state->history->n_movers; i++)
+        if (state->history->movers[i] > state->n_players)
+            return contradiction(error, "a move names someone who is not a player");
+    return state->ply <= UINT16_MAX || contradiction(error, "the game has too many moves");
 }
 
-static bool check_state(const Meadow__State *state, struct mirror_board *board,
-                        struct game_error *error) {
-    if (!people_fit(state)) return contradiction(error, "the seats and players do not add up");
-    if ((unsigned)state->phase > MEADOW__PHASE__PHASE_OVER)
-        return contradiction(error, "the room is in an unknown phase");
-    if (!mirror_board_load(board, state->game, state->options, state->n_options, state->history,
-                           error))
-        return false;
+static bool shows_position(const Meadow__State *state, const struct mirror_board *board,
+                           struct game_error *error) {
     char compact[GAME_COMPACT_SIZE];
     board->game->compact(&board->state, compact);
-    if (state->ply != board->state.ply || strcmp(compact, state->board) != 0)
-        return contradiction(error, "the board does not follow from the moves");
-    for (size_t i = 0; i < state->ply; i++)
-        if (board->movers[i] >= (int)state->n_players)
-            return contradiction(error, "a move names someone who is not a player");
+    return (state->ply == board->state.ply && strcmp(compact, state->board) == 0) ||
+           contradiction(error, "the board does not follow from the moves");
+}
+
+/* A State lists no moves while no one may move, or in a list of rooms. */
+static bool lists_legal_moves(const Meadow__State *state, const struct mirror_board *board) {
+    game_move moves[GAME_MAX_LEGAL];
+    if (state->n_legal == 0) return true;
+    if (state->n_legal != game_legal(board->game, &board->state, moves)) return false;
+    for (size_t i = 0; i < state->n_legal; i++) {
+        char text[GAME_MOVE_SIZE];
+        game_format_move(board->game, moves[i], text);
+        if (strcmp(text, state->legal[i]) != 0) return false;
+    }
     return true;
+}
+
+/* A phase that is not known counts as the one that the room behaves like. */
+static Meadow__Phase phase_of(const Meadow__State *state) {
+    if (state->result) return MEADOW__PHASE__PHASE_OVER;
+    if ((unsigned)state->phase <= MEADOW__PHASE__PHASE_OVER) return state->phase;
+    return state->turn || state->ply ? MEADOW__PHASE__PHASE_PLAYING : MEADOW__PHASE__PHASE_WAITING;
 }
 
 static void take_people(struct mirror *mirror, const Meadow__State *state) {
@@ -111,10 +90,8 @@ static void take_people(struct mirror *mirror, const Meadow__State *state) {
     }
 }
 
-enum mirror_outcome mirror_apply_state(struct mirror *mirror, const Meadow__State *state,
-                                       struct game_error *error) {
-    struct mirror_board board;
-    if (!check_state(state, &board, error)) return MIRROR_BROKEN;
+static void take_state(struct mirror *mirror, const Meadow__State *state,
+                       const struct mirror_board *board) {
     mirror_free(mirror);
     *mirror = (struct mirror){
         .is_private = state->is_private,
@@ -122,7 +99,7 @@ enum mirror_outcome mirror_apply_state(struct mirror *mirror, const Meadow__Stat
         .seeking = state->seeking,
         .timed = state->clock != NULL,
         .clock_running = state->clock_running,
-        .phase = state->phase,
+        .phase = phase_of(state),
         .epoch = state->epoch,
         .sequence = state->sequence,
         .base_ms = state->clock ? state->clock->base_ms : 0,
@@ -130,7 +107,7 @@ enum mirror_outcome mirror_apply_state(struct mirror *mirror, const Meadow__Stat
         .spectators = state->spectators,
         .turn = (int)state->turn - 1,
         .tally = state->tally ? message_copy(&state->tally->base) : NULL,
-        .board = board,
+        .board = *board,
     };
     COPY_TEXT(mirror->room, state->room);
     COPY_TEXT(mirror->game_id, state->game_id);
@@ -139,6 +116,31 @@ enum mirror_outcome mirror_apply_state(struct mirror *mirror, const Meadow__Stat
     take_people(mirror, state);
     take_clocks(mirror, state->clocks_ms, state->n_clocks_ms);
     take_result(mirror, state->result);
+}
+
+enum mirror_outcome mirror_apply_state(struct mirror *mirror, const Meadow__State *state,
+                                       struct game_error *error) {
+    struct mirror_board board;
+    if (!state_fits(state, GAME_MAX_PLAYERS, error) ||
+        !mirror_board_load(&board, state->game, state->options, state->n_options, state->history,
+                           error) ||
+        !shows_position(state, &board, error))
+        return MIRROR_BROKEN;
+    take_state(mirror, state, &board);
+    return MIRROR_APPLIED;
+}
+
+enum mirror_outcome mirror_accept_state(struct mirror *mirror, const Meadow__State *state,
+                                        struct game_error *error) {
+    if (mirror_apply_state(mirror, state, NULL) == MIRROR_APPLIED) return MIRROR_APPLIED;
+    if (!state_fits(state, MIRROR_MAX_PLAYERS, error)) return MIRROR_BROKEN;
+    struct mirror_board board;
+    if (!mirror_board_guess(&board, state->game, state->options, state->n_options, state->history,
+                            NULL) ||
+        !shows_position(state, &board, NULL) || !lists_legal_moves(state, &board))
+        mirror_board_start(&board, &mirror_unknown_game, &(struct game_options){0});
+    take_state(mirror, state, &board);
+    mirror->given = message_copy(&state->base);
     return MIRROR_APPLIED;
 }
 
@@ -157,7 +159,8 @@ static bool check_moved(const struct mirror *mirror, const Meadow__Moved *moved,
 
 enum mirror_outcome mirror_apply_moved(struct mirror *mirror, const Meadow__Moved *moved,
                                        struct game_error *error) {
-    if (!mirror->board.game || moved->sequence != mirror->sequence + 1) return MIRROR_GAP;
+    if (!mirror->board.game || mirror->given || moved->sequence != mirror->sequence + 1)
+        return MIRROR_GAP;
     if (!check_moved(mirror, moved, error) ||
         !mirror_board_play(&mirror->board, moved->move, moved->mover, error))
         return MIRROR_BROKEN;
@@ -178,7 +181,22 @@ enum mirror_outcome mirror_apply_moved(struct mirror *mirror, const Meadow__Move
 
 void mirror_free(struct mirror *mirror) {
     if (mirror->tally) meadow__tally__free_unpacked(mirror->tally, NULL);
+    if (mirror->given) meadow__state__free_unpacked(mirror->given, NULL);
     *mirror = (struct mirror){0};
+}
+
+const struct game *mirror_game(const struct mirror *mirror) {
+    const char *name = mirror->given ? mirror->given->game : NULL;
+    const struct game *known = name ? game_find(name, strlen(name), NULL) : NULL;
+    return known ? known : mirror->board.game;
+}
+
+const char *mirror_game_name(const struct mirror *mirror) {
+    return mirror->given ? mirror->given->game : mirror->board.game->name;
+}
+
+uint32_t mirror_ply(const struct mirror *mirror) {
+    return mirror->given ? mirror->given->ply : mirror->board.state.ply;
 }
 
 int mirror_seat_of(const struct mirror *mirror, const char *name) {

@@ -7,7 +7,11 @@
 #include "game_wire.h"
 #include "text.h"
 
-enum { MIRROR_WORD_SIZE = 33, MIRROR_NO_SEAT = -1 };
+/* Later games may seat more than GAME_MAX_PLAYERS. */
+enum { MIRROR_WORD_SIZE = 33, MIRROR_MAX_PLAYERS = 16, MIRROR_NO_SEAT = -1 };
+
+/* Stands in for rules that this program does not have. Its board is empty, and no move is legal. */
+extern const struct game mirror_unknown_game;
 
 /* A position and the moves that led to it. Plain data. */
 struct mirror_board {
@@ -44,9 +48,12 @@ struct mirror {
     int seat_count, player_count;
     int turn;   /* A seat, or MIRROR_NO_SEAT. */
     int winner; /* A player, or GAME_NO_PLAYER. */
-    struct mirror_seat seats[GAME_MAX_PLAYERS];
-    struct mirror_player players[GAME_MAX_PLAYERS];
+    struct mirror_seat seats[MIRROR_MAX_PLAYERS];
+    struct mirror_player players[MIRROR_MAX_PLAYERS];
     Meadow__Tally *tally; /* Owned, or NULL. Its text is as the server sent it. */
+    /* Owned. NULL unless the last State was more than the rules here can account for. If they
+     * cannot even give its position, `board.game` is the unknown game. */
+    Meadow__State *given;
     struct mirror_board board;
 };
 
@@ -61,8 +68,24 @@ enum mirror_outcome mirror_apply_state(struct mirror *mirror, const Meadow__Stat
                                        struct game_error *error);
 enum mirror_outcome mirror_apply_moved(struct mirror *mirror, const Meadow__Moved *moved,
                                        struct game_error *error);
+/* As mirror_apply_state, but for a server that may be newer: takes its word for a game, an option
+ * or a position that the rules here do not know, and each Moved is then a gap. Such a State is kept
+ * as it is, so it must have been through message_clean. */
+enum mirror_outcome mirror_accept_state(struct mirror *mirror, const Meadow__State *state,
+                                        struct game_error *error);
 /* Leaves the mirror zeroed. */
 void mirror_free(struct mirror *mirror);
+
+bool mirror_has_rules(const struct mirror_board *board);
+/* The game as far as it is known, to describe the room by. Only `board.game` can play it. */
+const struct game *mirror_game(const struct mirror *mirror);
+const char *mirror_game_name(const struct mirror *mirror);
+uint32_t mirror_ply(const struct mirror *mirror);
+/* The move at `index`, which is below the ply, and its player. The text is in `buffer` or `given`,
+ * which may be NULL for a board that has rules. */
+const char *mirror_move_at(const struct mirror_board *board, const Meadow__State *given,
+                           size_t index, char buffer[GAME_MOVE_SIZE]);
+int mirror_mover_at(const struct mirror_board *board, const Meadow__State *given, size_t index);
 
 /* Ignores case. */
 int mirror_seat_of(const struct mirror *mirror, const char *name);
@@ -79,5 +102,10 @@ bool mirror_board_play(struct mirror_board *board, const char *move, uint32_t pl
 bool mirror_board_load(struct mirror_board *board, const char *game, Meadow__Option *const *options,
                        size_t option_count, const Meadow__History *history,
                        struct game_error *error);
+/* As mirror_board_load, but passes over options that the game does not have here. They may have
+ * changed the play, so check the outcome. */
+bool mirror_board_guess(struct mirror_board *board, const char *game,
+                        Meadow__Option *const *options, size_t option_count,
+                        const Meadow__History *history, struct game_error *error);
 
 #endif

@@ -1,6 +1,9 @@
 #include "mirror_message.h"
 #include "mirror_words.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 static json_t *text_or_null(const char *text) {
     return text && text[0] ? json_string(text) : json_null();
 }
@@ -9,14 +12,28 @@ static json_t *seat_name(const struct mirror *mirror, int seat) {
     return seat == MIRROR_NO_SEAT ? json_null() : json_string(mirror->seats[seat].name);
 }
 
-static json_t *last_move(const struct mirror_board *board) {
-    char move[GAME_MOVE_SIZE] = "";
-    if (board->state.ply > 0) game_format_move(board->game, board->state.last, move);
-    return text_or_null(move);
+static json_t *last_move(const struct mirror *mirror) {
+    char buffer[GAME_MOVE_SIZE];
+    uint32_t ply = mirror_ply(mirror);
+    return text_or_null(ply ? mirror_move_at(&mirror->board, mirror->given, ply - 1, buffer)
+                            : NULL);
 }
 
-static json_t *options_json(const struct mirror_board *board) {
+/* The wire has only text, so of an option that is not known, digits count as a number. */
+static json_t *given_value(const char *value) {
+    enum { MAX_DIGITS = 10 };
+    size_t digits = strspn(value, "0123456789");
+    bool number = digits > 0 && digits <= MAX_DIGITS && !value[digits];
+    return number ? json_integer(strtoll(value, NULL, 10)) : json_string(value);
+}
+
+static json_t *options_json(const struct mirror *mirror) {
+    const struct mirror_board *board = &mirror->board;
     json_t *options = json_object();
+    for (size_t i = 0; mirror->given && i < mirror->given->n_options; i++) {
+        const Meadow__Option *option = mirror->given->options[i];
+        json_object_set_new(options, option->name, given_value(option->value));
+    }
     for (size_t i = 0; i < game_option_count(board->game); i++) {
         const struct game_option *option = &board->game->options[i];
         char value[GAME_COMPACT_SIZE];
@@ -73,17 +90,18 @@ json_t *mirror_json(const struct mirror *mirror, uint64_t elapsed_ms, int you, c
     json_t *state = json_object();
     json_object_set_new(state, "type", json_string("state"));
     json_object_set_new(state, "room", json_string(mirror->room));
-    json_object_set_new(state, "game", json_string(board->game->name));
+    json_object_set_new(state, "game", json_string(mirror_game_name(mirror)));
     json_object_set_new(state, "game_id", json_string(mirror->game_id));
-    json_object_set_new(state, "ply", json_integer(board->state.ply));
-    json_object_set_new(state, "board", json_string(compact));
-    json_object_set_new(state, "last", last_move(board));
+    json_object_set_new(state, "ply", json_integer(mirror_ply(mirror)));
+    json_object_set_new(state, "board",
+                        json_string(mirror->given ? mirror->given->board : compact));
+    json_object_set_new(state, "last", last_move(mirror));
     json_object_set_new(state, "players", players);
     json_object_set_new(state, "you", seat_name(mirror, you));
     json_object_set_new(state, "turn", seat_name(mirror, mirror->turn));
     json_object_set_new(state, "scores", scores);
     json_object_set_new(state, "clocks_ms", clocks);
-    json_object_set_new(state, "options", options_json(board));
+    json_object_set_new(state, "options", options_json(mirror));
     json_object_set_new(state, "result", result_json(mirror));
     json_object_set_new(state, "invite", text_or_null(invite));
     add_extras(state, mirror);

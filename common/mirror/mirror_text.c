@@ -22,7 +22,8 @@ static char *finish(struct buffer *out) {
 }
 
 static void say_player(struct buffer *out, const struct mirror *mirror, int player) {
-    const char *label = mirror->board.game->player_labels[player];
+    const char *label =
+        player < GAME_MAX_PLAYERS ? mirror_game(mirror)->player_labels[player] : NULL;
     say(out, "%s", mirror->players[player].name);
     if (label) say(out, " (%s)", label);
 }
@@ -35,6 +36,7 @@ static void say_seat(struct buffer *out, const struct mirror *mirror, int seat) 
 }
 
 static void say_result(struct buffer *out, const struct mirror *mirror) {
+    const struct game *game = mirror_game(mirror);
     const char *reason = mirror->reason;
     bool gave_up = strcmp(reason, "resigned") == 0 || strcmp(reason, "abandoned") == 0;
     say(out, "Game over: ");
@@ -46,7 +48,7 @@ static void say_result(struct buffer *out, const struct mirror *mirror) {
             say(out, ", %s %s.", mirror->players[1 - mirror->winner].name, reason);
         else
             say(out, ", the others %s.", reason);
-    } else if (mirror->board.game->open_seats || gave_up) {
+    } else if (game->open_seats || game == &mirror_unknown_game || gave_up) {
         say(out, "%s.", reason);
     } else if (strcmp(reason, "agreed") == 0) {
         say(out, "a draw was agreed.");
@@ -72,21 +74,32 @@ static void say_status(struct buffer *out, const struct mirror *mirror) {
 
 static void say_heading(struct buffer *out, const struct mirror *mirror) {
     const struct mirror_board *board = &mirror->board;
-    const struct game *game = board->game;
-    unsigned ply = board->state.ply;
-    say(out, "%s in %s, game %s", game->title, mirror->room, mirror->game_id);
+    const struct game *game = mirror_game(mirror);
+    unsigned ply = mirror_ply(mirror);
+    say(out, "%s in %s, game %s",
+        game == &mirror_unknown_game ? mirror_game_name(mirror) : game->title, mirror->room,
+        mirror->game_id);
     if (ply > 0) say(out, ", %s %u", game->tick ? "round" : "move", ply);
-    int mover = ply > 0 ? board->movers[ply - 1] : GAME_NO_PLAYER;
+    int mover = ply > 0 ? mirror_mover_at(board, mirror->given, ply - 1) : GAME_NO_PLAYER;
     if (mover != GAME_NO_PLAYER) {
-        char move[GAME_MOVE_SIZE];
-        game_format_move(game, board->state.last, move);
-        const char *name = game->name_move ? game->name_move(board->state.last) : NULL;
-        say(out, ": %s played %s", mirror->players[mover].name, move);
+        char buffer[GAME_MOVE_SIZE];
+        const char *name =
+            board->game->name_move ? board->game->name_move(board->state.last) : NULL;
+        say(out, ": %s played %s", mirror->players[mover].name,
+            mirror_move_at(board, mirror->given, ply - 1, buffer));
         if (name) say(out, " (%s)", name);
     }
     say(out, "\n");
     if (ply > 0 && mover == GAME_NO_PLAYER && game->tick_notice)
         say(out, "%s\n", game->tick_notice);
+}
+
+static void say_given_board(struct buffer *out, const Meadow__State *given) {
+    say(out, "This version cannot draw the board. The server gives it as:\n");
+    buffer_append(out, given->board, strlen(given->board));
+    for (size_t i = 0; i < given->n_legal; i++)
+        say(out, "%s %s", i ? "" : "\nLegal moves:", given->legal[i]);
+    say(out, "\n");
 }
 
 static void say_scores(struct buffer *out, const struct mirror *mirror) {
@@ -144,6 +157,7 @@ char *mirror_text(const struct mirror *mirror, uint64_t elapsed_ms) {
     mirror->board.game->text(&mirror->board.state, board);
     say_heading(&out, mirror);
     say(&out, "%s", board);
+    if (!mirror_has_rules(&mirror->board)) say_given_board(&out, mirror->given);
     say_scores(&out, mirror);
     say_clocks(&out, mirror, elapsed_ms);
     say_tally(&out, mirror->tally);

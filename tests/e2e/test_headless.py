@@ -2,6 +2,7 @@
 import json
 import shutil
 import signal
+import subprocess
 
 import pytest
 
@@ -60,11 +61,47 @@ def test_without_games_a_bot_accepts_each_rematch(world, server):
     assert host.process.poll() is None
 
 
+def test_a_bot_that_is_left_alone_looks_for_another_opponent(world, server):
+    host = bot(world, server, "north", "play graze --games 2")
+    for name in ("south", "east"):
+        invite = host.next_line().split()[-1]
+        guest = world.client(server, name, "--json", "join", invite)
+        guest.send("leave")
+        assert f"north wins, {name} resigned" in host.next_line()
+    assert host.wait() == 0
+
+
+def test_bots_wait_out_a_rate_limit(world):
+    server = world.server(settings={"limits.requests_per_second": 1})
+    host = bot(world, server, "north", "play graze --room lawn --games 4")
+    guest = bot(world, server, "south", f"join {host.next_line().split()[-1]} --games 4")
+    assert len(results(guest)) == len(results(host)) == 4
+
+
 def test_a_refused_bot_exits_1_and_wrong_usage_2(world, server):
     refused = world.run(server, "north", "join", "nowhere", program="meadow-bot")
     assert refused.returncode == 1 and "no_such_room" in refused.stderr
     wrong = world.run(server, "north", "play", "graze", "--target", "3", program="meadow-bot")
     assert wrong.returncode == 2 and "no option --target" in wrong.stderr
+
+
+def test_a_bot_signs_up_with_a_code_and_then_needs_none(world):
+    server = world.server(settings={"server.signup": "code"})
+    made = subprocess.run([BIN / "meadowctl", "--data", server.data, "--json", "signup-code"],
+                          check=True, capture_output=True)
+    code = json.loads(made.stdout)["code"]
+
+    def sign_in(name, *words):
+        """A bot that gets in is then refused the room."""
+        return world.run(server, name, "join", "nowhere", *words, program="meadow-bot").stderr
+
+    assert "(signup_code_needed)" in sign_in("north")
+    assert "(bad_signup_code)" in sign_in("north", "--signup-code", "wrong")
+    assert "(bad_signup_code)" in sign_in("north", "--signup-code", "x" * 70000)
+    assert "(no_such_room)" in sign_in("north", "--signup-code", code)
+    assert "(bad_signup_code)" in sign_in("south", "--signup-code", code)
+    assert "(no_such_room)" in sign_in("north", "--signup-code", code)
+    assert "(no_such_room)" in sign_in("north")
 
 
 def test_load_rides_out_churn_and_a_crash(world):

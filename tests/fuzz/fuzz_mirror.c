@@ -1,5 +1,6 @@
 /* An Envelope from a server that cannot be trusted, through the mirror and into words. */
 #include "fuzz.h"
+#include "mirror_message.h"
 #include "mirror_words.h"
 #include "record.h"
 
@@ -27,6 +28,13 @@ static bool apply_state(struct mirror *mirror, Meadow__State *state, struct aren
     return mirror_apply_state(mirror, state, NULL) == MIRROR_APPLIED;
 }
 
+static void accept_state(Meadow__State *state, struct arena *arena) {
+    struct mirror mirror = {0};
+    message_clean(arena, &state->base);
+    if (mirror_accept_state(&mirror, state, NULL) == MIRROR_APPLIED) describe(&mirror);
+    mirror_free(&mirror);
+}
+
 static bool apply_moved(struct mirror *mirror, const Meadow__Moved *moved) {
     unsigned ply = mirror->board.state.ply;
     bool applied = mirror_apply_moved(mirror, moved, NULL) == MIRROR_APPLIED;
@@ -51,6 +59,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         if ((kind == MEADOW__EVENT__KIND_STATE && apply_state(&mirror, event->state, &arena)) ||
             (kind == MEADOW__EVENT__KIND_MOVED && apply_moved(&mirror, event->moved)))
             describe(&mirror);
+        if (kind == MEADOW__EVENT__KIND_STATE) accept_state(event->state, &arena);
         if (kind == MEADOW__EVENT__KIND_REPLY &&
             event->reply->kind_case == MEADOW__REPLY__KIND_GAME)
             show_record(event->reply->game, &arena);

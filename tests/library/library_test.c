@@ -198,6 +198,36 @@ static void resigning_and_leaving_succeed_though_their_answers_were_lost(void **
     assert_int_equal(meadow_client_room_count(north), 0);
 }
 
+static void a_play_whose_answer_was_lost_makes_one_room(void **state) {
+    (void)state;
+    meadow_setup *setup = meadow_setup_new(meadow_game_find("graze"));
+    meadow_setup_set_bot_level(setup, "easy");
+    relay.loses_answers = true;
+    uint32_t request = meadow_play(north, setup);
+    meadow_setup_free(setup);
+    do run_relay();
+    while (!meadow_data_count(succeed(south, meadow_list_rooms(south, 0, NULL, 0)), "rooms"));
+    cut_relay();
+    enter(north, request);
+    assert_int_equal(
+        meadow_data_count(succeed(south, meadow_list_rooms(south, 0, NULL, 0)), "rooms"), 1);
+}
+
+static void a_repeated_draw_does_not_renew_a_declined_offer(void **state) {
+    (void)state;
+    const meadow_room *room = begin_game("lawn"), *souths = meadow_client_room(south, "lawn");
+    succeed(north, meadow_move(north, room, "1b"));
+    next_turn(south);
+    relay.loses_answers = true;
+    meadow_draw(north, room);
+    while (!meadow_seat_offers_draw(souths, 0)) expect(south, MEADOW_EVENT_STATE);
+    succeed(south, meadow_move(south, souths, "2c"));
+    cut_relay();
+    next_turn(north);
+    assert_string_equal(meadow_event_code(expect(north, MEADOW_EVENT_REPLY)), "stale");
+    assert_false(meadow_seat_offers_draw(room, 0));
+}
+
 static void a_newer_client_takes_the_seat_and_watching_does_not(void **state) {
     (void)state;
     begin_game("lawn");
@@ -315,6 +345,8 @@ int main(void) {
         LIVE(a_move_that_was_lost_is_sent_again),
         LIVE(a_turn_is_told_once_across_a_crash),
         LIVE(resigning_and_leaving_succeed_though_their_answers_were_lost),
+        LIVE(a_play_whose_answer_was_lost_makes_one_room),
+        LIVE(a_repeated_draw_does_not_renew_a_declined_offer),
         LIVE(a_newer_client_takes_the_seat_and_watching_does_not),
         LIVE(every_room_comes_back_after_a_cut),
         LIVE(a_changed_key_is_refused_until_the_old_one_is_forgotten),

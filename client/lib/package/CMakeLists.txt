@@ -9,10 +9,11 @@ add_library(meadow_shared SHARED ${objects})
 set_target_properties(meadow_shared PROPERTIES OUTPUT_NAME meadow LINKER_LANGUAGE C
                       VERSION ${PROJECT_VERSION} SOVERSION 0)
 target_link_libraries(meadow_shared PRIVATE PkgConfig::protobuf_c PkgConfig::sodium
-                      PkgConfig::utf8proc PkgConfig::jansson)
+                      PkgConfig::utf8proc PkgConfig::jansson Threads::Threads)
 if(NOT APPLE)
   set(map ${CMAKE_CURRENT_SOURCE_DIR}/meadow.map)
-  target_link_options(meadow_shared PRIVATE LINKER:--version-script=${map})
+  # A name lookup may outlive its client, so dlclose must not unmap the code.
+  target_link_options(meadow_shared PRIVATE LINKER:--version-script=${map},-z,nodelete)
   set_target_properties(meadow_shared PROPERTIES LINK_DEPENDS ${map})
 endif()
 

@@ -5,6 +5,9 @@
 
 #include "lib_games.h"
 #include "lib_home.h"
+#include "lib_identity.h"
+
+#include <sodium.h>
 
 #define KEY "00112233445566778899aabbccddeeff"
 #define OTHER "ffeeddccbbaa99887766554433221100"
@@ -106,6 +109,41 @@ static void a_damaged_pin_is_never_replaced_in_silence(void **state) {
     assert_pinned("b:2", OTHER, OTHER);
 }
 
+static void a_seed_gives_one_key_however_the_name_is_spelt(void **state) {
+    (void)state;
+    meadow_config *config = meadow_config_new();
+    meadow_config_set_flag(config, MEADOW_FLAG_THROWAWAY, true);
+    meadow_config_set(config, MEADOW_SETTING_KEY_SEED, "seed");
+    meadow_config_set(config, MEADOW_SETTING_NAME, "North");
+    assert_false(meadow_config_set(config, (int)SETTING_COUNT, "from a later header"));
+    assert_false(meadow_config_set_flag(config, (int)FLAG_COUNT, true));
+    struct identity identity = {0};
+    assert_null(identity_load(&identity, config, error));
+    /* HMAC-SHA-256 of "north" under the key "seed". */
+    static const char hex[] = "31157551b7858f8efb0476dd22af0fc0c34a4c973171ba323608e983bf6e4fac";
+    uint8_t secret[NOISE_KEY_BYTES];
+    struct noise_keypair expected;
+    sodium_hex2bin(secret, sizeof secret, hex, strlen(hex), NULL, NULL, NULL);
+    noise_keypair_from_secret(&expected, secret);
+    assert_memory_equal(&identity.keypair, &expected, sizeof expected);
+    identity_free(&identity);
+    meadow_config_free(config);
+}
+
+static void the_last_name_and_server_are_read_past_what_is_unknown(void **state) {
+    (void)state;
+    static const char text[] = "\xef\xbb\xbfName\tnorth\r\ntheme dark\r\n\r\nserver Play.Example";
+    char path[2 * SCRATCH_SIZE], name[TEXT_NAME_SIZE], server[ADDRESS_SIZE];
+    snprintf(path, sizeof path, "%s/last", home);
+    assert_true(durable_write(path, text, strlen(text), true));
+    home_read_last(home, name, server);
+    assert_string_equal(server, "play.example:7337");
+    home_write_last(home, "", "b:2");
+    home_read_last(home, name, server);
+    assert_string_equal(name, "north");
+    assert_string_equal(server, "b:2");
+}
+
 static void clocks_take_fractions_and_nothing_else(void **state) {
     (void)state;
     uint32_t base_ms, increment_ms;
@@ -167,6 +205,8 @@ int main(void) {
         cmocka_unit_test(an_invite_is_read_as_pasted_and_damage_is_named),
         cmocka_unit_test(pins_are_read_as_an_editor_saves_them),
         cmocka_unit_test(a_damaged_pin_is_never_replaced_in_silence),
+        cmocka_unit_test(a_seed_gives_one_key_however_the_name_is_spelt),
+        cmocka_unit_test(the_last_name_and_server_are_read_past_what_is_unknown),
         cmocka_unit_test(clocks_take_fractions_and_nothing_else),
         cmocka_unit_test(options_stand_anywhere_and_reach_the_setup),
         cmocka_unit_test(a_board_replays_and_draws_without_a_server),

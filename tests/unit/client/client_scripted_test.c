@@ -1,171 +1,5 @@
 /* libmeadow against a scripted server, for what a sound server never does. */
-#include "client_fixture.h"
-#include "lib_client.h"
-
-#include <netdb.h>
-#include <netinet/tcp.h>
-#include <sodium.h>
-
-#define MESSAGE(type) arena_message(&arena, &meadow__##type##__descriptor)
-
-static struct arena arena;
-static struct noise_keypair server_key;
-static struct noise_channel channel;
-static int listener, peer = -1;
-static char address[SCRATCH_SIZE];
-static meadow_client *client;
-
-static const meadow_event *expect(enum meadow_event_type type) {
-    const meadow_event *event = meadow_wait(client, PATIENCE_MS);
-    assert_non_null(event);
-    assert_int_equal(meadow_event_type(event), type);
-    return event;
-}
-
-/* Runs the client until `fd` is readable. It must have no event meanwhile. */
-static void await(int fd) {
-    for (int ms = 0; !is_readable(fd); ms++) {
-        assert_true(ms < PATIENCE_MS);
-        assert_null(meadow_wait(client, 1));
-    }
-}
-
-static struct bytes read_frame(void) {
-    uint8_t header[FRAME_HEADER_BYTES];
-    await(peer);
-    assert_int_equal(recv(peer, header, sizeof header, MSG_WAITALL), sizeof header);
-    size_t size = header[0] << 8 | header[1];
-    struct bytes frame = {arena_take(&arena, size), size};
-    assert_int_equal(recv(peer, frame.data, size, MSG_WAITALL), size);
-    return frame;
-}
-
-static void write_frame(struct bytes frame) {
-    uint8_t header[FRAME_HEADER_BYTES];
-    frame_write_header(header, frame.size);
-    assert_int_equal(send(peer, header, sizeof header, MSG_NOSIGNAL), sizeof header);
-    assert_int_equal(send(peer, frame.data, frame.size, MSG_NOSIGNAL), frame.size);
-}
-
-static Meadow__Request *read_request(Meadow__Request__KindCase kind) {
-    struct bytes frame = read_frame();
-    assert_true(noise_open(&channel, &frame));
-    Meadow__Request *request =
-        arena_decode(&arena, &meadow__request__descriptor, frame.data, frame.size);
-    assert_int_equal(request->kind_case, kind);
-    return request;
-}
-
-static void send_event(Meadow__Event__KindCase kind, void *message) {
-    Meadow__Envelope *envelope = MESSAGE(envelope);
-    envelope->n_events = 1;
-    envelope->events = arena_messages(&arena, &meadow__event__descriptor, 1);
-    envelope->events[0]->kind_case = kind;
-    envelope->events[0]->reply = message;
-    struct bytes plain = arena_encode(&arena, &envelope->base);
-    uint8_t *frame = arena_take(&arena, FRAME_HEADER_BYTES + plain.size + NOISE_TAG_BYTES);
-    size_t size = noise_seal(&channel, plain.data, plain.size, frame);
-    write_frame((struct bytes){frame + FRAME_HEADER_BYTES, size - FRAME_HEADER_BYTES});
-}
-
-static void send_reply(uint32_t id, Meadow__Reply__KindCase kind, void *message) {
-    Meadow__Reply *reply = MESSAGE(reply);
-    reply->id = id;
-    reply->kind_case = kind;
-    reply->error = message;
-    send_event(MEADOW__EVENT__KIND_REPLY, reply);
-}
-
-static Meadow__Error *error_of(char *code, char *message) {
-    Meadow__Error *error = MESSAGE(error);
-    error->code = code;
-    error->message = message;
-    return error;
-}
-
-/* Takes the next connection, and returns its first frame. */
-static struct bytes pick_up(void) {
-    await(listener);
-    peer = accept(listener, NULL, NULL);
-    setsockopt(peer, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
-    return read_frame();
-}
-
-static void prove_key(struct noise_handshake *handshake) {
-    uint8_t message[NOISE_MAX_HANDSHAKE_BYTES];
-    noise_handshake_start(handshake, NOISE_SERVER, &server_key);
-    assert_true(noise_handshake_read(handshake, pick_up()));
-    write_frame((struct bytes){message, noise_handshake_write(handshake, message)});
-}
-
-static void welcome(void) {
-    struct noise_handshake handshake;
-    prove_key(&handshake);
-    assert_true(noise_handshake_read(&handshake, read_frame()));
-    noise_handshake_finish(&handshake, &channel);
-    Meadow__Welcome *welcome = MESSAGE(welcome);
-    welcome->name = "north";
-    welcome->n_blocked = 1;
-    welcome->blocked = (char *[]){"west"};
-    send_reply(read_request(MEADOW__REQUEST__KIND_HELLO)->id, MEADOW__REPLY__KIND_WELCOME, welcome);
-    expect(MEADOW_EVENT_CONNECTED);
-}
-
-static void hang_up(void) {
-    close(peer);
-    peer = -1;
-    expect(MEADOW_EVENT_DISCONNECTED);
-}
-
-static void send_entered(Meadow__Request__KindCase kind) {
-    Meadow__Entered *entered = MESSAGE(entered);
-    entered->room = "lawn";
-    entered->seated = true;
-    send_reply(read_request(kind)->id, MEADOW__REPLY__KIND_ENTERED, entered);
-}
-
-static const meadow_room *send_garden(uint32_t turn) {
-    Meadow__State *state = MESSAGE(state);
-    state->room = "lawn";
-    state->game = "garden";
-    state->game_id = "one";
-    state->board = "#........................";
-    state->phase = MEADOW__PHASE__PHASE_PLAYING;
-    state->turn = turn;
-    state->n_seats = 2;
-    state->seats = arena_messages(&arena, &meadow__seat__descriptor, 2);
-    state->seats[0]->name = "north";
-    state->seats[1]->name = "south";
-    send_event(MEADOW__EVENT__KIND_STATE, state);
-    return meadow_event_room(expect(MEADOW_EVENT_STATE));
-}
-
-static const meadow_room *sit_down(void) {
-    welcome();
-    meadow_join(client, "lawn");
-    send_entered(MEADOW__REQUEST__KIND_JOIN);
-    expect(MEADOW_EVENT_REPLY);
-    const meadow_room *room = send_garden(1);
-    expect(MEADOW_EVENT_YOUR_TURN);
-    return room;
-}
-
-static int start(void **state) {
-    (void)state;
-    noise_keypair_generate(&server_key);
-    listener = listen_anywhere(address);
-    client = open_client(address, NULL, "north");
-    return 0;
-}
-
-static int finish(void **state) {
-    (void)state;
-    meadow_close(client);
-    if (peer >= 0) close(peer);
-    peer = -1;
-    arena_free(&arena);
-    return close(listener);
-}
+#include "client_script.h"
 
 static void a_changed_key_stops_the_client_before_it_shows_its_own(void **state) {
     (void)state;
@@ -201,7 +35,6 @@ static void an_address_that_fails_gives_way_to_the_next(void **state) {
 static void refuse(void) {
     Meadow__Goodbye *goodbye = MESSAGE(goodbye);
     goodbye->reason = error_of("server_full", "No \033[2Jroom.");
-    pick_up();
     write_frame((struct bytes){0});
     write_frame(arena_encode(&arena, &goodbye->base));
     close(peer);
@@ -210,14 +43,23 @@ static void refuse(void) {
 
 static void a_refusal_fails_the_first_connection(void **state) {
     (void)state;
+    pick_up();
     refuse();
     assert_contains(meadow_event_text(expect(MEADOW_EVENT_STOPPED)), "(server_full): No ?[2Jroom.");
+}
+
+static void a_refusal_can_answer_the_end_of_the_handshake(void **state) {
+    (void)state;
+    shake_hands();
+    refuse();
+    assert_string_equal(meadow_event_code(expect(MEADOW_EVENT_STOPPED)), "refused");
 }
 
 static void a_refusal_cannot_stop_a_client_from_coming_back(void **state) {
     (void)state;
     welcome();
     hang_up();
+    pick_up();
     refuse();
     assert_string_equal(meadow_event_code(expect(MEADOW_EVENT_NOTICE)), "refused");
     welcome();
@@ -256,7 +98,7 @@ static void a_gap_brings_one_new_snapshot(void **state) {
     moved->room = "lawn";
     for (moved->sequence = 2; moved->sequence < 5; moved->sequence++)
         send_event(MEADOW__EVENT__KIND_MOVED, moved);
-    send_entered(MEADOW__REQUEST__KIND_WATCH);
+    send_entered(MEADOW__REQUEST__KIND_WATCH, "lawn");
     assert_int_equal(meadow_room_my_seat(send_garden(2)), 0);
     assert_null(meadow_next(client));
     assert_false(is_readable(peer));
@@ -289,8 +131,8 @@ static void the_seat_is_retaken_before_a_move_is_resent_and_chat_is_not(void **s
     welcome();
     const Meadow__Request *first_try = read_request(MEADOW__REQUEST__KIND_JOIN);
     assert_true(first_try->join->resume);
-    send_reply(first_try->id, MEADOW__REPLY__KIND_ERROR, error_of("rate_limited", ""));
-    send_entered(MEADOW__REQUEST__KIND_JOIN);
+    send_reply(first_try->id, MEADOW__REPLY__KIND_ERROR, temporary_error("rate_limited"));
+    send_entered(MEADOW__REQUEST__KIND_JOIN, "lawn");
     assert_ptr_equal(send_garden(1), room);
     assert_int_equal(read_request(MEADOW__REQUEST__KIND_MOVE)->id, move);
 }
@@ -344,13 +186,75 @@ static void silence_brings_a_heartbeat_and_then_a_reconnect(void **state) {
     assert_contains(meadow_event_text(expect(MEADOW_EVENT_DISCONNECTED)), "stopped answering");
 }
 
-#define SCRIPTED(test) cmocka_unit_test_setup_teardown(test, start, finish)
+static void a_damaged_message_brings_a_reconnect(void **state) {
+    (void)state;
+    welcome();
+    send_plaintext((struct bytes){(uint8_t[]){0xff}, 1});
+    assert_string_equal(meadow_event_code(expect(MEADOW_EVENT_DISCONNECTED)), "bad_server");
+    close(peer);
+    welcome();
+    write_frame((struct bytes){(uint8_t[32]){0}, 32});
+    assert_string_equal(meadow_event_code(expect(MEADOW_EVENT_DISCONNECTED)), "bad_server");
+}
+
+static void a_move_against_the_rules_is_told_and_brings_a_snapshot(void **state) {
+    (void)state;
+    const meadow_room *room = sit_down();
+    Meadow__Moved *moved = MESSAGE(moved);
+    moved->room = "lawn";
+    moved->sequence = moved->ply = 1;
+    moved->move = "\033[2J";
+    send_event(MEADOW__EVENT__KIND_MOVED, moved);
+    const meadow_event *event = expect(MEADOW_EVENT_NOTICE);
+    assert_string_equal(meadow_event_code(event), "out_of_step");
+    assert_null(strchr(meadow_event_text(event), '\033'));
+    send_entered(MEADOW__REQUEST__KIND_WATCH, "lawn");
+    assert_ptr_equal(send_garden(2), room);
+}
+
+static void a_room_that_goes_before_its_first_state_is_told_as_left(void **state) {
+    (void)state;
+    welcome();
+    meadow_join(client, "lawn");
+    send_entered(MEADOW__REQUEST__KIND_JOIN, "lawn");
+    expect(MEADOW_EVENT_REPLY);
+    hang_up();
+    welcome();
+    send_reply(read_request(MEADOW__REQUEST__KIND_JOIN)->id, MEADOW__REPLY__KIND_ERROR,
+               error_of("no_such_room", ""));
+    assert_string_equal(meadow_room_name(meadow_event_room(expect(MEADOW_EVENT_LEFT))), "lawn");
+}
+
+static void a_repeat_that_finds_its_job_done_succeeds(void **state) {
+    (void)state;
+    const meadow_room *room = sit_down();
+    uint32_t removal = meadow_remove(client, room, "south");
+    uint32_t decline = meadow_decline(client, "pond"), bot = meadow_add_bot(client, room, "easy");
+    hang_up();
+    welcome();
+    send_entered(MEADOW__REQUEST__KIND_JOIN, "lawn");
+    read_request(MEADOW__REQUEST__KIND_REMOVE);
+    send_reply(removal, MEADOW__REPLY__KIND_ERROR, error_of("no_such_player", ""));
+    send_reply(decline, MEADOW__REPLY__KIND_ERROR, error_of("no_such_room", ""));
+    send_reply(bot, MEADOW__REPLY__KIND_ERROR, error_of("room_full", ""));
+    assert_null(meadow_event_code(expect(MEADOW_EVENT_REPLY)));
+    assert_null(meadow_event_code(expect(MEADOW_EVENT_REPLY)));
+    assert_string_equal(meadow_event_code(expect(MEADOW_EVENT_REPLY)), "room_full");
+
+    send_reply(meadow_decline(client, "pond"), MEADOW__REPLY__KIND_ERROR,
+               error_of("no_such_room", ""));
+    assert_string_equal(meadow_event_code(expect(MEADOW_EVENT_REPLY)), "no_such_room");
+}
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRIPTED(a_changed_key_stops_the_client_before_it_shows_its_own),
         SCRIPTED(an_address_that_fails_gives_way_to_the_next),
         SCRIPTED(a_refusal_fails_the_first_connection),
+        SCRIPTED(a_refusal_can_answer_the_end_of_the_handshake),
+        SCRIPTED(a_damaged_message_brings_a_reconnect),
+        SCRIPTED(a_move_against_the_rules_is_told_and_brings_a_snapshot),
+        SCRIPTED(a_room_that_goes_before_its_first_state_is_told_as_left),
         SCRIPTED(a_refusal_cannot_stop_a_client_from_coming_back),
         SCRIPTED(another_protocol_is_named_as_such),
         SCRIPTED(your_turn_comes_again_only_if_it_went_to_someone_else),
@@ -358,6 +262,7 @@ int main(void) {
         SCRIPTED(chat_is_cleaned_and_the_blocked_and_muted_are_dropped),
         SCRIPTED(the_seat_is_retaken_before_a_move_is_resent_and_chat_is_not),
         SCRIPTED(leaving_a_seat_that_went_during_an_outage_ends_the_room),
+        SCRIPTED(a_repeat_that_finds_its_job_done_succeeds),
         SCRIPTED(requests_are_windowed_and_answered_in_order),
         SCRIPTED(an_invite_to_another_server_is_not_sent),
         SCRIPTED(silence_brings_a_heartbeat_and_then_a_reconnect),

@@ -108,7 +108,7 @@ static void a_gap_or_a_contradiction_changes_nothing(void **state) {
                                    new_room("graze", "000000000000"),
                                    new_room("graze", "000000000000")};
     bad_states[2]->seats[0]->player = 3;
-    bad_states[3]->phase = 3;
+    bad_states[3]->turn = 3;
     for (size_t i = 0; i < COUNT_OF(bad_states); i++)
         assert_int_equal(mirror_apply_state(&mirror, bad_states[i], NULL), MIRROR_BROKEN);
     assert_memory_equal(&mirror, &before, sizeof mirror);
