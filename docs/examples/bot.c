@@ -1,6 +1,7 @@
 /* Plays one game with the first legal move each turn. Usage: bot INVITE NAME */
 #include <meadow.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 int main(int argc, char **argv) {
     if (argc != 3) return fputs("usage: bot INVITE NAME\n", stderr), 2;
@@ -19,7 +20,11 @@ int main(int argc, char **argv) {
         enum meadow_event_type type = meadow_event_type(event);
         if (type == MEADOW_EVENT_YOUR_TURN)
             meadow_move(client, room, meadow_board_legal(meadow_room_board(room), 0));
-        if (type == MEADOW_EVENT_RESULT) status = puts(meadow_room_reason(room)) < 0;
+        if (type == MEADOW_EVENT_RESULT) {
+            char *result = meadow_room_status_text(room);
+            status = puts(result) < 0;
+            free(result);
+        }
         if (meadow_event_code(event)) fprintf(stderr, "%s\n", meadow_event_text(event));
         if (meadow_event_code(event) && meadow_client_room_count(client) == 0) break;
     }

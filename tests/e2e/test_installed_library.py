@@ -43,7 +43,7 @@ def assert_plays(world, server, program, room):
     example = world.spawn([program, host.next_line().split()[-1], "south"],
                           env={**os.environ, "XDG_DATA_HOME": str(world.folder)})
     assert example.wait() == host.wait() == 0, example.stderr()
-    assert example.lines in (["line"], ["count"])
+    assert len(example.lines) == 1 and example.lines[0].startswith("Game over: ")
 
 
 def test_both_libraries_export_exactly_what_the_header_declares(prefix):

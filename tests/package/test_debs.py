@@ -98,7 +98,7 @@ def test_a_bot_built_against_the_packaged_library_plays(root, service):
     root.run("chmod", "755", "/tmp/bot")
     host = service.client("meadow-bot", "play", "graze", "--room", "lawn", "--games", "1")
     ending = root.run("/tmp/bot", host.next_line().split()[-1], "south", user="nobody")
-    assert ending in ("line\n", "count\n") and host.wait() == 0
+    assert ending.startswith("Game over: ") and host.wait() == 0
 
 
 def test_a_game_and_the_settings_outlast_an_upgrade_and_the_data_a_purge(world, root, debs):
