@@ -94,7 +94,8 @@ def test_an_operator_at_any_node_reaches_them_all(cluster):
     def listed():
         rows = map(json.loads, control(three, "who").stdout.splitlines())
         return sorted((row["name"], row["rooms"]) for row in rows)
-    wait_until(lambda: listed() == [("east", ""), ("north", "lawn"), ("south", "lawn")], "who")
+    wait_until(lambda: listed() == [("east", []), ("north", ["lawn"]), ("south", ["lawn"])],
+               "who")
     control(three, "mute", "south", check=True)
     control(three, "announce", "closing soon", check=True)
     control(three, "announce", "now", check=True)
