@@ -88,6 +88,11 @@ static bool is_legal(const meadow_board *board, const char *move) {
 bool board_draw(const meadow_board *board, struct area area, struct targets *targets,
                 bool to_move) {
     int rows = meadow_board_row_count(board), columns = meadow_board_column_count(board);
+    if (!meadow_board_has_rules(board)) {
+        int row = canvas_paragraph(area, 1, STYLE_BOLD, meadow_board_text(board));
+        if (to_move) canvas_paragraph(area, row + 1, 0, phrase_move_help(board).text);
+        return false;
+    }
     struct area first = fit(rows, columns, area);
     draw_labels(board, area, first);
     bool any_moves = false;

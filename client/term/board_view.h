@@ -1,4 +1,5 @@
-/* Draws any game's board from its grid, as large as fits. */
+/* Draws any game's board from its grid, as large as fits, or as text if the game is newer than the
+ * client. */
 #ifndef MEADOW_BOARD_VIEW_H
 #define MEADOW_BOARD_VIEW_H
 

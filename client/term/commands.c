@@ -143,9 +143,8 @@ static void rules(struct session *session, const struct call *call) {
                                                      : NULL;
     if (call->arguments[0]) shown = meadow_game_find(call->arguments[0]);
     struct buffer text = {0};
-    for (size_t i = 0; i < meadow_game_count(); i++) {
-        const meadow_game *game = meadow_game_at(i);
-        if (shown && game != shown) continue;
+    for (size_t i = 0; i < (shown ? 1 : meadow_game_count()); i++) {
+        const meadow_game *game = shown ? shown : meadow_game_at(i);
         struct phrase title = phrase_of("%s%s\n\n", text.size ? "\n" : "", meadow_game_title(game));
         const char *parts[] = {shown ? "" : title.text, meadow_game_rules(game), "\n",
                                meadow_game_move_help(game), "\n"};

@@ -69,9 +69,19 @@ struct phrase phrase_move(const meadow_game *game, const char *move) {
     return name ? phrase_of("%s %s", move, name) : phrase_of("%s", move);
 }
 
+struct phrase phrase_move_help(const meadow_board *board) {
+    struct phrase text = phrase_of("%s", meadow_game_move_help(meadow_board_game(board)));
+    for (size_t i = 0; !meadow_board_has_rules(board) && i < meadow_board_legal_count(board); i++)
+        phrase_add(&text, i ? ", " : " They are: ", "%s", meadow_board_legal(board, i));
+    return text;
+}
+
 struct phrase phrase_room(const meadow_room *room) {
     const meadow_game *game = meadow_room_game(room);
-    struct phrase text = phrase_of("%s in %s", meadow_game_title(game), meadow_room_name(room));
+    bool known = meadow_board_has_rules(meadow_room_board(room));
+    struct phrase text =
+        phrase_of("%s in %s", known ? meadow_game_title(game) : meadow_room_game_name(room),
+                  meadow_room_name(room));
     uint32_t base_ms = 0, increment_ms = 0;
     if (meadow_room_clock(room, &base_ms, &increment_ms))
         phrase_add(&text, ", ", "%s", phrase_clock(base_ms, increment_ms).text);

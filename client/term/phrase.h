@@ -33,6 +33,8 @@ struct phrase phrase_result(const meadow_data *record);
 const char *phrase_winner(const meadow_data *record);
 /* A move with its name if it has one, such as "2 rose". */
 struct phrase phrase_move(const meadow_game *game, const char *move);
+/* How to type a move. For a game that is newer than the client, it lists them. */
+struct phrase phrase_move_help(const meadow_board *board);
 /* "SBoard in lawn, 5+3, rated, target 10" */
 struct phrase phrase_room(const meadow_room *room);
 

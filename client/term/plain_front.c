@@ -74,8 +74,8 @@ static void room(struct session *session, json_t *state, bool entered) {
 }
 
 static void your_turn(struct session *session) {
-    const meadow_game *game = meadow_room_game(session->room);
-    print(session, phrase_of("Your move. %s", meadow_game_move_help(game)).text);
+    const meadow_board *board = meadow_room_board(session->room);
+    print(session, phrase_of("Your move. %s", phrase_move_help(board).text).text);
 }
 
 static void listing(struct session *session) {

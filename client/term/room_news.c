@@ -164,6 +164,8 @@ struct phrase room_news_invitation(const struct session *session) {
     struct phrase text =
         phrase_of("A friend joins with: meadow join '%s'\n", meadow_room_invite(session->room));
     if (meadow_client_invites_are_local(session->client))
-        phrase_add(&text, "", "That address is loopback, so it works only on this machine.\n");
+        phrase_add(
+            &text, "",
+            "That address is loopback, so it works only on this machine or through a tunnel.\n");
     return text;
 }

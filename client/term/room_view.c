@@ -141,7 +141,9 @@ static void draw_player_buttons(struct screen *screen, struct area *line) {
     const struct room_news *news = &screen->session->news;
     const meadow_room *room = screen->session->room;
     enum meadow_phase phase = meadow_room_phase(room);
-    bool contest = meadow_game_is_contest(meadow_room_game(room));
+    /* Leaving a game that the client does not know might resign it, with no second Enter. */
+    bool contest = meadow_game_is_contest(meadow_room_game(room)) ||
+                   !meadow_board_has_rules(meadow_room_board(room));
     if (phase == MEADOW_PHASE_WAITING) {
         targets_button(targets, line, "Play a bot", "bot", "give the open seat to a bot");
         if (news->seeking && !news->offer_bot_at_ms) targets_prefer_last(targets);

@@ -56,6 +56,10 @@ static void on_room(struct session *session, json_t *state, bool entered) {
     /* On the way back, the lobby must not show this game as it was. */
     screen->lobby.refresh_at_ms = 0;
     const meadow_game *game = meadow_room_game(session->room);
+    if (!meadow_board_has_rules(meadow_room_board(session->room))) {
+        on_note(session, TONE_NEWS, NULL, "This game is newer than this client, so it looks bare.");
+        return;
+    }
     struct listing_query *leaders = &screen->lobby.panes[PANE_LEADERS].query;
     snprintf(leaders->subject, sizeof leaders->subject, "%s", meadow_game_name(game));
     if (meadow_room_my_seat(session->room) == MEADOW_NOBODY) return;
@@ -65,8 +69,9 @@ static void on_room(struct session *session, json_t *state, bool entered) {
     if (game != screen->introduced) on_note(session, TONE_NEWS, NULL, tip.text);
     screen->introduced = game;
     if (room_awaits_a_friend(session->room) && meadow_client_invites_are_local(session->client))
-        on_note(session, TONE_NEWS, NULL,
-                "The invite works only on this machine: its address is loopback.");
+        on_note(
+            session, TONE_NEWS, NULL,
+            "The invite works only on this machine, or through a tunnel: its address is loopback.");
 }
 
 static void on_your_turn(struct session *session) {

@@ -117,7 +117,7 @@ static void on_left(struct session *session, const meadow_event *event) {
     const char *moved_to = meadow_data_text(meadow_event_data(event), "moved_to");
     session_tell(session, *moved_to ? TONE_NEWS : TONE_URGENT,
                  json_pack("{ss ss ss ss?}", "type", "left", "room",
-                           meadow_room_name(session->room), "code", code, "moved_to",
+                           meadow_room_name(meadow_event_room(event)), "code", code, "moved_to",
                            *moved_to ? moved_to : NULL),
                  "%s", text);
     session_forget_room(session);
@@ -129,6 +129,19 @@ static void on_left(struct session *session, const meadow_event *event) {
     if (session->attended || !session->opening) return;
     if (session->stage != LINE_NONE) session_answer(session, code, text);
     session_fail(session, code, text);
+}
+
+/* Put out before the room's first state, as when the library cannot follow it. */
+static void on_turned_away(struct session *session, const meadow_event *event) {
+    const char *code = meadow_event_code(event), *text = meadow_event_text(event);
+    if (strcmp(meadow_room_name(meadow_event_room(event)), session->expected_room) != 0) return;
+    snprintf(session->expected_room, sizeof session->expected_room, "%s",
+             meadow_data_text(meadow_event_data(event), "moved_to"));
+    if (session->expected_room[0]) return;
+    if (session->stage == LINE_AWAITS_ROOM)
+        session_answer(session, code, text);
+    else
+        on_left(session, event);
 }
 
 static void on_room_event(struct session *session, const meadow_event *event) {
@@ -185,6 +198,8 @@ static void on_event(struct session *session, const meadow_event *event) {
     default:
         if (session->room && meadow_event_room(event) == session->room)
             on_room_event(session, event);
+        else if (meadow_event_type(event) == MEADOW_EVENT_LEFT)
+            on_turned_away(session, event);
     }
 }
 

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from harness import BIN, PATIENCE_S
+from peer import Peer
 from terminal import ENTER, open_terminal
 from test_client_lines import meadow, objects
 from test_client_lobby import ask, do, lobby
@@ -117,6 +118,17 @@ def test_games_asks_again_after_being_rate_limited(world):
         pass
     south.send("resign")
     north.expect("state", game_id=lambda game_id: game_id != first)
+
+
+def test_a_whole_list_outlasts_a_rate_limit(world):
+    server = world.server(settings={"limits.requests_per_second": 2})
+    names = {f"player{number}" for number in range(12)}
+    peers = [Peer(server.port, name) for name in names]
+    result = world.run(server, "north", "--json", "who", "--all", "--limit", 1)
+    assert sorted(line["name"] for line in objects(result.stdout, "online")) == sorted(
+        names | {"north"})
+    for peer in peers:
+        peer.close()
 
 
 def test_likely_slips_are_pointed_the_right_way(world):

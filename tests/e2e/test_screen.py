@@ -296,6 +296,33 @@ def test_history_leads_to_a_replay_that_marks_mistakes(world, server):
     north.see("Finished games of north")
 
 
+def test_the_line_is_edited_by_character_and_by_word(world, server):
+    north, south = table(world, server)
+    backspace, delete = "\x7f", "\033[3~"
+    north.type("junk\x15ay 草原é one two", "\x17", HOME, "s", *[RIGHT] * 4, delete, RIGHT, backspace,
+               "!", END, "three four", *[LEFT] * 5, "\x0b", ENTER)
+    south.expect("chat", text="草! one three")
+    north.type("say ", "w" * 100, "end")
+    north.until(lambda: north.rows()[-2].rstrip().endswith("wend"))
+
+
+def test_a_profile_leads_to_a_challenge_and_devices_to_a_link_code(world, server):
+    south = world.client(server, "south", "--json")
+    south.expect("connection")
+    north = screen(world, server, "north")
+    north.click_on("[Devices]")
+    north.see("this device")
+    north.click_on("[Link a device]")
+    north.see("--link-code")
+    north.click_on("Close")
+    north.see("this device")
+    north.click_on("[Close]")
+    north.click_on("south")
+    north.see("Profile of south")
+    north.click_on("[Challenge: SBoard]")
+    south.expect("challenge", game="sboard", rated=True)
+
+
 def test_help_scrolls_to_its_end(world, server):
     north = screen(world, server, "north")
     north.see("Quick play")
