@@ -2,13 +2,14 @@
 import json
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 from dissononce.processing.impl.handshakestate import HandshakeState
 
 from harness import PATIENCE_S
 from operating import ctl, run
-from peer import Closed, Peer
+from peer import Channel, Closed, Peer, new_key, pb
 
 BAN, WHO = 8, 2
 
@@ -86,11 +87,29 @@ def test_meadowctl_fails_on_a_refusal_or_no_answer(answered, reply, says):
     assert done.returncode == 1 and says in done.stderr and not done.stdout
 
 
-def test_handshake_payloads_are_ignored_up_to_the_limit(server, monkeypatch):
-    write, payload = HandshakeState.write_message, b"x" * (512 - 64)
+def send_payloads(monkeypatch, size):
+    monkeypatch.undo()
+    write = HandshakeState.write_message
     monkeypatch.setattr(HandshakeState, "write_message",
-                        lambda noise, _, message: write(noise, payload, message))
+                        lambda noise, _, message: write(noise, b"x" * size, message))
+
+
+def test_the_server_ignores_handshake_payloads_up_to_the_limit(server, monkeypatch):
+    send_payloads(monkeypatch, 512 - 64)
     assert Peer(server.port, "north").welcome.name == "north"
-    payload += b"x"
+    send_payloads(monkeypatch, 513 - 64)
     with pytest.raises(Closed, match="bad_handshake"):
         Peer(server.port, "south")
+
+
+def test_the_client_ignores_a_handshake_payload(world, monkeypatch):
+    send_payloads(monkeypatch, 512 - 96)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.settimeout(PATIENCE_S)
+        later = SimpleNamespace(address=f"127.0.0.1:{listener.getsockname()[1]}")
+        world.client(later, "north", "rooms")
+        with listener.accept()[0] as connection:
+            connection.settimeout(PATIENCE_S)
+            channel = Channel(connection)
+            channel.handshake(new_key(), initiator=False)
+            assert pb.Request.FromString(channel.read_plaintext()).HasField("hello")
