@@ -16,8 +16,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-extern char **environ;
-
 enum { WRONG_USAGE = 2, MAX_REPLY_BYTES = 128 << 20, POLL_MS = 250 };
 
 static const struct option flags[] = {
@@ -105,8 +103,7 @@ static bool run(const struct ctl_request *request, const char *directory, const 
                 bool json) {
     static struct settings settings;
     char problem[SETTING_PROBLEM_SIZE];
-    struct setting_sources sources = {.file = config && *config ? config : NULL,
-                                      .environment = environ};
+    struct setting_sources sources = {.file = config && *config ? config : NULL};
     bool moves = request->command->work == CTL_MOVE;
     if ((!directory || moves) && !settings_load(&sources, &settings, problem)) {
         log_line(LOG_LEVEL_ERROR, "%s", problem);

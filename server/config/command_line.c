@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-extern char **environ;
-
 enum { WRONG_USAGE = 2 };
 
 /* These are short for --set KEY=VALUE. Each one's value in `flags` is its place here. */
@@ -101,8 +99,7 @@ static int load(const struct setting_sources *sources, struct settings *settings
 int command_line_read(int argc, char **argv, struct setting_sources *sources,
                       struct settings *settings) {
     const char *file = getenv(SETTING_FILE_VARIABLE);
-    *sources =
-        (struct setting_sources){.file = file && *file ? file : NULL, .environment = environ};
+    *sources = (struct setting_sources){.file = file && *file ? file : NULL};
     bool only_check = false;
     for (int flag; (flag = getopt_long(argc, argv, "h", flags, NULL)) != -1;) {
         if (flag == 'h') return print_help(), EXIT_SUCCESS;

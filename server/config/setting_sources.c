@@ -4,6 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
+extern char **environ;
+
 static bool names_a_section(const char *key) {
     for (size_t i = 0; i < setting_count; i++)
         if (strncasecmp(key, setting_table[i].key, strcspn(setting_table[i].key, ".") + 1) == 0)
@@ -63,7 +65,7 @@ bool settings_load(const struct setting_sources *sources, struct settings *setti
                    char problem[SETTING_PROBLEM_SIZE]) {
     settings_preset(settings);
     if (sources->file && !settings_read_file(sources->file, settings, problem)) return false;
-    for (char **variable = sources->environment; variable && *variable; variable++)
+    for (char **variable = environ; variable && *variable; variable++)
         if (!apply_variable(*variable, settings, problem)) return false;
     return apply_flags(sources, settings, problem) && choose_data_directory(settings, problem);
 }

@@ -11,8 +11,7 @@ enum { SETTING_MAX_FLAGS = 256 };
 
 /* Borrows all its text. */
 struct setting_sources {
-    const char *file;   /* Or NULL. */
-    char **environment; /* As `environ`, or NULL. */
+    const char *file; /* Or NULL. */
     size_t flag_count;
     struct setting_flag {
         const struct setting *setting;

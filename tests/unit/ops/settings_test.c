@@ -110,12 +110,23 @@ static void a_duration_needs_a_unit_and_must_fit(void **state) {
     assert_string_equal(duration_format(14 * 86400000ULL, text), "14d");
 }
 
+static void a_reload_reads_the_environment_where_it_now_is(void **state) {
+    (void)state;
+    static const struct setting_sources sources;
+    setenv("MEADOWD_SERVER_DATA", "here", 1);
+    assert_true(settings_load(&sources, &settings, problem));
+    setenv("MEADOWD_ROOMS_AWAY_TIMEOUT", "2s", 1);
+    assert_true(settings_reload(&sources, &settings, problem));
+    assert_int_equal(settings.core.away_ms, 2000);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_means_the_same_however_it_was_saved),
         cmocka_unit_test(a_mistake_names_its_line_and_cause),
         cmocka_unit_test(a_long_line_is_never_cut_in_silence),
         cmocka_unit_test(a_duration_needs_a_unit_and_must_fit),
+        cmocka_unit_test(a_reload_reads_the_environment_where_it_now_is),
         cmocka_unit_test(addresses_add_up_over_lines),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
