@@ -1,20 +1,23 @@
 #include "bus.h"
 
 #include "log.h"
+#include "nats_files.h"
 
 #include <nats/nats.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 enum {
     MAX_QUEUED_BYTES = 16 * 1024 * 1024,
     SUBJECT_SIZE = 64,
     RECONNECT_MS = 250,
     /* A server that misses two pings has gone, even if its socket has not. */
-    PING_MS = 700,
+    PINGS_PER_LEASE = 6,
     CONNECT_MS = 2000,
     FAREWELL_MS = 200,
+    CLOSE_MS = 400,
 };
 
 /* Heads each packet in a queue. */
@@ -34,10 +37,10 @@ struct bus {
     uv_thread_t sender;
 
     uv_mutex_t lock; /* For the rest. */
-    uv_cond_t wanted;
+    uv_cond_t wanted, finished;
     struct buffer incoming, outgoing;
     uint32_t listen_as;
-    bool deaf, closing;
+    bool deaf, closing, closed;
 };
 
 static void enqueue(struct buffer *queue, uint32_t node, struct bytes head, struct bytes body) {
@@ -132,10 +135,22 @@ static bool replace_closed_connection(struct bus *bus) {
     bus->subscription = NULL;
     natsConnection_Destroy(bus->connection);
     bus->connection = fresh;
-    bus->connected = true;
     return true;
 }
 
+static void say_farewell(struct bus *bus) {
+    if (unsubscribe(bus, FAREWELL_MS)) natsSubscription_Destroy(bus->subscription);
+    /* Closed and not freed: if that flush timed out, the reader may still be using it. */
+    natsConnection_Close(bus->connection);
+    natsOptions_Destroy(bus->options);
+    uv_mutex_lock(&bus->lock);
+    bus->closed = true;
+    uv_cond_signal(&bus->finished);
+    uv_mutex_unlock(&bus->lock);
+}
+
+/* Any call on a connection can wait for as long as libnats takes to dial, so only this thread makes
+ * them. */
 static void send_queued(void *context) {
     struct bus *bus = context;
     uint32_t listening_as = 0;
@@ -148,20 +163,17 @@ static void send_queued(void *context) {
         closing = bus->closing;
         uv_mutex_unlock(&bus->lock);
         if (!closing && replace_closed_connection(bus)) listening_as = 0;
+        bus->connected = natsConnection_Status(bus->connection) == NATS_CONN_STATUS_CONNECTED;
         if (node != listening_as && subscribe(bus, node)) listening_as = node;
         drain(bus, &packets, publish);
     }
-    if (unsubscribe(bus, FAREWELL_MS)) natsSubscription_Destroy(bus->subscription);
+    say_farewell(bus);
 }
 
+/* The sender may be stuck behind the dialling, and so unable to notice. */
 static void on_disconnected(natsConnection *connection, void *context) {
     (void)connection;
     ((struct bus *)context)->connected = false;
-}
-
-static void on_reconnected(natsConnection *connection, void *context) {
-    (void)connection;
-    ((struct bus *)context)->connected = true;
 }
 
 static void on_error(natsConnection *connection, natsSubscription *subscription, natsStatus status,
@@ -172,7 +184,9 @@ static void on_error(natsConnection *connection, natsSubscription *subscription,
 
 static natsStatus set_security(natsOptions *options, const struct cluster_settings *settings) {
     natsStatus status = NATS_OK;
-    if (*settings->nats_ca || *settings->nats_certificate)
+    /* libnats ignores the scheme, and would give the password to a server that offers no TLS. */
+    if (strncasecmp(settings->nats, "tls://", strlen("tls://")) == 0 || *settings->nats_ca ||
+        *settings->nats_certificate)
         status = natsOptions_SetSecure(options, true);
     if (!status && *settings->nats_ca)
         status = natsOptions_LoadCATrustedCertificates(options, settings->nats_ca);
@@ -192,11 +206,11 @@ static natsStatus connect_to_server(struct bus *bus, const struct cluster_settin
     if (!status) status = natsOptions_SetSendAsap(options, true);
     if (!status) status = natsOptions_SetTimeout(options, CONNECT_MS);
     if (!status) status = natsOptions_SetWriteDeadline(options, CONNECT_MS);
-    if (!status) status = natsOptions_SetPingInterval(options, PING_MS);
+    if (!status)
+        status = natsOptions_SetPingInterval(options, settings->lease_ms / PINGS_PER_LEASE);
     if (!status) status = natsOptions_SetMaxReconnect(options, -1);
     if (!status) status = natsOptions_SetReconnectWait(options, RECONNECT_MS);
     if (!status) status = natsOptions_SetDisconnectedCB(options, on_disconnected, bus);
-    if (!status) status = natsOptions_SetReconnectedCB(options, on_reconnected, bus);
     if (!status) status = natsOptions_SetErrorHandler(options, on_error, bus);
     if (!status) status = set_security(options, settings);
     if (!status) status = natsConnection_Connect(&bus->connection, options);
@@ -211,12 +225,13 @@ struct bus *bus_open(uv_loop_t *loop, const struct cluster_settings *settings, c
      */
     static struct bus only_bus;
     struct bus *bus = &only_bus;
+    if (!nats_files_check(settings)) return NULL;
     *bus = (struct bus){.connected = true, .receive = receive, .context = context};
     snprintf(bus->world, sizeof bus->world, "%.16s", world);
     natsStatus status = connect_to_server(bus, settings);
     bus->arrived.data = bus;
     if (!status && !uv_mutex_init(&bus->lock) && !uv_cond_init(&bus->wanted) &&
-        !uv_async_init(loop, &bus->arrived, on_arrived) &&
+        !uv_cond_init(&bus->finished) && !uv_async_init(loop, &bus->arrived, on_arrived) &&
         !uv_thread_create(&bus->sender, send_queued, bus))
         return bus;
     /* Only the part after any credentials, and none of the library's text, which may quote them. */
@@ -258,10 +273,10 @@ void bus_close(struct bus *bus) {
     uv_mutex_lock(&bus->lock);
     bus->closing = true;
     uv_cond_signal(&bus->wanted);
-    uv_mutex_unlock(&bus->lock);
-    uv_thread_join(&bus->sender);
-    /* Closed and not freed: if the last flush timed out, the reader may still be using it. */
-    natsConnection_Close(bus->connection);
-    natsOptions_Destroy(bus->options);
+    while (!bus->closed && !uv_cond_timedwait(&bus->finished, &bus->lock, CLOSE_MS * 1000000ULL))
+        continue;
+    bool closed = bus->closed;
     buffer_free(&bus->incoming);
+    uv_mutex_unlock(&bus->lock);
+    if (closed) uv_thread_join(&bus->sender);
 }

@@ -24,7 +24,7 @@ void bus_send(struct bus *bus, uint32_t node, struct bytes head, struct bytes bo
 bool bus_is_connected(const struct bus *bus);
 /* Closes its handle on the loop. Sending still works. */
 void bus_stop_receiving(struct bus *bus);
-/* Sends what is queued, briefly. Call once the loop has ended. */
+/* Sends what is queued, or soon gives up. Call once the loop has ended, just before exiting. */
 void bus_close(struct bus *bus);
 
 #endif

@@ -27,16 +27,10 @@ static void share_rating(void *context, const char *name, const struct game *gam
     nodes_send_all(context, &item);
 }
 
-static void take_rating(struct cluster *cluster, const Meadow__Item *item) {
+void cluster_take_rating(struct node *node, const Meadow__Item *item) {
     const struct game *game = game_find((char *)item->data.data, item->data.len, NULL);
     if (game && !text_check_name(item->name, strlen(item->name)))
-        core_set_rating(cluster->core, item->name, game, (uint16_t)item->number);
-}
-
-void cluster_take(struct node *node, const Meadow__Item *item) {
-    if (item->kind == MEADOW__ITEM__KIND__RATED) take_rating(node->cluster, item);
-    if (item->kind == MEADOW__ITEM__KIND__WHO) census_answer(node, item);
-    if (item->kind == MEADOW__ITEM__KIND__WHO_PART) census_take(node, item);
+        core_set_rating(node->cluster->core, item->name, game, (uint16_t)item->number);
 }
 
 static void watch_bus(struct cluster *cluster) {
@@ -139,7 +133,7 @@ struct cluster *cluster_start(struct engine *engine, const struct cluster_settin
     core_set_neighbours(cluster->core, &cluster->neighbours);
     engine_add_hook(engine, &cluster->hook);
     uv_timer_init(engine_loop(engine), &cluster->tick);
-    uv_timer_start(&cluster->tick, on_tick, 0, settings->lease_ms / TICKS_PER_LEASE);
+    uv_timer_start(&cluster->tick, on_tick, 0, cluster_interval_ms(cluster, TICKS_PER_LEASE));
     return cluster;
 }
 

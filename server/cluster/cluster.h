@@ -8,7 +8,7 @@
 
 struct cluster;
 
-/*  On failure logs one line. */
+/* On failure logs one line. */
 struct cluster *cluster_start(struct engine *engine, const struct cluster_settings *settings,
                               const struct noise_keypair *key);
 /* Answers the `who` command for every node. */

@@ -78,7 +78,7 @@ static void conclude(struct core *core, struct op *op) {
 }
 
 void meeting_call(struct cluster *cluster) {
-    uint64_t interval_ms = cluster->lease_ms / MEETINGS_PER_LEASE;
+    uint64_t interval_ms = cluster_interval_ms(cluster, MEETINGS_PER_LEASE);
     if (cluster->meeting ||
         (cluster->self && cluster_now_ms(cluster) - cluster->met_ms < interval_ms))
         return;

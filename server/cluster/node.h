@@ -48,6 +48,13 @@ static inline uint64_t cluster_now_ms(const struct cluster *cluster) {
     return uv_now(engine_loop(cluster->engine));
 }
 
+/* For what is done this many times in a lease. A long lease must not slow the news of other nodes
+ * and of operators' commands. */
+static inline uint32_t cluster_interval_ms(const struct cluster *cluster, uint32_t times) {
+    enum { LONGEST_MS = 4000 };
+    return (cluster->lease_ms < LONGEST_MS ? cluster->lease_ms : LONGEST_MS) / times;
+}
+
 /* nodes.c: an ordered channel to each other node, which says so when it has lost anything. */
 
 struct node *node_find(const struct cluster *cluster, uint32_t id);
@@ -108,7 +115,7 @@ void visitors_lose(struct node *node);
 
 /* cluster.c */
 
-void cluster_take(struct node *node, const Meadow__Item *item);
+void cluster_take_rating(struct node *node, const Meadow__Item *item);
 
 /* census.c */
 

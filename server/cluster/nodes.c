@@ -80,15 +80,32 @@ void nodes_flush(struct cluster *cluster, bool heartbeat) {
         if (heartbeat || cluster->nodes[i]->items.size) send_packet(cluster->nodes[i]);
 }
 
+static void (*const takers[])(struct node *node, const Meadow__Item *item) = {
+    [MEADOW__ITEM__KIND__OPEN] = visitors_take,
+    [MEADOW__ITEM__KIND__REQUEST] = visitors_take,
+    [MEADOW__ITEM__KIND__SHOW_AGAIN] = visitors_take,
+    [MEADOW__ITEM__KIND__CROWD] = visitors_take,
+    [MEADOW__ITEM__KIND__LEAVE] = visitors_take,
+    [MEADOW__ITEM__KIND__EVENT] = travellers_take,
+    [MEADOW__ITEM__KIND__ASK_AGAIN] = travellers_take,
+    [MEADOW__ITEM__KIND__FOLLOW] = travellers_take,
+    [MEADOW__ITEM__KIND__UNFOLLOW] = travellers_take,
+    [MEADOW__ITEM__KIND__CLOSED] = travellers_take,
+    [MEADOW__ITEM__KIND__BROADCAST] = places_broadcast,
+    [MEADOW__ITEM__KIND__RATED] = cluster_take_rating,
+    [MEADOW__ITEM__KIND__WHO] = census_answer,
+    [MEADOW__ITEM__KIND__WHO_PART] = census_take,
+};
+
+/* Skips the kinds that a newer node has added, and data that no frame to or from a client holds. */
 static void take_items(struct node *node, const Meadow__Packet *packet) {
     for (size_t i = 0; i < packet->n_items; i++) {
         const Meadow__Item *item = packet->items[i];
-        if (item->kind <= MEADOW__ITEM__KIND__LEAVE)
-            visitors_take(node, item);
-        else if (item->kind <= MEADOW__ITEM__KIND__CLOSED)
-            travellers_take(node, item);
-        else
-            cluster_take(node, item);
+        size_t kind = (size_t)item->kind;
+        size_t most =
+            item->kind == MEADOW__ITEM__KIND__REQUEST ? UINT16_MAX : CORE_MAX_ENVELOPE_BYTES;
+        if (kind < COUNT_OF(takers) && takers[kind] && item->data.len <= most)
+            takers[kind](node, item);
     }
     audience_send_owed(core_audience(node->cluster->core));
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <utlist.h>
 
-enum { PAUSE_NOTICE_MS = 1000 };
+enum { PAUSE_NOTICE_MS = 1000, MAX_REASON_BYTES = 4096 };
 
 struct traveller {
     struct session *session;
@@ -157,9 +157,9 @@ void travellers_note(void *context, struct session *session, enum session_news n
 static void lose_stay(struct stay *stay, const Meadow__Goodbye *goodbye) {
     struct cluster *cluster = stay->node->cluster;
     struct traveller *traveller = stay->traveller;
-    if (goodbye && goodbye->reason && !goodbye->come_back) {
-        session_dismiss(cluster->core, traveller->session, goodbye->reason->code,
-                        goodbye->reason->message, false);
+    const Meadow__Error *reason = goodbye && !goodbye->come_back ? goodbye->reason : NULL;
+    if (reason && strlen(reason->code) + strlen(reason->message) <= MAX_REASON_BYTES) {
+        session_dismiss(cluster->core, traveller->session, reason->code, reason->message, false);
     } else if (stay->places || traveller->asked == stay) {
         traveller->let_down = true;
         session_dismiss(cluster->core, traveller->session, "room_moved",
@@ -187,7 +187,6 @@ static void take_event(struct cluster *cluster, struct stay *stay, const Meadow_
 void travellers_take(struct node *node, const Meadow__Item *item) {
     struct cluster *cluster = node->cluster;
     struct stay *stay;
-    if (item->kind == MEADOW__ITEM__KIND__BROADCAST) places_broadcast(node, item);
     HASH_FIND(hh, node->stays, &item->stay, sizeof item->stay, stay);
     if (!stay) return;
     if (item->kind == MEADOW__ITEM__KIND__EVENT) {

@@ -1,15 +1,20 @@
 """Three nodes on real engines, behind HAProxy if wanted, and the faults that they must survive."""
 import json
 import os
-import re
 import shutil
 import signal
+import subprocess
 import time
 import urllib.error
 import urllib.request
 
 from engines import Nats, Postgres, Wire, accepts, free_port
-from harness import ROOT, wait_until
+from harness import BIN, ROOT, wait_until
+from peer import Closed, Peer
+
+# No stall of a busy machine outlasts the first. Only a test that must see a lease run out by itself
+# takes the second, which is the default.
+LONG_LEASE_MS, REAL_LEASE_MS = 60000, 4000
 
 
 def fetch(port, path):
@@ -20,15 +25,44 @@ def fetch(port, path):
         return refusal.code, refusal.read().decode()
 
 
+def control(node, *words, **options):
+    return subprocess.run([BIN / "meadowctl", "--data", node.data, "--json", *words],
+                          capture_output=True, text=True, timeout=60, **options)
+
+
+def resume(node, old, room):
+    def attempt():
+        try:
+            new = Peer(node.port, old.name, key=old.key)
+            new.ask("join", room=room, resume=True)
+            new.sync()  # This goes to the lobby, which may be moving too.
+            return new
+        except Closed:
+            return None
+    return wait_until(attempt, "the room to come back")
+
+
+def start_game(nodes, **options):
+    """The first node holds the room, and only north is connected to it."""
+    north, south = Peer(nodes[0].port, "north"), Peer(nodes[1].port, "south")
+    north.ask("play", game="graze", room="lawn", **options)
+    south.ask("join", room="lawn")
+    state = south.expect("state")
+    assert not north.move(state, "1b").HasField("error")
+    south.expect("moved", ply=1)
+    return north, south, state
+
+
 class Cluster:
-    """With `wired`, each node reaches each engine through a Wire of its own."""
+    """With `wired`, each node reaches each engine through a Wire of its own, to be cut."""
 
     def __init__(self, world):
         self.world = world
         self.postgres, self.nats = Postgres(), Nats(world.folder)
         self.nodes, self.wires = [], []
 
-    def start(self, count=3, wired=False, balanced=False, lease_ms=4000, settings=None):
+    def start(self, count=3, wired=False, balanced=False, lease_ms=None, settings=None):
+        lease_ms = lease_ms or (REAL_LEASE_MS if wired else LONG_LEASE_MS)
         self.lease_s = lease_ms / 1000
         settings = {"cluster.lease": f"{lease_ms}ms", **(settings or {})}
         if balanced:
@@ -77,6 +111,14 @@ class Cluster:
     def await_removal(self, number):
         wait_until(lambda: not self.is_member(number), "a node's lease to be taken")
 
+    def expire(self, number):
+        def gone():
+            self.postgres.ask(f"UPDATE nodes SET expires_ms = 0 WHERE id = {number}")
+            for other in self.postgres.ask("SELECT id FROM nodes"):
+                self.postgres.ask(f"UPDATE nodes SET steady_since_ms = 0 WHERE id = {other}")
+            return not self.is_member(number)
+        wait_until(gone, "a node's lease to be taken")
+
     def busiest(self):
         """The node that holds the most rooms."""
         owners = self.postgres.ask("SELECT owner FROM rooms")
@@ -103,6 +145,13 @@ def kill_node(cluster, node):
     node.start()
 
 
+def bury_node(cluster, node):
+    """Kills it, and brings the end of its lease forward to now."""
+    number = cluster.number(node)
+    node.kill()
+    cluster.expire(number)
+
+
 def freeze_node(cluster, node):
     number = cluster.number(node)
     os.kill(node.pid, signal.SIGSTOP)
@@ -122,8 +171,7 @@ def restart_postgres(cluster, node):
 
 def lose_commit_reply(cluster, node):
     """The database goes down after committing some moves, and before the node hears that it has."""
-    insert_then_commit = re.compile(rb"INSERT 0 1\0.{0,24}COMMIT\0", re.DOTALL)
-    assert node.wires[0].swallow_reply(insert_then_commit).wait(30)
+    assert node.wires[0].swallow(rb"INSERT 0 1\0.{0,24}COMMIT\0").wait(30)
     cluster.postgres.crash()
     cluster.postgres.start()
 

@@ -1,5 +1,6 @@
 """Real PostgreSQL and NATS servers in scratch directories, and wires to them that can be cut."""
 import os
+import re
 import shutil
 import signal
 import socket
@@ -32,9 +33,9 @@ def accepts(port):
 
 
 class Postgres:
-    def __init__(self, *options):
+    def __init__(self):
         self.folder = Path(tempfile.mkdtemp(prefix="meadow-postgres-"))
-        self.port, self.options = free_port(), options
+        self.port = free_port()
         # PostgreSQL refuses to run as root.
         self.user = {"user": "nobody", "cwd": "/"} if os.geteuid() == 0 else {}
         (self.folder / "password").write_text(PASSWORD)
@@ -56,7 +57,7 @@ class Postgres:
         with open(self.folder / "log", "ab") as log:
             self.process = subprocess.Popen(
                 [POSTGRES_BIN / "postgres", "-D", self.folder / "data", "-h", "127.0.0.1", "-p",
-                 str(self.port), "-k", "", *self.options], stderr=log, **self.user)
+                 str(self.port), "-k", ""], stderr=log, **self.user)
         ask = [POSTGRES_BIN / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(self.port)]
         wait_until(lambda: subprocess.run(ask).returncode == 0, "PostgreSQL", timeout=60)
 
@@ -70,14 +71,19 @@ class Postgres:
                                 capture_output=True, text=True)
         return answer.stdout.split()
 
+    def set(self, name, value):
+        self.ask(f"ALTER SYSTEM SET {name} = '{value}'")
+        self.ask("SELECT pg_reload_conf()")
+        wait_until(lambda: self.ask(f"SHOW {name}") == [str(value)], f"{name} to be set")
+
     def close(self):
         self.crash()
         shutil.rmtree(self.folder)
 
 
 class Nats:
-    def __init__(self, folder, *options):
-        self.folder, self.options = folder, options
+    def __init__(self, folder, *options, login=("--user", "meadow", "--pass", PASSWORD)):
+        self.folder, self.options, self.login = folder, options, login
         self.port, self.monitor_port = free_port(), free_port()
         self.start()
 
@@ -88,7 +94,7 @@ class Nats:
         program = shutil.which("nats-server", path=os.environ["PATH"] + ":/usr/sbin")
         self.process = subprocess.Popen(
             [program, "-a", "127.0.0.1", "-p", str(self.port), "-m", str(self.monitor_port),
-             "--user", "meadow", "--pass", PASSWORD, "-l", self.folder / "nats.log", *self.options])
+             *self.login, "-l", self.folder / "nats.log", *self.options])
         wait_until(lambda: accepts(self.port), "NATS")
 
     def crash(self):
@@ -107,7 +113,7 @@ class Wire:
         self.port = self.listener.getsockname()[1]
         self.whole = threading.Event()
         self.whole.set()
-        self.trap = None
+        self.swallow()
         threading.Thread(target=self._accept, daemon=True).start()
 
     def cut(self):
@@ -116,16 +122,22 @@ class Wire:
     def mend(self):
         self.whole.set()
 
-    def swallow_reply(self, pattern):
-        """Drops the link in place of the next reply that matches. Returns an Event."""
-        self.trap = (pattern, threading.Event())
-        return self.trap[1]
+    def swallow(self, *patterns, then_cut=False):
+        """Once each pattern has matched in turn, drops the link in place of the last match, either
+        way. Returns an Event."""
+        self.trap = (list(patterns), then_cut, threading.Event())
+        return self.trap[2]
 
     def _springs(self, data):
-        if not (trap := self.trap) or not trap[0].search(data):
+        patterns, then_cut, sprung = self.trap
+        if not patterns or not re.search(patterns[0], data, re.DOTALL):
             return False
-        self.trap = None
-        trap[1].set()
+        del patterns[0]
+        if patterns:
+            return False
+        if then_cut:
+            self.cut()
+        sprung.set()
         return True
 
     def _accept(self):

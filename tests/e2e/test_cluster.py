@@ -8,12 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from clustering import fetch
-from engines import PASSWORD, Nats, Postgres, accepts, free_port
+from clustering import control, fetch
+from engines import accepts, free_port
 from harness import BIN, ROOT, wait_until
 from peer import Closed, Peer, fingerprint
-
-X_WINS = ["1a", "2a", "1b", "2b", "1c"]
+from table import X_WINS
 
 
 def play_out(state, first, second):
@@ -27,6 +26,7 @@ def await_online(peer, *names):
 
 
 def test_postgresql_passes_the_suite_that_sqlite_does(cluster):
+    cluster.postgres.set("fsync", "off")  # Each test makes the tables again.
     done = subprocess.run([BIN.parent / "tests" / "postgres_store_suite", cluster.postgres.uri()],
                           capture_output=True, text=True)
     assert done.returncode == 0 and "PASSED" in done.stderr, done.stdout + done.stderr
@@ -79,11 +79,6 @@ def test_a_revoked_key_loses_its_connections_on_every_node(cluster):
     assert len(desk.ask("list_keys").keys.keys) == 1
 
 
-def control(node, *words, **options):
-    return subprocess.run([BIN / "meadowctl", "--data", node.data, "--json", *words],
-                          capture_output=True, text=True, timeout=60, **options)
-
-
 def test_an_operator_at_any_node_reaches_them_all(cluster):
     one, two, three = cluster.start()
     north, south, east = Peer(one.port, "north"), Peer(two.port, "south"), Peer(two.port, "east")
@@ -118,7 +113,7 @@ def test_an_operator_at_any_node_reaches_them_all(cluster):
 
 
 def test_drain_hands_rooms_over_without_waiting_for_the_lease(cluster):
-    one, two = cluster.start(count=2, lease_ms=60000)
+    one, two = cluster.start(count=2)
     north = Peer(one.port, "north")
     north.ask("play", game="garden", room="plot")
     north.move(north.expect("state"), "rose")
@@ -210,69 +205,6 @@ def test_nodes_that_start_together_make_the_tables_once(cluster, world):
         keys = set(pool.map(lambda port: fingerprint(Peer(port, "").remote_key), ports))
     assert len(keys) == 1
     assert cluster.postgres.ask("SELECT version FROM meadow_schema") == ["1"]
-
-
-def refusal(world, postgres, nats, *flags):
-    done = subprocess.run([BIN / "meadowd", "--data", world.folder / "refused", "--listen",
-                           "127.0.0.1:0", "--postgres", postgres, "--nats", nats, *flags],
-                          capture_output=True, text=True, timeout=60)
-    assert done.returncode == 1 and not done.stdout and done.stderr.count("\n") == 1, done.stderr
-    assert PASSWORD not in done.stderr and "wrong-word" not in done.stderr
-    return done.stderr
-
-
-def test_bad_addresses_and_passwords_give_one_line_and_secrets_stay_secret(cluster, world):
-    postgres, nats = cluster.postgres, cluster.nats
-    assert "password authentication failed" in refusal(
-        world, postgres.uri(password="wrong-word"), nats.url())
-    assert "Connection refused" in refusal(world, postgres.uri(free_port()), nats.url())
-    assert "malformed" in refusal(world, postgres.uri() + "?no-such=%zz", nats.url())
-    assert "Authentication" in refusal(world, postgres.uri(), nats.url(password="wrong-word"))
-    assert "cannot use NATS at 127.0.0.1" in refusal(world, postgres.uri(), nats.url(free_port()))
-    node, = cluster.start(count=1)
-    assert PASSWORD not in Path(f"/proc/{node.pid}/cmdline").read_text() + node.program.stderr()
-    postgres.ask("UPDATE meadow_schema SET version = 99")
-    assert "newer Meadow" in refusal(world, postgres.uri(), nats.url())
-
-
-def make_certificate(folder, name):
-    files = folder / f"{name}.crt", folder / f"{name}.key"
-    subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
-                    "ec_paramgen_curve:prime256v1", "-nodes", "-subj", "/CN=localhost", "-addext",
-                    "subjectAltName=DNS:localhost", "-out", files[0], "-keyout", files[1]],
-                   check=True, capture_output=True)
-    return files
-
-
-def test_both_engines_work_over_tls_and_a_strange_certificate_is_refused(world):
-    postgres = Postgres()
-    certificate, key = make_certificate(postgres.folder, "engines")
-    stranger = make_certificate(world.folder, "stranger")[0]
-    postgres.give(key)
-    postgres.crash()
-    postgres.options = ("-l", f"--ssl_cert_file={certificate}", f"--ssl_key_file={key}")
-    postgres.start()
-    nats = Nats(world.folder, "--tlsverify", "--tlscert", certificate, "--tlskey", key,
-                "--tlscacert", certificate)
-    try:
-        uri = postgres.uri().replace("127.0.0.1", "localhost") + "?sslmode=verify-full&sslrootcert="
-        url = nats.url().replace("127.0.0.1", "localhost")
-        mine = ("--set", f"cluster.nats_certificate={certificate}", "--set",
-                f"cluster.nats_key={key}")
-        assert "certificate verify failed" in refusal(world, f"{uri}{stranger}", url)
-        assert "SSL" in refusal(world, f"{uri}{certificate}", url, *mine, "--set",
-                                f"cluster.nats_ca={stranger}")
-        nodes = [world.server("--postgres", f"{uri}{certificate}", "--nats", url, *mine, "--set",
-                              f"cluster.nats_ca={certificate}") for _ in range(2)]
-        north, south = Peer(nodes[0].port, "north"), Peer(nodes[1].port, "south")
-        north.ask("play", game="graze", room="lawn")
-        south.ask("join", room="lawn")
-        play_out(south.expect("state"), north, south)
-        for node in nodes:
-            node.stop()
-    finally:
-        postgres.close()
-        nats.close()
 
 
 def test_the_script_starts_a_cluster_and_leaves_nothing(world):

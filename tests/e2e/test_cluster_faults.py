@@ -7,7 +7,8 @@ import time
 
 import pytest
 
-from clustering import FAULTS, Load, cut_from_nats, freeze_node, kill_node
+from clustering import (FAULTS, REAL_LEASE_MS, Load, bury_node, cut_from_nats, freeze_node, resume,
+                        start_game)
 from harness import wait_until
 from peer import Closed, Peer
 
@@ -17,7 +18,7 @@ ROUNDS = [random.Random(1).choices(FAULTS, k=SOAK)] if SOAK else [FAULTS[:4], FA
 
 @pytest.mark.parametrize("faults", ROUNDS, ids=lambda faults: faults[0].__name__)
 def test_every_move_survives(cluster, faults):
-    cluster.start(wired=True, balanced=True, lease_ms=2000)
+    cluster.start(wired=True, balanced=True)
     load = Load(cluster)
     for fault in faults:
         print(fault.__name__, flush=True)
@@ -29,32 +30,9 @@ def test_every_move_survives(cluster, faults):
     assert summary["errors"] == 0 and summary["moves"] > 0 and summary["reconnects"] > 0
 
 
-def resume(node, old, room):
-    def attempt():
-        try:
-            new = Peer(node.port, old.name, key=old.key)
-            new.ask("join", room=room, resume=True)
-            new.sync()  # This goes to the lobby, which may be moving too.
-            return new
-        except Closed:
-            return None
-    return wait_until(attempt, "the room to come back")
-
-
-def start_game(nodes, **options):
-    """The first node holds the room, and only north is connected to it."""
-    north, south = Peer(nodes[0].port, "north"), Peer(nodes[1].port, "south")
-    north.ask("play", game="graze", room="lawn", **options)
-    south.ask("join", room="lawn")
-    state = south.expect("state")
-    assert not north.move(state, "1b").HasField("error")
-    south.expect("moved", ply=1)
-    return north, south, state
-
-
-@pytest.mark.parametrize("fault", [kill_node, freeze_node, cut_from_nats])
+@pytest.mark.parametrize("fault", [bury_node, freeze_node, cut_from_nats])
 def test_a_timed_game_resumes_elsewhere_with_no_time_charged(cluster, fault):
-    nodes = cluster.start(wired=True, lease_ms=2000)
+    nodes = cluster.start(wired=fault != bury_node)
     north, south, state = start_game(nodes, clock={"base_ms": 60000})
     fault(cluster, nodes[0])
     south = resume(nodes[2], south, "lawn")
@@ -66,15 +44,27 @@ def test_a_timed_game_resumes_elsewhere_with_no_time_charged(cluster, fault):
 
 
 def test_a_player_whose_own_node_dies_is_not_charged(cluster):
-    nodes = cluster.start(lease_ms=2000)
+    nodes = cluster.start()
     north, south, state = start_game(nodes, clock={"base_ms": 60000})
-    nodes[1].kill()
+    bury_node(cluster, nodes[1])
     waiting = north.expect("state", lambda state: state.ply == 1 and not state.seats[1].connected)
     assert list(waiting.clocks_ms) == [60000, 60000] and not waiting.clock_running
 
 
+def test_nor_is_one_who_is_back_before_their_node_is_missed(cluster):
+    nodes = cluster.start()
+    began = time.monotonic()
+    north, south, state = start_game(nodes, clock={"base_ms": 60000})
+    nodes[1].kill()
+    time.sleep(2)
+    south = resume(nodes[2], south, "lawn")
+    assert not south.move(state, "2c", ply=1).HasField("error")
+    charged_ms = 60000 - north.expect("moved", ply=2).clocks_ms[1]
+    assert charged_ms < (time.monotonic() - began) * 1000 - 1500
+
+
 def test_a_stale_owner_commits_nothing(cluster):
-    nodes = cluster.start(lease_ms=2000)
+    nodes = cluster.start(lease_ms=REAL_LEASE_MS)
     north, south, state = start_game(nodes)
     assert not south.move(state, "2c", ply=1).HasField("error")
     number = cluster.number(nodes[0])
@@ -94,24 +84,24 @@ def test_a_stale_owner_commits_nothing(cluster):
 
 
 def test_a_garden_blooms_on_after_its_node_dies_with_no_one_there(cluster):
-    nodes = cluster.start(count=2, lease_ms=2000)
+    nodes = cluster.start(count=2)
     north = Peer(nodes[0].port, "north")
     north.ask("play", game="garden", room="plot", options=[{"name": "tick", "value": "700"}])
     state = north.expect("state")
     for ply in range(5):
         assert not north.move(state, "rose", ply).HasField("error")
-    nodes[0].kill()
+    bury_node(cluster, nodes[0])
     wait_until(lambda: cluster.postgres.ask("SELECT count(*) FROM games") == ["1"], "the bloom")
     assert Peer(nodes[1].port, "").look("plot").board == "R" * 25
 
 
 def test_more_running_games_than_fit_a_page_all_find_a_new_node(cluster):
-    nodes = cluster.start(count=2, lease_ms=2000)
+    nodes = cluster.start(count=2)
     north = Peer(nodes[0].port, "north")
     for _ in range(250):
         north.ask("play", game="graze", bot_level="easy", clock={"base_ms": 60000})
         north.events.clear()
-    nodes[0].kill()
+    bury_node(cluster, nodes[0])
     wait_until(lambda: cluster.postgres.ask(
         "SELECT count(*) FROM rooms JOIN nodes ON nodes.id = owner"
         f" WHERE owner <> {cluster.number(nodes[0])}") == ["250"], "every room to be loaded")
@@ -119,7 +109,8 @@ def test_more_running_games_than_fit_a_page_all_find_a_new_node(cluster):
 
 @pytest.mark.parametrize("engine", ["postgres", "nats"])
 def test_play_pauses_says_so_and_resumes_while_an_engine_is_away(cluster, engine):
-    nodes = cluster.start(count=2, lease_ms=2000, settings={"rooms.away_timeout": "3000ms"})
+    nodes = cluster.start(count=2, lease_ms=REAL_LEASE_MS,
+                          settings={"rooms.away_timeout": "3000ms"})
     north, south, state = start_game(nodes, clock={"base_ms": 60000})
     getattr(cluster, engine).crash()
     for player in (north, south):
@@ -135,7 +126,7 @@ def test_play_pauses_says_so_and_resumes_while_an_engine_is_away(cluster, engine
 
 
 def test_nodes_return_to_a_nats_that_refused_them_for_a_while(cluster):
-    nodes = cluster.start(count=2, lease_ms=2000)
+    nodes = cluster.start(count=2)
     nats = cluster.nats
     nats.crash()
     nats.options = ("--pass", "mistyped")
@@ -150,10 +141,10 @@ def test_nodes_return_to_a_nats_that_refused_them_for_a_while(cluster):
 
 
 def test_a_transaction_that_outlasts_the_lease_but_keeps_going_commits(cluster):
-    nodes = cluster.start(count=2, lease_ms=2000)
+    nodes = cluster.start(count=2, lease_ms=REAL_LEASE_MS)
     cluster.postgres.ask(
         "CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql"
-        " AS 'BEGIN PERFORM pg_sleep(1.4); RETURN NULL; END';"
+        " AS 'BEGIN PERFORM pg_sleep(2.3); RETURN NULL; END';"
         "CREATE TRIGGER slow AFTER INSERT ON accounts EXECUTE FUNCTION dawdle();"
         "CREATE TRIGGER slow AFTER INSERT ON keys EXECUTE FUNCTION dawdle()")
     with contextlib.suppress(Closed):  # So slow a node sends its clients to the others.
