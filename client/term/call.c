@@ -6,7 +6,7 @@
 
 /* clang-format off */
 #define CALL_OPTIONS \
-    {"limit", "N", "With a list: show N entries a page, at most 100"}, \
+    {"limit", "N", "With a list: N entries a page, up to 100 (default: 50)"}, \
     {"cursor", "CURSOR", "With a list: start where an earlier page ended"}, \
     {"all", NULL, "With a list: show every page"}, \
     {"secret", "SECRET", "With export or replay: a private room's secret or invite"}

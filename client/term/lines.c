@@ -110,7 +110,7 @@ static bool feed(struct session *session, struct lines *lines) {
         if (!lines->input.ended) return true;
         if (session->replay.board && !lines->input.any_line) play_replay_through(session);
         if (session->name_trouble.text[0])
-            session_fail(session, "bad_name", session->name_trouble.text);
+            session_fail(session, session->name_trouble_code, session->name_trouble.text);
         if (!result_is_coming(session)) session->closing = true;
         break;
     }

@@ -65,7 +65,8 @@ struct session {
 
     meadow_client *client; /* NULL until a command needs the server. */
     bool is_guest, was_online;
-    struct phrase name_trouble; /* Why the user must choose another name, or empty. */
+    struct phrase name_trouble;    /* Why the user must choose another name, or empty. */
+    const char *name_trouble_code; /* Static. */
 
     enum line_stage stage;
     bool line_is_opening, opened;

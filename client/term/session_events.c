@@ -5,19 +5,20 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool is_about_the_name(const char *code) {
+/* A lasting copy of `code`, or NULL if another name would not help. */
+static const char *name_code(const char *code) {
     static const char *const codes[] = {"name_taken",    "bad_name",           "wrong_name",
                                         "bad_link_code", "signup_code_needed", "bad_signup_code"};
     for (size_t i = 0; i < COUNT_OF(codes); i++)
-        if (strcmp(code, codes[i]) == 0) return true;
-    return false;
+        if (strcmp(code, codes[i]) == 0) return codes[i];
+    return NULL;
 }
 
 /* Someone who did not ask for this name, or is in the lobby, can simply choose another. */
 static bool can_choose_name(const struct session *session, const char *code) {
     bool insisted = meadow_config_get(session->config, MEADOW_SETTING_NAME) && session->opening &&
                     !session->opened && !session->name_trouble.text[0];
-    return is_about_the_name(code) && !session->was_online && !insisted &&
+    return name_code(code) && !session->was_online && !insisted &&
            (session->attended || !session->opening);
 }
 
@@ -60,6 +61,7 @@ static void on_stopped(struct session *session, const meadow_event *event) {
         return;
     }
     session->name_trouble = text;
+    session->name_trouble_code = name_code(code.text);
     session_tell(session, TONE_QUIET,
                  json_pack("{ss ss}", "type", "choose_name", "code", code.text),
                  "%s\nChoose a name: type name NAME.", text.text);

@@ -81,12 +81,15 @@ def test_a_signup_code_is_needed_once_and_spent(world):
                                  ("north", ["--signup-code", code], None),
                                  ("south", ["--signup-code", code], "bad_signup_code")):
         result = world.run(server, name, "--json", *flags, "games")
-        assert [line["code"] for line in objects(result.stdout, "error")] == [refusal] * bool(refusal)
-        assert result.returncode == bool(refusal)
+        codes = [line["code"] for line in objects(result.stdout, "error")]
+        assert (result.returncode, codes) == ((1, [refusal]) if refusal else (0, []))
 
 
 def test_the_lobby_asks_for_a_signup_code(world):
     server = world.server(settings={"server.signup": "code"})
+    unanswered = world.run(server, "north", "--json")
+    assert unanswered.returncode == 1
+    assert objects(unanswered.stdout, "error")[0]["code"] == "signup_code_needed"
     north = world.client(server, "north", "--json")
     north.expect("choose_name", code="signup_code_needed")
     assert ask(north, "name north --signup-code wrong")[-1]["code"] == "bad_signup_code"

@@ -270,8 +270,8 @@ def test_a_friend_joins_with_the_invite_as_it_is_copied_from_the_screen(world, s
     north.see("Your move.")
     north.type("quit", ENTER)
     assert north.wait() == 0
-    room = re.search(r"To come back: meadow join (\S+)", north.output.decode())[1]
-    assert world.run(server, "north", "join", room).returncode == 0
+    words = re.search("To come back: meadow (.*)", north.output.decode())[1].split()
+    assert '"you":"north"' in world.run(server, None, "--json", *words).stdout
 
 
 def test_history_leads_to_a_replay_that_marks_mistakes(world, server):
