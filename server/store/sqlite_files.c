@@ -6,6 +6,14 @@
 
 enum { PAGES_PER_STEP = 1024, INSTRUCTIONS_PER_REPORT = 100000 };
 
+/* A copy inherits write-ahead logging. Without it, using the copy makes no other files. */
+static int open_copy(const char *path, sqlite3 **db) {
+    int code = sqlite3_open_v2(path, db, SQLITE_OPEN_READWRITE, NULL);
+    if (code != SQLITE_OK) return code;
+    return sqlite3_exec(*db, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF", NULL, NULL,
+                        NULL);
+}
+
 static int copy_pages(sqlite3 *from, sqlite3 *to, store_progress *progress, void *context) {
     sqlite3_backup *backup = sqlite3_backup_init(to, "main", from, "main");
     if (!backup) return sqlite3_errcode(to);
@@ -20,22 +28,30 @@ static int copy_pages(sqlite3 *from, sqlite3 *to, store_progress *progress, void
 
 bool store_copy_sqlite(struct store *store, const char *path, store_progress *progress,
                        void *context) {
-    /* The copy inherits write-ahead logging. Without it, reading the copy makes no other files. */
-    static const char no_journal[] = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF";
     sqlite3 *from = sqlite_handle(store), *to = NULL;
     /* One read transaction spans the steps, so a server's commits do not start the copy again. */
     int code = sqlite3_exec(from, "BEGIN; SELECT count(*) FROM server", NULL, NULL, NULL);
-    if (code == SQLITE_OK) code = sqlite3_open_v2(path, &to, SQLITE_OPEN_READWRITE, NULL);
-    if (code == SQLITE_OK) code = sqlite3_exec(to, no_journal, NULL, NULL, NULL);
+    if (code == SQLITE_OK) code = open_copy(path, &to);
     if (code == SQLITE_OK) code = copy_pages(from, to, progress, context);
     sqlite3_exec(from, "ROLLBACK", NULL, NULL, NULL);
     sqlite3_close(to);
     to = NULL;
-    if (code == SQLITE_OK) code = sqlite3_open_v2(path, &to, SQLITE_OPEN_READWRITE, NULL);
-    if (code == SQLITE_OK) code = sqlite3_exec(to, no_journal, NULL, NULL, NULL);
+    if (code == SQLITE_OK) code = open_copy(path, &to);
     sqlite3_close(to);
     if (code != SQLITE_OK) sql_fail(store->sql, STORE_FATAL, "%s", sqlite3_errstr(code));
     return code == SQLITE_OK;
+}
+
+/* Ids start with the number of the boot. The leap is random because a backup can be restored twice.
+ */
+const char *store_skip_ids(const char *path) {
+    sqlite3 *db = NULL;
+    int code = open_copy(path, &db);
+    if (code == SQLITE_OK)
+        code = sqlite3_exec(db, "UPDATE server SET boots = boots + 4096 + (random() & 16383)", NULL,
+                            NULL, NULL);
+    sqlite3_close(db);
+    return code == SQLITE_OK ? NULL : sqlite3_errstr(code);
 }
 
 struct listener {

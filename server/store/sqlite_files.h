@@ -15,6 +15,10 @@ bool store_copy_sqlite(struct store *store, const char *path, store_progress *pr
 /* Checks every page and index. */
 bool store_verify_sqlite(struct store *store, store_progress *progress, void *context);
 
+/* For a restored file, which the caller must sync: makes its server's new ids differ from those
+ * that it gave out after the backup. Returns NULL, or the cause of a failure. */
+const char *store_skip_ids(const char *path);
+
 /* Private to this folder. */
 struct sqlite3 *sqlite_handle(struct store *store);
 
