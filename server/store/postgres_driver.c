@@ -236,7 +236,7 @@ static void close_database(struct sql *sql) {
 static int64_t read_version(struct sql *sql) {
     execute((struct postgres *)sql,
             "SET LOCAL lock_timeout = '25s'; SET LOCAL idle_in_transaction_session_timeout = '20s';"
-            "SELECT pg_advisory_xact_lock(1296384324);"
+            "SELECT pg_advisory_xact_lock(" POSTGRES_LOCK_KEY ");"
             "CREATE TABLE IF NOT EXISTS meadow_schema (version BIGINT NOT NULL);",
             WORKING_S);
     sql_run(sql, "SELECT version FROM meadow_schema");

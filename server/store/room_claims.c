@@ -9,8 +9,32 @@
 struct loads {
     size_t count;
     struct op *ops[BATCH_MAX_AWAKE];
-    struct buffer keys; /* As text, with a space after each. */
+    struct buffer keys; /* As text, with spaces between. */
 };
+
+static void add_key(struct buffer *keys, const struct op *op) {
+    if (keys->size) keys->data[keys->size - 1] = ' ';
+    buffer_append(keys, op->room.row.key, strlen(op->room.row.key) + 1);
+}
+
+/* Two nodes that took the same rooms in opposite orders would deadlock, and stop play for a second.
+ * The names are hashed to a few locks, because PostgreSQL's table of locks is small. */
+void table_lock_room_names(struct work *work) {
+    struct buffer keys = {0};
+    size_t count = 0;
+    for (const struct op *op = work->batch->first; op; op = op->next) {
+        if (op->kind != OP_LOAD_ROOM && op->kind != OP_CREATE_ROOM) continue;
+        add_key(&keys, op);
+        count++;
+    }
+    if (count > 1)
+        SQL_RUN(work->sql,
+                "SELECT pg_advisory_xact_lock(" POSTGRES_LOCK_KEY
+                ", slot) FROM (SELECT DISTINCT hashtext(key) & 511 AS slot"
+                " FROM unnest(string_to_array(?1, ' ')) AS key ORDER BY slot) AS slots",
+                sql_text((char *)keys.data));
+    buffer_free(&keys);
+}
 
 uint32_t table_find_taker(struct work *work, bool in_lobby) {
     const struct lease *lease = work->lease;
@@ -59,15 +83,14 @@ static struct op *answer(struct loads *loads, const char *key, enum outcome outc
     return NULL;
 }
 
-/* Nodes race for the same rooms. They lock them in one order, so as not to deadlock, and the epoch
- * leaves out any that another has claimed meanwhile. */
+/* The epoch leaves out any room that another node claims while this waits for its row. */
 static void claim_free_rooms(struct work *work, struct loads *loads) {
     SQL_RUN(work->sql,
             "UPDATE rooms SET epoch = epoch + 1, owner = ?2 WHERE id = ANY (ARRAY("
             "SELECT id FROM rooms AS locked WHERE " AMONG_KEYS
             " AND epoch = (SELECT epoch FROM rooms"
             " WHERE id = locked.id AND in_lobby = 0 AND owner NOT IN (SELECT id FROM nodes))"
-            " ORDER BY id FOR UPDATE)) RETURNING " ROW_COLUMNS,
+            " FOR UPDATE)) RETURNING " ROW_COLUMNS,
             sql_text((char *)loads->keys.data), sql_int(work->lease->node));
     while (sql_row(work->sql)) {
         struct room_row row = table_read_room(work);
@@ -94,10 +117,8 @@ struct op *table_load_rooms(struct work *work, struct op *first) {
     for (struct op *op = first; op && op->kind == OP_LOAD_ROOM && loads.count < COUNT_OF(loads.ops);
          op = op->next) {
         last = loads.ops[loads.count++] = op;
-        buffer_append(&loads.keys, op->room.row.key, strlen(op->room.row.key));
-        buffer_append(&loads.keys, " ", 1);
+        add_key(&loads.keys, op);
     }
-    buffer_append(&loads.keys, "", 1);
     if (work->lease->node && loads.count > 1) {
         if (work->lease->linked) claim_free_rooms(work, &loads);
         find_holders(work, &loads);

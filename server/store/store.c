@@ -109,6 +109,7 @@ static enum store_status run_batch(struct store *store, struct batch *batch) {
         sql_begin(work.sql);
     else if (begin_under_lease(store, batch) != STORE_OK)
         return work.sql->status;
+    if (store->lease.node) table_lock_room_names(&work);
     for (struct op *op = batch->first; op; op = op->next)
         buffer_append(&store->asked, op, sizeof *op);
     for (struct op *op = batch->first; op; op = op->next) {

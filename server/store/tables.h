@@ -4,6 +4,9 @@
 
 #include "sql.h"
 
+/* "MEAD", to keep our advisory locks apart from those of others. */
+#define POSTGRES_LOCK_KEY "1296384324"
+
 /* A node's right to its rooms, in a database that several share. All zero in any other. */
 struct lease {
     uint32_t length_ms;
@@ -60,6 +63,8 @@ void table_public_rooms(struct work *work, struct op *op);
 void table_seated_rooms(struct work *work, struct op *op);
 
 /* room_claims.c */
+/* PostgreSQL only. Call before the operations. */
+void table_lock_room_names(struct work *work);
 /* Runs the OP_LOAD_ROOM at `first` and those that follow it. Returns the last that it ran. */
 struct op *table_load_rooms(struct work *work, struct op *first);
 void table_load_room(struct work *work, struct op *op);

@@ -1,3 +1,4 @@
+#include "journal.h"
 #include "store_suite_parts.h"
 #include "tables.h"
 
@@ -74,40 +75,99 @@ static void *commit(void *context) {
                : (void *)store_problem(rival->store);
 }
 
-static void nodes_that_race_for_rooms_agree_on_one_owner_for_each(void **state) {
-    (void)state;
+static const char *key_of(size_t index) {
     static char keys[ROOMS][16];
+    snprintf(keys[index], sizeof keys[index], "room-%zu", index);
+    return keys[index];
+}
+
+/* Two nodes ask for the same rooms at once, in opposite orders. */
+static void race(enum op_kind kind) {
     struct rival rivals[2] = {start_rival(), start_rival()};
-    for (size_t i = 0; i < ROOMS; i++) {
-        snprintf(keys[i], sizeof keys[i], "room-%zu", i);
-        suite_room(OP_CREATE_ROOM, i + 1, keys[i], 0);
-        add_load(&rivals[0].batch, keys[i]);
-        add_load(&rivals[1].batch, keys[i]);
+    struct op *ops[2][ROOMS];
+    for (size_t side = 0; side < 2; side++) {
+        for (size_t i = 0; i < ROOMS; i++) {
+            size_t room = side ? ROOMS - 1 - i : i;
+            ops[side][room] = batch_add(&rivals[side].batch, kind);
+            ops[side][room]->room.row =
+                (struct room_row){.id = side * ROOMS + room + 1, .key = key_of(room)};
+        }
     }
-    suite_commit();
-    take_lease_away();
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, NULL, commit, &rivals[0]), 0);
-    assert_null(commit(&rivals[1]));
-    void *failure;
-    assert_int_equal(pthread_join(thread, &failure), 0);
-    assert_null(failure);
-    for (struct op *a = rivals[0].batch.first, *b = rivals[1].batch.first; a;
-         a = a->next, b = b->next) {
-        bool first_won = a->outcome == OUTCOME_OK;
-        assert_int_equal((first_won ? a : b)->outcome, OUTCOME_OK);
-        assert_int_equal((first_won ? b : a)->outcome, OUTCOME_ELSEWHERE);
-        assert_int_equal((first_won ? b : a)->room.owner, rivals[!first_won].node);
+    void *failures[2] = {NULL, commit(&rivals[1])};
+    assert_int_equal(pthread_join(thread, &failures[0]), 0);
+    assert_null(failures[0]);
+    assert_null(failures[1]);
+    for (size_t room = 0; room < ROOMS; room++) {
+        size_t winner = ops[1][room]->outcome == OUTCOME_OK;
+        assert_int_equal(ops[winner][room]->outcome, OUTCOME_OK);
+        assert_int_equal(ops[!winner][room]->outcome, OUTCOME_ELSEWHERE);
+        assert_int_equal(ops[!winner][room]->room.owner, rivals[winner].node);
     }
     stop_rival(&rivals[0]);
     stop_rival(&rivals[1]);
+}
+
+static void racing_to_create_or_load_gives_each_room_one_owner_and_no_deadlock(void **state) {
+    (void)state;
+    race(OP_CREATE_ROOM);
+    race(OP_LOAD_ROOM);
+}
+
+/* Counts the statements whose answers are waited for. */
+static const struct sql_driver *real;
+static bool unanswered;
+static size_t round_trips;
+
+static void counted_run(struct sql *sql, const char *text, const struct sql_value *values,
+                        size_t count) {
+    unanswered = true;
+    real->run(sql, text, values, count);
+}
+
+static bool counted_next_row(struct sql *sql) {
+    round_trips += unanswered;
+    unanswered = false;
+    return real->next_row(sql);
+}
+
+static int64_t counted_changes(struct sql *sql) {
+    round_trips += unanswered;
+    return real->changes(sql);
+}
+
+static void taking_over_a_nodes_rooms_costs_no_round_trip_for_each(void **state) {
+    (void)state;
+    struct rival heir = start_rival();
+    for (size_t i = 0; i < ROOMS; i++) {
+        suite_room(OP_CREATE_ROOM, i + 1, key_of(i), 0);
+        journal_append(&suite_batch()->journal, &(struct journal_entry){.room_id = i + 1});
+        add_load(&heir.batch, key_of(i));
+    }
+    suite_commit();
+    struct sql *sql = heir.store->sql;
+    struct sql_driver counting = *(real = sql->driver);
+    counting.run = counted_run;
+    counting.next_row = counted_next_row;
+    counting.changes = counted_changes;
+    sql->driver = &counting;
+    sql_begin(sql);
+    table_remove_node(sql, suite_store()->lease.node);
+    assert_int_equal(sql_end(sql), STORE_OK);
+    assert_null(commit(&heir));
+    assert_in_range(round_trips, 1, 10);
+    for (struct op *op = heir.batch.first; op; op = op->next)
+        assert_int_equal(op->room.row.tail.size, JOURNAL_ENTRY_BYTES);
+    stop_rival(&heir);
 }
 
 int suite_run_nodes(void) {
     const struct CMUnitTest nodes[] = {
         SUITE_TEST(a_node_that_has_lost_its_lease_deletes_nothing),
         SUITE_TEST(each_load_in_a_run_gets_its_own_answer),
-        SUITE_TEST(nodes_that_race_for_rooms_agree_on_one_owner_for_each),
+        SUITE_TEST(racing_to_create_or_load_gives_each_room_one_owner_and_no_deadlock),
+        SUITE_TEST(taking_over_a_nodes_rooms_costs_no_round_trip_for_each),
     };
     return cmocka_run_group_tests(nodes, NULL, NULL);
 }
