@@ -85,7 +85,8 @@ static void sign_up(struct call *call, const char *name) {
     if (needs_code && !hello->signup_code.len) {
         call_refuse(
             call, "signup_code_needed",
-            "A new account here needs a code. Ask the operator, and give it with --signup-code.");
+            "A new account here needs a code. Ask the operator, and give it with --signup-code. "
+            "If the name is already yours, give --link-code instead.");
         return;
     }
     struct op_login *login = ask_about_login(call, OP_SIGN_UP, name, finish_sign_up);

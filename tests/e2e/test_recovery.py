@@ -134,7 +134,8 @@ def test_a_garden_killed_mid_bloom_finishes_with_no_one_there(server):
     assert (state.board, state.ply, state.tally.seasons) == ("R" * 25, 8, 1)
 
 
-def test_clocks_start_after_the_first_move_and_gain_their_increment(server):
+def test_clocks_start_after_the_first_move_and_gain_their_increment(world):
+    server = world.server(settings={"rooms.lag_allowance": "0ms"})
     table = Table(server, clock={"base_ms": 60000, "increment_ms": 20000})
     time.sleep(0.3)
     assert (table.look().clocks_ms, table.look().clock_running) == ([60000, 60000], False)
@@ -190,7 +191,8 @@ def test_after_a_restart_clocks_wait_for_both_players(server):
 
 @pytest.mark.parametrize("restart", [False, True], ids=["link", "restart"])
 def test_staying_away_forfeits_a_timed_game_but_not_an_untimed_one(world, restart):
-    server = world.server(settings={"rooms.away_timeout": "2000ms"})
+    away_s = 5 if restart else 1  # North must be back within it, however busy the machine.
+    server = world.server(settings={"rooms.away_timeout": f"{away_s}s"})
     untimed = Table(server, "slow")
     timed = Table(server, players=(untimed.north, untimed.south), clock={"base_ms": 600000})
     untimed.play("1a")
@@ -201,7 +203,7 @@ def test_staying_away_forfeits_a_timed_game_but_not_an_untimed_one(world, restar
         timed.reconnect("north")
     timed.south.close()
     assert outcome(timed.north.expect("state", phase=pb.PHASE_OVER)) == ("north", "abandoned")
-    assert time.monotonic() - began > 1.99
+    assert time.monotonic() - began > away_s - 0.01
     assert untimed.look().phase == pb.PHASE_PLAYING
 
 

@@ -38,8 +38,8 @@ static void *cook(const ProtobufCMessageDescriptor *type, struct bytes *recipe,
                                         "easy", "north",  "south", "east",    "1b",     "2c",
                                         "rose", "target", "1",     "garden-1"};
     char *message = arena_message(arena, type);
-    for (const ProtobufCFieldDescriptor *field = type->fields;
-         field < type->fields + type->n_fields; field++) {
+    for (unsigned i = 0; i < type->n_fields; i++) {
+        const ProtobufCFieldDescriptor *field = &type->fields[i];
         uint8_t choice = next_byte(recipe);
         const char *word = words[choice % COUNT_OF(words)];
         void *value = message + field->offset;

@@ -2,15 +2,18 @@
 
 #include "random.h"
 #include "sim_client.h"
-#include "sqlite_files.h"
 #include "tables.h"
 
-#include <sqlite3.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { START_MS = 1000000, START_UNIX_S = 1800000000, MAX_PASSES_TO_SETTLE = 10000 };
+enum {
+    START_MS = 1000000,
+    START_UNIX_S = 1800000000,
+    MAX_PASSES_TO_SETTLE = 10000,
+    MAX_TABLES = 32
+};
 
 void (*rig_on_failure)(void) = abort;
 
@@ -63,27 +66,42 @@ void rig_start(struct rig *rig) {
  * store is emptied and used again. */
 static struct store *spare_store;
 
-static void empty_store(struct store *store) {
-    static char *script;
-    if (!script) {
-        sql_run(store->sql, "SELECT group_concat('DELETE FROM ' || name, ';') FROM sqlite_master"
-                            " WHERE type = 'table' AND name <> 'server'");
-        REQUIRE(sql_row(store->sql), "%s", store_problem(store));
-        struct bytes text = sql_get_blob(store->sql, 0);
-        script = sqlite3_mprintf("BEGIN; %.*s; UPDATE server SET boots = 0, orders = 0; COMMIT",
-                                 (int)text.size, text.data);
+static void empty_store(struct sql *sql) {
+    static char deletions[MAX_TABLES][64]; /* A statement's text must stay where it is. */
+    static size_t count;
+    if (!count) {
+        sql_run(sql, "SELECT name FROM sqlite_master WHERE type = 'table' AND name <> 'server'");
+        for (; sql_row(sql); count++) {
+            REQUIRE(count < MAX_TABLES, "the rig must allow for more tables");
+            struct bytes name = sql_get_blob(sql, 0);
+            snprintf(deletions[count], sizeof *deletions, "DELETE FROM %.*s", (int)name.size,
+                     name.data);
+        }
     }
-    sqlite3 *db = sqlite_handle(store);
-    REQUIRE(sqlite3_exec(db, script, NULL, NULL, NULL) == SQLITE_OK, "%s", sqlite3_errmsg(db));
+    sql->driver->begin(sql);
+    for (size_t i = 0; i < count; i++) sql_run(sql, deletions[i]);
+    sql_run(sql, "UPDATE server SET boots = 0, orders = 0");
+    sql->driver->end(sql);
+    REQUIRE(sql->status == STORE_OK, "%s", sql->problem);
+}
+
+/* It has no files to compact after an erasure, and trying is slow. */
+static struct store *open_store(void) {
+    static struct sql_driver driver;
+    char problem[STORE_PROBLEM_SIZE];
+    struct store *store = store_open_sqlite(":memory:", problem);
+    REQUIRE(store, "%s", problem);
+    driver = *store->sql->driver;
+    driver.compact = NULL;
+    store->sql->driver = &driver;
+    return store;
 }
 
 void rig_open(struct rig *rig, uint64_t seed) {
-    char problem[STORE_PROBLEM_SIZE];
     *rig = (struct rig){.now_ms = START_MS, .chance = seed};
     settings_preset(&rig->settings);
-    rig->store = spare_store ? spare_store : store_open_sqlite(":memory:", problem);
+    rig->store = spare_store ? spare_store : open_store();
     spare_store = NULL;
-    REQUIRE(rig->store, "%s", problem);
     rig_start(rig);
 }
 
@@ -106,7 +124,7 @@ void rig_close(struct rig *rig) {
     if (rig->core) rig_crash(rig);
     for (size_t i = 0; i < rig->client_count; i++) client_free(rig->clients[i]);
     if (spare_store) store_close(spare_store);
-    empty_store(rig->store);
+    empty_store(rig->store->sql);
     spare_store = rig->store;
 }
 

@@ -63,7 +63,7 @@ struct client *client_add(struct rig *rig, const char *name, uint8_t key) {
 }
 
 void client_free(struct client *client) {
-    for (size_t i = 0; i < CLIENT_MAX_VIEWS; i++) view_forget(&client->views[i]);
+    for (size_t i = 0; i < CLIENT_MAX_VIEWS; i++) mirror_free(&client->views[i].mirror);
     buffer_free(&client->orphans);
     scratch_return(&client->arena);
     free(client);

@@ -73,6 +73,26 @@ STORY(a_game_has_an_id) {
     assert_joining_gives(room, "damaged");
 }
 
+STORY(a_game_that_this_server_lacks_is_refused) {
+    Meadow__StoredRoom *room = sound_room();
+    room->game = "chess";
+    assert_joining_gives(room, "damaged");
+}
+
+STORY(a_phase_that_this_server_lacks_is_refused) {
+    Meadow__StoredRoom *room = sound_room();
+    room->phase = 3;
+    assert_joining_gives(room, "damaged");
+}
+
+STORY(the_moves_keep_to_the_rules) {
+    Meadow__StoredRoom *room = sound_room();
+    room->n_moves = room->n_movers = 2;
+    room->moves = (uint32_t[]){1, 1};
+    room->movers = (uint32_t[]){1, 2};
+    assert_joining_gives(room, "damaged");
+}
+
 int main(void) {
     const struct CMUnitTest stories[] = {
         TELL(a_sound_room_loads),
@@ -82,6 +102,9 @@ int main(void) {
         TELL(the_turn_follows_from_the_moves),
         TELL(a_room_has_the_name_that_it_is_stored_under),
         TELL(a_game_has_an_id),
+        TELL(a_game_that_this_server_lacks_is_refused),
+        TELL(a_phase_that_this_server_lacks_is_refused),
+        TELL(the_moves_keep_to_the_rules),
     };
     return cmocka_run_group_tests(stories, NULL, NULL);
 }

@@ -79,6 +79,15 @@ STORY(after_the_result_a_seat_whose_player_has_gone_yields_to_a_newcomer) {
     assert_in_play(north);
 }
 
+STORY(a_removed_spectator_stays_out_after_a_crash) {
+    start_contest(NULL);
+    SEND(north, REMOVE, Remove, remove, .room = wire_text("lawn"), .name = wire_text("east"));
+    assert_answer(north, "ok");
+    crash_for(SECOND);
+    send_watch(sign_in(east), "lawn", "");
+    assert_answer(east, "removed");
+}
+
 STORY(a_full_server_says_that_it_will_pass) {
     rig.settings.core.rooms_in_memory = 1;
     PLAY(north, "graze", .room = wire_text("lawn"));
@@ -147,6 +156,7 @@ int main(void) {
         TELL(a_seeker_who_comes_back_after_a_crash_is_paired),
         TELL(a_finished_contest_leaves_the_list_after_a_crash_and_then_sleeps),
         TELL(after_the_result_a_seat_whose_player_has_gone_yields_to_a_newcomer),
+        TELL(a_removed_spectator_stays_out_after_a_crash),
         TELL(a_full_server_says_that_it_will_pass),
         TELL(a_room_with_two_erased_players_still_loads),
         TELL(an_erasure_cut_short_by_a_crash_does_not_leave_the_opponent_waiting),
