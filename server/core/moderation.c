@@ -114,6 +114,8 @@ static bool close_room(struct core *core, const Meadow__AdminCommand *command) {
     if (!room || room->status != ROOM_READY || room->id != command->room_id) return false;
     if (room->phase == MEADOW__PHASE__PHASE_PLAYING && room->state.ply > 0)
         match_end(core, room, GAME_NO_PLAYER, "abandoned");
+    /* Its members are about to hear of changes in this batch, and hear only what is stored. */
+    if (room_is_listed_in(room, ROOMS_UNSAVED)) checkpoint_room(core, room);
     char message[MODERATION_MESSAGE_SIZE];
     rooms_close(
         core, room, "closed",

@@ -112,6 +112,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct feats feats = {0};
     struct bytes input = {(uint8_t *)data, size};
     simulation_open(&sim, 2, &feats);
+    sim.tracing = getenv("MEADOW_FUZZ_TRACE") != NULL;
     struct client *client = sim.rig.clients[0];
     enum field field = 0;
     for (int actions = 0, wanders = 0; input.size && actions < MAX_ACTIONS && field != FIELD_FINISH;

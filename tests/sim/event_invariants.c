@@ -54,7 +54,10 @@ static void check_answer_to_move(const struct ledger *ledger, int64_t account,
     bool played =
         game && request->ply < game->plies &&
         game_parse_move(game->rules, (char *)request->move.data, request->move.len, &move, NULL) &&
-        game->moves[request->ply] == move && game->players[game->movers[request->ply]] == account;
+        game->moves[request->ply] == move;
+    int64_t mover = played ? game->players[game->movers[request->ply]] : 0;
+    if (played && !mover) return; /* They were erased in the batch of their first move. */
+    played = played && mover == account;
     REQUIRE(played || strcmp(client->answer, "ok") != 0,
             "a move was acknowledged before it was committed");
     if (!played || strcmp(client->answer, "stale") != 0) return;
