@@ -5,15 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-void *message_copy(const ProtobufCMessage *message) {
-    uint8_t *packed = reallocate(NULL, protobuf_c_message_get_packed_size(message));
-    size_t size = protobuf_c_message_pack(message, packed);
-    void *copy = protobuf_c_message_unpack(message->descriptor, NULL, size, packed);
-    free(packed);
-    if (!copy) abort(); /* Only running out of memory can fail it. */
-    return copy;
-}
-
 static void *member(const ProtobufCMessage *message, size_t offset) {
     return (char *)message + offset;
 }
@@ -68,6 +59,61 @@ ProtobufCMessage *message_part(const ProtobufCMessage *message,
     if (field->type != PROTOBUF_C_TYPE_MESSAGE || index >= message_count(message, field))
         return NULL;
     return ((ProtobufCMessage **)values(message, field))[index];
+}
+
+static size_t value_size(const ProtobufCFieldDescriptor *field) {
+    switch (field->type) {
+    case PROTOBUF_C_TYPE_STRING:
+    case PROTOBUF_C_TYPE_MESSAGE:
+        return sizeof(void *);
+    case PROTOBUF_C_TYPE_BYTES:
+        return sizeof(ProtobufCBinaryData);
+    case PROTOBUF_C_TYPE_INT64:
+    case PROTOBUF_C_TYPE_SINT64:
+    case PROTOBUF_C_TYPE_UINT64:
+    case PROTOBUF_C_TYPE_FIXED64:
+    case PROTOBUF_C_TYPE_SFIXED64:
+    case PROTOBUF_C_TYPE_DOUBLE:
+        return sizeof(int64_t);
+    default:
+        return sizeof(int32_t);
+    }
+}
+
+static void *duplicate(const void *memory, size_t size) {
+    return size ? memcpy(reallocate(NULL, size), memory, size) : NULL;
+}
+
+/* Replaces what a field borrows with copies. */
+static void own_field(ProtobufCMessage *message, const ProtobufCFieldDescriptor *field) {
+    size_t count = message_count(message, field);
+    void **place = member(message, field->offset);
+    if (is_list(field)) *place = duplicate(*place, count * value_size(field));
+    for (size_t i = 0; i < count; i++) {
+        void *value = (char *)values(message, field) + i * value_size(field);
+        if (field->type == PROTOBUF_C_TYPE_STRING) {
+            char **text = value;
+            *text = duplicate(*text, strlen(*text) + 1);
+        } else if (field->type == PROTOBUF_C_TYPE_MESSAGE) {
+            ProtobufCMessage **part = value;
+            if (*part) *part = message_copy(*part);
+        } else if (field->type == PROTOBUF_C_TYPE_BYTES) {
+            ProtobufCBinaryData *bytes = value;
+            bytes->data = duplicate(bytes->data, bytes->len);
+        }
+    }
+}
+
+/* Packing and unpacking would be shorter, but protobuf-c accepts some unknown fields that it then
+ * cannot read back as it writes them. */
+void *message_copy(const ProtobufCMessage *message) {
+    size_t size = message->descriptor->sizeof_message;
+    ProtobufCMessage *copy = memcpy(reallocate(NULL, size), message, size);
+    copy->n_unknown_fields = 0;
+    copy->unknown_fields = NULL;
+    for (unsigned i = 0; i < copy->descriptor->n_fields; i++)
+        own_field(copy, &copy->descriptor->fields[i]);
+    return copy;
 }
 
 static void clean_text(struct arena *arena, char **text) {

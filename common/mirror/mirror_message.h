@@ -7,7 +7,7 @@
 
 #include <jansson.h>
 
-/* Release with protobuf_c_message_free_unpacked. */
+/* Leaves out unknown fields. Release with protobuf_c_message_free_unpacked. */
 void *message_copy(const ProtobufCMessage *message) __attribute__((returns_nonnull));
 
 /* The number of values that a field holds: 0 or 1 unless it is repeated. */

@@ -1,3 +1,4 @@
+#include "mirror_message.h"
 #include "mirror_words.h"
 
 #include <setjmp.h>
@@ -169,10 +170,25 @@ static void a_waiting_round_is_announced(void **state) {
     assert_has(mirror_text(&mirror, 0), "round 6\nWaiting for flowers to bloom...\n");
 }
 
+static void a_copy_stands_alone_whatever_unknown_fields_came(void **state) {
+    (void)state;
+    /* One season, a kind "a" that counts 5, and field 0 under a padded tag. */
+    static const uint8_t wire[] = {8, 1, 0x12, 5, 0x0a, 1, 'a', 0x10, 5, 0x82, 0, 0};
+    Meadow__Tally *tally = arena_decode(&arena, &meadow__tally__descriptor, wire, sizeof wire);
+    Meadow__Tally *copy = message_copy(&tally->base);
+    arena_free(&arena);
+    json_t *json = message_json(&copy->base);
+    assert_has(json_dumps(json, JSON_COMPACT),
+               "{\"seasons\":1,\"kinds\":[{\"name\":\"a\",\"count\":5}],\"players\":[]}");
+    json_decref(json);
+    meadow__tally__free_unpacked(copy, NULL);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(moves_give_the_board_its_text_and_its_json, clear),
         cmocka_unit_test_teardown(a_gap_or_a_contradiction_changes_nothing, clear),
+        cmocka_unit_test_teardown(a_copy_stands_alone_whatever_unknown_fields_came, clear),
         cmocka_unit_test_teardown(only_the_clock_of_the_turn_runs_and_it_stops_at_zero, clear),
         cmocka_unit_test_teardown(a_move_declines_only_the_opponents_offer_of_a_draw, clear),
         cmocka_unit_test_teardown(each_ending_is_worded_and_names_are_cleaned, clear),
