@@ -1,4 +1,5 @@
 """The full-screen client, judged by what a terminal shows."""
+import itertools
 import re
 import shlex
 import signal
@@ -60,14 +61,20 @@ def test_a_newcomer_goes_from_the_lobby_to_a_finished_game_and_another(world, se
     north.type("?")
     north.see("The rules of Graze", "Your new token grazes")
     north.type("?")
+    north.see("Your move.")
     squares = [f"{row}{column}" for row in range(4) for column in "abcd"
                if row in (1, 2) or column in "bc"]
-    while north.until(lambda: re.search("Your move|Game over", north.text()))[0] == "Your move":
-        before = [around(north, name) for name in squares]
+    for reply in itertools.count(2, 2):
         north.click(*graze_square(north, next(name for name in squares
                                               if "*" in around(north, name))))
-        north.until(lambda: [around(north, name) for name in squares] != before)
-        north.read()
+        # Not a change of board: a graze can bring the same position back.
+        north.until(lambda: re.search(rf"\b{reply}\. \d|Game over", north.text()))
+        north.type("z")  # The input line is drawn last, so the frame is whole once this shows.
+        north.see("> z")
+        north.type("\x7f")
+        north.until(lambda: "> z" not in north.text())
+        if "Game over" in north.text():
+            break
     north.see(">Play again<")
     north.type(ENTER)
     north.see("O north (you)", "Your move.")
