@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from clean_root import CleanRoot, run
-from harness import OPTIMISED_BIN
+from harness import OPTIMISED_BIN, ROOT
 
 pytestmark = [pytest.mark.package, pytest.mark.xdist_group("debs")]
 
@@ -88,6 +88,13 @@ def test_the_service_is_enabled_and_its_files_are_private(root):
     assert {path.name for path in root.path.glob("etc/systemd/system/*.wants/meadow*")} == {*UNITS}
     assert root.run("stat", "-c", "%U:%G %a", "/var/lib/meadow", "/etc/meadow").splitlines() == [
         "meadow:meadow 700", "root:meadow 750"]
+
+
+def test_the_server_takes_the_containers_variables(root):
+    variables = re.findall(r"MEADOWD_\w+=\S+", (ROOT / "deploy/Dockerfile").read_text())
+    changed = root.run("env", *variables, "meadowd", "--check-config", user="meadow")
+    assert set(re.findall(r" = (.+)", changed)) == {
+        "/var/lib/meadow", "0.0.0.0:7337", "0.0.0.0:7338"}
 
 
 def test_a_bot_built_against_the_packaged_library_plays(root, service):
