@@ -114,8 +114,9 @@ def routes(site: Any, game_id: str) -> Iterator[str]:
         yield from visit(route, headers=HTML)
 
 
-def streams(site: Any, north: Any) -> Iterator[str]:
-    for room in ("bloomed", "timed"):
+def streams(site: Any, north: Any, secrets: dict[str, str]) -> Iterator[str]:
+    [private] = [f"{room}?secret={secret}" for room, secret in secrets.items() if secret]
+    for room in (private, "bloomed?follow", "timed"):
         events = site.events(f"/watch/{room}")
         yield from shape("event state ", events.event("state"))
     north.ask("watch", room="timed")
@@ -152,9 +153,10 @@ def outputs(world: Any, release: Release) -> Iterator[str]:
                 data=release.unpack("sqlite", world.folder / "toured"))
     north = sign_in(site.server, "north")
     north.refusal("join", room="nowhere")
-    games = read_answers(release, "sqlite")[0]["public games"]["games"]
+    answers, secrets = read_answers(release, "sqlite")
+    games = answers["public games"]["games"]
     yield from routes(site, next(game["game_id"] for game in games if game["room"] == "rated"))
-    yield from streams(site, north)
+    yield from streams(site, north, secrets)
     yield from metrics(site)
     yield from administration(site.server.data, world.folder)
     load = run("meadow-load", "--server", site.server.address, "--json", "--game", "graze",
