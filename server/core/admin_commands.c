@@ -100,7 +100,11 @@ static void end_step(struct core *core, struct op *op) {
     struct core_effect effect = core_apply(core, admin->command);
     admin->dropped += effect.sessions;
     for (size_t i = 0; i < admin->rooms.count; i++) rooms_fetch(core, admin->rooms.rows[i].key);
-    bool again = kind->repeats && (admin->step == ADMIN_FIRST || effect.rooms);
+    /* If the room was lost before its game's end was stored, that must be done anew. */
+    bool lost = kind->target == TARGET_ROOM &&
+                batch_refuses(&core->committing->batch, admin->command->room_id);
+    if (lost) rooms_fetch(core, admin->command->name);
+    bool again = kind->repeats && (admin->step == ADMIN_FIRST || effect.rooms || lost);
     add_step(core, admin, again ? ADMIN_AGAIN : ADMIN_LAST);
 }
 

@@ -13,16 +13,16 @@ static void expect_success(void *context, const Meadow__AdminReply *reply) {
     *(bool *)context = true;
 }
 
-static void start_erasing(const struct client *client, bool *done) {
+static void order(Meadow__Action action, const char *name, bool *done) {
     Meadow__AdminCommand command = MEADOW__ADMIN_COMMAND__INIT;
-    command.action = MEADOW__ACTION__ACTION_ERASE;
-    command.name = (char *)client->name;
+    command.action = action;
+    command.name = (char *)name;
     core_admin(rig.core, &command, (struct admin_caller){expect_success, done});
 }
 
 static void erase(const struct client *client) {
     bool done = false;
-    start_erasing(client, &done);
+    order(MEADOW__ACTION__ACTION_ERASE, client->name, &done);
     rig_settle(&rig);
     assert_true(done);
 }
@@ -109,12 +109,27 @@ STORY(a_room_with_two_erased_players_still_loads) {
 STORY(an_erasure_cut_short_by_a_crash_does_not_leave_the_opponent_waiting) {
     start_contest(NULL);
     move(north, "1b");
-    start_erasing(south, NULL);
+    order(MEADOW__ACTION__ACTION_ERASE, "south", NULL);
     rig_flush(&rig);
     rig_write(&rig);
     crash_for(SECOND);
     join(north);
     assert_result(north, "north", "resigned");
+}
+
+STORY(a_room_that_is_lost_while_it_is_closed_still_has_its_game_archived) {
+    start_contest(NULL);
+    move(north, "1b");
+    char game_id[MIRROR_WORD_SIZE];
+    memcpy(game_id, seen(north)->game_id, sizeof game_id);
+    bool done = false;
+    order(MEADOW__ACTION__ACTION_CLOSE, "lawn", &done);
+    rig_fence(&rig, "lawn");
+    rig_settle(&rig);
+    assert_true(done);
+    sign_in(east);
+    SEND(east, GET_GAME, GetGame, get_game, .game_id = wire_text(game_id));
+    assert_answer(east, "ok");
 }
 
 static size_t tallied;
@@ -160,6 +175,7 @@ int main(void) {
         TELL(a_full_server_says_that_it_will_pass),
         TELL(a_room_with_two_erased_players_still_loads),
         TELL(an_erasure_cut_short_by_a_crash_does_not_leave_the_opponent_waiting),
+        TELL(a_room_that_is_lost_while_it_is_closed_still_has_its_game_archived),
         TELL(an_erased_gardener_is_not_in_the_tally_of_their_last_season),
         TELL(a_record_has_one_id),
     };
