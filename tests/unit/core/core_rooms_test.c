@@ -1,6 +1,8 @@
 /* What becomes of rooms that people leave behind. */
 #include "story.h"
 
+#include <stdio.h>
+
 static size_t count_listed(void) {
     if (!east->session) sign_in(east);
     SEND(east, LIST_ROOMS, ListRooms, list_rooms, .mine = false);
@@ -121,7 +123,7 @@ STORY(a_room_that_is_lost_while_it_is_closed_still_has_its_game_archived) {
     start_contest(NULL);
     move(north, "1b");
     char game_id[MIRROR_WORD_SIZE];
-    memcpy(game_id, seen(north)->game_id, sizeof game_id);
+    snprintf(game_id, sizeof game_id, "%s", north->entered->mirror.game_id);
     bool done = false;
     order(MEADOW__ACTION__ACTION_CLOSE, "lawn", &done);
     rig_fence(&rig, "lawn");
@@ -155,8 +157,7 @@ STORY(a_record_has_one_id) {
     char id[MIRROR_WORD_SIZE + 1] = "";
     start_contest(NULL);
     ASK(north, RESIGN);
-    size_t length = strlen(seen(east)->game_id);
-    memcpy(id, seen(east)->game_id, length);
+    int length = snprintf(id, sizeof id, "%s", east->entered->mirror.game_id);
     SEND(east, GET_GAME, GetGame, get_game, .game_id = wire_text(id));
     assert_answer(east, "ok");
     id[length] = '0';
