@@ -130,7 +130,7 @@ static bool unpack(const char *directory, const char *file, struct noise_keypair
     const char *draft = draft_start(data_directory_join(database, directory, STORE_SQLITE_FILE));
     if (!draft) return fail("write", database, strerror(errno));
     if (!succeeded("restore", file, backup_file_read(file, key, draft)) ||
-        !verify(draft, file, NULL))
+        !verify(draft, file, NULL) || !succeeded("write", database, store_skip_ids(draft)))
         return false;
     if (!keyfile_write_key(data_directory_join(key_path, directory, DATA_KEY_FILE), key->secret))
         return fail("write", key_path, strerror(errno));

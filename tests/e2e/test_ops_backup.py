@@ -62,6 +62,16 @@ def test_a_backup_after_a_crash_holds_the_last_move_and_the_key(world, stopped):
     assert Peer(world.server(data=copy).port, "").look("lawn").ply == 3
 
 
+def test_a_restored_server_does_not_reuse_the_ids_of_lost_games(world, stopped):
+    def new_game_id(data):
+        port = world.server(data=data).port
+        return start_game(Peer(port, "east"), Peer(port, "west"), "later").game_id
+
+    ctl(stopped.data, "backup", world.folder / "backup")
+    ctl(world.folder / "copy", "restore", world.folder / "backup")
+    assert new_game_id(world.folder / "copy") != new_game_id(stopped.data)
+
+
 def test_nothing_is_overwritten_or_left_half_made(world, stopped):
     file = world.folder / "backup"
     ctl(stopped.data, "backup", file)
