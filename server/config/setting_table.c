@@ -84,7 +84,8 @@ const struct setting setting_table[] = {
     NUMBER_ONCE("http.connections", http.connections, "20000", 2, 10000000,
                 "HTTP connections in all, up to a third of the limit on open files."),
     NUMBER("http.connections_per_address", http.connections_per_address, "200", 1, 10000000,
-           "From one IPv4 address or IPv6 /64, other than 127.0.0.1, ::1 and server.trust."),
+           "From one IPv4 address or IPv6 /64, other than 127.0.0.1, ::1, server.trust and "
+           "server.proxy_from."),
     NUMBER("http.requests_per_second", http.requests_per_second, "50", 1, 100000,
            "From one such address. Five seconds' worth may come at once; all but lookups count a "
            "tenth."),

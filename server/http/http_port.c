@@ -101,11 +101,13 @@ static size_t unescape(void *context, struct MHD_Connection *connection, char *t
     return request_unescape(text);
 }
 
-/* A proxy on this machine speaks for many, and sets its own limits. */
+/* A proxy speaks for many, and sets its own limits. If one visitor could use up a balancer's
+ * allowance, its health checks would fail and it would cut off every player. */
 static bool is_exempt(const struct settings *settings, const uint8_t address[16]) {
     static const uint8_t ipv4_loopback[16] = {[10] = 0xff, 0xff, 127, 0, 0, 1};
     return !memcmp(address, ipv4_loopback, 16) || !memcmp(address, &in6addr_loopback, 16) ||
-           address_ranges_hold(&settings->net.trusted, address);
+           address_ranges_hold(&settings->net.trusted, address) ||
+           address_ranges_hold(&settings->net.proxies, address);
 }
 
 static bool is_banned(const struct port *port, const uint8_t address[16]) {

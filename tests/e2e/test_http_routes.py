@@ -224,6 +224,14 @@ def test_an_address_has_one_allowance_across_its_connections(world, path, per_se
     assert " 200 " in ask_from("127.0.0.2", site.port, path)
 
 
+def test_visitors_behind_a_balancer_cannot_make_its_health_check_fail(world):
+    site = Site(world, settings={"http.requests_per_second": 1, "server.proxy_from": "127.0.0.2",
+                                 "http.connections_per_address": 1})
+    with dial(site.port, source="127.0.0.2"):
+        for path in ["/api/rooms"] * 8 + ["/healthz"]:
+            assert " 200 " in ask_from("127.0.0.2", site.port, path)
+
+
 @pytest.mark.threads
 def test_the_server_stops_cleanly_while_lookups_keep_arriving(site):
     with contextlib.ExitStack() as stack:
