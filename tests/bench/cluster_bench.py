@@ -10,14 +10,15 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
-from clustering import Cluster  # noqa: E402
+from clustering import REAL_LEASE_MS, Cluster, Load  # noqa: E402
 from harness import BIN, World, wait_until  # noqa: E402
 
-ROUNDS, ROOMS, SECONDS = 3, 500, 4
+ROUNDS, ROOMS, CROWD_ROOMS, SECONDS = 3, 500, 2000, 4
 
 
 @contextmanager
@@ -26,7 +27,7 @@ def running(count: int, wired: bool = False) -> Iterator[Any]:
         world = World(Path(folder))
         cluster = Cluster(world)
         try:
-            cluster.start(count, wired, balanced=True)
+            cluster.start(count, wired, balanced=True, lease_ms=REAL_LEASE_MS)
             yield cluster
         finally:
             cluster.close()
@@ -77,6 +78,16 @@ def failover_s(strike: Callable[[Any], object]) -> float:
         return taken
 
 
+def crowd_failover_s() -> float:
+    """From the first lost connection until every client of a busy cluster is seated again."""
+    with running(3) as cluster:
+        load = Load(cluster, rooms=CROWD_ROOMS, rate=1000)
+        time.sleep(cluster.lease_s)
+        cluster.busiest().kill()
+        wait_until(lambda: "reseated" in load.program.stderr(), "everyone to be seated", 120)
+        return float(load.finish()["outage_ms"]) / 1000
+
+
 FAULTS: dict[str, Callable[[Any], object]] = {
     "`kill -9`": lambda node: node.kill(),
     "Frozen with SIGSTOP": lambda node: os.kill(node.pid, signal.SIGSTOP),
@@ -94,8 +105,10 @@ def main() -> None:
         rate, *cpu = map(statistics.median, zip(*runs))
         print(f"| {count} | {rate:,.0f} | " + " | ".join(f"{us:.1f} µs" for us in cpu) + " |")
     print("\n| The room's node is | Median | Slowest |\n|---|---|---|")
-    for name, strike in FAULTS.items():
-        times = [failover_s(strike) for _ in range(ROUNDS)]
+    trials = {name: partial(failover_s, strike) for name, strike in FAULTS.items()}
+    trials[f"`kill -9`, among {CROWD_ROOMS:,} rooms in play"] = partial(crowd_failover_s)
+    for name, trial in trials.items():
+        times = [trial() for _ in range(ROUNDS)]
         print(f"| {name} | {statistics.median(times):.1f} s | {max(times):.1f} s |", flush=True)
 
 

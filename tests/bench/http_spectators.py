@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Measures what a crowd of HTTP watchers on one room costs the server and that room's players."""
+"""Measures what a crowd of HTTP spectators on one room costs the server and that room's players."""
 import argparse
 import contextlib
 import json
@@ -59,7 +59,7 @@ def running_server(programs: Path, scratch: Path) -> Iterator[Server]:
 
 
 class Crowd:
-    """Watchers that read all they are sent, and count its boards."""
+    """Spectators that read all they are sent, and count its boards."""
 
     def __init__(self, server: Server, size: int, form: str) -> None:
         accept, self.mark = FORMS[form]
@@ -69,7 +69,7 @@ class Crowd:
         for _ in range(size):
             link = server.request(path, accept)
             if not link.recv(65536).startswith(b"HTTP/1.1 200"):
-                sys.exit(f"watcher {len(self.links) + 1} was refused; raise `ulimit -Hn`")
+                sys.exit(f"spectator {len(self.links) + 1} was refused; raise `ulimit -Hn`")
             self.links[link.fileno()] = link
             self.poll.register(link, select.EPOLLIN)
         self.boards = dict.fromkeys(self.links, 0)
@@ -81,7 +81,7 @@ class Crowd:
         for descriptor, _ in ready:
             data = os.read(descriptor, 262144)
             if not data:
-                sys.exit("the server closed a watcher")
+                sys.exit("the server closed a spectator")
             self.boards[descriptor] += data.count(self.mark)
         return bool(ready)
 
@@ -100,7 +100,7 @@ def start_players(options: argparse.Namespace, server: Server,
     return subprocess.Popen(
         [str(word) for word in (
             options.bin / "meadow-load", "--server", server.players, "--game", "sboard", "--rooms",
-            1, "--seed", "watchers", "--rate", options.rate, "--seconds", seconds, "--json")],
+            1, "--seed", "spectators", "--rate", options.rate, "--seconds", seconds, "--json")],
         stdout=subprocess.PIPE, stderr=subprocess.PIPE)
 
 
@@ -111,11 +111,11 @@ def report_of(players: "subprocess.Popen[bytes]") -> dict[str, float]:
     return dict(json.loads(output.splitlines()[-1]))
 
 
-def trial(options: argparse.Namespace, watchers: int, form: str) -> list[str]:
+def trial(options: argparse.Namespace, spectators: int, form: str) -> list[str]:
     with running_server(options.bin, options.scratch) as server:
         report_of(start_players(options, server, 1))  # Makes the room, and warms the server up.
         memory_before = server.memory_bytes()
-        with contextlib.closing(Crowd(server, watchers, form)) as crowd:
+        with contextlib.closing(Crowd(server, spectators, form)) as crowd:
             cpu_before = server.cpu_s()
             players = start_players(options, server, options.seconds)
             while players.poll() is None:
@@ -123,11 +123,11 @@ def trial(options: argparse.Namespace, watchers: int, form: str) -> list[str]:
             crowd.read_until_quiet()
             report, boards = report_of(players), crowd.boards.values()
             memory, cpu_s = server.memory_bytes() - memory_before, server.cpu_s() - cpu_before
-    row = [f"{watchers:,} ({form})" if watchers else "None", f"{report['moves']:.0f}",
+    row = [f"{spectators:,} ({form})" if spectators else "None", f"{report['moves']:.0f}",
            f"{report['p50_ms']:.2f} ms", f"{report['p99_ms']:.2f} ms"]
-    if not watchers:
+    if not spectators:
         return row + [""] * 3
-    return row + [f"{memory / watchers:.0f} B", f"{cpu_s / sum(boards) * 1e6:.1f} µs",
+    return row + [f"{memory / spectators:.0f} B", f"{cpu_s / sum(boards) * 1e6:.1f} µs",
                   f"{min(boards)} to {max(boards)}"]
 
 
@@ -137,16 +137,16 @@ def main() -> None:
                         help="where an optimised meadowd and meadow-load are")
     parser.add_argument("--scratch", type=Path, default=Path(tempfile.gettempdir()),
                         help="a directory on the disk to measure")
-    parser.add_argument("--watchers", type=int, default=5000)
+    parser.add_argument("--spectators", type=int, default=5000)
     parser.add_argument("--rate", type=float, default=5, help="moves a second")
     parser.add_argument("--seconds", type=float, default=30, help="for each of three trials")
     options = parser.parse_args()
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-    print("| Watchers | Moves | Players' p50 | Players' p99 | Memory each | CPU for each board sent"
-          " | Boards each got |\n|---|---|---|---|---|---|---|")
-    for watchers, form in [(0, "text"), *((options.watchers, form) for form in FORMS)]:
-        print("|", " | ".join(trial(options, watchers, form)), "|", flush=True)
+    print("| Spectators | Moves | Players' p50 | Players' p99 | Memory each"
+          " | CPU for each board sent | Boards each got |\n|---|---|---|---|---|---|---|")
+    for spectators, form in [(0, "text"), *((options.spectators, form) for form in FORMS)]:
+        print("|", " | ".join(trial(options, spectators, form)), "|", flush=True)
 
 
 if __name__ == "__main__":
