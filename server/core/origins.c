@@ -1,5 +1,6 @@
 #include "origins.h"
 
+#include "address_range.h"
 #include "allowance.h"
 #include "world.h"
 
@@ -17,11 +18,10 @@ struct origin {
 };
 
 bool origin_enter(struct core *core, const struct peer *peer, struct origin **origin) {
-    static const uint8_t ipv4_mapped[12] = {[10] = 0xff, 0xff};
     *origin = NULL;
     if (peer->trusted) return true;
-    uint8_t prefix[16] = {0};
-    memcpy(prefix, peer->address, memcmp(peer->address, ipv4_mapped, 12) == 0 ? 16 : 8);
+    uint8_t prefix[16];
+    address_origin(peer->address, prefix);
     struct origin *found;
     HASH_FIND(hh, core->origins, prefix, sizeof prefix, found);
     if (!found) {

@@ -1,5 +1,6 @@
 #include "http_places.h"
 
+#include "address_range.h"
 #include "allowance.h"
 #include "buffer.h"
 
@@ -17,8 +18,7 @@ struct address_count {
 
 static struct in6_addr prefix_of(const uint8_t address[16]) {
     struct in6_addr prefix;
-    memcpy(&prefix, address, sizeof prefix);
-    if (!IN6_IS_ADDR_V4MAPPED(&prefix)) memset(prefix.s6_addr + 8, 0, 8);
+    address_origin(address, prefix.s6_addr);
     return prefix;
 }
 
