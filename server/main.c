@@ -68,7 +68,7 @@ static void give_up(uv_timer_t *timer) {
 
 static void stop_when_signed_in(uv_timer_t *timer) {
     struct server *server = timer->data;
-    if (net_stats(server->net)->unauthenticated && uv_now(&server->loop) < server->grace_ends_ms) {
+    if (net_stats(server->net)->signing_in && uv_now(&server->loop) < server->grace_ends_ms) {
         uv_timer_start(timer, stop_when_signed_in, SIGN_IN_POLL_MS, 0);
         return;
     }

@@ -40,7 +40,7 @@ const struct setting setting_table[] = {
             "How long a client may send nothing. Clients send a heartbeat every 10 seconds."),
     NUMBER("limits.connections", net.connections, "100000", 1, 10000000,
            "Connections in all. The limit on open files lowers it."),
-    NUMBER("limits.unauthenticated", net.unauthenticated, "12000", 1, 10000000,
+    NUMBER("limits.signing_in", net.signing_in, "12000", 1, 10000000,
            "Connections that have yet to sign in."),
     NUMBER("limits.connections_per_address", core.connections_per_address, "1000", 1, 10000000,
            "Connections from one IPv4 address or IPv6 /64."),

@@ -3,10 +3,19 @@
 #include "moderation.h"
 
 void admin_list_status(struct core *core, struct arena *arena, struct op_admin *admin) {
-    static const char *const columns[] = {
-        "state", "version",        "connections",   "players",       "rooms_in_memory", "seeking",
-        "moves", "games_finished", "bots_thinking", "unsaved_bytes", "signup",          "uptime_s",
-        NULL};
+    static const char *const columns[] = {"state",
+                                          "version",
+                                          "connections",
+                                          "players_online",
+                                          "rooms_in_memory",
+                                          "seekers",
+                                          "moves",
+                                          "games_finished",
+                                          "bots_thinking",
+                                          "commit_backlog_bytes",
+                                          "signup",
+                                          "uptime_s",
+                                          NULL};
     const struct core_stats *stats = core_stats(core);
     struct admin_table table = admin_table_start(arena, admin->reply, columns, 1);
     admin_table_text(&table, core->stopping ? "stopping" : core->paused ? "paused" : "serving");

@@ -76,7 +76,7 @@ static void put_net(struct buffer *out, const struct net_stats *stats) {
     put_number(out, "meadow_connections", stats->connections, "Connections to the players' port.");
     put_number(out, "meadow_connections_limit", stats->max_connections,
                "Connections that the players' port can take.");
-    put_number(out, "meadow_connections_unauthenticated", stats->unauthenticated,
+    put_number(out, "meadow_connections_signing_in", stats->signing_in,
                "Connections that have yet to sign in.");
     put_number(out, "meadow_output_backlog_bytes", stats->output_backlog_bytes,
                "Bytes that wait for slow readers on the players' port.");

@@ -63,7 +63,7 @@ static void admit(struct connection *connection, const struct sockaddr_storage *
         net->stats.connections > net->max_descriptors) {
         connection_refuse(connection, "server_full",
                           "The server has all the connections it can take. Try again later.", true);
-    } else if (net->stats.unauthenticated >= net->settings->unauthenticated) {
+    } else if (net->stats.signing_in >= net->settings->signing_in) {
         connection_refuse(connection, "server_busy",
                           "Too many others are signing in. Try again in a moment.", true);
     } else if (address_ranges_hold(&net->settings->proxies, address) ||

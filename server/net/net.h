@@ -9,7 +9,7 @@
 struct net;
 
 struct net_stats {
-    size_t connections, max_connections, unauthenticated, output_backlog_bytes;
+    size_t connections, max_connections, signing_in, output_backlog_bytes;
     uint64_t slow_readers_closed;
 };
 

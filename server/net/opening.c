@@ -18,7 +18,7 @@ void opening_start(struct connection *connection, const uint8_t address[16]) {
     memcpy(opening->address, address, sizeof opening->address);
     noise_handshake_start(&opening->handshake, NOISE_SERVER, net->key);
     DL_APPEND(net->openings, opening);
-    net->stats.unauthenticated++;
+    net->stats.signing_in++;
 }
 
 static void dequeue(struct net *net, struct opening *opening) {
@@ -34,7 +34,7 @@ void opening_end(struct connection *connection) {
     connection->opening = NULL;
     dequeue(net, opening);
     DL_DELETE(net->openings, opening);
-    net->stats.unauthenticated--;
+    net->stats.signing_in--;
     buffer_free(&opening->unread);
     sodium_memzero(opening, sizeof *opening);
     free(opening);

@@ -18,7 +18,7 @@ def test_status_who_and_rooms_show_what_is_there(server, pair):
     start_game(*pair, "Lawn")
     hidden = pair[0].ask("play", game="sboard", room="den", is_private=True).entered.room
     [status] = ctl(server.data, "status")
-    assert (status["state"], status["players"], status["moves"]) == ("serving", 2, 2)
+    assert (status["state"], status["players_online"], status["moves"]) == ("serving", 2, 2)
     assert ctl(server.data, "who")[1] == {
         "name": "south", "address": "127.0.0.9", "bot": False, "muted": False, "rooms": ["Lawn"]}
     assert run("meadowctl", "who", "--limit", 1, "--data", server.data).stderr.count("more") == 1

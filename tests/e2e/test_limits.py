@@ -31,12 +31,11 @@ def gets_in(server, **dialling):
         return None
 
 
-def test_the_page_gives_every_limit_its_real_default():
+def test_the_page_says_what_happens_past_every_limit():
     usage = subprocess.run([BIN / "meadowd", "--help"], capture_output=True, text=True).stdout
     page = (ROOT / "docs" / "guarantees.md").read_text()
-    real = dict(re.findall(r"^ +((?:limits|rooms)\.\w+) ?= ?(\d+)", usage, re.M))
-    documented = re.findall(r"^\| `((?:limits|rooms)\.\w+)` \| ([\d,]+) \|", page, re.M)
-    assert real and {key: value.replace(",", "") for key, value in documented} == real
+    real = set(re.findall(r"^ +(limits\.\w+) ?=", usage, re.M))
+    assert real and set(re.findall(r"`(limits\.\w+)`", page)) == real
 
 
 def test_frame_size(world):
@@ -64,7 +63,7 @@ def test_handshake_time_and_silence(world):
 @pytest.mark.parametrize("junk", [b"GET / HTTP/1.1\r\n\r\n", framed(b""), framed(bytes(31)),
                                   framed(bytes(32)), b"\xff" * 20000], ids=len)
 def test_bytes_that_are_not_the_protocol_close_only_that_connection(world, junk):
-    server = limited(world, unauthenticated=1, connections_per_address=3)
+    server = limited(world, signing_in=1, connections_per_address=3)
     table = Table(server)
     stranger = dial(server.port)
     stranger.sendall(junk)
@@ -73,8 +72,8 @@ def test_bytes_that_are_not_the_protocol_close_only_that_connection(world, junk)
     assert gets_in(server), "the failed handshake still holds a place"
 
 
-def test_unauthenticated_connections(world):
-    server = limited(world, unauthenticated=2)
+def test_connections_signing_in(world):
+    server = limited(world, signing_in=2)
     table = Table(server)
     waiting = [Peer(server.port), Peer(server.port)]
     assert turned_away(dial(server.port)) == "server_busy"

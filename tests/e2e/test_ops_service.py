@@ -101,7 +101,7 @@ def test_restarts_under_load_refuse_no_connection_and_lose_no_move(world, listen
 
     def moves_flow():
         status = ctl(server.data, "status")[0]
-        return status["moves"] > 200 and status["players"] >= 24
+        return status["moves"] > 200 and status["players_online"] >= 24
 
     dialler = threading.Thread(target=keep_dialling)
     dialler.start()
