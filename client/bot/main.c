@@ -141,7 +141,7 @@ static int take_event(struct bot *bot, const meadow_event *event) {
         bot->room = NULL;
         return strcmp(meadow_event_code(event), "paired") == 0 ? RUNNING : fail(bot, event);
     case MEADOW_EVENT_DISCONNECTED:
-        cli_complain(&bot->cli, "%s; reconnecting", meadow_event_text(event));
+        cli_complain(&bot->cli, "reconnecting: %s", meadow_event_text(event));
         return RUNNING;
     case MEADOW_EVENT_STOPPED:
         return fail(bot, event);

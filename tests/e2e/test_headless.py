@@ -169,3 +169,11 @@ def test_load_names_the_limit_that_refused_it(world):
     load = start_load(world, server, "--game graze --rooms 4 --seconds 1")
     summary(load, 1)
     assert "a limit refused" in load.stderr() and "too_many_accounts" in load.stderr()
+
+
+def test_a_bot_says_why_it_is_reconnecting(world, server):
+    host = bot(world, server, "north", "play graze --room lawn")
+    host.next_line()
+    server.stop()
+    assert wait_until(host.stderr, "a complaint") == (
+        "meadow-bot: reconnecting: The server is stopping. Your games are saved.\n")
