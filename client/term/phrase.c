@@ -89,9 +89,9 @@ struct phrase phrase_room(const meadow_room *room) {
         phrase_add(&text, ", ", "%s", meadow_room_is_rated(room) ? "rated" : "casual");
     for (size_t i = 0; i < meadow_game_option_count(game); i++) {
         const char *name = meadow_game_option_name(game, i);
-        if (meadow_game_is_contest(game) && !meadow_game_option_is_cells(game, i))
-            phrase_add(&text, ", ", "%s %s", name,
-                       meadow_board_option(meadow_room_board(room), name));
+        const char *value = meadow_board_option(meadow_room_board(room), name);
+        if (value && meadow_game_is_contest(game) && !meadow_game_option_is_cells(game, i))
+            phrase_add(&text, ", ", "%s %s", name, value);
     }
     return text;
 }
