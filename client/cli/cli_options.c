@@ -39,10 +39,15 @@ static void add(struct cli_options *options, struct cli_option option) {
         options->list[options->count++] = option;
 }
 
+static const char *placeholder(const meadow_game *game, size_t option) {
+    static const char unit[] = "Milliseconds";
+    if (meadow_game_option_is_cells(game, option)) return "FILE";
+    return strncmp(meadow_game_option_help(game, option), unit, sizeof unit - 1) == 0 ? "MS" : "N";
+}
+
 static void add_game_options(struct cli_options *options, const meadow_game *game) {
     for (size_t i = 0; i < meadow_game_option_count(game); i++)
-        add(options, (struct cli_option){meadow_game_option_name(game, i),
-                                         meadow_game_option_is_cells(game, i) ? "FILE" : "N",
+        add(options, (struct cli_option){meadow_game_option_name(game, i), placeholder(game, i),
                                          meadow_game_option_help(game, i)});
 }
 

@@ -238,7 +238,7 @@ const struct command commands[] = {
     {"history", "[NAME]", "list a player's finished games", history, NEEDS_SERVER, TAKES_PAGE,
      false},
     {"leaderboard", "GAME", "list the best players", leaderboard, NEEDS_SERVER,
-     TAKES_PAGE | TAKES_GAME, false},
+     TAKES_PAGE, false},
     {"export", "GAME_ID", "print a finished game's record", export, NEEDS_SERVER, TAKES_SECRET,
      false},
     {"replay", "GAME_ID|FILE", "step through a finished game", replay, NEEDS_NOTHING, TAKES_SECRET,

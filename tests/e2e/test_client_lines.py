@@ -26,6 +26,7 @@ def host(world, server, *flags):
 
 def test_help_and_version_succeed():
     assert "leaderboard GAME" in meadow("play", "--help").stdout
+    assert all(text in meadow("--help").stdout for text in ("--tick MS", "--target N"))
     version = meadow("--version")
     assert version.returncode == 0 and version.stdout.startswith("meadow 0.")
 
@@ -35,12 +36,17 @@ def test_help_and_version_succeed():
     ("join a b", "join takes ROOM"), ("rooms --follow", "--follow"), ("--frob rooms", "--frob"),
     ("--plain --json rooms", "one of"), ("join lawn --bot easy", "--bot"),
     ("play graze --games 0", "--games"), ("rooms --limit 101", "--limit"),
-    ("leaderboard chess", "chess"), ("play graze --clock soon", "--clock"),
+    ("rules chess", "chess"), ("play graze --clock soon", "--clock"),
 ])
 def test_wrong_usage_exits_2_and_names_the_cause(tmp_path, words, cause):
     result = meadow("--home", tmp_path, *words.split())
     assert (result.returncode, result.stdout) == (2, "")
     assert cause in result.stderr
+
+
+def test_the_server_refuses_the_leaders_of_an_unknown_game(world, server):
+    result = world.run(server, "north", "leaderboard", "chess")
+    assert result.returncode == 1 and "no_such_game" in result.stderr
 
 
 def test_an_unreachable_server_is_one_line_and_status_1(tmp_path):

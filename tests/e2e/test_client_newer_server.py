@@ -138,3 +138,19 @@ def test_games_fails_if_another_game_is_refused_for_good(world, newer):
     newer.answer("again", error={"code": "knocked_out", "message": "That was all."})
     north.expect("error", line=None, code="knocked_out")
     assert north.wait() == 1
+
+
+def test_the_leaders_of_a_new_game_are_asked_of_the_server(world, newer):
+    north = world.client(newer, "north", "--json", "leaderboard", "hex")
+    newer.welcome()
+    leaders = {"standings": [{"rank": 1, "name": "south", "game": "hex"}]}
+    assert newer.answer("get_leaderboard", leaderboard=leaders).game == b"hex"
+    north.expect("standing", name="south")
+    assert north.wait() == 0
+
+
+def test_an_option_that_a_variant_lacks_is_left_out(world, newer):
+    north = world.client(newer, "north", "--plain", "join", "lawn")
+    newer.welcome()
+    newer.seat(game="sboard")
+    assert north.next_line() == "You are playing sboard in lawn, casual."
