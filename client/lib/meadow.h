@@ -20,6 +20,7 @@
  *   meadow_wait on it, unless its function says longer. A `char *` result is yours to free().
  * - Enums and codes may gain values: ignore those that you do not know.
  * - A client, with all that it lends, is for one thread at a time. Clients share nothing.
+ * - A client does not survive fork: a program that becomes a daemon opens its clients afterwards.
  * - Running out of memory ends the process. */
 #ifndef MEADOW_H
 #define MEADOW_H
