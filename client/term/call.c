@@ -67,6 +67,7 @@ bool call_read(struct call *call, struct cli *cli, char error[MEADOW_ERROR_SIZE]
     refuse_stray_options(command, cli);
     if (!command) return true;
     for (size_t i = 0; i < count; i++) call->arguments[i] = cli->words[i + 1];
+    call->room = command->takes & TAKES_ROOM ? call->arguments[0] : cli_value(cli, "room");
     call->limit = cli_number(cli, "limit", 1, CALL_MAX_LIMIT, 0);
     call->cursor = cli_value(cli, "cursor");
     call->all = cli_value(cli, "all");

@@ -38,6 +38,7 @@ struct call {
     const struct command *command;
     const char *arguments[CALL_MAX_ARGUMENTS]; /* NULL if not given. */
     meadow_setup *setup;                       /* Owned. */
+    const char *room;                          /* The argument or --room, or NULL. */
     const char *cursor, *secret, *link_code, *signup_code;
     uint32_t limit;
     bool all;

@@ -229,8 +229,10 @@ const struct command commands[] = {
      TAKES_ROOM | TAKES_GAMES | TAKES_FOLLOW, true},
     {"challenge", "NAME GAME", "offer a game to a player who is online", play, NEEDS_ACCOUNT,
      TAKES_SETUP | TAKES_OPPONENT | TAKES_GAMES, true},
-    {"accept", "[ROOM]", "accept a challenge", accept_challenge, NEEDS_ACCOUNT, TAKES_GAMES, true},
-    {"decline", "[ROOM]", "turn a challenge down", decline_challenge, NEEDS_ACCOUNT, 0, false},
+    {"accept", "[ROOM]", "accept a challenge", accept_challenge, NEEDS_ACCOUNT,
+     TAKES_ROOM | TAKES_GAMES, true},
+    {"decline", "[ROOM]", "turn a challenge down", decline_challenge, NEEDS_ACCOUNT, TAKES_ROOM,
+     false},
     {"rooms", "", "list the public rooms", rooms, NEEDS_SERVER, TAKES_PAGE, false},
     {"games", "", "list your unfinished games", games, NEEDS_ACCOUNT, TAKES_PAGE, false},
     {"who", "", "list who is online", who, NEEDS_SERVER, TAKES_PAGE, false},
@@ -270,7 +272,7 @@ void commands_describe(const struct command *table, struct buffer *text) {
 }
 
 static bool names_a_web_page(const struct call *call) {
-    const char *room = call->command->takes & TAKES_ROOM ? call->arguments[0] : "";
+    const char *room = call->room ? call->room : "";
     return strncmp(room, "http://", 7) == 0 || strncmp(room, "https://", 8) == 0;
 }
 
@@ -279,6 +281,10 @@ void commands_run(struct session *session, const struct call *call) {
         session_refuse(session, "bad_invite",
                        "that address is for a browser or curl; give an invite, which starts with "
                        "meadow://, or the room's name");
+        return;
+    }
+    if (trip_is_needed(session, call)) {
+        trip_start(session, call);
         return;
     }
     enum need needs = call->command->needs;

@@ -48,11 +48,8 @@ static void prepare(const struct cli *cli, const struct call *call, struct sessi
     session->opening = call->command ? call : NULL;
     session->series.results_left = cli_number(cli, "games", 1, UINT32_MAX, 0);
     session->guest_if_keyless = !cli_value(cli, "name") && !call->link_code && !call->signup_code;
-    bool names_room = call->command && call->command->takes & TAKES_ROOM;
-    session->config = cli_config(cli, names_room ? call->arguments[0] : NULL);
-    bool as_bot = cli_value(cli, "as-bot");
-    meadow_config_set_flag(session->config, MEADOW_FLAG_BOT, as_bot);
-    meadow_config_set_flag(session->config, MEADOW_FLAG_NO_SAVE_LAST, as_bot);
+    session->config = cli_config(cli, call->room);
+    session->as_bot = cli_value(cli, "as-bot");
 }
 
 static void run(const struct cli *cli, const struct call *call, struct session *session) {

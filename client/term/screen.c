@@ -249,8 +249,9 @@ static void say_goodbye(const struct session *session) {
     if (meadow_room_phase(room) == MEADOW_PHASE_OVER)
         printf("%s\n", status);
     else if (meadow_room_my_seat(room) != MEADOW_NOBODY && !meadow_room_is_seeking(room))
-        printf("Your seat is kept. To come back: meadow join %s --name %s\n",
-               meadow_room_name(room), meadow_client_name(session->client));
+        printf("Your seat is kept. To come back: meadow join %s --name %s --server %s\n",
+               meadow_room_name(room), meadow_client_name(session->client),
+               meadow_client_server(session->client));
     free(status);
 }
 

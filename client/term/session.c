@@ -47,6 +47,7 @@ void session_answer(struct session *session, const char *code, const char *text)
         session->opened = true;
         if (!session->opening->command->stays) session->closing = true;
     }
+    trip_end(&session->trip); /* Last, since it may have lent the code and the text. */
 }
 
 void session_settle(struct session *session) {
@@ -86,13 +87,28 @@ void session_disconnect(struct session *session) {
     session->expected_room[0] = '\0';
 }
 
+bool session_is_keyless(const struct session *session, bool needs_account) {
+    return !needs_account && session->guest_if_keyless && !meadow_has_key(session->config);
+}
+
+meadow_client *session_open(const struct session *session, meadow_config *config, bool as_guest) {
+    meadow_config_set_flag(config, MEADOW_FLAG_GUEST, as_guest);
+    meadow_config_set_flag(config, MEADOW_FLAG_BOT, session->as_bot);
+    meadow_config_set_flag(config, MEADOW_FLAG_NO_SAVE_LAST, session->as_bot);
+    return meadow_open(config);
+}
+
+json_t *session_online_json(const struct session *session) {
+    const char *name = meadow_client_name(session->client);
+    return json_pack("{ss ss ss ss?}", "type", "connection", "status", "online", "server",
+                     meadow_client_server(session->client), "name", *name ? name : NULL);
+}
+
 void session_connect(struct session *session, bool needs_account) {
     if (session->client && !(needs_account && session->is_guest)) return;
     session_disconnect(session);
-    session->is_guest =
-        !needs_account && session->guest_if_keyless && !meadow_has_key(session->config);
-    meadow_config_set_flag(session->config, MEADOW_FLAG_GUEST, session->is_guest);
-    session->client = meadow_open(session->config);
+    session->is_guest = session_is_keyless(session, needs_account);
+    session->client = session_open(session, session->config, session->is_guest);
 }
 
 uint32_t session_step_out(struct session *session) {
@@ -153,6 +169,7 @@ void session_submit(struct session *session, const char *line) {
 }
 
 void session_free(struct session *session) {
+    trip_end(&session->trip);
     session_disconnect(session);
     listing_clear(&session->listing);
     replay_close(&session->replay);

@@ -9,6 +9,7 @@
 #include "replay.h"
 #include "room_news.h"
 #include "series.h"
+#include "trip.h"
 
 #include <poll.h>
 
@@ -48,6 +49,7 @@ enum line_stage {
     LINE_AWAITS_TURN,
     LINE_AWAITS_SIGN_IN,
     LINE_AWAITS_RETRY,
+    LINE_AWAITS_TRIP,
 };
 
 /* Starts zeroed but for the first group. */
@@ -59,7 +61,7 @@ struct session {
     bool attended;              /* A person is typing, and can put things right. */
     bool moves_wait;            /* A move is held until the player's turn. */
     bool ends_with_game;        /* As `watch` does in a pipe. */
-    bool guest_if_keyless;
+    bool guest_if_keyless, as_bot;
     struct series series;
     uint32_t page_size; /* 0 for the server's. */
 
@@ -75,6 +77,7 @@ struct session {
     reply_handler *on_reply;
     bool repeats_if_busy; /* The request is for a page of a whole list. */
     int64_t retry_at_ms;
+    struct trip trip;
 
     const meadow_room *room;
     char expected_room[ROOM_NAME_SIZE]; /* Entered, and its first state is on the way. */

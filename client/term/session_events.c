@@ -27,9 +27,11 @@ static void on_connected(struct session *session) {
     const char *server = meadow_client_server(session->client);
     bool again = session->was_online;
     session->was_online = true;
+    /* The last server used may change, but signing in afresh must come back to this one. */
+    if (!meadow_config_get(session->config, MEADOW_SETTING_SERVER))
+        meadow_config_set(session->config, MEADOW_SETTING_SERVER, server);
     session->name_trouble = phrase_of("%s", "");
-    json_t *fields = json_pack("{ss ss ss ss?}", "type", "connection", "status", "online", "server",
-                               server, "name", *name ? name : NULL);
+    json_t *fields = session_online_json(session);
     if (again)
         session_tell(session, TONE_NEWS, fields, "Reconnected to %s.", server);
     else if (!session->opening || session->stage == LINE_AWAITS_SIGN_IN)
@@ -82,9 +84,7 @@ static void on_reply(struct session *session, const meadow_event *event) {
         session->stage = LINE_AWAITS_RETRY;
         session->retry_at_ms = session_now_ms() + SESSION_RETRY_MS;
     } else if (meadow_client_status(session->client) != MEADOW_STATUS_STOPPED) {
-        bool elsewhere = strcmp(code, "wrong_key") == 0;
-        session_refuse(session, code, "%s%s", meadow_event_text(event),
-                       elsewhere ? "; quit, and give it to meadow on the command line" : "");
+        session_refuse(session, code, "%s", meadow_event_text(event));
     }
 }
 
@@ -215,7 +215,7 @@ static int until(int timeout_ms, int64_t deadline_ms) {
 }
 
 static bool take_events(struct session *session) {
-    bool any = false;
+    bool any = trip_advance(session);
     const meadow_event *event = NULL;
     while (session->client && !session_is_done(session) && (event = meadow_next(session->client))) {
         on_event(session, event);
@@ -226,19 +226,22 @@ static bool take_events(struct session *session) {
 }
 
 void session_wait(struct session *session, struct pollfd *others, size_t count, int timeout_ms) {
-    struct pollfd all[SESSION_MAX_POLLED + 1] = {{.fd = -1}};
+    enum { CLIENTS = 2 };
+    struct pollfd all[CLIENTS + SESSION_MAX_POLLED] = {{.fd = -1}, {.fd = -1}};
     if (take_events(session)) timeout_ms = 0;
-    if (session->client) {
-        all[0].fd = meadow_fd(session->client);
-        all[0].events = meadow_poll_events(session->client);
-        timeout_ms = sooner(timeout_ms, meadow_timeout_ms(session->client));
+    const meadow_client *clients[CLIENTS] = {session->client, session->trip.client};
+    for (size_t i = 0; i < CLIENTS; i++) {
+        if (!clients[i]) continue;
+        all[i].fd = meadow_fd(clients[i]);
+        all[i].events = meadow_poll_events(clients[i]);
+        timeout_ms = sooner(timeout_ms, meadow_timeout_ms(clients[i]));
     }
     timeout_ms = until(timeout_ms, session->news.offer_bot_at_ms);
     timeout_ms = until(timeout_ms, session->series.retry_at_ms);
     if (session->stage == LINE_AWAITS_RETRY) timeout_ms = until(timeout_ms, session->retry_at_ms);
-    memcpy(all + 1, others, count * sizeof *others);
-    poll(all, (nfds_t)count + 1, timeout_ms);
-    memcpy(others, all + 1, count * sizeof *others);
+    memcpy(all + CLIENTS, others, count * sizeof *others);
+    poll(all, (nfds_t)count + CLIENTS, timeout_ms);
+    memcpy(others, all + CLIENTS, count * sizeof *others);
 
     if (session->client) meadow_process(session->client);
     take_events(session);
