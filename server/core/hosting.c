@@ -13,10 +13,11 @@ enum {
     CHALLENGE_BURST_US = 10 * CHALLENGE_COST_US,
 };
 
-/* A Play that names a public room leads back to it by itself, and needs no ticket. */
+/* A Play that names a public room leads back to it by itself, and needs no ticket, unless it may
+ * still owe a Challenge. */
 static uint64_t ticket_of(const struct call *call) {
     const Meadow__Play *play = call->request->play;
-    return play->room.len && !play->is_private ? 0 : play->ticket;
+    return play->room.len && !play->is_private && !play->opponent.len ? 0 : play->ticket;
 }
 
 static void add_suffix(struct core *core, struct plan *plan) {
@@ -208,7 +209,8 @@ static void play_after_wait(struct call *call) {
 }
 
 void handle_play(struct call *call) {
-    if (call->arrival != ARRIVAL_NONE)
+    /* Pairing can move the seat to another room while the ticket is being looked for. */
+    if (call->arrival != ARRIVAL_NONE && call->arrival != ARRIVAL_MISSING)
         play_after_wait(call);
     else if (is_resent(call))
         call_store(call, OP_SEATED_ROOMS, look_for_ticket)->listing.account =

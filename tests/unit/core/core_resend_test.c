@@ -76,6 +76,34 @@ STORY(a_challenge_cut_off_while_it_is_stored_is_delivered_when_resent) {
     assert_int_equal(count_games(north), 1);
 }
 
+STORY(a_challenge_in_a_named_room_is_also_delivered_when_resent) {
+    challenges = 0;
+    rig.watcher.sent = count_challenge;
+    SEND_PLAY(north, "graze", .room = wire_text("lawn"), .opponent = wire_text("south"));
+    client_deliver(north);
+    client_drop(north);
+    resend(north, "ok");
+    assert_int_equal(challenges, 1);
+}
+
+STORY(a_search_that_is_paired_while_it_is_resent_gets_one_game) {
+    PLAY(north, "graze", .ticket = 7);
+    client_drop(north);
+    PLAY(south, "graze", .ticket = 8);
+    send_join(sign_in(north), north->entered->room, "", true);
+    assert_answer(north, "ok");
+    struct client *again = another_terminal(north);
+    SEND_PLAY(again, "graze", .resent = true);
+    client_deliver(again);
+    rig_flush(&rig);
+    rig_write(&rig);
+    rig_jump(&rig, SECOND);
+    rig_flush(&rig);
+    assert_answer(again, "ok");
+    assert_int_equal(count_games(again), 1);
+    assert_in_play(again);
+}
+
 STORY(a_resent_draw_does_not_renew_a_declined_offer) {
     start_contest(NULL);
     send_about_game(south, south->entered, MEADOW__REQUEST__KIND_DRAW);
@@ -101,6 +129,8 @@ int main(void) {
         TELL(a_resent_search_goes_back_to_the_opponent_that_it_found),
         TELL(a_resent_play_that_never_arrived_makes_its_room),
         TELL(a_challenge_cut_off_while_it_is_stored_is_delivered_when_resent),
+        TELL(a_challenge_in_a_named_room_is_also_delivered_when_resent),
+        TELL(a_search_that_is_paired_while_it_is_resent_gets_one_game),
         TELL(a_resent_draw_does_not_renew_a_declined_offer),
         TELL(ones_own_move_does_not_make_a_draw_stale),
     };
