@@ -51,7 +51,7 @@ void checkpoint_fill(struct core *core, struct room *room, struct op *op) {
         .listed = is_public(room),
         .awake = room_is_awake(room) || is_listed_only_in_memory(room),
         .seats_changed = room->seats_changed,
-        .in_lobby = room->seeking || pairing_names_commons(room->key),
+        .in_lobby = room->seeking || *room_challenged(room) || pairing_names_commons(room->key),
     };
     for (size_t i = 0; i < room->seat_count; i++)
         if (room->seats[i].person.account > 0) op->room.seated[i] = room->seats[i].person.account;
