@@ -97,6 +97,22 @@ STORY(a_player_who_does_not_come_back_after_a_restart_forfeits) {
     assert_result(south, "south", "abandoned");
 }
 
+STORY(players_who_come_back_by_turns_cannot_hold_the_clocks_for_ever) {
+    start_contest(CLOCK(10 * SECOND, 0));
+    move(north, "1b");
+    crash_for(SECOND);
+    join(south);
+    rig_wait(&rig, 40 * SECOND);
+    client_drop(south);
+    rig_wait(&rig, SECOND);
+    join(north);
+    assert_false(seen(north)->clock_running);
+    rig_wait(&rig, 20 * SECOND);
+    assert_true(seen(north)->clock_running);
+    rig_wait(&rig, 11 * SECOND);
+    assert_result(north, "north", "timeout");
+}
+
 STORY(if_neither_comes_back_no_one_wins_and_no_rating_changes) {
     start_contest(CLOCK(10 * SECOND, 0));
     move(north, "1b");
@@ -158,6 +174,7 @@ int main(void) {
         TELL(a_stall_is_charged_to_no_one),
         TELL(after_a_restart_clocks_wait_for_both_players),
         TELL(a_player_who_does_not_come_back_after_a_restart_forfeits),
+        TELL(players_who_come_back_by_turns_cannot_hold_the_clocks_for_ever),
         TELL(if_neither_comes_back_no_one_wins_and_no_rating_changes),
         TELL(a_minute_away_from_a_timed_game_forfeits_it),
         TELL(an_untimed_game_leaves_memory_and_waits_for_days),
