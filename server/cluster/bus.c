@@ -198,6 +198,18 @@ static natsStatus set_security(natsOptions *options, const struct cluster_settin
     return status;
 }
 
+/* libnats 3.4 leaves out a signature whose first byte is 0, so good credentials are refused once in
+ * 256 times. Each try signs a new nonce. */
+enum { SIGNING_TRIES = 4 };
+
+static natsStatus dial(struct bus *bus, natsOptions *options, int tries) {
+    natsStatus status;
+    do {
+        status = natsConnection_Connect(&bus->connection, options);
+    } while (status == NATS_CONNECTION_AUTH_FAILED && --tries);
+    return status;
+}
+
 static natsStatus connect_to_server(struct bus *bus, const struct cluster_settings *settings) {
     natsOptions *options = NULL;
     natsStatus status = natsOptions_Create(&options);
@@ -213,7 +225,7 @@ static natsStatus connect_to_server(struct bus *bus, const struct cluster_settin
     if (!status) status = natsOptions_SetDisconnectedCB(options, on_disconnected, bus);
     if (!status) status = natsOptions_SetErrorHandler(options, on_error, bus);
     if (!status) status = set_security(options, settings);
-    if (!status) status = natsConnection_Connect(&bus->connection, options);
+    if (!status) status = dial(bus, options, *settings->nats_credentials ? SIGNING_TRIES : 1);
     bus->options = options;
     return status;
 }

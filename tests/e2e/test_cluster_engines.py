@@ -92,6 +92,9 @@ def test_a_credentials_file_signs_in_to_nats(cluster, world):
     uri, url = cluster.postgres.uri(), f"nats://127.0.0.1:{cluster.nats.port}"
     setting = f"cluster.nats_credentials={world.folder}/"
     assert "Authentication" in refusal(world, uri, url, "--set", setting + "strange")
+    # One refusal proves nothing, since libnats drops one signature in 256.
+    wait_until(lambda: (world.folder / "nats.log").read_text().count("authentication error") == 4,
+               "four tries")
     assert "byte order mark" in refusal(world, uri, url, "--set", setting + "marked")
     assert "line 1 ends in a carriage" in refusal(world, uri, url, "--set", setting + "windows")
     cluster.nodes = [world.server("--postgres", uri, "--nats", url, "--set", setting + "plain",
