@@ -122,15 +122,22 @@ static void print_table(const Meadow__AdminReply *reply) {
     free(widths);
 }
 
-static void print_list(const Meadow__AdminReply *reply, bool json) {
+static void print_one_row_downwards(const Meadow__AdminReply *reply) {
     char text[CELL_SIZE];
+    size_t width = 0;
+    for (size_t i = 0; i < reply->n_columns; i++)
+        if (strlen(reply->columns[i]) > width) width = strlen(reply->columns[i]);
+    for (size_t i = 0; i < reply->n_columns && i < reply->n_cells; i++)
+        printf("%-*s  %s\n", (int)width, reply->columns[i], format_cell(reply->cells[i], text));
+}
+
+static void print_list(const Meadow__AdminReply *reply, bool json) {
     if (json)
         print_json_rows(reply);
     else if (reply->effect->action != MEADOW__ACTION__ACTION_STATUS)
         print_table(reply);
     else
-        for (size_t i = 0; i < reply->n_columns && i < reply->n_cells; i++)
-            printf("%-16s %s\n", reply->columns[i], format_cell(reply->cells[i], text));
+        print_one_row_downwards(reply);
     if (reply->more) fputs("meadowctl: there are more; raise --limit to see them\n", stderr);
 }
 

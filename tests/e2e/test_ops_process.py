@@ -22,6 +22,11 @@ def test_closed_standard_streams_are_not_taken_by_files(world):
     assert server.wait() == 0
 
 
+def test_the_values_of_status_line_up(server):
+    lines = run("meadowctl", "--data", server.data, "status").stdout.splitlines()
+    assert len(lines) > 1 and len({line.rindex(" ") for line in lines}) == 1
+
+
 def test_output_that_cannot_be_written_is_a_failure(server):
     for words in (["meadowd", "--example-config"], ["meadowctl", "--data", server.data, "status"]):
         with open("/dev/full", "w") as full:
