@@ -15,16 +15,16 @@ POSTGRES_BIN = Path("/usr/lib/postgresql/15/bin")
 PASSWORD = "swordfish-9d41"
 
 
+_reservations = []
+
+
 def free_port():
-    """Below the range that the kernel hands out, so that it stays free across a restart."""
-    while True:
-        port = 10000 + int.from_bytes(os.urandom(2), "big") % 20000
-        with socket.socket() as probe:
-            try:
-                probe.bind(("127.0.0.1", port))
-            except OSError:
-                continue
-        return port
+    """Stays this process's, before a server takes it and across a restart. A socket that is bound
+    but not listening keeps the kernel from handing the port out, yet lets a server listen there."""
+    _reservations.append(holder := socket.socket())
+    holder.bind(("127.0.0.1", 0))
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    return holder.getsockname()[1]
 
 
 def accepts(port):
