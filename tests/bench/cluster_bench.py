@@ -14,9 +14,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
-from clustering import REAL_LEASE_MS, Cluster, Load  # noqa: E402
-from harness import BIN, World, wait_until  # noqa: E402
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+from support.clustering import REAL_LEASE_MS, Cluster, Load  # noqa: E402
+from support.harness import BIN, World, wait_until  # noqa: E402
 
 ROUNDS, ROOMS, CROWD_ROOMS, SECONDS = 3, 500, 1000, 4
 

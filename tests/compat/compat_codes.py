@@ -1,7 +1,7 @@
 """Finds error codes in the C source, where each is a literal at the place that raises it."""
 import re
 
-from harness import ROOT
+from support.harness import ROOT
 
 FOLDERS = {
     "protocol": ("server/core", "server/net", "server/cluster", "common/games"),

@@ -12,8 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from compat_messages import Codec
-from harness import wait_until
-from peer import Channel, FakeServer, Peer, key_of
+from support.harness import wait_until
+from support.peer import Channel, FakeServer, Peer, key_of
 
 # Who types what, and who must then print which type of line, if a timer brings it.
 SCRIPT = """
@@ -170,7 +170,7 @@ def record(world: Any, codec: Codec) -> list[Any]:
     return log
 
 
-class Tapped(Channel):  # type: ignore[misc]
+class Tapped(Channel):
     def __init__(self, connection: socket.socket, frames: list[str]) -> None:
         super().__init__(connection)
         self.frames = frames

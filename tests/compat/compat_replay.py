@@ -8,8 +8,8 @@ from typing import Any
 from compat_messages import Codec
 from compat_recording import start_client
 from compat_release import assert_agrees, differences
-from harness import PATIENCE_S
-from peer import Peer, key_of
+from support.harness import PATIENCE_S
+from support.peer import Peer, key_of
 
 # The server makes these up, and the client gives them back.
 MADE_UP = ("game_id", "room", "secret", "next")

@@ -9,10 +9,10 @@ from typing import Any
 
 from compat_messages import plain
 from compat_release import Release
-from engines import POSTGRES_BIN, Nats, Postgres
-from harness import wait_until
-from operating import ctl, run
-from peer import Peer, fingerprint, key_of, pb
+from support.engines import POSTGRES_BIN, Nats, Postgres
+from support.harness import wait_until
+from support.operating import ctl, run
+from support.peer import Peer, fingerprint, key_of, pb
 
 # Every kept store has these accounts, with the keys that key_of gives for their names.
 PLAYERS = ("north", "south", "west")

@@ -10,9 +10,9 @@ from typing import Any
 from compat_messages import read_descriptors
 from compat_release import Release, kind_of
 from compat_stored import read_answers, sign_in
-from harness import BIN
-from operating import ctl, run
-from web import HTML, Site
+from support.harness import BIN
+from support.operating import ctl, run
+from support.web import HTML, Site
 
 PROGRAMS = ("meadowd", "meadowctl", "meadow", "meadow-bot", "meadow-load")
 LIBRARY = BIN.parent / "client" / "lib" / "package" / "libmeadow.so"

@@ -5,7 +5,7 @@ from compat_messages import FROM_THE_FUTURE, Codec
 from compat_recording import NAMES, fixed_handshake
 from compat_replay import OldServer, replay_to_client, replay_to_server
 from compat_stored import open_server
-from peer import Channel, Peer, dial, key_of
+from support.peer import Channel, Peer, dial, key_of
 
 ADDITIONS = pytest.mark.parametrize("extra", [b"", FROM_THE_FUTURE], ids=["as kept", "added to"])
 

@@ -6,8 +6,8 @@ import pytest
 
 from compat_release import assert_agrees, differences
 from compat_stored import LOOSE, answers, open_dump, open_server, play, read_answers, sign_in
-from operating import ctl, query, run
-from peer import pb
+from support.operating import ctl, query, run
+from support.peer import pb
 
 
 def play_on(server, secrets):

@@ -7,8 +7,8 @@ import compat_codes as codes
 import compat_surfaces as surfaces
 from compat_messages import compile_descriptors
 from compat_release import differences
-from harness import ROOT
-from operating import run
+from support.harness import ROOT
+from support.operating import run
 
 HEADER = ROOT / "client" / "lib" / "meadow.h"
 

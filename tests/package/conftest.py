@@ -3,14 +3,7 @@ import shutil
 import pytest
 
 from clean_root import run
-from harness import ROOT, World
-
-
-@pytest.fixture
-def world(tmp_path):
-    made = World(tmp_path)
-    yield made
-    made.close()
+from support.harness import ROOT
 
 
 def clone_into(folder):

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from clean_root import CleanRoot, run
-from harness import OPTIMISED_BIN, ROOT
+from support.harness import OPTIMISED_BIN, ROOT
 
 pytestmark = [pytest.mark.package, pytest.mark.xdist_group("debs")]
 

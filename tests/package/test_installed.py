@@ -6,8 +6,8 @@ import shlex
 import pytest
 
 from clean_root import run
-from harness import ROOT
-from terminal import open_terminal
+from support.harness import ROOT
+from support.terminal import open_terminal
 
 pytestmark = [pytest.mark.package, pytest.mark.xdist_group("source")]
 

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-import harness
-from terminal import open_terminal
+from support import harness
+from support.terminal import open_terminal
 
 pytestmark = [pytest.mark.package, pytest.mark.xdist_group("source")]
 

@@ -6,7 +6,7 @@ target_link_libraries(store_suite PUBLIC store PkgConfig::cmocka)
 
 meadow_tests(store_suite)
 
-# It needs a database server, so tests/e2e/test_cluster.py runs it.
+# It needs a database server, so tests/e2e/cluster/test_one_server.py runs it.
 if(MEADOW_CLUSTER)
   add_executable(postgres_store_suite postgres_store_suite.c store_suite_nodes.c)
   set_target_properties(postgres_store_suite PROPERTIES RUNTIME_OUTPUT_DIRECTORY
