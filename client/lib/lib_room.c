@@ -2,7 +2,7 @@
 
 #include "lib_base.h"
 #include "lib_games.h"
-#include "mirror_words.h"
+#include "mirror_output.h"
 
 #include <stdlib.h>
 #include <string.h>

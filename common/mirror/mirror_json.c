@@ -1,5 +1,5 @@
 #include "mirror_message.h"
-#include "mirror_words.h"
+#include "mirror_output.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "mirror_words.h"
+#include "mirror_output.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

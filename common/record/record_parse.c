@@ -1,5 +1,5 @@
 #include "record.h"
-#include "record_words.h"
+#include "record_spelling.h"
 #include "text.h"
 
 #include <stdarg.h>

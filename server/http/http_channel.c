@@ -2,7 +2,7 @@
 
 #include "http_json.h"
 #include "http_site.h"
-#include "mirror_words.h"
+#include "mirror_output.h"
 
 #include <sodium.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "http_json.h"
 
 #include "mirror_message.h"
-#include "mirror_words.h"
+#include "mirror_output.h"
 #include "record.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* An Envelope from a server that cannot be trusted, through the mirror and into words. */
 #include "fuzz.h"
 #include "mirror_message.h"
-#include "mirror_words.h"
+#include "mirror_output.h"
 #include "record.h"
 
 static void describe(const struct mirror *mirror) {

@@ -1,4 +1,4 @@
-#include "record_words.h"
+#include "record_spelling.h"
 
 #include <assert.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 /* How a record spells its names, times and dates, in both directions. */
-#ifndef MEADOW_RECORD_WORDS_H
-#define MEADOW_RECORD_WORDS_H
+#ifndef MEADOW_RECORD_SPELLING_H
+#define MEADOW_RECORD_SPELLING_H
 
 #include "buffer.h"
 

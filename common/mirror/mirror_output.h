@@ -1,7 +1,7 @@
 /* Puts a mirrored room into words, for people and for programs. The mirror must have had a State.
  * `elapsed_ms` is the time since its last event, for the running clock. */
-#ifndef MEADOW_MIRROR_WORDS_H
-#define MEADOW_MIRROR_WORDS_H
+#ifndef MEADOW_MIRROR_OUTPUT_H
+#define MEADOW_MIRROR_OUTPUT_H
 
 #include "mirror.h"
 
