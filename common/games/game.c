@@ -1,56 +1,10 @@
 #include "game.h"
 
-#include "buffer.h"
 #include "text.h"
 
-#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-
-#define GAME(name) extern const struct game name##_game;
-#include "game_list.h"
-#undef GAME
-
-static const struct game *const games[] = {
-#define GAME(name) &name##_game,
-#include "game_list.h"
-#undef GAME
-};
-static_assert(COUNT_OF(games) <= GAME_MAX_GAMES, "raise GAME_MAX_GAMES");
-
-enum { QUOTE_SIZE = 25 }; /* How much of a user's text a message repeats. */
-
-size_t game_count(void) {
-    return COUNT_OF(games);
-}
-
-const struct game *game_at(size_t index) {
-    assert(index < COUNT_OF(games));
-    return games[index];
-}
-
-size_t game_index(const struct game *game) {
-    size_t index = 0;
-    while (game_at(index) != game) index++;
-    return index;
-}
-
-const struct game *game_find(const char *name, size_t length, struct game_error *error) {
-    for (size_t i = 0; i < COUNT_OF(games); i++)
-        if (text_matches(games[i]->name, name, length)) return games[i];
-    if (!error) return NULL;
-    char quote[QUOTE_SIZE];
-    game_fail(error, "no_such_game", "There is no game called \"%s\". The games are",
-              text_clean(quote, sizeof quote, name, length));
-    for (size_t i = 0; i < COUNT_OF(games); i++) {
-        size_t used = strlen(error->message);
-        const char *joint = i == 0 ? " " : i + 1 < COUNT_OF(games) ? ", " : " and ";
-        snprintf(error->message + used, sizeof error->message - used, "%s%s", joint,
-                 games[i]->name);
-    }
-    return NULL;
-}
 
 void game_start(const struct game *game, const struct game_options *options,
                 struct game_state *state) {
@@ -100,7 +54,7 @@ bool game_parse_move(const struct game *game, const char *text, size_t length, g
     while (length && is_blank(text[length - 1])) length--;
     for (; length && is_blank(*text); length--) text++;
     if (length && game->parse_move(text, length, move) && *move != GAME_TICK) return true;
-    char quote[QUOTE_SIZE];
+    char quote[GAME_QUOTE_SIZE];
     return game_fail(error, "bad_move", "\"%s\" is not a move. %s",
                      text_clean(quote, sizeof quote, text, length), game->move_help);
 }

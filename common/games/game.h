@@ -23,6 +23,7 @@ enum {
     GAME_COMPACT_SIZE = GAME_MAX_CELLS + 1,
     GAME_TEXT_SIZE = 512,
     GAME_MESSAGE_SIZE = 200,
+    GAME_QUOTE_SIZE = 25, /* How much of a user's text a message repeats. */
 };
 
 typedef uint16_t game_move;
