@@ -31,11 +31,6 @@ void lib_set_text(char **field, const char *text) {
     *field = copy;
 }
 
-void lib_lower_case(char *text) {
-    for (; *text; text++)
-        if (*text >= 'A' && *text <= 'Z') *text = (char)(*text - 'A' + 'a');
-}
-
 static int append_json(const char *text, size_t size, void *line) {
     buffer_append(line, text, size);
     return 0;

@@ -16,7 +16,6 @@ bool lib_fail(char error[MEADOW_ERROR_SIZE], const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 /* Frees what `field` held and gives it a copy of `text`, which may be NULL. */
 void lib_set_text(char **field, const char *text);
-void lib_lower_case(char *text);
 /* Consumes `value`. Release with free, whichever allocator the program gave Jansson. */
 char *lib_json_line(json_t *value);
 /* Makes a socket non-blocking and keeps it from the programs that this one runs. Returns it. */

@@ -63,10 +63,10 @@ static bool take_welcome(meadow_client *client, const Meadow__Reply *reply) {
     if (reply->kind_case != MEADOW__REPLY__KIND_WELCOME)
         return client_lose_link(client, "bad_server", "the server did not answer with a welcome");
     const Meadow__Welcome *welcome = reply->welcome;
-    struct address address;
-    char text[ADDRESS_SIZE];
+    struct host_port address;
+    char text[HOST_PORT_SIZE];
     bool advertised = address_parse(welcome->advertise, &address, NULL);
-    lib_set_text(&client->advertise, advertised ? address_format(&address, text) : NULL);
+    lib_set_text(&client->advertise, advertised ? host_port_format(&address, text) : NULL);
     identity_welcomed(&client->identity, welcome->name);
     take_blocked(client, welcome->blocked, welcome->n_blocked);
     client->status = MEADOW_STATUS_ONLINE;

@@ -46,7 +46,7 @@ static bool make_directory(const char *path, char error[MEADOW_ERROR_SIZE]) {
 static char *key_path(const char *home, const char *name, char path[PATH_MAX]) {
     char file[LONGEST_FILE_NAME];
     snprintf(file, sizeof file, "keys/%s.key", name);
-    lib_lower_case(file);
+    text_lower_all(file);
     return path_in(home, file, path);
 }
 
@@ -64,19 +64,19 @@ bool home_load_key(const char *home, const char *name, struct noise_keypair *key
 }
 
 /* Copies the next word of a line, cut to fit, and moves past it. A '#' ends the line. */
-static char *take_word(const char **line, char word[ADDRESS_SIZE]) {
+static char *take_word(const char **line, char word[HOST_PORT_SIZE]) {
     const char *start = *line + text_blank_span(*line), *end = start;
     while (*end && *end != '#' && !text_blank_size(end)) end++;
-    snprintf(word, ADDRESS_SIZE, "%.*s", (int)(end - start), start);
+    snprintf(word, HOST_PORT_SIZE, "%.*s", (int)(end - start), start);
     *line = end;
     return word;
 }
 
-void home_read_last(const char *home, char name[TEXT_NAME_SIZE], char server[ADDRESS_SIZE]) {
-    char path[PATH_MAX], key[ADDRESS_SIZE], value[ADDRESS_SIZE];
+void home_read_last(const char *home, char name[TEXT_NAME_SIZE], char server[HOST_PORT_SIZE]) {
+    char path[PATH_MAX], key[HOST_PORT_SIZE], value[HOST_PORT_SIZE];
     struct text_file file;
     struct text_problem problem;
-    struct address address;
+    struct host_port address;
     name[0] = server[0] = '\0';
     if (!text_file_open(&file, path_in(home, "last", path), &problem)) return;
     for (const char *line; (line = text_file_next(&file));) {
@@ -85,13 +85,14 @@ void home_read_last(const char *home, char name[TEXT_NAME_SIZE], char server[ADD
         if (strcasecmp(key, "name") == 0 && !text_check_name(value, length))
             memcpy(name, value, length + 1);
         if (strcasecmp(key, "server") == 0 && address_parse(value, &address, NULL))
-            address_format(&address, server);
+            host_port_format(&address, server);
     }
     text_file_close(&file);
 }
 
 void home_write_last(const char *home, const char *name, const char *server) {
-    char old_name[TEXT_NAME_SIZE], old_server[ADDRESS_SIZE], path[PATH_MAX], text[2 * ADDRESS_SIZE];
+    char old_name[TEXT_NAME_SIZE], old_server[HOST_PORT_SIZE], path[PATH_MAX],
+        text[2 * HOST_PORT_SIZE];
     home_read_last(home, old_name, old_server);
     if (!name[0]) name = old_name;
     if (strcmp(name, old_name) == 0 && strcmp(server, old_server) == 0) return;
@@ -110,12 +111,12 @@ struct pins {
 };
 
 static void read_pin(struct pins *pins, const char *line, size_t number, const char *server) {
-    char word[ADDRESS_SIZE], key[NOISE_FINGERPRINT_SIZE];
+    char word[HOST_PORT_SIZE], key[NOISE_FINGERPRINT_SIZE];
     const char *rest = line;
-    struct address address;
+    struct host_port address;
     bool blank = !take_word(&rest, word)[0];
     bool named = address_parse(word, &address, NULL);
-    bool ours = named && strcmp(address_format(&address, word), server) == 0;
+    bool ours = named && strcmp(host_port_format(&address, word), server) == 0;
     bool whole =
         named && invite_read_hex(take_word(&rest, word), key) && !take_word(&rest, word)[0];
     if (!blank && !whole && !pins->first_damaged) pins->first_damaged = number;
@@ -162,7 +163,7 @@ static bool add_pin(struct pins *pins, const char *server, const char *key,
                         "%s, line %zu: expected HOST:PORT and a key of 32 hex digits; mend or "
                         "delete the line",
                         pins->path, pins->first_damaged);
-    char line[ADDRESS_SIZE + NOISE_FINGERPRINT_SIZE + 1];
+    char line[HOST_PORT_SIZE + NOISE_FINGERPRINT_SIZE + 1];
     snprintf(line, sizeof line, "%s %s\n", server, key);
     buffer_append(&pins->others, line, strlen(line));
     memcpy(pins->key, key, sizeof pins->key);

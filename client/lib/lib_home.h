@@ -15,7 +15,7 @@ bool home_load_key(const char *home, const char *name, struct noise_keypair *key
                    char error[MEADOW_ERROR_SIZE]);
 
 /* These are conveniences, so they cannot fail: what is missing or damaged reads as "". */
-void home_read_last(const char *home, char name[TEXT_NAME_SIZE], char server[ADDRESS_SIZE]);
+void home_read_last(const char *home, char name[TEXT_NAME_SIZE], char server[HOST_PORT_SIZE]);
 /* An empty `name` keeps the last one. */
 void home_write_last(const char *home, const char *name, const char *server);
 

@@ -48,10 +48,10 @@ static const char *read_server(const char *text, struct invite *invite,
 
 bool meadow_forget(const meadow_config *config, const char *server, char error[MEADOW_ERROR_SIZE]) {
     struct invite invite;
-    char address[ADDRESS_SIZE];
+    char address[HOST_PORT_SIZE];
     if (read_server(server, &invite, error)) return false;
     char *home = home_find(meadow_config_get(config, MEADOW_SETTING_HOME), error);
-    bool forgotten = home && home_forget(home, address_format(&invite.address, address), error);
+    bool forgotten = home && home_forget(home, host_port_format(&invite.address, address), error);
     free(home);
     return forgotten;
 }
@@ -83,7 +83,7 @@ static bool choose_name(struct identity *identity, const char *chosen, const cha
 
 bool meadow_has_key(const meadow_config *config) {
     struct identity identity;
-    char last_name[TEXT_NAME_SIZE], address[ADDRESS_SIZE];
+    char last_name[TEXT_NAME_SIZE], address[HOST_PORT_SIZE];
     char *home = home_find(meadow_config_get(config, MEADOW_SETTING_HOME), NULL);
     if (!home) return false;
     home_read_last(home, last_name, address);
@@ -97,7 +97,7 @@ bool meadow_has_key(const meadow_config *config) {
 /* Accounts depend on this recipe, so it can never change. Names ignore case. */
 static void derive_key(struct identity *identity, const char *seed) {
     char name[TEXT_NAME_SIZE];
-    lib_lower_case(memcpy(name, identity->name, sizeof name));
+    text_lower_all(memcpy(name, identity->name, sizeof name));
     uint8_t secret[crypto_auth_hmacsha256_BYTES];
     crypto_auth_hmacsha256_state state;
     crypto_auth_hmacsha256_init(&state, (const uint8_t *)seed, strlen(seed));
@@ -127,7 +127,7 @@ static bool take_code(char **field, const char *code, char error[MEADOW_ERROR_SI
 const char *identity_load(struct identity *identity, const meadow_config *config,
                           char error[MEADOW_ERROR_SIZE]) {
     char *const *settings = config->settings;
-    char last_name[TEXT_NAME_SIZE] = "", address[ADDRESS_SIZE] = "";
+    char last_name[TEXT_NAME_SIZE] = "", address[HOST_PORT_SIZE] = "";
     identity->bot = config->flags[MEADOW_FLAG_BOT];
     identity->saves_defaults = !config->flags[MEADOW_FLAG_NO_SAVE_LAST];
     identity->home_is_chosen = settings[MEADOW_SETTING_HOME] != NULL;
@@ -148,7 +148,7 @@ const char *identity_load(struct identity *identity, const meadow_config *config
     struct invite invite;
     const char *code = read_server(server, &invite, error);
     if (code) return code;
-    lib_set_text(&identity->server, address_format(&invite.address, address));
+    lib_set_text(&identity->server, host_port_format(&invite.address, address));
     memcpy(identity->invited_key, invite.key, sizeof invite.key);
 
     if (!config->flags[MEADOW_FLAG_GUEST] &&

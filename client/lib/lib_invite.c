@@ -5,7 +5,6 @@
 #include <arpa/inet.h>
 #include <netinet/in.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/socket.h>
@@ -15,35 +14,16 @@ enum { DEFAULT_PORT = 7337, INVITE_SIZE = 1024 };
 static const char scheme[] = "meadow://";
 static const char blanks[] = " \t\r\n";
 
-static bool read_port(const char *text, uint16_t *port) {
-    size_t digits = strspn(text, "0123456789");
-    unsigned long value = digits <= 5 && !text[digits] ? strtoul(text, NULL, 10) : 0;
-    *port = (uint16_t)value;
-    return value >= 1 && value <= UINT16_MAX;
-}
-
-bool address_parse(const char *text, struct address *address, char error[MEADOW_ERROR_SIZE]) {
-    bool bracketed = text[0] == '[';
-    const char *host = text + bracketed;
-    size_t length = strcspn(host, bracketed ? "]" : ":");
-    const char *rest = host + length;
-    bool whole = length > 0 && length < HOST_SIZE && (!bracketed || *rest++ == ']');
-    *address = (struct address){.port = DEFAULT_PORT};
-    if (whole) memcpy(address->host, host, length);
-    lib_lower_case(address->host);
-    if (whole && strspn(address->host, "abcdefghijklmnopqrstuvwxyz0123456789.-_:%") == length &&
-        (!*rest || (*rest == ':' && read_port(rest + 1, &address->port))))
+bool address_parse(const char *text, struct host_port *address, char error[MEADOW_ERROR_SIZE]) {
+    bool parsed = host_port_parse(text, DEFAULT_PORT, address) && address->port != 0;
+    text_lower_all(address->host);
+    if (parsed &&
+        !address->host[strspn(address->host, "abcdefghijklmnopqrstuvwxyz0123456789.-_:%")])
         return true;
     return lib_fail(error, "'%.100s' is not an address: write HOST:PORT, or [IPV6]:PORT", text);
 }
 
-char *address_format(const struct address *address, char text[ADDRESS_SIZE]) {
-    snprintf(text, ADDRESS_SIZE, strchr(address->host, ':') ? "[%s]:%u" : "%s:%u", address->host,
-             address->port);
-    return text;
-}
-
-bool address_is_loopback(const struct address *address) {
+bool address_is_loopback(const struct host_port *address) {
     uint8_t v4[4];
     struct in6_addr v6;
     if (inet_pton(AF_INET, address->host, v4) == 1) return v4[0] == 127 || v4[0] == 0;
@@ -60,7 +40,7 @@ bool meadow_is_invite(const char *text) {
 bool invite_read_hex(const char *text, char digits[SECRET_SIZE]) {
     if (strspn(text, "0123456789abcdefABCDEF") != SECRET_SIZE - 1 || text[SECRET_SIZE - 1])
         return false;
-    lib_lower_case(memcpy(digits, text, SECRET_SIZE));
+    text_lower_all(memcpy(digits, text, SECRET_SIZE));
     return true;
 }
 

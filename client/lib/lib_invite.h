@@ -2,25 +2,20 @@
 #ifndef MEADOW_LIB_INVITE_H
 #define MEADOW_LIB_INVITE_H
 
+#include "host_port.h"
 #include "meadow.h"
 #include "noise.h"
 #include "text.h"
 
-enum { HOST_SIZE = 256, ADDRESS_SIZE = HOST_SIZE + 8, SECRET_SIZE = 33 };
+enum { SECRET_SIZE = 33 };
 
-struct address {
-    char host[HOST_SIZE]; /* In lower case, without brackets. */
-    uint16_t port;
-};
-
-/* Reads HOST:PORT or [IPV6]:PORT. The port may be left out for 7337. */
-bool address_parse(const char *text, struct address *address, char error[MEADOW_ERROR_SIZE]);
-/* The one spelling under which a server's key is pinned. */
-char *address_format(const struct address *address, char text[ADDRESS_SIZE]);
-bool address_is_loopback(const struct address *address);
+/* An address to dial, whose port may be left out for 7337. The host comes in lower case, so that a
+ * server's key is pinned under one spelling. */
+bool address_parse(const char *text, struct host_port *address, char error[MEADOW_ERROR_SIZE]);
+bool address_is_loopback(const struct host_port *address);
 
 struct invite {
-    struct address address;
+    struct host_port address;
     char room[TEXT_ROOM_SIZE], key[NOISE_FINGERPRINT_SIZE];
     char secret[SECRET_SIZE]; /* Empty for a public room. */
 };

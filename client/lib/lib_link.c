@@ -70,7 +70,7 @@ static void dial_addresses(struct link *link, struct addrinfo *addresses) {
 }
 
 void link_dial(struct link *link, const char *server, const struct noise_keypair *keypair) {
-    struct address address;
+    struct host_port address;
     address_parse(server, &address, NULL);
     link->handshake = allocate(sizeof *link->handshake);
     noise_handshake_start(link->handshake, NOISE_CLIENT, keypair);

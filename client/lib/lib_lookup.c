@@ -15,11 +15,11 @@ struct lookup {
     atomic_int holders; /* The thread and the caller. The last to let go frees it. */
     atomic_bool answered;
     int bell; /* The thread's end of the socket pair. */
-    struct address address;
+    struct host_port address;
     struct lookup_answer answer;
 };
 
-static struct lookup_answer resolve(const struct address *address, int flags) {
+static struct lookup_answer resolve(const struct host_port *address, int flags) {
     char port[8];
     snprintf(port, sizeof port, "%u", address->port);
     struct addrinfo *found,
@@ -30,7 +30,7 @@ static struct lookup_answer resolve(const struct address *address, int flags) {
     return (struct lookup_answer){.cause = cause, .reason = gai_strerror(status)};
 }
 
-struct addrinfo *lookup_numeric(const struct address *address) {
+struct addrinfo *lookup_numeric(const struct host_port *address) {
     return resolve(address, AI_NUMERICHOST).addresses;
 }
 
@@ -57,7 +57,7 @@ static int start_thread(struct lookup *lookup) {
     return cause;
 }
 
-struct lookup *lookup_start(const struct address *address, int *fd) {
+struct lookup *lookup_start(const struct host_port *address, int *fd) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return NULL;
     struct lookup *lookup = allocate(sizeof *lookup);

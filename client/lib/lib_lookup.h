@@ -16,11 +16,11 @@ struct lookup_answer {
 };
 
 /* The answer for a host that is written as an IP address, which needs no lookup. Else NULL. */
-struct addrinfo *lookup_numeric(const struct address *address);
+struct addrinfo *lookup_numeric(const struct host_port *address);
 
 /* `*fd`, which the caller closes, becomes readable when the answer is in. NULL, with errno set, if
  * there is no thread or descriptor to be had. */
-struct lookup *lookup_start(const struct address *address, int *fd);
+struct lookup *lookup_start(const struct host_port *address, int *fd);
 /* False while the lookup runs. Gives its answer once. */
 bool lookup_take(struct lookup *lookup, struct lookup_answer *answer);
 /* Does not wait: a lookup that is still running frees itself. Takes NULL. */

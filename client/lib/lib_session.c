@@ -24,7 +24,7 @@ const char *client_invite_address(const meadow_client *client) {
 }
 
 bool meadow_client_invites_are_local(const meadow_client *client) {
-    struct address address;
+    struct host_port address;
     return address_parse(client_invite_address(client), &address, NULL) &&
            address_is_loopback(&address);
 }

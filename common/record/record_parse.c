@@ -305,16 +305,12 @@ static size_t line_of_fault(const struct parser *parser, const struct record_rep
     }
 }
 
-static void to_lower(char *text) {
-    for (; *text; text++) *text = text_lower(*text);
-}
-
 /* Checks the record against the rules, and respells its keywords and moves as the server would. */
 static bool check_rules(struct parser *parser) {
     Meadow__GameRecord *record = parser->record;
-    to_lower(record->game);
-    to_lower(record->result->reason);
-    for (size_t i = 0; i < record->n_options; i++) to_lower(record->options[i]->name);
+    text_lower_all(record->game);
+    text_lower_all(record->result->reason);
+    for (size_t i = 0; i < record->n_options; i++) text_lower_all(record->options[i]->name);
     struct record_replay replay;
     struct game_error error;
     if (!record_replay(record, &replay, &error))

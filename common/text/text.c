@@ -105,6 +105,17 @@ void text_describe_problem(const struct text_problem *problem, const char *path,
     text_clean(out, TEXT_PROBLEM_SIZE, raw, strlen(raw));
 }
 
+bool text_parse_number(const char *text, uint32_t max, uint32_t *number) {
+    char *end;
+    unsigned long long wide = strtoull(text, &end, 10);
+    *number = (uint32_t)wide;
+    return *text >= '0' && *text <= '9' && !*end && wide <= max;
+}
+
+void text_lower_all(char *text) {
+    for (; *text; text++) *text = text_lower(*text);
+}
+
 bool text_matches(const char *word, const void *text, size_t length) {
     if (strlen(word) != length) return false;
     for (size_t i = 0; i < length; i++)

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* Sizes of buffers, each with its NUL. */
 enum {
@@ -25,8 +26,12 @@ const char *text_check_chat(const char *text, size_t length);
 static inline char text_lower(char c) {
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
+void text_lower_all(char *text);
 /* Whether `text` is exactly `word`, but for case. */
 bool text_matches(const char *word, const void *text, size_t length);
+
+/* Takes decimal digits and nothing else. False for a number above `max`. */
+bool text_parse_number(const char *text, uint32_t max, uint32_t *number);
 
 /* The form that a valid name shares with every name that differs only in case or looks alike. */
 void text_name_skeleton(const char *name, char skeleton[TEXT_NAME_SIZE]);

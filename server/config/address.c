@@ -1,35 +1,12 @@
 #include "address.h"
 
+#include "text.h"
+
 #include <arpa/inet.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { IPV4_OFFSET = 12 };
-
-static bool parse_number(const char *text, unsigned long max, unsigned long *number) {
-    size_t length = strlen(text);
-    if (!length || length > 5 || strspn(text, "0123456789") != length) return false;
-    *number = strtoul(text, NULL, 10);
-    return *number <= max;
-}
-
-bool address_split(const char *text, char host[ADDRESS_TEXT_SIZE], uint16_t *port) {
-    const char *colon = strrchr(text, ':');
-    unsigned long number;
-    if (!colon || !parse_number(colon + 1, UINT16_MAX, &number)) return false;
-    *port = (uint16_t)number;
-    size_t length = (size_t)(colon - text);
-    bool bracketed = length >= 2 && text[0] == '[' && colon[-1] == ']';
-    if (bracketed) text++, length -= 2;
-    if (!length || length >= ADDRESS_TEXT_SIZE - sizeof "[]:65535") return false;
-    memcpy(host, text, length);
-    host[length] = '\0';
-    for (const char *c = host; *c; c++)
-        if (*c <= ' ' || *c > '~' || strchr("/?#@[]", *c) || (*c == ':' && !bracketed))
-            return false;
-    return true;
-}
 
 static void map_ipv4(const struct in_addr *ipv4, uint8_t address[16]) {
     static const uint8_t prefix[IPV4_OFFSET] = {[10] = 0xff, 0xff};
@@ -43,16 +20,16 @@ bool address_range_parse(const char *text, struct address_range *range) {
     if (length >= sizeof host) return false;
     memcpy(host, text, length);
     struct in_addr ipv4;
-    unsigned long skipped = 0, bits;
+    uint32_t skipped = 0, bits;
     if (inet_pton(AF_INET, host, &ipv4) == 1) {
         map_ipv4(&ipv4, range->address);
-        skipped = 8UL * IPV4_OFFSET;
+        skipped = 8 * IPV4_OFFSET;
     } else if (inet_pton(AF_INET6, host, range->address) != 1) {
         return false;
     }
     bits = 128 - skipped;
-    if (text[length] && !parse_number(text + length + 1, 128 - skipped, &bits)) return false;
-    range->bits = (unsigned)(skipped + bits);
+    if (text[length] && !text_parse_number(text + length + 1, 128 - skipped, &bits)) return false;
+    range->bits = skipped + bits;
     for (unsigned bit = range->bits; bit < 128; bit++)
         range->address[bit / 8] &= (uint8_t) ~(0x80U >> bit % 8);
     return true;
@@ -84,11 +61,9 @@ void address_format_socket(const struct sockaddr_storage *socket_address,
                            char text[ADDRESS_TEXT_SIZE]) {
     const struct sockaddr_in *ipv4 = (const struct sockaddr_in *)socket_address;
     const struct sockaddr_in6 *ipv6 = (const struct sockaddr_in6 *)socket_address;
-    char host[INET6_ADDRSTRLEN];
-    if (socket_address->ss_family == AF_INET)
-        snprintf(text, ADDRESS_TEXT_SIZE, "%s:%u",
-                 inet_ntop(AF_INET, &ipv4->sin_addr, host, sizeof host), ntohs(ipv4->sin_port));
-    else
-        snprintf(text, ADDRESS_TEXT_SIZE, "[%s]:%u",
-                 inet_ntop(AF_INET6, &ipv6->sin6_addr, host, sizeof host), ntohs(ipv6->sin6_port));
+    bool is_ipv4 = socket_address->ss_family == AF_INET;
+    struct host_port address = {.port = ntohs(is_ipv4 ? ipv4->sin_port : ipv6->sin6_port)};
+    inet_ntop(socket_address->ss_family, is_ipv4 ? (const void *)&ipv4->sin_addr : &ipv6->sin6_addr,
+              address.host, sizeof address.host);
+    host_port_format(&address, text);
 }

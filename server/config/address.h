@@ -3,21 +3,20 @@
 #define MEADOW_ADDRESS_H
 
 #include "address_range.h"
+#include "host_port.h"
 
 #include <netinet/in.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-enum { ADDRESS_TEXT_SIZE = 272, ADDRESS_MAX_RANGES = 32 };
+enum { ADDRESS_TEXT_SIZE = HOST_PORT_SIZE, ADDRESS_MAX_RANGES = 32 };
 
 struct address_ranges {
     size_t count;
     struct address_range ranges[ADDRESS_MAX_RANGES];
 };
 
-/* Splits HOST:PORT or [IPV6]:PORT. */
-bool address_split(const char *text, char host[ADDRESS_TEXT_SIZE], uint16_t *port);
 /* Takes ADDRESS or ADDRESS/BITS, and clears the bits after those. */
 bool address_range_parse(const char *text, struct address_range *range);
 /* Leaves out the bits of a single address. Returns `text`. */

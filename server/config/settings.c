@@ -5,7 +5,6 @@
 
 #include <assert.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -24,18 +23,11 @@ char *setting_bounds(const struct setting *setting, char text[SETTING_BOUNDS_SIZ
     return text;
 }
 
-static bool parse_number(const char *text, uint32_t *number) {
-    char *end;
-    unsigned long long wide = strtoull(text, &end, 10);
-    *number = (uint32_t)wide;
-    return *text >= '0' && *text <= '9' && !*end && wide <= UINT32_MAX;
-}
-
 static bool set_amount(const struct setting *setting, uint32_t *field, const char *value,
                        char *problem) {
     uint32_t amount;
     bool is_number = setting->kind == SETTING_NUMBER;
-    if ((is_number ? parse_number(value, &amount)
+    if ((is_number ? text_parse_number(value, UINT32_MAX, &amount)
                    : duration_parse(value, setting->unit_ms, &amount)) &&
         amount >= setting->min && amount <= setting->max) {
         *field = amount;
@@ -70,13 +62,12 @@ static bool set_choice(const struct setting *setting, uint32_t *field, const cha
 }
 
 static bool set_text(const struct setting *setting, char *field, const char *value, char *problem) {
-    char host[ADDRESS_TEXT_SIZE];
-    uint16_t port;
+    struct host_port address;
     bool may_be_empty = !*setting->preset;
     if (strlen(value) >= SETTING_TEXT_SIZE)
         snprintf(problem, SETTING_PROBLEM_SIZE, "%s is too long", setting->key);
     else if (setting->kind == SETTING_ADDRESS && (*value || !may_be_empty) &&
-             !address_split(value, host, &port))
+             !host_port_parse(value, 0, &address))
         snprintf(problem, SETTING_PROBLEM_SIZE, "%s takes HOST:PORT or [IPV6]:PORT, not \"%s\"",
                  setting->key, value);
     else

@@ -94,9 +94,11 @@ struct http *http_start(const struct http_setup *setup) {
     http->started_unix = time(NULL);
     http->guests.engine = setup->engine;
     http->feeds.loop = loop;
-    char address[ADDRESS_TEXT_SIZE], host[ADDRESS_TEXT_SIZE];
+    char address[ADDRESS_TEXT_SIZE];
+    struct host_port players;
     listen_address(setup->players_listener, address);
-    address_split(address, host, &http->players_port);
+    host_port_parse(address, 0, &players);
+    http->players_port = players.port;
 
     size_t spent = overhead(setup->listeners);
     port_open(&http->site, http, setup->listeners.site, routes_serve_site,

@@ -28,12 +28,12 @@ static int open_listener(const struct addrinfo *where) {
 }
 
 int listen_on(const char *address, const char *flag) {
-    char host[ADDRESS_TEXT_SIZE], service[8];
-    uint16_t port = 0;
-    if (!address_split(address, host, &port)) host[0] = '\0';
-    snprintf(service, sizeof service, "%u", port);
+    char service[8];
+    struct host_port parts;
+    if (!host_port_parse(address, 0, &parts)) parts.host[0] = '\0';
+    snprintf(service, sizeof service, "%u", parts.port);
     struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV}, *found = NULL;
-    int lookup = getaddrinfo(host, service, &hints, &found);
+    int lookup = getaddrinfo(parts.host, service, &hints, &found);
     int listener = lookup == 0 ? open_listener(found) : -1;
     if (listener < 0)
         log_line(LOG_LEVEL_ERROR, "cannot listen on %s: %s; choose another address with %s",

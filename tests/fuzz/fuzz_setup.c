@@ -53,7 +53,7 @@ static void read_key(const char *path) {
 }
 
 static void read_last(void) {
-    char name[TEXT_NAME_SIZE], server[ADDRESS_SIZE];
+    char name[TEXT_NAME_SIZE], server[HOST_PORT_SIZE];
     home_read_last(home, name, server);
     assert(!*name || !text_check_name(name, strlen(name)));
     fuzz_assert_printable(server);
@@ -70,27 +70,26 @@ static void read_pins(void) {
 }
 
 static void read_invite(const char *text) {
-    char error[MEADOW_ERROR_SIZE], address[ADDRESS_SIZE], same_address[ADDRESS_SIZE];
+    char error[MEADOW_ERROR_SIZE], address[HOST_PORT_SIZE], same_address[HOST_PORT_SIZE];
     struct invite invite, same;
     if (address_parse(text, &invite.address, error)) address_is_loopback(&invite.address);
     if (!invite_parse(text, &invite, error)) {
         fuzz_assert_printable(error);
         return;
     }
-    char *formatted = invite_format(address_format(&invite.address, address), invite.room,
+    char *formatted = invite_format(host_port_format(&invite.address, address), invite.room,
                                     invite.key, invite.secret);
     bool parsed = invite_parse(formatted, &same, error);
-    assert(parsed && !strcmp(address, address_format(&same.address, same_address)));
+    assert(parsed && !strcmp(address, host_port_format(&same.address, same_address)));
     assert(!strcmp(invite.room, same.room) && !strcmp(invite.key, same.key) &&
            !strcmp(invite.secret, same.secret));
     free(formatted);
 }
 
 static void read_address(const char *text) {
-    char host[ADDRESS_TEXT_SIZE];
-    uint16_t port;
+    struct host_port parts;
     struct address_range range;
-    if (address_split(text, host, &port)) assert(strlen(host) < strlen(text));
+    if (host_port_parse(text, 0, &parts)) assert(strlen(parts.host) < strlen(text));
     if (address_range_parse(text, &range))
         assert(range.bits <= 128 && address_range_holds(&range, range.address));
 }

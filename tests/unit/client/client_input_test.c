@@ -39,11 +39,11 @@ static void addresses_have_one_spelling(void **state) {
     };
     static const char *const bad[] = {"",    ":1",   "a:",     "a:0",   "a:65536", "a:1x",
                                       "::1", "[::1", "[::1]x", "a b:1", "a\033:1", "http://a"};
-    struct address address;
-    char text[ADDRESS_SIZE];
+    struct host_port address;
+    char text[HOST_PORT_SIZE];
     for (size_t i = 0; i < COUNT_OF(good); i++) {
         assert_true(address_parse(good[i].typed, &address, error));
-        assert_string_equal(address_format(&address, text), good[i].spelt);
+        assert_string_equal(host_port_format(&address, text), good[i].spelt);
         assert_int_equal(address_is_loopback(&address), good[i].loopback);
     }
     for (size_t i = 0; i < COUNT_OF(bad); i++) assert_false(address_parse(bad[i], &address, error));
@@ -133,7 +133,7 @@ static void a_seed_gives_one_key_however_the_name_is_spelt(void **state) {
 static void the_last_name_and_server_are_read_past_what_is_unknown(void **state) {
     (void)state;
     static const char text[] = "\xef\xbb\xbfName\tnorth\r\ntheme dark\r\n\r\nserver Play.Example";
-    char path[2 * SCRATCH_SIZE], name[TEXT_NAME_SIZE], server[ADDRESS_SIZE];
+    char path[2 * SCRATCH_SIZE], name[TEXT_NAME_SIZE], server[HOST_PORT_SIZE];
     snprintf(path, sizeof path, "%s/last", home);
     assert_true(durable_write(path, text, strlen(text), true));
     home_read_last(home, name, server);
