@@ -57,6 +57,7 @@ meadow_require(protobuf_c libprotobuf-c)
 meadow_require(sodium libsodium)
 meadow_require(utf8proc libutf8proc)
 meadow_require(jansson jansson)
+find_package(Iconv REQUIRED) # Part of the C library, except on macOS.
 
 add_subdirectory(proto)
 add_subdirectory(common)

@@ -2,6 +2,7 @@
 
 #include "prompt.h"
 #include "signals.h"
+#include "text_file.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -50,11 +51,11 @@ static void drop(struct input *input, size_t size) {
 
 /* Takes a line that ends in LF, CRLF or CR, or the start of one that is too long. */
 static bool take_line(struct input *input, char line[CALL_LINE_SIZE], size_t *length) {
-    static const char mark[] = "\xef\xbb\xbf";
     for (;;) {
         if (input->after_return && input->size && input->bytes[0] == '\n') drop(input, 1);
         if (input->size) input->after_return = false;
-        if (!input->any_line && input->size >= 3 && memcmp(input->bytes, mark, 3) == 0)
+        if (!input->any_line && input->size >= 3 &&
+            memcmp(input->bytes, TEXT_BYTE_ORDER_MARK, 3) == 0)
             drop(input, 3);
         size_t end = 0;
         while (end < input->size && input->bytes[end] != '\n' && input->bytes[end] != '\r') end++;

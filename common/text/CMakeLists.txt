@@ -1,1 +1,1 @@
-meadow_folder(text PkgConfig::utf8proc)
+meadow_folder(text PkgConfig::utf8proc Iconv::Iconv)

@@ -1,15 +1,18 @@
 /* Reads a text file line by line, however it was saved: UTF-8, or UTF-16 with a byte order mark;
  * LF, CRLF or CR; with or without a last line end. Lines are not checked for being valid UTF-8.
- * Header-only, and valid C and C++, so that the SBoard class needs no library. */
+ * Header-only, and valid C and C++, so that the SBoard class needs only the C library. */
 #ifndef MEADOW_TEXT_FILE_H
 #define MEADOW_TEXT_FILE_H
 
 #include <errno.h>
+#include <iconv.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define TEXT_BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 enum { TEXT_FILE_MAX_BYTES = 1 << 20, TEXT_CAUSE_SIZE = 300, TEXT_PROBLEM_SIZE = 1024 };
 
@@ -47,27 +50,20 @@ static inline char *text_problem_format(const struct text_problem *problem, cons
     return out;
 }
 
-/* Returns the number of bytes written, at most 4. */
-static inline size_t text_file_put_utf8(char *out, uint32_t c) {
-    static const uint8_t leads[] = {0, 0, 0xc0, 0xe0, 0xf0};
-    size_t size = c < 0x80 ? 1 : c < 0x800 ? 2 : c < 0x10000 ? 3 : 4;
-    for (size_t i = size - 1; i > 0; i--, c >>= 6) out[i] = (char)(0x80 | (c & 0x3f));
-    out[0] = (char)(leads[size] | c);
-    return size;
-}
-
-/* Converts UTF-16 that starts with its byte order mark. A broken character becomes U+FFFD. */
-static inline size_t text_file_from_utf16(const uint8_t *data, size_t size, char *out) {
-    size_t high = data[0] == 0xff, used = 0;
-    for (size_t at = 2; at + 1 < size; at += 2) {
-        uint32_t c = (uint32_t)data[at + high] << 8 | data[at + 1 - high];
-        if ((c & 0xfc00) == 0xd800 && at + 3 < size && (data[at + 2 + high] & 0xfc) == 0xdc) {
-            at += 2;
-            c = 0x10000 + ((c & 0x3ff) << 10 | (data[at + high] & 3U) << 8 | data[at + 1 - high]);
-        }
-        used += text_file_put_utf8(out + used, (c & ~0x7ffU) == 0xd800 ? 0xfffd : c);
-    }
-    return size % 2 ? used + text_file_put_utf8(out + used, 0xfffd) : used;
+/* Converts `*size` bytes that start with a byte order mark, and sets `*size` to that of `text`. */
+static inline bool text_file_from_utf16(const void *bytes, size_t *size, char *text,
+                                        struct text_problem *problem) {
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return text_problem_set(problem, 0, "is UTF-16, which this system cannot read");
+    char *in = (char *)bytes, *out = text;
+    size_t in_left = *size, out_left = 2 * *size, line = 1;
+    iconv(converter, &in, &in_left, &out, &out_left);
+    iconv_close(converter);
+    *size = (size_t)(out - text);
+    if (in_left == 0) return true;
+    for (; text < out; text++) line += *text == '\n' || (*text == '\r' && text[1] != '\n');
+    return text_problem_set(problem, line, "is not valid UTF-16; save it as plain UTF-8 text");
 }
 
 /* Turns every line end into LF and ends the text with a NUL. */
@@ -95,16 +91,15 @@ static inline void text_file_close(struct text_file *file) {
 /* Copies a file's bytes. After success, call text_file_close. */
 static inline bool text_file_from_bytes(struct text_file *file, const void *bytes, size_t size,
                                         struct text_problem *problem) {
-    const uint8_t *data = (const uint8_t *)bytes;
     if (size > TEXT_FILE_MAX_BYTES) return text_problem_set(problem, 0, "is larger than 1 MiB");
     file->line = 0;
     file->text = file->next = (char *)calloc(size + 2, 2);
     if (!file->text) return text_problem_set(problem, 0, strerror(ENOMEM));
-    if (size >= 2 && (!memcmp(data, "\xff\xfe", 2) || !memcmp(data, "\xfe\xff", 2)))
-        size = text_file_from_utf16(data, size, file->text);
-    else if (size)
-        memcpy(file->text, data, size);
-    if (text_file_normalise(file->text, size, problem)) return true;
+    bool utf16 = size >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2));
+    if (size && !utf16) memcpy(file->text, bytes, size);
+    if ((!utf16 || text_file_from_utf16(bytes, &size, file->text, problem)) &&
+        text_file_normalise(file->text, size, problem))
+        return true;
     text_file_close(file);
     return false;
 }
@@ -128,7 +123,7 @@ static inline bool text_file_open(struct text_file *file, const char *path,
 static inline size_t text_blank_size(const char *text) {
     if (*text == ' ' || *text == '\t' || *text == '\f' || *text == '\v') return 1;
     if (!strncmp(text, "\xc2\xa0", 2)) return 2;
-    return strncmp(text, "\xef\xbb\xbf", 3) ? 0 : 3;
+    return strncmp(text, TEXT_BYTE_ORDER_MARK, 3) ? 0 : 3;
 }
 
 /* The size of the run of blanks that `text` starts with. */

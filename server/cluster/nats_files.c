@@ -1,6 +1,7 @@
 #include "nats_files.h"
 
 #include "log.h"
+#include "text_file.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -16,7 +17,7 @@ static bool check_readable(const char *path) {
 }
 
 static const char *find_flaw(const char *line) {
-    if (strncmp(line, "\xef\xbb\xbf", 3) == 0) return "starts with a byte order mark";
+    if (strncmp(line, TEXT_BYTE_ORDER_MARK, 3) == 0) return "starts with a byte order mark";
     if (strchr(line, '\r')) return "ends in a carriage return";
     return strstr(line, " \n") || strstr(line, "\t\n") ? "ends in a space or tab" : NULL;
 }

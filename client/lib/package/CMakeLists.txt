@@ -9,7 +9,7 @@ add_library(meadow_shared SHARED ${objects})
 set_target_properties(meadow_shared PROPERTIES OUTPUT_NAME meadow LINKER_LANGUAGE C
                       VERSION ${PROJECT_VERSION} SOVERSION 0)
 target_link_libraries(meadow_shared PRIVATE PkgConfig::protobuf_c PkgConfig::sodium
-                      PkgConfig::utf8proc PkgConfig::jansson Threads::Threads)
+                      PkgConfig::utf8proc PkgConfig::jansson Iconv::Iconv Threads::Threads)
 if(NOT APPLE)
   set(map ${CMAKE_CURRENT_SOURCE_DIR}/meadow.map)
   # A name lookup may outlive its client, so dlclose must not unmap the code.
@@ -33,6 +33,9 @@ set_target_properties(meadow_static PROPERTIES OUTPUT_NAME meadow LINKER_LANGUAG
 set(cmake_dir ${CMAKE_INSTALL_LIBDIR}/cmake/meadow)
 file(RELATIVE_PATH includedir_from_libdir ${CMAKE_INSTALL_FULL_LIBDIR}
      ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+if(NOT Iconv_IS_BUILT_IN)
+  set(iconv_flag -liconv)
+endif()
 configure_file(meadow.pc.in meadow.pc @ONLY)
 configure_file(meadow-config.cmake.in meadow-config.cmake @ONLY)
 write_basic_package_version_file(meadow-config-version.cmake COMPATIBILITY AnyNewerVersion)

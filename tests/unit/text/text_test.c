@@ -144,6 +144,16 @@ static void what_is_not_a_small_text_file_is_refused(void **unused) {
     assert_int_equal(problem.line, 2);
 }
 
+static void broken_utf16_is_refused_by_its_line(void **unused) {
+    (void)unused;
+    struct text_file file = {0};
+    struct text_problem problem = {0};
+    assert_false(text_file_from_bytes(&file, BYTES("\xff\xfe\r\0\r\0\n\0\x3c\xd8!\0"), &problem));
+    text_file_close(&file);
+    assert_int_equal(problem.line, 3);
+    assert_non_null(strstr(problem.cause, "not valid UTF-16"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_and_rooms_are_short_ascii_words),
@@ -154,6 +164,7 @@ int main(void) {
         cmocka_unit_test(cleaning_cuts_between_characters),
         cmocka_unit_test(a_file_gives_the_same_lines_however_it_was_saved),
         cmocka_unit_test(what_is_not_a_small_text_file_is_refused),
+        cmocka_unit_test(broken_utf16_is_refused_by_its_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
