@@ -1,6 +1,7 @@
 #include "cli_options.h"
 
 #include "buffer.h"
+#include "lib_games.h"
 #include "opening.h"
 
 #include <assert.h>
@@ -39,16 +40,14 @@ static void add(struct cli_options *options, struct cli_option option) {
         options->list[options->count++] = option;
 }
 
-static const char *placeholder(const meadow_game *game, size_t option) {
-    static const char unit[] = "Milliseconds";
-    if (meadow_game_option_is_cells(game, option)) return "FILE";
-    return strncmp(meadow_game_option_help(game, option), unit, sizeof unit - 1) == 0 ? "MS" : "N";
-}
-
 static void add_game_options(struct cli_options *options, const meadow_game *game) {
-    for (size_t i = 0; i < meadow_game_option_count(game); i++)
-        add(options, (struct cli_option){meadow_game_option_name(game, i), placeholder(game, i),
-                                         meadow_game_option_help(game, i)});
+    for (size_t i = 0; i < meadow_game_option_count(game); i++) {
+        const struct game_option *option = &lib_game_table(game)->options[i];
+        const char *number = option->placeholder ? option->placeholder : "N";
+        add(options,
+            (struct cli_option){option->name, option->kind == GAME_OPTION_CELLS ? "FILE" : number,
+                                option->help});
+    }
 }
 
 void cli_list_options(struct cli_options *options, const struct cli_option *own, unsigned groups) {
@@ -134,10 +133,8 @@ static void warn(void *context, const char *warning) {
 
 static bool read_cells(const struct cli *cli, meadow_setup *setup, const char *name,
                        char error[MEADOW_ERROR_SIZE]) {
-    const char *game = meadow_game_name(meadow_setup_game(setup));
     char cells[GAME_COMPACT_SIZE], problem[TEXT_PROBLEM_SIZE];
-    if (opening_read(game_find(game, strlen(game), NULL), cli_value(cli, name), cells, warn,
-                     (void *)cli, problem))
+    if (opening_read(setup->game, cli_value(cli, name), cells, warn, (void *)cli, problem))
         return meadow_setup_set_option(setup, name, cells, error);
     /* The line and the cause come last, so a long path loses its start. */
     size_t size = strlen(problem) + 1,

@@ -6,10 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct game *table(const meadow_game *game) {
-    return (const struct game *)game;
-}
-
 size_t meadow_game_count(void) {
     return game_count();
 }
@@ -23,61 +19,63 @@ const meadow_game *meadow_game_find(const char *name) {
 }
 
 const char *meadow_game_name(const meadow_game *game) {
-    return table(game)->name;
+    return lib_game_table(game)->name;
 }
 
 const char *meadow_game_title(const meadow_game *game) {
-    return table(game)->title;
+    return lib_game_table(game)->title;
 }
 
 const char *meadow_game_rules(const meadow_game *game) {
-    return table(game)->rules;
+    return lib_game_table(game)->rules;
 }
 
 const char *meadow_game_move_help(const meadow_game *game) {
-    return table(game)->move_help;
+    return lib_game_table(game)->move_help;
 }
 
 int meadow_game_min_players(const meadow_game *game) {
-    return table(game)->min_players;
+    return lib_game_table(game)->min_players;
 }
 
 int meadow_game_max_players(const meadow_game *game) {
-    return table(game)->max_players;
+    return lib_game_table(game)->max_players;
 }
 
 bool meadow_game_is_contest(const meadow_game *game) {
-    return !table(game)->open_seats;
+    return !lib_game_table(game)->open_seats;
 }
 
 const char *meadow_game_player_label(const meadow_game *game, int player) {
-    return player >= 0 && player < GAME_MAX_PLAYERS ? table(game)->player_labels[player] : NULL;
+    return player >= 0 && player < GAME_MAX_PLAYERS ? lib_game_table(game)->player_labels[player]
+                                                    : NULL;
 }
 
 const char *meadow_game_tick_notice(const meadow_game *game) {
-    return table(game)->tick_notice;
+    return lib_game_table(game)->tick_notice;
 }
 
 const char *meadow_game_move_name(const meadow_game *game, const char *move) {
     game_move parsed;
-    if (!table(game)->name_move || !table(game)->parse_move(move, strlen(move), &parsed))
+    if (!lib_game_table(game)->name_move ||
+        !lib_game_table(game)->parse_move(move, strlen(move), &parsed))
         return NULL;
-    return table(game)->name_move(parsed);
+    return lib_game_table(game)->name_move(parsed);
 }
 
 bool meadow_game_is_move(const meadow_game *game, const char *text) {
     game_move move;
     struct game_error unused;
-    return game_parse_move(table(game), text, strlen(text), &move, &unused);
+    return game_parse_move(lib_game_table(game), text, strlen(text), &move, &unused);
 }
 
 size_t meadow_game_option_count(const meadow_game *game) {
-    return game_option_count(table(game));
+    return game_option_count(lib_game_table(game));
 }
 
 static const struct game_option *option_at(const meadow_game *game, size_t option) {
     static const struct game_option none;
-    return option < GAME_MAX_OPTIONS ? &table(game)->options[option] : &none;
+    return option < GAME_MAX_OPTIONS ? &lib_game_table(game)->options[option] : &none;
 }
 
 const char *meadow_game_option_name(const meadow_game *game, size_t option) {
@@ -106,7 +104,7 @@ uint32_t meadow_game_option_default(const meadow_game *game, size_t option) {
 
 meadow_setup *meadow_setup_new(const meadow_game *game) {
     meadow_setup *setup = allocate(sizeof *setup);
-    setup->game = table(game);
+    setup->game = lib_game_table(game);
     game_options_preset(setup->game, &setup->options);
     return setup;
 }

@@ -17,4 +17,8 @@ static inline const meadow_game *lib_game_handle(const struct game *game) {
     return (const meadow_game *)game;
 }
 
+static inline const struct game *lib_game_table(const meadow_game *game) {
+    return (const struct game *)game;
+}
+
 #endif

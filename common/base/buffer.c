@@ -1,6 +1,7 @@
 #include "buffer.h"
 
 #include <assert.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,6 +34,22 @@ void *buffer_extend(struct buffer *buffer, size_t size) {
 
 void buffer_append(struct buffer *buffer, const void *data, size_t size) {
     if (size) memcpy(buffer_extend(buffer, size), data, size);
+}
+
+void buffer_print(struct buffer *buffer, const char *format, ...) {
+    char piece[512]; /* Most text fits, and is formatted only once. */
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(piece, sizeof piece, format, arguments) + 1;
+    va_end(arguments);
+    if (size <= sizeof piece) {
+        buffer_append(buffer, piece, size);
+    } else {
+        va_start(arguments, format);
+        vsnprintf(buffer_extend(buffer, size), size, format, arguments);
+        va_end(arguments);
+    }
+    buffer->size--;
 }
 
 void buffer_consume(struct buffer *buffer, size_t size) {

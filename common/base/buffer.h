@@ -28,6 +28,9 @@ struct buffer {
 /* Adds `size` uninitialised bytes and returns them. Earlier pointers into the buffer go stale. */
 void *buffer_extend(struct buffer *buffer, size_t size);
 void buffer_append(struct buffer *buffer, const void *data, size_t size);
+/* Appends text, with a NUL behind it that `size` leaves out, so `data` is then a string. */
+void buffer_print(struct buffer *buffer, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 /* Drops the first `size` bytes. */
 void buffer_consume(struct buffer *buffer, size_t size);
 /* Empties a buffer that is used over and over, giving its memory back if a burst had swollen it. */

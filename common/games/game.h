@@ -43,6 +43,7 @@ struct game_option {
     const char *help;
     enum game_option_kind kind;
     uint32_t min, max, preset; /* For cells, `max` bounds how many are set. */
+    const char *placeholder;   /* Optional: stands for a number in --help, such as "MS". */
 };
 
 /* Has no padding, so two can be compared with memcmp. */

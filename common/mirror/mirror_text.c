@@ -1,36 +1,20 @@
 #include "mirror_output.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { TALLY_LEADERS = 5 };
 
-__attribute__((format(printf, 2, 3))) static void say(struct buffer *out, const char *format, ...) {
-    char text[GAME_TEXT_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    buffer_append(out, text, strlen(text));
-}
-
-static char *finish(struct buffer *out) {
-    buffer_append(out, "", 1);
-    return (char *)out->data;
-}
-
 static void say_player(struct buffer *out, const struct mirror *mirror, int player) {
     const char *label =
         player < GAME_MAX_PLAYERS ? mirror_game(mirror)->player_labels[player] : NULL;
-    say(out, "%s", mirror->players[player].name);
-    if (label) say(out, " (%s)", label);
+    buffer_print(out, "%s", mirror->players[player].name);
+    if (label) buffer_print(out, " (%s)", label);
 }
 
 static void say_seat(struct buffer *out, const struct mirror *mirror, int seat) {
     if (mirror->seats[seat].player == GAME_NO_PLAYER)
-        say(out, "%s", mirror->seats[seat].name);
+        buffer_print(out, "%s", mirror->seats[seat].name);
     else
         say_player(out, mirror, mirror->seats[seat].player);
 }
@@ -39,21 +23,21 @@ static void say_result(struct buffer *out, const struct mirror *mirror) {
     const struct game *game = mirror_game(mirror);
     const char *reason = mirror->reason;
     bool gave_up = strcmp(reason, "resigned") == 0 || strcmp(reason, "abandoned") == 0;
-    say(out, "Game over: ");
+    buffer_print(out, "Game over: ");
     if (mirror->winner != GAME_NO_PLAYER) {
-        say(out, "%s wins", mirror->players[mirror->winner].name);
+        buffer_print(out, "%s wins", mirror->players[mirror->winner].name);
         if (!gave_up)
-            say(out, " by %s.", reason);
+            buffer_print(out, " by %s.", reason);
         else if (mirror->player_count == 2)
-            say(out, ", %s %s.", mirror->players[1 - mirror->winner].name, reason);
+            buffer_print(out, ", %s %s.", mirror->players[1 - mirror->winner].name, reason);
         else
-            say(out, ", the others %s.", reason);
+            buffer_print(out, ", the others %s.", reason);
     } else if (game->open_seats || game == &mirror_unknown_game || gave_up) {
-        say(out, "%s.", reason);
+        buffer_print(out, "%s.", reason);
     } else if (strcmp(reason, "agreed") == 0) {
-        say(out, "a draw was agreed.");
+        buffer_print(out, "a draw was agreed.");
     } else {
-        say(out, "a draw by %s.", reason);
+        buffer_print(out, "a draw by %s.", reason);
     }
 }
 
@@ -62,13 +46,14 @@ static void say_status(struct buffer *out, const struct mirror *mirror) {
         say_result(out, mirror);
     } else if (mirror->turn != MIRROR_NO_SEAT) {
         say_seat(out, mirror, mirror->turn);
-        say(out, " to move.");
+        buffer_print(out, " to move.");
     } else if (mirror->board.state.ticking) {
-        say(out, "The next round plays itself.");
+        buffer_print(out, "The next round plays itself.");
     } else if (mirror->seeking) {
-        say(out, "Looking for an opponent.");
+        buffer_print(out, "Looking for an opponent.");
     } else {
-        say(out, "Waiting for %s.", mirror->challenged[0] ? mirror->challenged : "a player");
+        buffer_print(out, "Waiting for %s.",
+                     mirror->challenged[0] ? mirror->challenged : "a player");
     }
 }
 
@@ -76,40 +61,40 @@ static void say_heading(struct buffer *out, const struct mirror *mirror) {
     const struct mirror_board *board = &mirror->board;
     const struct game *game = mirror_game(mirror);
     unsigned ply = mirror_ply(mirror);
-    say(out, "%s in %s, game %s",
-        game == &mirror_unknown_game ? mirror_game_name(mirror) : game->title, mirror->room,
-        mirror->game_id);
-    if (ply > 0) say(out, ", %s %u", game->tick ? "round" : "move", ply);
+    buffer_print(out, "%s in %s, game %s",
+                 game == &mirror_unknown_game ? mirror_game_name(mirror) : game->title,
+                 mirror->room, mirror->game_id);
+    if (ply > 0) buffer_print(out, ", %s %u", game->tick ? "round" : "move", ply);
     int mover = ply > 0 ? mirror_mover_at(board, mirror->given, ply - 1) : GAME_NO_PLAYER;
     if (mover != GAME_NO_PLAYER) {
         char buffer[GAME_MOVE_SIZE];
         const char *name =
             board->game->name_move ? board->game->name_move(board->state.last) : NULL;
-        say(out, ": %s played %s", mirror->players[mover].name,
-            mirror_move_at(board, mirror->given, ply - 1, buffer));
-        if (name) say(out, " (%s)", name);
+        buffer_print(out, ": %s played %s", mirror->players[mover].name,
+                     mirror_move_at(board, mirror->given, ply - 1, buffer));
+        if (name) buffer_print(out, " (%s)", name);
     }
-    say(out, "\n");
+    buffer_print(out, "\n");
     if (ply > 0 && mover == GAME_NO_PLAYER && game->tick_notice)
-        say(out, "%s\n", game->tick_notice);
+        buffer_print(out, "%s\n", game->tick_notice);
 }
 
 static void say_given_board(struct buffer *out, const Meadow__State *given) {
-    say(out, "This version cannot draw the board. The server gives it as:\n");
-    buffer_append(out, given->board, strlen(given->board));
+    buffer_print(out, "This version cannot draw the board. The server gives it as:\n%s",
+                 given->board);
     for (size_t i = 0; i < given->n_legal; i++)
-        say(out, "%s %s", i ? "" : "\nLegal moves:", given->legal[i]);
-    say(out, "\n");
+        buffer_print(out, "%s %s", i ? "" : "\nLegal moves:", given->legal[i]);
+    buffer_print(out, "\n");
 }
 
 static void say_scores(struct buffer *out, const struct mirror *mirror) {
     if (mirror->player_count == 0) return;
     for (int player = 0; player < mirror->player_count; player++) {
-        say(out, player ? ", " : "Score: ");
+        buffer_print(out, player ? ", " : "Score: ");
         say_player(out, mirror, player);
-        say(out, " %" PRId32, mirror->players[player].score);
+        buffer_print(out, " %" PRId32, mirror->players[player].score);
     }
-    say(out, "\n");
+    buffer_print(out, "\n");
 }
 
 static void say_clocks(struct buffer *out, const struct mirror *mirror, uint64_t elapsed_ms) {
@@ -117,37 +102,40 @@ static void say_clocks(struct buffer *out, const struct mirror *mirror, uint64_t
     for (int seat = 0; seat < mirror->seat_count; seat++) {
         /* Rounded up, so that 0:00 means that time has run out. */
         uint64_t seconds = (mirror_seat_clock_ms(mirror, seat, elapsed_ms) + UINT64_C(999)) / 1000;
-        say(out, "%s%s %" PRIu64 ":%02" PRIu64, seat ? ", " : "Clocks: ", mirror->seats[seat].name,
-            seconds / 60, seconds % 60);
+        buffer_print(out, "%s%s %" PRIu64 ":%02" PRIu64,
+                     seat ? ", " : "Clocks: ", mirror->seats[seat].name, seconds / 60,
+                     seconds % 60);
     }
-    say(out, "\n");
+    buffer_print(out, "\n");
 }
 
 static void say_counts(struct buffer *out, Meadow__Count *const *counts, size_t count) {
     for (size_t i = 0; i < count && i < TALLY_LEADERS; i++) {
         char name[TEXT_NAME_SIZE];
         text_clean(name, sizeof name, counts[i]->name, strlen(counts[i]->name));
-        say(out, "%s%s %" PRIu64, i ? ", " : "; ", name, counts[i]->count);
+        buffer_print(out, "%s%s %" PRIu64, i ? ", " : "; ", name, counts[i]->count);
     }
 }
 
 static void say_tally(struct buffer *out, const Meadow__Tally *tally) {
     if (!tally || tally->seasons == 0) return;
-    say(out, "Tally: %" PRIu32 " season%s", tally->seasons, tally->seasons == 1 ? "" : "s");
+    buffer_print(out, "Tally: %" PRIu32 " season%s", tally->seasons,
+                 tally->seasons == 1 ? "" : "s");
     say_counts(out, tally->kinds, tally->n_kinds);
     say_counts(out, tally->players, tally->n_players);
-    say(out, "\n");
+    buffer_print(out, "\n");
 }
 
 static void say_seat_notes(struct buffer *out, const struct mirror *mirror) {
     bool over = mirror->phase == MEADOW__PHASE__PHASE_OVER;
     for (const struct mirror_seat *seat = mirror->seats; seat < mirror->seats + mirror->seat_count;
          seat++) {
-        if (!over && !seat->connected) say(out, "%s is away.\n", seat->name);
-        if (!over && seat->offers_draw) say(out, "%s offers a draw.\n", seat->name);
+        if (!over && !seat->connected) buffer_print(out, "%s is away.\n", seat->name);
+        if (!over && seat->offers_draw) buffer_print(out, "%s offers a draw.\n", seat->name);
         if (over && seat->rating_change)
-            say(out, "%s's rating changes by %+" PRId32 ".\n", seat->name, seat->rating_change);
-        if (over && seat->wants_again) say(out, "%s wants to play again.\n", seat->name);
+            buffer_print(out, "%s's rating changes by %+" PRId32 ".\n", seat->name,
+                         seat->rating_change);
+        if (over && seat->wants_again) buffer_print(out, "%s wants to play again.\n", seat->name);
     }
 }
 
@@ -156,19 +144,19 @@ char *mirror_text(const struct mirror *mirror, uint64_t elapsed_ms) {
     char board[GAME_TEXT_SIZE];
     mirror->board.game->text(&mirror->board.state, board);
     say_heading(&out, mirror);
-    say(&out, "%s", board);
+    buffer_print(&out, "%s", board);
     if (!mirror_has_rules(&mirror->board)) say_given_board(&out, mirror->given);
     say_scores(&out, mirror);
     say_clocks(&out, mirror, elapsed_ms);
     say_tally(&out, mirror->tally);
     say_seat_notes(&out, mirror);
     say_status(&out, mirror);
-    say(&out, "\n");
-    return finish(&out);
+    buffer_print(&out, "\n");
+    return (char *)out.data;
 }
 
 char *mirror_status(const struct mirror *mirror) {
     struct buffer out = {0};
     say_status(&out, mirror);
-    return finish(&out);
+    return (char *)out.data;
 }

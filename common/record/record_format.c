@@ -4,9 +4,9 @@
 #include <strings.h>
 
 static void print_field(struct buffer *out, const char *key, const char *text) {
-    record_print(out, "%s: ", key);
+    buffer_print(out, "%s: ", key);
     record_print_word(out, text, false);
-    record_print(out, "\n");
+    buffer_print(out, "\n");
 }
 
 /* By name, or as @N when the name does not tell the players apart. */
@@ -18,7 +18,7 @@ static void print_who(struct buffer *out, const Meadow__GameRecord *record, uint
     if (namesakes == 1)
         record_print_word(out, name, false);
     else
-        record_print(out, "@%u", player);
+        buffer_print(out, "@%u", player);
 }
 
 static void print_setup(struct buffer *out, const Meadow__GameRecord *record) {
@@ -28,74 +28,73 @@ static void print_setup(struct buffer *out, const Meadow__GameRecord *record) {
     if (record->ended_unix) {
         char date[RECORD_DATE_SIZE];
         record_format_date(record->ended_unix, date);
-        record_print(out, "ended: %s\n", date);
+        buffer_print(out, "ended: %s\n", date);
     }
     for (size_t i = 0; i < record->n_options; i++) {
-        record_print(out, "option: ");
+        buffer_print(out, "option: ");
         record_print_word(out, record->options[i]->name, false);
-        record_print(out, " ");
+        buffer_print(out, " ");
         record_print_word(out, record->options[i]->value, false);
-        record_print(out, "\n");
+        buffer_print(out, "\n");
     }
     if (record->clock) {
-        record_print(out, "clock: ");
+        buffer_print(out, "clock: ");
         record_print_time(out, record->clock->base_ms);
-        record_print(out, " + ");
+        buffer_print(out, " + ");
         record_print_time(out, record->clock->increment_ms);
-        record_print(out, "\n");
+        buffer_print(out, "\n");
     }
-    record_print(out, "rated: %s\n", record->rated ? "yes" : "no");
+    buffer_print(out, "rated: %s\n", record->rated ? "yes" : "no");
 }
 
 static void print_player(struct buffer *out, const Meadow__Player *player) {
-    record_print(out, "player: ");
+    buffer_print(out, "player: ");
     record_print_word(out, player->name, false);
-    record_print(out, "%s, score %d", player->bot ? ", bot" : "", player->score);
+    buffer_print(out, "%s, score %d", player->bot ? ", bot" : "", player->score);
     if (player->rating || player->rating_change)
-        record_print(out, ", rating %u, change %+d", player->rating, player->rating_change);
-    record_print(out, "\n");
+        buffer_print(out, ", rating %u, change %+d", player->rating, player->rating_change);
+    buffer_print(out, "\n");
 }
 
 static void print_result(struct buffer *out, const Meadow__GameRecord *record) {
-    record_print(out, "winner: ");
+    buffer_print(out, "winner: ");
     if (record->result->winner)
         print_who(out, record, record->result->winner);
     else
-        record_print(out, RECORD_NO_WINNER);
-    record_print(out, "\n");
+        buffer_print(out, RECORD_NO_WINNER);
+    buffer_print(out, "\n");
     print_field(out, "reason", record->result->reason);
 }
 
 static void print_move(struct buffer *out, const Meadow__GameRecord *record, size_t index) {
     const Meadow__History *history = record->history;
     uint32_t player = index < history->n_movers ? history->movers[index] : 0;
-    record_print(out, "%s%zu. ", index ? "" : "\n", index + 1);
+    buffer_print(out, "%s%zu. ", index ? "" : "\n", index + 1);
     if (player)
         print_who(out, record, player);
     else
-        record_print(out, RECORD_TICK);
+        buffer_print(out, RECORD_TICK);
     if (player || *history->moves[index]) {
-        record_print(out, " ");
+        buffer_print(out, " ");
         record_print_word(out, history->moves[index], true);
     }
     if (index < history->n_clocks_ms) {
-        record_print(out, " [");
+        buffer_print(out, " [");
         record_print_time(out, history->clocks_ms[index]);
-        record_print(out, "]");
+        buffer_print(out, "]");
     }
-    record_print(out, "\n");
+    buffer_print(out, "\n");
 }
 
 char *record_format(struct arena *arena, const Meadow__GameRecord *record) {
     struct buffer out = {0};
     size_t moves = record->history ? record->history->n_moves : 0;
-    record_print(&out, RECORD_TITLE " " RECORD_VERSION "\n");
+    buffer_print(&out, RECORD_TITLE " " RECORD_VERSION "\n");
     print_setup(&out, record);
     for (size_t i = 0; i < record->n_players; i++) print_player(&out, record->players[i]);
     if (record->result) print_result(&out, record);
-    record_print(&out, "moves: %zu\n", moves);
+    buffer_print(&out, "moves: %zu\n", moves);
     for (size_t i = 0; i < moves; i++) print_move(&out, record, i);
-    buffer_append(&out, "", 1);
     char *text = arena_text(arena, (const char *)out.data);
     buffer_free(&out);
     return text;

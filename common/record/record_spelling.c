@@ -1,9 +1,7 @@
 #include "record_spelling.h"
 
-#include <assert.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,24 +10,14 @@
 
 #define EMPTY_WORD "\"\""
 
-void record_print(struct buffer *out, const char *format, ...) {
-    char piece[80];
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vsnprintf(piece, sizeof piece, format, arguments);
-    va_end(arguments);
-    assert(length >= 0 && (size_t)length < sizeof piece);
-    buffer_append(out, piece, (size_t)length);
-}
-
 void record_print_word(struct buffer *out, const char *text, bool spaces) {
-    if (!*text) record_print(out, EMPTY_WORD);
+    if (!*text) buffer_print(out, EMPTY_WORD);
     for (const char *at = text; *at; at++) {
         bool inner_space = *at == ' ' && at > text && at[-1] != ' ' && at[1];
         if ((*at > ' ' && *at <= '~' && !strchr("%#\",()[]@", *at)) || (spaces && inner_space))
             buffer_append(out, at, 1);
         else
-            record_print(out, "%%%02X", (unsigned char)*at);
+            buffer_print(out, "%%%02X", (unsigned char)*at);
     }
 }
 
@@ -60,8 +48,8 @@ bool record_parse_number(const char *word, int64_t min, int64_t max, int64_t *nu
 }
 
 void record_print_time(struct buffer *out, uint32_t ms) {
-    record_print(out, "%u:%02u", ms / 60000, ms / 1000 % 60);
-    if (ms % 1000) record_print(out, ".%03u", ms % 1000);
+    buffer_print(out, "%u:%02u", ms / 60000, ms / 1000 % 60);
+    if (ms % 1000) buffer_print(out, ".%03u", ms % 1000);
 }
 
 /* Takes from `min` to `max` digits off the front of `*text`. */

@@ -11,9 +11,6 @@
 
 enum { RECORD_DATE_SIZE = 32 };
 
-void record_print(struct buffer *out, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
-
 /* Any text as one word of printable ASCII, with %XX for other bytes and "" for no text. With
  * `spaces`, inner spaces stay. */
 void record_print_word(struct buffer *out, const char *text, bool spaces);
