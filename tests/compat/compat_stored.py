@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from compat_messages import plain
-from compat_release import Release
+from compat_release import Release, assert_agrees
 from support.engines import POSTGRES_BIN, Nats, Postgres
-from support.harness import wait_until
+from support.harness import BIN, wait_until
 from support.operating import ctl, run
 from support.peer import Peer, fingerprint, key_of, pb
 
@@ -127,8 +127,43 @@ def answers(server: Any, secrets: dict[str, str]) -> dict[str, Any]:
     return found
 
 
-def open_server(world: Any, data: Path | None = None, *flags: str) -> Any:
-    return world.server(*flags, data=data, settings=PATIENT)
+def play_on(server: Any, secrets: dict[str, str]) -> None:
+    players = {name: sign_in(server, name) for name in ("north", "south")}
+    north = players["north"]
+
+    def standing() -> Any:
+        standings = north.ask("get_profile", name="north").profile.standings
+        return next(each for each in standings if each.game == "graze")
+
+    before = standing()
+    for room, secret in secrets.items():
+        kept = north.look(room, secret)
+        for seat in kept.seats:
+            if not seat.bot:
+                players[seat.name].ask("join", room=room, resume=True)
+        last = play(players, room)
+        assert last.phase == pb.PHASE_OVER
+        moves = north.ask("get_game", game_id=kept.game_id).game.history.moves
+        assert moves[:kept.ply] == kept.history.moves[:] and len(moves) == last.ply
+        if kept.tally.seasons and kept.phase != pb.PHASE_OVER:
+            assert north.look(room).tally.seasons == kept.tally.seasons + 1
+    assert standing().games == before.games + 1
+    newcomer = sign_in(server, "newcomer")
+    assert newcomer.ask("play", game="graze", room="new").entered.seated
+    assert not newcomer.ask("list_games", name="newcomer").games.games
+
+
+def holds_everything(server: Any, kept: dict[str, Any], secrets: dict[str, str]) -> None:
+    """A server on what `fill` stored gives the `kept` answers, and plays each game to its end."""
+    assert_agrees(kept, answers(server, secrets), LOOSE)
+    muted = sign_in(server, "west")
+    muted.ask("watch", room="lawn")
+    assert muted.refusal("say", room="lawn", text="hello") == "muted"
+    play_on(server, secrets)
+
+
+def open_server(world: Any, data: Path | None = None, *flags: str, folder: Path = BIN) -> Any:
+    return world.server(*flags, data=data, settings=PATIENT, folder=folder)
 
 
 @contextmanager
@@ -143,15 +178,26 @@ def engines(world: Any) -> Iterator[tuple[Any, list[str]]]:
                     server.stop()
 
 
+def take_over(world: Any, postgres: Any, flags: list[str], folder: Path = BIN) -> Any:
+    """A node that has recovered the rooms of the one that was killed."""
+    [killed] = postgres.ask("SELECT id FROM nodes")
+    server = open_server(world, None, *flags, folder=folder)
+    wait_until(lambda: killed not in postgres.ask("SELECT id FROM nodes"), "the takeover")
+    return server
+
+
+def dump_of(postgres: Any) -> bytes:
+    dump = subprocess.run([POSTGRES_BIN / "pg_dump", "--no-owner", postgres.uri()], check=True,
+                          stdout=subprocess.PIPE).stdout
+    return re.sub(rb"(?m)^\\(un)?restrict .*\n", b"", dump)  # Not every psql knows these.
+
+
 @contextmanager
-def open_dump(world: Any, dump: bytes) -> Iterator[Any]:
+def open_dump(world: Any, dump: bytes, folder: Path = BIN) -> Iterator[Any]:
     with engines(world) as (postgres, flags):
         subprocess.run([POSTGRES_BIN / "psql", "-Xq", "-v", "ON_ERROR_STOP=1", postgres.uri()],
                        input=dump, check=True, stdout=subprocess.DEVNULL)
-        [killed] = postgres.ask("SELECT id FROM nodes")
-        server = open_server(world, world.folder / "node", *flags)
-        wait_until(lambda: killed not in postgres.ask("SELECT id FROM nodes"), "the takeover")
-        yield server
+        yield take_over(world, postgres, flags, folder)
 
 
 def write_answers(release: Release, store: str, server: Any, secrets: dict[str, str]) -> None:
@@ -198,9 +244,7 @@ def keep_postgres(world: Any, release: Release) -> None:
         server = open_server(world, None, *flags)
         secrets = fill(server)
         server.kill()
-        dump = subprocess.run([POSTGRES_BIN / "pg_dump", "--no-owner", postgres.uri()], check=True,
-                              stdout=subprocess.PIPE).stdout
-    dump = re.sub(rb"(?m)^\\(un)?restrict .*\n", b"", dump)  # Not every psql knows these.
+        dump = dump_of(postgres)
     release.write_compressed("postgres.sql", dump)
     with open_dump(world, dump) as server:
         write_answers(release, "postgres", server, secrets)

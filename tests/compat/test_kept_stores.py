@@ -5,49 +5,13 @@ import shutil
 import pytest
 
 from compat_release import assert_agrees, differences
-from compat_stored import LOOSE, answers, open_dump, open_server, play, read_answers, sign_in
+from compat_stored import LOOSE, answers, holds_everything, open_dump, open_server, read_answers
 from support.operating import ctl, query, run
-from support.peer import pb
-
-
-def play_on(server, secrets):
-    players = {name: sign_in(server, name) for name in ("north", "south")}
-    north = players["north"]
-
-    def standing():
-        standings = north.ask("get_profile", name="north").profile.standings
-        return next(each for each in standings if each.game == "graze")
-
-    before = standing()
-    for room, secret in secrets.items():
-        kept = north.look(room, secret)
-        for seat in kept.seats:
-            if not seat.bot:
-                players[seat.name].ask("join", room=room, resume=True)
-        last = play(players, room)
-        assert last.phase == pb.PHASE_OVER
-        moves = north.ask("get_game", game_id=kept.game_id).game.history.moves
-        assert moves[:kept.ply] == kept.history.moves[:] and len(moves) == last.ply
-        if kept.tally.seasons and kept.phase != pb.PHASE_OVER:
-            assert north.look(room).tally.seasons == kept.tally.seasons + 1
-    assert standing().games == before.games + 1
-    newcomer = sign_in(server, "newcomer")
-    assert newcomer.ask("play", game="graze", room="new").entered.seated
-    assert not newcomer.ask("list_games", name="newcomer").games.games
-
-
-def holds_everything(server, release, store):
-    kept, secrets = read_answers(release, store)
-    assert_agrees(kept, answers(server, secrets), LOOSE)
-    muted = sign_in(server, "west")
-    muted.ask("watch", room="lawn")
-    assert muted.refusal("say", room="lawn", text="hello") == "muted"
-    play_on(server, secrets)
 
 
 def test_a_data_directory_left_by_a_crash_opens(world, release):
     data = release.unpack("sqlite", world.folder / "data")
-    holds_everything(open_server(world, data), release, "sqlite")
+    holds_everything(open_server(world, data), *read_answers(release, "sqlite"))
     assert ctl(data, "check")[0]["damaged"] == 0
 
 
@@ -56,12 +20,12 @@ def test_a_backup_restores(world, release):
     backup.write_bytes(release.decompressed("backup"))
     assert ctl(data, "check", backup)[0]["damaged"] == 0
     ctl(data, "restore", backup)
-    holds_everything(open_server(world, data), release, "sqlite")
+    holds_everything(open_server(world, data), *read_answers(release, "sqlite"))
 
 
 def test_a_clusters_database_left_by_a_crash_opens(world, release):
     with open_dump(world, release.decompressed("postgres.sql")) as server:
-        holds_everything(server, release, "postgres")
+        holds_everything(server, *read_answers(release, "postgres"))
 
 
 def test_the_answers_depend_on_what_is_stored(world, release):

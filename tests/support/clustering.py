@@ -1,5 +1,4 @@
 """Three nodes on real engines, behind HAProxy if wanted, and the faults that they must survive."""
-import json
 import os
 import shutil
 import signal
@@ -10,11 +9,13 @@ import urllib.request
 
 from support.engines import Nats, Postgres, Wire, accepts, free_port
 from support.harness import BIN, ROOT, wait_until
+from support.load import finish
 from support.peer import Closed, Peer
 
 # No stall of a busy machine outlasts the first. Only a test that must see a lease run out by itself
 # takes the second, which is the default.
 LONG_LEASE_MS, REAL_LEASE_MS = 60000, 4000
+BEHIND_BALANCER = {"server.proxy_from": "127.0.0.1"}
 
 
 def fetch(port, path):
@@ -26,8 +27,13 @@ def fetch(port, path):
 
 
 def control(node, *words, **options):
-    return subprocess.run([BIN / "meadowctl", "--data", node.data, "--json", *words],
+    return subprocess.run([node.folder / "meadowctl", "--data", node.data, "--json", *words],
                           capture_output=True, text=True, timeout=60, **options)
+
+
+def await_online(peer, *names):
+    wait_until(lambda: sorted(each.name for each in peer.ask("list_online").online.players) ==
+               sorted(names), f"{names} to be online")
 
 
 def resume(node, old, room):
@@ -61,12 +67,13 @@ class Cluster:
         self.postgres, self.nats = Postgres(), Nats(world.folder)
         self.nodes, self.wires = [], []
 
-    def start(self, count=3, wired=False, balanced=False, lease_ms=None, settings=None):
+    def start(self, count=3, wired=False, balanced=False, lease_ms=None, settings=None, folder=BIN):
+        """Adds `count` nodes, and returns all."""
         lease_ms = lease_ms or (REAL_LEASE_MS if wired else LONG_LEASE_MS)
         self.lease_s = lease_ms / 1000
         settings = {"cluster.lease": f"{lease_ms}ms", **(settings or {})}
         if balanced:
-            settings["server.proxy_from"] = "127.0.0.1"
+            settings |= BEHIND_BALANCER
         for _ in range(count):
             wires = (Wire(self.postgres.port), Wire(self.nats.port)) if wired else ()
             ports = [wire.port for wire in wires] or (None, None)
@@ -75,7 +82,7 @@ class Cluster:
             node = self.world.server(
                 "--postgres", self.postgres.uri(ports[0]), "--nats", self.nats.url(ports[1]),
                 "--listen", f"127.0.0.1:{free_port()}", "--http", f"127.0.0.1:{http_port}",
-                "--trust", "127.0.0.1", settings=settings)
+                "--trust", "127.0.0.1", settings=settings, folder=folder)
             node.http_port, node.wires = http_port, wires
             self.nodes.append(node)
         if balanced:
@@ -230,6 +237,4 @@ class Load:
                    int(self.cluster.postgres.ask(query)[0]) >= self.rooms, "play in every room", 60)
 
     def finish(self):
-        self.program.process.send_signal(signal.SIGINT)
-        assert self.program.wait(60) == 0, self.program.stderr()[-3000:]
-        return json.loads(self.program.lines[-1])
+        return finish(self.program)

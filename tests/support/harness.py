@@ -148,24 +148,24 @@ class World:
         self.servers.append(Server(self, data, flags, **options))
         return self.servers[-1]
 
-    def command(self, server, name, *words, program="meadow"):
+    def command(self, server, name, *words, program="meadow", folder=None):
         return [str(word) for word in (
-            BIN / program, "--server", server.address, "--home", self.home,
+            (folder or BIN) / program, "--server", server.address, "--home", self.home,
             *(("--name", name) if name else ()), *words)]
 
-    def client(self, server, name, *words, program="meadow"):
-        return self.spawn(self.command(server, name, *words, program=program))
+    def client(self, server, name, *words, **which):
+        return self.spawn(self.command(server, name, *words, **which))
 
-    def load(self, server, *words):
+    def load(self, server, *words, folder=None):
         """A meadow-load whose clients are all seated. It plays until it gets SIGINT."""
-        load = self.spawn([server.folder / "meadow-load", "--server", server.address, "--json",
-                           "--seconds", 86400, *words])
+        load = self.spawn([(folder or server.folder) / "meadow-load", "--server", server.address,
+                           "--json", "--seconds", 86400, *words])
         wait_until(lambda: "running" in load.stderr() or load.process.poll(), "the load to start")
         assert load.process.poll() is None, load.stderr()
         return load
 
-    def run(self, server, name, *words, text="", program="meadow"):
-        return subprocess.run(self.command(server, name, *words, program=program), input=text,
+    def run(self, server, name, *words, text="", **which):
+        return subprocess.run(self.command(server, name, *words, **which), input=text,
                               capture_output=True, text=True, timeout=PATIENCE_S)
 
     def close(self):

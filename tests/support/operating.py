@@ -10,14 +10,14 @@ from support.harness import BIN, PATIENCE_S
 from support.peer import Closed, Peer, pb
 
 
-def run(program, *words, **options):
-    return subprocess.run([str(word) for word in (BIN / program, *words)], capture_output=True,
+def run(program, *words, folder=BIN, **options):
+    return subprocess.run([str(word) for word in (folder / program, *words)], capture_output=True,
                           text=True, timeout=PATIENCE_S, **options)
 
 
-def ctl(data, *words):
+def ctl(data, *words, folder=BIN):
     """The objects that a meadowctl command prints. It must succeed."""
-    done = run("meadowctl", "--data", data, "--json", *words)
+    done = run("meadowctl", "--data", data, "--json", *words, folder=folder)
     assert done.returncode == 0, done.stderr
     return [json.loads(line) for line in done.stdout.splitlines()]
 

@@ -13,6 +13,11 @@ def seated(state):
     return [seat.name for seat in state.seats]
 
 
+def play_out(state, first, second):
+    for ply, move in enumerate(X_WINS):
+        assert not (first, second)[ply % 2].move(state, move, ply).HasField("error")
+
+
 class Table:
     """North moves first. Keyword arguments are fields of Play."""
 

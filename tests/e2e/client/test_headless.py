@@ -7,6 +7,8 @@ import subprocess
 import pytest
 
 from support.harness import BIN, wait_until
+from support.load import finish, summary, wait_for_moves
+from support.scripting import results
 
 TRUST = ("--trust", "127.0.0.1/32")
 
@@ -15,28 +17,11 @@ def bot(world, server, name, words):
     return world.client(server, name, "--level", "easy", *words.split(), program="meadow-bot")
 
 
-def results(program):
-    assert program.wait() == 0, program.stderr()
-    return [line for line in program.lines if "Game over" in line]
-
-
 def start_load(world, server, words, *more):
     load = world.spawn(
         [BIN / "meadow-load", "--server", server.address, "--json", *words.split(), *more])
     wait_until(lambda: "running\n" in load.stderr() or load.process.poll() is not None, "seats")
     return load
-
-
-def summary(load, status=0):
-    assert load.wait(60) == status, load.stderr()
-    return json.loads(load.lines[-1])
-
-
-def wait_for_moves(load):
-    """Waits for a new progress line that shows play."""
-    seen = len(load.stderr())
-    wait_until(lambda: any("moves/s" in line and " 0 moves/s" not in line
-                           for line in load.stderr()[seen:].splitlines()), "moves")
 
 
 @pytest.mark.parametrize("game", ["graze", "sboard --target 2"])
@@ -113,8 +98,7 @@ def test_load_rides_out_churn_and_a_crash(world):
     server.start()
     wait_until(lambda: "reseated" in load.stderr(), "the clients to return")
     wait_for_moves(load)
-    load.process.send_signal(signal.SIGINT)
-    report = summary(load)
+    report = finish(load)
     assert (report["connections"], report["errors"], report["outages"]) == (27, 0, 1)
     assert report["moves"] > 0 and report["reconnects"] >= 27
     assert 0 < report["p50_ms"] <= report["p99_ms"] and report["reseat_ms"] > 0

@@ -1,11 +1,11 @@
 """libmeadow as a developer gets it: installed, and linked into the example bot."""
 import os
 import re
-import subprocess
 
 import pytest
 
-from support.harness import BIN, ROOT
+from support.building import install_library, output, sanitizer_flags
+from support.harness import ROOT
 
 EXAMPLE = ROOT / "docs" / "examples" / "bot.c"
 PROJECT = f"""
@@ -19,22 +19,9 @@ endforeach()
 """
 
 
-def run(*command, **environment):
-    return subprocess.run([str(word) for word in command], check=True, stdout=subprocess.PIPE,
-                          text=True, env={**os.environ, **environment}).stdout
-
-
-def sanitizer_flags():
-    found = re.search(r"MEADOW_SANITIZE:STRING=(.+)", (BIN.parent / "CMakeCache.txt").read_text())
-    return [f"-fsanitize={found[1]}"] if found else []
-
-
 @pytest.fixture(scope="module")
 def prefix(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("prefix")
-    for component in ("library", "development"):
-        run("cmake", "--install", BIN.parent, "--prefix", folder, "--component", component)
-    return folder
+    return install_library(tmp_path_factory.mktemp("prefix"))
 
 
 def assert_plays(world, server, program, room):
@@ -51,7 +38,7 @@ def test_both_libraries_export_exactly_what_the_header_declares(prefix):
     declared = set(re.findall(r"\b(meadow_\w+)\(", header))
 
     def symbols(name, table):
-        return run("nm", table, "--defined-only", "-j", next(prefix.rglob(name))).split()
+        return output("nm", table, "--defined-only", "-j", next(prefix.rglob(name))).split()
 
     assert set(symbols("libmeadow.a", "--extern-only")) == declared
     versioned = [re.fullmatch(r"(\w+)@@MEADOW_[\d.]+", symbol)[1]
@@ -62,17 +49,17 @@ def test_both_libraries_export_exactly_what_the_header_declares(prefix):
 
 def test_the_example_builds_with_pkg_config_and_plays(world, server, prefix):
     folder = next(prefix.rglob("meadow.pc")).parent
-    flags = run("pkg-config", "--cflags", "--libs", "meadow", PKG_CONFIG_PATH=str(folder)).split()
-    run("cc", "-std=c99", "-Wall", "-Wextra", "-Werror", *sanitizer_flags(), EXAMPLE, *flags,
-        f"-Wl,-rpath,{folder.parent}", "-o", world.folder / "bot")
+    flags = output("pkg-config", "--cflags", "--libs", "meadow", PKG_CONFIG_PATH=str(folder))
+    output("cc", "-std=c99", "-Wall", "-Wextra", "-Werror", *sanitizer_flags(), EXAMPLE,
+           *flags.split(), f"-Wl,-rpath,{folder.parent}", "-o", world.folder / "bot")
     assert_plays(world, server, world.folder / "bot", "lawn")
 
 
 def test_the_example_builds_with_cmake_and_plays(world, server, prefix):
     (world.folder / "CMakeLists.txt").write_text(PROJECT)
     build = world.folder / "build"
-    run("cmake", "-S", world.folder, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}",
-        CFLAGS=" ".join(sanitizer_flags()))
-    run("cmake", "--build", build)
+    output("cmake", "-S", world.folder, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}",
+           CFLAGS=" ".join(sanitizer_flags()))
+    output("cmake", "--build", build)
     for kind in ("meadow", "static"):
         assert_plays(world, server, build / kind, kind)

@@ -8,21 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from support.clustering import control, fetch
+from support.clustering import await_online, control, fetch
 from support.engines import accepts, free_port
 from support.harness import BIN, ROOT, wait_until
 from support.peer import Closed, Peer, fingerprint
-from support.table import X_WINS
-
-
-def play_out(state, first, second):
-    for ply, move in enumerate(X_WINS):
-        assert not (first, second)[ply % 2].move(state, move, ply).HasField("error")
-
-
-def await_online(peer, *names):
-    wait_until(lambda: sorted(each.name for each in peer.ask("list_online").online.players) ==
-               sorted(names), f"{names} to be online")
+from support.table import play_out
 
 
 def test_postgresql_passes_the_suite_that_sqlite_does(cluster):

@@ -1,20 +1,12 @@
 """Whole games through the real programs, and the rules of rooms and gardens."""
-import json
 import time
 
 import pytest
 
 from support.harness import wait_until
 from support.peer import Peer, pb
+from support.scripting import GAMES, final_state, take_turns
 from support.table import X_WINS, Table, outcome, seated
-
-GAMES = {
-    "graze": ((), X_WINS, "001110220000", [3, 2], {"winner": "north", "reason": "line"}),
-    "sboard": (("--target", 1), ("0 0", "0,1", "10", "1 1"), ("xx" + "." * 8) * 2 + "." * 80,
-               [0, 1], {"winner": "south", "reason": "target"}),
-    "garden": (("--tick", 20), ("1", "rose", "3", "0", "Daisy"), "DDDDDRRRRRTTTTT.....DDDDD",
-               [15, 5], {"winner": None, "reason": "bloomed"}),
-}
 
 
 def sit_down(world, server, game, *flags):
@@ -22,20 +14,6 @@ def sit_down(world, server, game, *flags):
     south = world.client(server, "south", "--json", "join", north.expect("state")["invite"])
     south.expect("state", players=["north", "south"])
     return north, south
-
-
-def take_turns(players, moves, first_ply=0):
-    for ply, move in enumerate(moves, first_ply):
-        player = players[ply % len(players)]
-        player.expect("your_turn", ply=ply)
-        player.send(move)
-        player.expect("state", ply=ply + 1)
-
-
-def final_state(client):
-    def ended():
-        return [line for line in map(json.loads, client.lines[:]) if line.get("result")]
-    return wait_until(ended, "the result")[0]
 
 
 @pytest.mark.threads
