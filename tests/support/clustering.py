@@ -118,6 +118,12 @@ class Cluster:
     def await_removal(self, number):
         wait_until(lambda: not self.is_member(number), "a node's lease to be taken")
 
+    def await_renewals(self, seconds):
+        """Returns once every member has carried its lease on by this much."""
+        [latest_ms] = self.postgres.ask("SELECT max(expires_ms) FROM nodes")
+        behind = f"SELECT id FROM nodes WHERE expires_ms < {latest_ms} + {seconds * 1000}"
+        wait_until(lambda: not self.postgres.ask(behind), "the leases to be renewed")
+
     def expire(self, number):
         def gone():
             self.postgres.ask(f"UPDATE nodes SET expires_ms = 0 WHERE id = {number}")
@@ -164,7 +170,7 @@ def freeze_node(cluster, node):
     os.kill(node.pid, signal.SIGSTOP)
     try:
         cluster.await_removal(number)
-        time.sleep(cluster.lease_s / 4)
+        cluster.await_renewals(cluster.lease_s / 4)
     finally:
         os.kill(node.pid, signal.SIGCONT)
     wait_until(lambda: cluster.number(node) != number, "the woken node to join afresh")

@@ -15,11 +15,11 @@ BIN = Path(os.environ.get("MEADOW_BIN", OPTIMISED_BIN))
 PATIENCE_S = 30
 
 
-def wait_until(condition, what, timeout=PATIENCE_S):
+def wait_until(condition, what, timeout=PATIENCE_S, every_s=0.02):
     deadline = time.monotonic() + timeout
     while not (result := condition()):
         assert time.monotonic() < deadline, f"timed out waiting for {what}"
-        time.sleep(0.02)
+        time.sleep(every_s)
     return result
 
 
@@ -124,6 +124,11 @@ class Server:
     def memory_kib(self, field="RssAnon"):
         status = Path(f"/proc/{self.pid}/status").read_text()
         return int(status.split(f"{field}:")[1].split()[0])
+
+    def reads_and_writes(self):
+        """How many system calls of these kinds it has made: a measure of how far it has got."""
+        lines = Path(f"/proc/{self.pid}/io").read_text().splitlines()
+        return sum(int(line.split()[1]) for line in lines if line.startswith("sysc"))
 
     def descriptors(self):
         return len(os.listdir(f"/proc/{self.pid}/fd"))

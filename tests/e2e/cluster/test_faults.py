@@ -11,6 +11,7 @@ from support.clustering import (FAULTS, REAL_LEASE_MS, Load, bury_node, cut_from
                                 resume, start_game)
 from support.harness import wait_until
 from support.peer import Closed, Peer
+from support.server_time import await_tick, await_uptime
 
 SOAK = int(os.environ.get("MEADOW_FAULTS", 0))
 ROUNDS = [random.Random(1).choices(FAULTS, k=SOAK)] if SOAK else [FAULTS[:4], FAULTS[4:]]
@@ -56,7 +57,7 @@ def test_nor_is_one_who_is_back_before_their_node_is_missed(cluster):
     began = time.monotonic()
     north, south, state = start_game(nodes, clock={"base_ms": 60000})
     nodes[1].kill()
-    time.sleep(2)
+    await_tick(nodes[2], 2000)
     south = resume(nodes[2], south, "lawn")
     assert not south.move(state, "2c", ply=1).HasField("error")
     charged_ms = 60000 - north.expect("moved", ply=2).clocks_ms[1]
@@ -116,7 +117,7 @@ def test_play_pauses_says_so_and_resumes_while_an_engine_is_away(cluster, engine
     for player in (north, south):
         player.expect("notice", code="paused")
     wait_until(lambda: not any(map(cluster.is_ready, nodes)), "/readyz to report it")
-    time.sleep(4)  # Longer than a player may be away.
+    await_uptime(nodes[0], 4)  # Longer than a player may be away.
     getattr(cluster, engine).start()
     north.expect("notice", code="resumed")
     south = resume(nodes[1], south, "lawn")

@@ -14,6 +14,7 @@ import pytest
 from support.harness import BIN, PATIENCE_S, ROOT, wait_until
 from support.operating import ctl
 from support.peer import Peer, dial
+from support.server_time import await_tick
 from support.table import X_WINS, Table
 from support.web import HTML, Site
 
@@ -182,9 +183,7 @@ def test_a_request_that_trickles_runs_out_of_time_and_a_stream_does_not(world):
     spectator, silent, trickle = site.events("/watch/lawn"), dial(site.port), dial(site.port)
     trickle.sendall(b"GET / HTTP/1.1\r\nSlow: ")
     with pytest.raises(OSError):
-        for _ in range(PATIENCE_S * 20):
-            trickle.sendall(b"a")
-            time.sleep(0.05)
+        wait_until(lambda: trickle.sendall(b"a"), "a byte of the trickle to be refused")
     assert trickle.recv(100).startswith(b"HTTP/1.1 408") and silent.recv(1) == b""
     table.play("1a")
     assert spectator.event("state", ply=1)["last"] == "1a"
@@ -220,7 +219,7 @@ def test_an_address_has_one_allowance_across_its_connections(world, path, per_se
     assert site.metrics()['meadow_http_refusals_total{code="rate_limited"}'] == 1
     for source in ("127.0.0.3", *["127.0.0.1", "127.0.0.4"] * 8):
         assert " 200 " in ask_from(source, site.port, "/api/rooms")
-    time.sleep(1.1)
+    await_tick(site.server, 1100)
     assert " 200 " in ask_from("127.0.0.2", site.port, path)
 
 

@@ -3,11 +3,10 @@ import os
 import signal
 import socket
 import subprocess
-import time
 
 import pytest
 
-from support.harness import BIN, PATIENCE_S, wait_until
+from support.harness import BIN, wait_until
 from support.operating import ctl, run
 from support.peer import Peer
 
@@ -37,10 +36,11 @@ def test_output_that_cannot_be_written_is_a_failure(server):
 def test_hangups_cannot_cut_a_stop_short(server):
     process = server.program.process
     process.terminate()
-    deadline = time.monotonic() + PATIENCE_S
-    while process.poll() is None and time.monotonic() < deadline:
+
+    def is_gone_after_a_hangup():
         process.send_signal(signal.SIGHUP)
-        time.sleep(0.0005)
+        return process.poll() is not None
+    wait_until(is_gone_after_a_hangup, "the server to stop", every_s=0.0005)
     assert process.returncode == 0
 
 

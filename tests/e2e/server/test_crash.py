@@ -1,40 +1,44 @@
 """No move that anyone saw is lost to kill -9, or is sent before it is on disk."""
-import json
 import os
 import random
 import re
 import shutil
 import signal
-import time
 from pathlib import Path
 
 import pytest
 
 from support.harness import wait_until
+from support.load import finish
 from support.table import X_WINS, Table
 
 ROUNDS = int(os.environ.get("MEADOW_CRASH_ROUNDS", 8))
 TRAFFIC = ("--game", "mix", "--rooms", 6, "--spectators", 1, "--tick", 20)
 
 
+def kill_after(server, calls, or_when):
+    wait_until(lambda: server.reads_and_writes() >= calls or or_when(), "the server to get on",
+               every_s=0.0005)
+    server.kill()
+
+
 @pytest.mark.threads
 def test_what_clients_saw_comes_back_after_each_kill(world):
     chance = random.Random(1)
     server = world.server("--trust", "127.0.0.1")
+    calls_to_start = server.reads_and_writes()
     load = world.load(server, *TRAFFIC)
     for done in range(ROUNDS):
-        time.sleep(chance.uniform(0, 0.1))
-        server.kill()
+        kill_after(server, server.reads_and_writes() + chance.randrange(2000),
+                   or_when=load.process.poll)
         if done % 4 == 3:  # Again, at about the time that it is recovering.
             server.launch()
-            time.sleep(chance.uniform(0, 0.02))
-            server.kill()
+            kill_after(server, chance.randrange(calls_to_start),
+                       or_when=lambda: server.program.lines)
         server.start()
         wait_until(lambda: load.stderr().count("reseated") > done or load.process.poll(),
                    f"every client to return from kill {done}")
-    load.process.send_signal(signal.SIGINT)
-    assert load.wait() == 0, load.stderr()[-2000:]
-    figures = json.loads(load.lines[-1])
+    figures = finish(load)
     print(figures)
     assert figures["errors"] == 0 and figures["outages"] == ROUNDS < figures["moves"]
 

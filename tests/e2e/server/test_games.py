@@ -6,6 +6,7 @@ import pytest
 from support.harness import wait_until
 from support.peer import Peer, pb
 from support.scripting import GAMES, final_state, take_turns
+from support.server_time import await_tick
 from support.table import X_WINS, Table, outcome, seated
 
 
@@ -201,7 +202,7 @@ def test_the_turn_passes_over_absent_gardeners_and_no_one_resigns(server):
 def test_an_idle_gardener_is_passed_over_only_while_another_waits(world):
     server = world.server(settings={"rooms.garden_idle_timeout": "300ms"})
     aa, = garden(server, "aa")
-    time.sleep(0.5)
+    await_tick(server, 500)
     began = time.monotonic()
     bb, = garden(server, "bb")
     assert bb.expect("state").turn == 1

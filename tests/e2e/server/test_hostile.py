@@ -1,15 +1,13 @@
 """Abusive clients and text reach no one else."""
 import contextlib
-import json
 import os
 import random
-import signal
-import time
 import unicodedata
 
 import pytest
 
 from support.harness import OPTIMISED_BIN, wait_until
+from support.load import finish
 from support.peer import Channel, Closed, Peer, dial, framed, new_key
 from support.table import X_WINS, Table, outcome
 
@@ -48,15 +46,16 @@ def byte_at_a_time(port):
     peers = [Peer(port, "", source=ELSEWHERE) for _ in range(10)]
     requests = [peer.sealed_request("list_online") for peer in peers]
     strangers = [dial(port, ELSEWHERE) for _ in range(40)]
+    bystander = Peer(port, "")
     first_frame = framed(new_key().public.data)
     for at in range(len(first_frame)):
         for peer, request in zip(peers, requests):
             peer.write(request[at:at + 1])
         for stranger in strangers:
             pour(stranger, first_frame[at:at + 1])
-        time.sleep(0.005)
+        bystander.sync()  # So that the server reads each byte by itself.
     assert all(peer.expect("reply").HasField("online") for peer in peers)
-    return peers + strangers
+    return [*peers, *strangers, bystander]
 
 
 def oversized_and_random(port):
@@ -95,9 +94,7 @@ def test_games_play_on_through_hostile_clients(world, sanitized):
             connection.close()
         wait_until(lambda: server.descriptors() == descriptors, f"the end of {attack.__name__}")
     assert outcome(table.look()) == ("north", "line")
-    load.process.send_signal(signal.SIGINT)
-    assert load.wait() == 0, load.stderr()
-    figures = json.loads(load.lines[-1])
+    figures = finish(load)
     print(f"peak memory {server.memory_kib('VmHWM')} KiB", figures)
     assert figures["moves"] > 0 and figures["reconnects"] == 0
 

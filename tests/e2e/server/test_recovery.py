@@ -8,7 +8,10 @@ import time
 import pytest
 
 from support.harness import OPTIMISED_BIN, wait_until
+from support.load import finish
+from support.operating import ctl
 from support.peer import Peer, dial, pb
+from support.server_time import await_tick
 from support.table import X_WINS, Table, outcome, seated
 
 
@@ -19,7 +22,7 @@ class Relay:
         self.port = server.port
         self.listener = socket.create_server(("127.0.0.1", 0))
         self.address = f"127.0.0.1:{self.listener.getsockname()[1]}"
-        self.losing, self.sockets = set(), []
+        self.losing, self.lost, self.sockets = set(), set(), []
         threading.Thread(target=self.accept, daemon=True).start()
 
     def accept(self):
@@ -34,7 +37,9 @@ class Relay:
     def carry(self, source, target, what):
         with contextlib.suppress(OSError):
             while data := source.recv(65536):
-                if what not in self.losing:
+                if what in self.losing:
+                    self.lost.add(what)
+                else:
                     target.sendall(data)
 
     def cut(self):
@@ -59,7 +64,9 @@ def test_an_unanswered_move_is_played_exactly_once(world, server, lost):
     north.expect("your_turn")
     relay.losing.add(lost)
     north.send("1b")
-    south.expect("moved") if lost == "answers" else time.sleep(0.2)
+    if lost == "answers":
+        south.expect("moved")
+    wait_until(lambda: lost in relay.lost, f"the {lost} to be lost")
     relay.cut()
     north.expect("connection", status="reconnecting")
     north.expect("ok", line="1b")
@@ -137,11 +144,11 @@ def test_a_garden_killed_mid_bloom_finishes_with_no_one_there(server):
 def test_clocks_start_after_the_first_move_and_gain_their_increment(world):
     server = world.server(settings={"rooms.lag_allowance": "0ms"})
     table = Table(server, clock={"base_ms": 60000, "increment_ms": 20000})
-    time.sleep(0.3)
+    await_tick(table.server, 300)
     assert (table.look().clocks_ms, table.look().clock_running) == ([60000, 60000], False)
     began = time.monotonic()
     assert table.play("1a").clock_running
-    time.sleep(0.5)
+    await_tick(table.server, 500)
     left_ms = table.play("2a").clocks_ms[1]
     assert 80000 - (time.monotonic() - began) * 1000 <= left_ms < 80000
     assert table.look().history.clocks_ms[1] == left_ms
@@ -150,7 +157,7 @@ def test_clocks_start_after_the_first_move_and_gain_their_increment(world):
 def test_the_lag_allowance_is_not_charged(world):
     table = Table(world.server(settings={"rooms.lag_allowance": "5000ms"}), clock={"base_ms": 100})
     table.play("1a")
-    time.sleep(0.3)
+    await_tick(table.server, 300)
     assert table.play("2a").clocks_ms == [100, 100]
 
 
@@ -164,12 +171,12 @@ def test_a_clock_runs_out_in_silence_and_everyone_is_told(server):
     assert table.south.move(state, "2a").error.code == "game_over"
 
 
-def test_the_servers_stall_is_charged_to_no_one(server):
-    table = Table(server, clock={"base_ms": 60000})
+def test_the_servers_stall_is_charged_to_no_one(world, server):
+    table, running = Table(server, clock={"base_ms": 60000}), world.server()
     began = time.monotonic()
     table.play("1a")
     server.program.process.send_signal(signal.SIGSTOP)
-    time.sleep(2)
+    await_tick(running, 2000)
     server.program.process.send_signal(signal.SIGCONT)
     charged_ms = 60000 - table.play("2a").clocks_ms[1]
     assert charged_ms < (time.monotonic() - began) * 1000 - 1500
@@ -178,11 +185,11 @@ def test_the_servers_stall_is_charged_to_no_one(server):
 def test_after_a_restart_clocks_wait_for_both_players(server):
     table = Table(server, clock={"base_ms": 60000})
     table.play("1a")
-    time.sleep(0.3)
+    await_tick(table.server, 300)
     clocks_ms = table.play("2a").clocks_ms
     server.crash_and_restart()
     table.reconnect("north")
-    time.sleep(0.4)
+    await_tick(table.server, 400)
     state = table.look()
     assert (state.clocks_ms, state.clock_running) == (clocks_ms, False)
     table.reconnect("south")
@@ -219,15 +226,11 @@ def test_idle_rooms_leave_memory_and_only_unplayed_and_finished_ones_expire(worl
     played.north.close()
     played.south.close()
     guest = Peer(server.port, "")
-
-    def is_gone(room):
-        time.sleep(2.5)  # A look brings a room back, and renews it.
-        code = guest.call("watch", room=room).error.code
-        guest.call("detach", room=room)
-        return code == "no_such_room"
-
     for room in ("unplayed", "finished"):
-        wait_until(lambda: is_gone(room), f"{room} to expire")
+        # A look would bring the room back, and renew it. The operator's list does not.
+        wait_until(lambda: room not in [row["room"] for row in ctl(server.data, "rooms")],
+                   f"{room} to expire", every_s=0.1)
+        assert guest.call("watch", room=room).error.code == "no_such_room"
     assert guest.ask("get_game", game_id=finished.game_id).game.history.moves == list(X_WINS)
     state = played.look()
     assert state.epoch > epoch and seated(state) == ["north", "south"]
@@ -243,11 +246,10 @@ def test_memory_returns_to_its_baseline_after_each_crowd(world):
         load = world.load(server, "--game", "mix", "--rooms", 2000, "--rate", 1000)
         wait_until(lambda: "moves/s" in load.stderr(), "a second of play")
         busy = server.memory_kib()
-        load.process.send_signal(signal.SIGINT)
-        assert load.wait() == 0
+        finish(load)
         # What stays is SQLite's 2 MiB cache, and pages that are partly in use.
         allowed = baseline + 4608
         assert busy > allowed
         wait_until(lambda: server.memory_kib() < allowed, "the memory to go back")
-        time.sleep(0.5)  # Only so that the figure printed is the last.
+        await_tick(server, 500)  # Only so that the figure printed is the last.
         print(f"{baseline} KiB at first, {busy} when busy, then {server.memory_kib()}")
