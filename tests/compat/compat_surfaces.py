@@ -2,7 +2,6 @@
 # mypy: allow-untyped-calls
 import json
 import re
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -10,16 +9,13 @@ from typing import Any
 from compat_messages import read_descriptors
 from compat_release import Release, kind_of
 from compat_stored import read_answers, sign_in
+from support.building import output
 from support.harness import BIN
 from support.operating import ctl, run
 from support.web import HTML, Site
 
 PROGRAMS = ("meadowd", "meadowctl", "meadow", "meadow-bot", "meadow-load")
 LIBRARY = BIN.parent / "client" / "lib" / "package" / "libmeadow.so"
-
-
-def output(*command: Any) -> str:
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
 def messages(descriptors: Path) -> Iterator[str]:

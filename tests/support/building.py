@@ -6,7 +6,7 @@ import subprocess
 from support.harness import BIN
 
 
-def output(*command, **environment):
+def output(*command: object, **environment: str) -> str:
     return subprocess.run([str(word) for word in command], check=True, stdout=subprocess.PIPE,
                           text=True, env={**os.environ, **environment}).stdout
 

@@ -4,26 +4,17 @@ import shutil
 import signal
 import subprocess
 import time
-import urllib.error
-import urllib.request
 
 from support.engines import Nats, Postgres, Wire, accepts, free_port
 from support.harness import BIN, ROOT, wait_until
 from support.load import finish
 from support.peer import Closed, Peer
+from support.web import get
 
 # No stall of a busy machine outlasts the first. Only a test that must see a lease run out by itself
 # takes the second, which is the default.
 LONG_LEASE_MS, REAL_LEASE_MS = 60000, 4000
 BEHIND_BALANCER = {"server.proxy_from": "127.0.0.1"}
-
-
-def fetch(port, path):
-    try:
-        with urllib.request.urlopen(f"http://127.0.0.1:{port}{path}", timeout=30) as response:
-            return response.status, response.read().decode()
-    except urllib.error.HTTPError as refusal:
-        return refusal.code, refusal.read().decode()
 
 
 def control(node, *words, **options):
@@ -103,7 +94,7 @@ class Cluster:
         wait_until(lambda: accepts(self.http_port), "HAProxy")
 
     def is_ready(self, node):
-        return fetch(node.http_port, "/readyz")[0] == 200
+        return get(node.http_port, "/readyz").status == 200
 
     def await_ready(self):
         for node in self.nodes:
@@ -229,11 +220,10 @@ class Load:
     """meadow-load through the balancer, checking every move until it is told to finish."""
 
     def __init__(self, cluster, rooms=9, rate=150):
-        self.program = cluster.world.spawn([
-            cluster.nodes[0].folder / "meadow-load", "--server", cluster.address, "--game", "mix",
-            "--rooms", rooms, "--spectators", 1, "--rate", rate, "--seconds", 86400, "--json"])
+        self.program = cluster.world.load(cluster, "--game", "mix", "--rooms", rooms,
+                                          "--spectators", 1, "--rate", rate,
+                                          folder=cluster.nodes[0].folder)
         self.rooms, self.cluster = rooms, cluster
-        wait_until(lambda: "running" in self.program.stderr(), "the load to start")
 
     def await_play(self):
         """Returns once every room has been saved with news in it."""

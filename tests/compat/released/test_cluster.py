@@ -3,13 +3,13 @@ import json
 
 import pytest
 
-from support.clustering import (BEHIND_BALANCER, Load, await_online, bury_node, control, fetch,
-                                resume, start_game)
+from support.clustering import (BEHIND_BALANCER, Load, await_online, bury_node, control, resume,
+                                start_game)
 from support.harness import wait_until
 from support.peer import Peer, fingerprint
 from support.scripting import GAMES, final_state, take_turns
 from support.table import X_WINS, Table, play_out
-from support.web import Stream
+from support.web import Stream, get
 
 BUILDS = ("released", "today")
 
@@ -79,7 +79,7 @@ def test_a_room_is_watched_from_the_other_node(world, cluster, pair):
         assert guest.expect("moved", ply=ply).move == events.event("state", ply=ply)["last"] == move
     assert curl.wait() == 0 and "1 XXX*" in curl.lines
     for node in pair:
-        record = json.loads(fetch(node.http_port, f"/api/games/{table.game_id}")[1])
+        record = json.loads(get(node.http_port, f"/api/games/{table.game_id}").text)
         assert record["moves"] == list(X_WINS)
 
 

@@ -1,10 +1,7 @@
 """The client against a scripted server that is newer than it is."""
-import socket
-
 import pytest
 
-from support.harness import PATIENCE_S
-from support.peer import Channel, fill, new_key, pb
+from support.peer import FakeServer, fill, new_key, pb
 from support.terminal import ENTER, open_terminal
 
 UNKNOWN_EVENT = b"\x0a\x05\xfa\x07\x02hi"  # An envelope whose event has only field 127.
@@ -15,17 +12,9 @@ HEX = {"room": "lawn", "epoch": 1, "sequence": 1, "game": "hex", "game_id": "g1"
        "players": [{"name": "north"}, {"name": "south"}], "history": {}}
 
 
-class NewerServer:
-    def __init__(self):
-        self.listener = socket.create_server(("127.0.0.1", 0))
-        self.listener.settimeout(PATIENCE_S)
-        self.address = f"127.0.0.1:{self.listener.getsockname()[1]}"
-        self.channel = None
-
+class NewerServer(FakeServer):
     def welcome(self):
-        self.channel = Channel(self.listener.accept()[0])
-        self.channel.socket.settimeout(PATIENCE_S)
-        self.channel.handshake(new_key(), initiator=False)
+        self.channel = self.accept(new_key())
         self.answer("hello", welcome={"name": "north"})
 
     def send(self, envelope):

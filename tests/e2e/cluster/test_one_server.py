@@ -8,11 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from support.clustering import await_online, control, fetch
+from support.clustering import await_online, control
 from support.engines import accepts, free_port
 from support.harness import BIN, ROOT, wait_until
 from support.peer import Closed, Peer, fingerprint
 from support.table import play_out
+from support.web import get
 
 
 def test_postgresql_passes_the_suite_that_sqlite_does(cluster):
@@ -46,7 +47,7 @@ def test_one_world(cluster, world):
     board = south.ask("get_leaderboard", game="graze").leaderboard.standings
     assert [(each.name, each.rating, each.games) for each in board] == [
         ("north", 1662, 1), ("south", 1338, 1)]
-    assert fetch(two.http_port, f"/api/games/{state.game_id}")[0] == 200
+    assert get(two.http_port, f"/api/games/{state.game_id}").status == 200
 
     invited = north.ask("play", game="sboard", opponent="south").entered.room
     assert south.expect("challenge").room == invited
@@ -160,7 +161,7 @@ def test_a_rooms_events_cross_nats_once_for_each_node(cluster):
         spectator.ask("watch", room="lawn")
 
     def carried():
-        return json.loads(fetch(cluster.nats.monitor_port, "/varz")[1])["in_bytes"]
+        return json.loads(get(cluster.nats.monitor_port, "/varz").text)["in_bytes"]
     before, line = carried(), "x" * 500
     for _ in range(20):
         north.ask("say", room="lawn", text=line)
@@ -210,7 +211,7 @@ def test_the_script_starts_a_cluster_and_leaves_nothing(world):
         north.ask("play", game="graze", room="lawn")
         south.ask("join", room="lawn")
         play_out(south.expect("state"), north, south)
-        assert fetch(http_port, "/api/rooms")[0] == 200
+        assert get(http_port, "/api/rooms").status == 200
     finally:
         script.process.send_signal(signal.SIGTERM)
         assert script.wait() == 0, script.stderr()
