@@ -1,6 +1,8 @@
 """What people wrote against a release, unchanged, with today's library, client and game table."""
+import contextlib
 import os
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -57,9 +59,13 @@ def test_the_releases_tests_of_its_library_pass_with_todays(world, released, bui
         released, world.folder / "library_test", tests / "library" / "library_test.c",
         "-I", tests / "unit" / "client", "-D_GNU_SOURCE",
         f'-DMEADOWD="{builds[serving] / "meadowd"}"', "-lcmocka")
-    done = subprocess.run([program], env=running_with(todays_library, program, world),
-                          capture_output=True, text=True, timeout=300)
-    assert done.returncode == 0 and "PASSED" in done.stderr, done.stdout + done.stderr
+    suite = world.spawn([program], env=running_with(todays_library, program, world),
+                        start_new_session=True)
+    try:
+        assert suite.wait(90) == 0 and "PASSED" in suite.stderr(), suite.stderr()
+    finally:
+        with contextlib.suppress(ProcessLookupError):  # A failure may leave its server behind.
+            os.killpg(suite.process.pid, signal.SIGKILL)
 
 
 @pytest.mark.parametrize("client, serving", [
