@@ -38,7 +38,7 @@ class Lab:
                  seconds: float | None, profiles: Path | None) -> None:
         self.programs, self.node, self.scratch = programs, node, scratch
         self.scale, self.seconds, self.profiles = scale, seconds, profiles
-        self.trial = ""
+        self.meadowd, self.trial = programs / "meadowd", ""
         self._running: list[Program] = []
 
     def scaled(self, count: int) -> int:
@@ -54,7 +54,7 @@ class Lab:
         if peer == "relay":
             command = [self.programs / "bench-relay", room_size]
         if peer == "meadow":
-            command = [self.programs / "meadowd", "--data", data or self.scratch / "trial",
+            command = [self.meadowd, "--data", data or self.scratch / "trial",
                        "--listen", address, "--trust", "127.0.0.0/8"]
         server = Server(command)
         self._running.append(server)

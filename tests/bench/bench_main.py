@@ -12,11 +12,14 @@ import bench_setup as setup
 from bench_chart import draw_chart
 from bench_lab import NODE_PEERS, Lab
 from bench_programs import Failure
-from bench_report import figure_tables, publish, targets_table
-from bench_targets import TITLES, Results
+from bench_report import comparison_table, figure_tables, publish, targets_table
+from bench_targets import BASELINE, TITLES, Results
 from bench_trials import ARCHIVES, ONCE, ROWS, Round
 
 MOST_CONNECTIONS = 15_000
+COMPARED_BY_DEFAULT = "move", "memory"
+# Their databases are seeded in today's format, which another build may not read.
+SEEDED = {"archive", "lists"}
 
 
 def read_options() -> argparse.Namespace:
@@ -29,6 +32,8 @@ def read_options() -> argparse.Namespace:
     add("--rounds", type=int, default=3, metavar="N", help="interleaved rounds (default: 3)")
     add("--seconds", type=float, metavar="S", help="play for this long, and not a count of moves")
     add("--relay-only", action="store_true", help="leave out Colyseus and boardgame.io")
+    add("--against", metavar="COMMIT",
+        help="compare with this commit's server, and no peers (default rows: move, memory)")
     add("--scale", type=float, default=1, metavar="F", help="shrink every size, to try the script")
     add("--profile", action="store_true", help="record Meadow with perf, into --out")
     add("--out", type=Path, default=setup.ROOT / "build" / "bench", metavar="DIR",
@@ -43,6 +48,10 @@ def read_options() -> argparse.Namespace:
     if options.rounds < 1 or not 0 < options.scale <= 1 or (
             options.seconds is not None and options.seconds < 0.01):
         parser.error("--rounds and --seconds must be above 0, and --scale between 0 and 1")
+    if options.against:
+        options.rows = options.rows or COMPARED_BY_DEFAULT
+        if SEEDED & set(options.rows):
+            parser.error("--against cannot compare the rows archive and lists")
     options.rows = [row for row in ROWS if row in options.rows or not options.rows]
     return options
 
@@ -57,12 +66,13 @@ def raise_file_limit(needed: int) -> None:
 def prepare(options: argparse.Namespace, scratch: Path) -> Lab:
     raise_file_limit(round(MOST_CONNECTIONS * options.scale) + 100)
     programs, node = setup.build(), None
-    if not options.relay_only and any(NODE_PEERS[0] in ROWS[row][1] for row in options.rows):
+    with_peers = not (options.relay_only or options.against)
+    if with_peers and any(NODE_PEERS[0] in ROWS[row][1] for row in options.rows):
         node = setup.find_node()
         setup.install_peers(node)
     lab = Lab(programs, node, scratch, options.scale, options.seconds,
               options.out if options.profile else None)
-    if {"archive", "lists"} & set(options.rows):
+    if SEEDED & set(options.rows):
         for games in ARCHIVES.values():
             lab.archive(games)
     lab.clear()
@@ -74,7 +84,7 @@ def run_trial(this: Round, row: str, subject: str, results: Results) -> None:
     began, this.lab.trial = time.monotonic(), f"{row}-{subject}"
     figures = {}
     try:
-        figures = ROWS[row][0](this, subject)
+        figures = ROWS[row][0](this, "meadow" if subject == BASELINE else subject)
     except (Failure, OSError) as failure:
         results[row]["failures"].append(f"{subject}: {failure}")
         setup.note(f"FAILED: {failure}")
@@ -87,22 +97,37 @@ def run_trial(this: Round, row: str, subject: str, results: Results) -> None:
     setup.note(f"round {len(rounds)} {row} {subject} ({time.monotonic() - began:.0f} s) {brief}")
 
 
+def take_turns(lab: Lab, baseline: Lab | None, row: str, number: int) -> list[str]:
+    """A row's subjects in one round, rotated so that no one always follows the same other."""
+    subjects = ["meadow", BASELINE] if baseline else [
+        name for name in ROWS[row][1]
+        if (lab.node or name not in NODE_PEERS) and (number == 0 or (row, name) not in ONCE)]
+    first = number % len(subjects)
+    return subjects[first:] + subjects[:first]
+
+
+def lab_for(commit: str, lab: Lab) -> Lab:
+    """Only the server is that commit's, so that both builds meet the same load."""
+    other = Lab(lab.programs, None, lab.scratch, lab.scale, lab.seconds, lab.profiles)
+    other.meadowd = setup.build_commit(commit) / "meadowd"
+    return other
+
+
 def measure(lab: Lab, options: argparse.Namespace) -> Results:
     settings = {"machine": setup.describe_machine(), "source": setup.describe_source(),
                 "seconds": options.seconds, "scale": options.scale, "profiled": options.profile}
+    baseline = None
+    if options.against:
+        baseline, settings["against"] = lab_for(options.against, lab), options.against
     if lab.node:
         settings["machine"] += f", Node {setup.output(lab.node, '--version')[1:]}"
     results: Results = {row: {**settings, "rounds": [], "failures": []} for row in options.rows}
     for number in range(options.rounds):
-        this = Round(lab, options.rounds)
+        this, that = Round(lab, options.rounds), Round(baseline or lab, options.rounds)
         for row in options.rows:
-            subjects = [name for name in ROWS[row][1]
-                        if (lab.node or name not in NODE_PEERS)
-                        and (number == 0 or (row, name) not in ONCE)]
-            first = number % len(subjects)  # So that no one always follows the same other.
             results[row]["rounds"].append({})
-            for subject in subjects[first:] + subjects[:first]:
-                run_trial(this, row, subject, results)
+            for subject in take_turns(lab, baseline, row, number):
+                run_trial(that if subject == BASELINE else this, row, subject, results)
                 (options.out / "results.json").write_text(json.dumps(results))
     return results
 
@@ -120,11 +145,15 @@ def run(options: argparse.Namespace) -> int:
             if options.prepare:
                 return 0
             results = measure(lab, options)
-    (options.out / "chart.svg").write_text(draw_chart(results))
-    print(f"{figure_tables(results)}\n\n### Targets\n\n{targets_table(results)}")
+    compared = any("against" in row for row in results.values())
+    if compared:
+        print(comparison_table(results))
+    else:
+        (options.out / "chart.svg").write_text(draw_chart(results))
+        print(f"{figure_tables(results)}\n\n### Targets\n\n{targets_table(results)}")
     if options.publish:
-        if any(row["scale"] != 1 or row["profiled"] for row in results.values()):
-            raise Failure("a run with --scale or --profile cannot be published")
+        if compared or any(row["scale"] != 1 or row["profiled"] for row in results.values()):
+            raise Failure("a run with --against, --scale or --profile cannot be published")
         publish(results)
     return int(any(row["failures"] for row in results.values()))
 

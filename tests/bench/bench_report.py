@@ -5,7 +5,7 @@ from operator import itemgetter
 
 from bench_chart import draw_chart
 from bench_setup import ROOT
-from bench_targets import TITLES, Reading, Results, judge, summarise, take_reading
+from bench_targets import BASELINE, TITLES, Reading, Results, judge, ratio, summarise, take_reading
 
 PAGE = ROOT / "docs" / "performance.md"
 PUBLISHED = ROOT / "docs" / "performance.json"
@@ -37,6 +37,7 @@ FIGURES = {
     **{f"{name}_ms.p99": f"`{name}` p99, ms"
        for name in ("rooms", "leaderboard", "who", "profile", "history", "export")},
 }
+SIZES_OF_A_TRIAL = "timed", "connections"
 # The targets table already has these.
 AMONG_TARGETS = "meadow.connection_kib", "meadow.rss_mib"
 
@@ -90,6 +91,19 @@ def row_table(results: Results, row: str) -> str:
 def figure_tables(results: Results) -> str:
     return "\n\n".join(f"### {title} (`{row}`)\n\n{row_table(results, row)}"
                        for row, title in TITLES.items() if row in results)
+
+
+def comparison_table(results: Results) -> str:
+    """Each figure of today's build, of the baseline, and the first over the second."""
+    lines = [["Row", "Measure", "Today", next(iter(results.values()))["against"], "Ratio"]]
+    for name, row in results.items():
+        for figure, label in FIGURES.items():
+            keys = f"meadow.{figure}", f"{BASELINE}.{figure}"
+            both = [show(take_reading(row["rounds"], itemgetter(key))) for key in keys]
+            if any(both) and figure not in SIZES_OF_A_TRIAL:
+                lines.append([f"`{name}`", label, *both,
+                              show(take_reading(row["rounds"], ratio(*keys)), "x")])
+    return table(lines)
 
 
 def hardware_table(results: Results) -> str:

@@ -37,6 +37,11 @@ def build() -> Path:
     return ROOT / "build" / "bin"
 
 
+def build_commit(commit: str) -> Path:
+    note(f"building {commit}")
+    return Path(output(ROOT / "tests" / "build-release", commit)) / "bin"
+
+
 def find_node() -> Path:
     cached = CACHE / "node" / "bin" / "node"
     for node in shutil.which("node"), shutil.which(cached):

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Any, Callable
 
 TIMED_MOVES = 1000
+# The subject that stands for the build of --against.
+BASELINE = "baseline"
 # For each row: its settings, and under "rounds" a map from "SUBJECT.FIGURE" for each round.
 Results = dict[str, dict[str, Any]]
 Values = dict[str, float]
@@ -113,7 +115,7 @@ def take_reading(rounds: list[dict[str, Any]], read: Callable[[Values], float]) 
     def attempt(some: list[dict[str, Any]]) -> float | None:
         try:
             return read(summarise(some))
-        except KeyError:
+        except (KeyError, ZeroDivisionError):
             return None
     whole = attempt(rounds)
     each = [value for figures in rounds if (value := attempt([figures])) is not None]

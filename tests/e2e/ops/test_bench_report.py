@@ -5,9 +5,9 @@ import subprocess
 from support.harness import ROOT
 
 
-def verdicts(folder, row, rounds, failures=()):
+def verdicts(folder, row, rounds, failures=(), **settings):
     saved = folder / "saved.json"
-    saved.write_text(json.dumps({row: {"rounds": rounds, "failures": failures}}))
+    saved.write_text(json.dumps({row: {"rounds": rounds, "failures": failures, **settings}}))
     done = subprocess.run([ROOT / "tests/bench/run", "--from", saved, "--out", folder],
                           capture_output=True, text=True)
     assert done.returncode == bool(failures), done.stderr
@@ -38,3 +38,9 @@ def test_percentiles_pool_the_rounds_and_need_a_thousand_moves(tmp_path):
 def test_a_failed_trial_marks_its_row(tmp_path):
     assert verdicts(tmp_path, "memory", [{"meadow.connection_kib": 1}, {}], ["lost"]) == [
         ["1 KiB", "2 KiB", "met, but a trial failed"]]
+
+
+def test_a_comparison_divides_todays_figure_by_the_other_builds(tmp_path):
+    rounds = [{"meadow.move_us": us, "baseline.move_us": 10} for us in (9, 12, 8)]
+    assert verdicts(tmp_path, "move", rounds, against="abc1234") == [
+        ["9 (8-12)", "10", "0.9x (0.8-1.2)"]]
