@@ -1,7 +1,7 @@
 #include "cli_options.h"
 
 #include "buffer.h"
-#include "lib_games.h"
+#include "games.h"
 #include "opening.h"
 
 #include <assert.h>

@@ -7,9 +7,9 @@
 #define MEADOW_LOAD_H
 
 #include "cli.h"
-#include "load_latency.h"
-#include "load_referee.h"
-#include "load_stopwatch.h"
+#include "latency.h"
+#include "referee.h"
+#include "stopwatch.h"
 
 enum { LOAD_MAX_CLIENTS = 1000000, LOAD_SEED_SIZE = 65, US_PER_S = 1000000 };
 

@@ -1,6 +1,6 @@
 #include "trip.h"
 
-#include "lib_invite.h"
+#include "invite.h"
 #include "session_line.h"
 
 #include <string.h>

@@ -2,8 +2,8 @@
  * server, and meadowctl's commands. An input's first byte says which of them the rest is. */
 #include "ctl_commands.h"
 #include "fuzz.h"
+#include "home.h"
 #include "keyfile.h"
-#include "lib_home.h"
 #include "setting_sources.h"
 
 #include <limits.h>

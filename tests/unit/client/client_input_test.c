@@ -3,9 +3,9 @@
 #include "client_fixture.h"
 #include "durable_file.h"
 
-#include "lib_games.h"
-#include "lib_home.h"
-#include "lib_identity.h"
+#include "games.h"
+#include "home.h"
+#include "identity.h"
 
 #include <sodium.h>
 

@@ -2,8 +2,8 @@
 #ifndef MEADOW_CLIENT_SCRIPT_H
 #define MEADOW_CLIENT_SCRIPT_H
 
+#include "client.h"
 #include "client_fixture.h"
-#include "lib_client.h"
 
 #include <netdb.h>
 #include <netinet/tcp.h>

@@ -1,7 +1,7 @@
 #include "client_fixture.h"
-#include "load_latency.h"
-#include "load_referee.h"
-#include "load_stopwatch.h"
+#include "latency.h"
+#include "referee.h"
+#include "stopwatch.h"
 
 static struct referee referee;
 static struct viewer north, south;

@@ -2,8 +2,8 @@
 #ifndef MEADOW_LIB_ROOM_H
 #define MEADOW_LIB_ROOM_H
 
-#include "lib_board.h"
-#include "lib_invite.h"
+#include "board.h"
+#include "invite.h"
 
 enum room_need {
     ROOM_NEEDS_NOTHING,

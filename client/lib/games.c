@@ -1,7 +1,7 @@
-#include "lib_games.h"
+#include "games.h"
 
 #include "buffer.h"
-#include "lib_base.h"
+#include "support.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "load_referee.h"
+#include "referee.h"
 
 #include "buffer.h"
 

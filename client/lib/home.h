@@ -5,7 +5,7 @@
 #ifndef MEADOW_LIB_HOME_H
 #define MEADOW_LIB_HOME_H
 
-#include "lib_invite.h"
+#include "invite.h"
 
 /* `chosen`, or the default if that is NULL. Release with free. NULL if there is no default. */
 char *home_find(const char *chosen, char error[MEADOW_ERROR_SIZE]);

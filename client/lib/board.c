@@ -1,10 +1,10 @@
-#include "lib_board.h"
+#include "board.h"
 
 #include "ai.h"
-#include "lib_base.h"
-#include "lib_games.h"
+#include "games.h"
 #include "mirror_message.h"
 #include "random.h"
+#include "support.h"
 
 #include <stdio.h>
 #include <stdlib.h>

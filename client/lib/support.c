@@ -1,4 +1,4 @@
-#include "lib_base.h"
+#include "support.h"
 
 #include "buffer.h"
 #include "text.h"

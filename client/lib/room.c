@@ -1,8 +1,8 @@
-#include "lib_room.h"
+#include "room.h"
 
-#include "lib_base.h"
-#include "lib_games.h"
+#include "games.h"
 #include "mirror_output.h"
+#include "support.h"
 
 #include <stdlib.h>
 #include <string.h>

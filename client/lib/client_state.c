@@ -1,4 +1,4 @@
-#include "lib_client.h"
+#include "client.h"
 
 #include <string.h>
 #include <strings.h>

@@ -1,8 +1,8 @@
 /* A meadow_data is a protobuf message, read by the names of its fields. */
-#include "lib_base.h"
-#include "lib_board.h"
+#include "board.h"
 #include "mirror_message.h"
 #include "record.h"
+#include "support.h"
 
 static const ProtobufCMessage *message_of(const meadow_data *data) {
     return (const ProtobufCMessage *)data;

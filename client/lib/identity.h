@@ -2,7 +2,7 @@
 #ifndef MEADOW_LIB_IDENTITY_H
 #define MEADOW_LIB_IDENTITY_H
 
-#include "lib_invite.h"
+#include "invite.h"
 
 enum { SETTING_COUNT = MEADOW_SETTING_KEY_SEED + 1, FLAG_COUNT = MEADOW_FLAG_NO_SAVE_LAST + 1 };
 

@@ -1,6 +1,6 @@
-#include "lib_base.h"
-#include "lib_client.h"
+#include "client.h"
 #include "mirror_message.h"
+#include "support.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef MEADOW_LIB_LOOKUP_H
 #define MEADOW_LIB_LOOKUP_H
 
-#include "lib_invite.h"
+#include "invite.h"
 
 #include <netdb.h>
 

@@ -1,7 +1,7 @@
-#include "lib_identity.h"
+#include "identity.h"
 
-#include "lib_base.h"
-#include "lib_home.h"
+#include "home.h"
+#include "support.h"
 
 #include <pwd.h>
 #include <sodium.h>

@@ -1,5 +1,5 @@
-#include "lib_client.h"
-#include "lib_games.h"
+#include "client.h"
+#include "games.h"
 
 #include <sodium.h>
 #include <string.h>

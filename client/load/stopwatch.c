@@ -1,6 +1,6 @@
-#include "load_stopwatch.h"
+#include "stopwatch.h"
 
-#include "load_referee.h"
+#include "referee.h"
 
 #include <errno.h>
 #include <fcntl.h>

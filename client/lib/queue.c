@@ -1,5 +1,5 @@
-#include "lib_base.h"
-#include "lib_client.h"
+#include "client.h"
+#include "support.h"
 
 #include <string.h>
 #include <strings.h>

@@ -1,8 +1,8 @@
-#include "lib_home.h"
+#include "home.h"
 
 #include "durable_file.h"
 #include "keyfile.h"
-#include "lib_base.h"
+#include "support.h"
 #include "text_file.h"
 
 #include <errno.h>

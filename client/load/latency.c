@@ -1,4 +1,4 @@
-#include "load_latency.h"
+#include "latency.h"
 
 #include "buffer.h"
 

@@ -1,6 +1,6 @@
-#include "lib_client.h"
+#include "client.h"
 
-#include "lib_base.h"
+#include "support.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -1,6 +1,6 @@
-#include "lib_invite.h"
+#include "invite.h"
 
-#include "lib_base.h"
+#include "support.h"
 
 #include <arpa/inet.h>
 #include <netinet/in.h>

@@ -7,9 +7,9 @@
 #ifndef MEADOW_LIB_CLIENT_H
 #define MEADOW_LIB_CLIENT_H
 
-#include "lib_identity.h"
-#include "lib_link.h"
-#include "lib_room.h"
+#include "connection.h"
+#include "identity.h"
+#include "room.h"
 
 enum { MAX_REQUESTS = 1024, MAX_IN_FLIGHT = 64, MAX_ROOMS = 1024, MAX_MUTED = 256 };
 

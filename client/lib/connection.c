@@ -1,7 +1,7 @@
-#include "lib_link.h"
+#include "connection.h"
 
-#include "lib_base.h"
-#include "lib_lookup.h"
+#include "lookup.h"
+#include "support.h"
 
 #include <errno.h>
 #include <netinet/in.h>

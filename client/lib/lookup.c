@@ -1,7 +1,7 @@
-#include "lib_lookup.h"
+#include "lookup.h"
 
 #include "buffer.h"
-#include "lib_base.h"
+#include "support.h"
 
 #include <errno.h>
 #include <pthread.h>
