@@ -20,7 +20,7 @@ PLACES = (
 
 def source(part: str) -> str:
     return "".join(path.read_text() for folder in FOLDERS[part]
-                   for path in (ROOT / folder).glob("*.c"))
+                   for path in (ROOT / folder).rglob("*.c"))
 
 
 def raised(part: str) -> set[str]:

@@ -1,4 +1,4 @@
-#include "call.h"
+#include "invocation.h"
 
 #include "buffer.h"
 

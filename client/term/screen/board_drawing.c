@@ -1,7 +1,7 @@
-#include "board_view.h"
+#include "board_drawing.h"
 
 #include "buffer.h"
-#include "phrase.h"
+#include "describe.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #ifndef MEADOW_PROMPT_H
 #define MEADOW_PROMPT_H
 
-#include "call.h"
+#include "invocation.h"
 
 #include <termios.h>
 

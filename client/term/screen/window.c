@@ -1,5 +1,5 @@
 /* What surrounds every view: the header, the message lines, the input line and a hint. */
-#include "views.h"
+#include "scenes.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef MEADOW_REPLAY_H
 #define MEADOW_REPLAY_H
 
-#include "phrase.h"
+#include "describe.h"
 
 #include <jansson.h>
 

@@ -3,7 +3,7 @@
 #ifndef MEADOW_TRIP_H
 #define MEADOW_TRIP_H
 
-#include "call.h"
+#include "invocation.h"
 
 /* Zeroed unless the line in hand is on a trip. */
 struct trip {

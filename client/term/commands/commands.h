@@ -4,7 +4,7 @@
 #define MEADOW_COMMANDS_H
 
 #include "buffer.h"
-#include "call.h"
+#include "invocation.h"
 
 /* Each ends with an entry that has no name. */
 extern const struct command commands[], words[];

@@ -2,7 +2,7 @@
 
 #include "buffer.h"
 #include "signals.h"
-#include "views.h"
+#include "scenes.h"
 
 #include <stdio.h>
 #include <stdlib.h>

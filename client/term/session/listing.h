@@ -3,7 +3,7 @@
 #ifndef MEADOW_LISTING_H
 #define MEADOW_LISTING_H
 
-#include "phrase.h"
+#include "describe.h"
 
 #include <jansson.h>
 

@@ -3,13 +3,13 @@
 #ifndef MEADOW_SESSION_H
 #define MEADOW_SESSION_H
 
-#include "call.h"
+#include "invocation.h"
 #include "challenges.h"
 #include "listing.h"
 #include "replay.h"
-#include "room_news.h"
+#include "room_changes.h"
 #include "series.h"
-#include "trip.h"
+#include "other_server.h"
 
 #include <poll.h>
 

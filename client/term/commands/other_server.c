@@ -1,4 +1,4 @@
-#include "trip.h"
+#include "other_server.h"
 
 #include "invite.h"
 #include "session_line.h"

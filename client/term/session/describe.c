@@ -1,4 +1,4 @@
-#include "phrase.h"
+#include "describe.h"
 
 #include <stdio.h>
 #include <time.h>

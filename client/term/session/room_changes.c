@@ -1,4 +1,4 @@
-#include "room_news.h"
+#include "room_changes.h"
 
 #include "session.h"
 

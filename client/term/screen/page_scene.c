@@ -1,5 +1,5 @@
 /* Text that scrolls: a page, a list and the log. */
-#include "views.h"
+#include "scenes.h"
 
 #include <string.h>
 

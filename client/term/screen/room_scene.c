@@ -1,7 +1,7 @@
 /* A game in play and a replay, which share a layout: the board on the left, players and moves on
  * the right, and below them a status line and buttons. */
-#include "board_view.h"
-#include "views.h"
+#include "board_drawing.h"
+#include "scenes.h"
 
 #include <stdlib.h>
 #include <string.h>

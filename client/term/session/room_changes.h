@@ -3,7 +3,7 @@
 #ifndef MEADOW_ROOM_NEWS_H
 #define MEADOW_ROOM_NEWS_H
 
-#include "phrase.h"
+#include "describe.h"
 #include "text.h"
 
 #include <jansson.h>

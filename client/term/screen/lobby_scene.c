@@ -1,4 +1,4 @@
-#include "views.h"
+#include "scenes.h"
 
 #include <stdio.h>
 #include <string.h>
