@@ -1,22 +1,61 @@
-/* Everything that a user can ask for. Commands work on the command line and as typed lines; words
- * only as typed lines. Keys and clicks in the full-screen client stand for such lines. */
+/* Everything that a user can ask for, each as one entry in a table. Keys and clicks in the
+ * full-screen client stand for typed lines. */
 #ifndef MEADOW_COMMANDS_H
 #define MEADOW_COMMANDS_H
 
-#include "buffer.h"
-#include "invocation.h"
+#include "cli.h"
+#include "session.h"
 
-/* Each ends with an entry that has no name. */
-extern const struct command commands[], words[];
+enum need { NEEDS_NOTHING, NEEDS_SERVER, NEEDS_ACCOUNT, NEEDS_ROOM, NEEDS_REPLAY };
+
+enum takes {
+    TAKES_SETUP = 1,      /* The last argument is a game, and the room options apply. */
+    TAKES_PAGE = 2,       /* --limit, --cursor and --all */
+    TAKES_SECRET = 4,     /* --secret */
+    TAKES_CODES = 8,      /* --link-code and --signup-code */
+    TAKES_TEXT = 16,      /* The rest of the line is the one argument. */
+    TAKES_ROOM = 32,      /* The argument may be an invite. */
+    TAKES_GAME = 64,      /* The argument is a game. */
+    TAKES_OPPONENT = 128, /* The first argument stands for --opponent. */
+    TAKES_GAMES = 256,    /* --games, on the command line */
+    TAKES_FOLLOW = 512,   /* --follow, likewise */
+};
+
+/* A command as the user gave it. Borrows from the command line or the typed line. */
+struct invocation {
+    const struct command *command;
+    struct cli cli;       /* For its options, which have been checked. */
+    const char *argument; /* The first, or NULL. */
+    const char *room;     /* The argument or --room, or NULL. */
+    meadow_setup *setup;  /* Owned. NULL without TAKES_SETUP. */
+    uint32_t limit;       /* 0 without --limit. */
+};
+
+struct command {
+    const char *name;
+    const char *arguments; /* Placeholders, one for each; an optional one is in brackets. */
+    const char *help;
+    void (*run)(struct session *session, const struct invocation *given);
+    enum need needs;
+    unsigned takes;
+    /* Optional: takes the successful reply that `run` awaited, and may await something more. */
+    void (*then)(struct session *session, const meadow_event *reply);
+    bool stays; /* On the command line, the client goes on after it. */
+
+    /* What tells apart the commands that share a `run`. */
+    uint32_t (*request)(meadow_client *client, const char *argument);
+    uint32_t (*room_request)(meadow_client *client, const meadow_room *room);
+    enum listing_kind listing;
+    bool undoes;
+};
+
+/* The first work on the command line and typed, the second only typed. Each table ends with an
+ * entry that has no name. */
+extern const struct command main_commands[], typed_commands[];
 
 /* Ignores case. NULL if `table` has no such entry. */
 const struct command *commands_find(const struct command *table, const char *name, size_t length);
 /* Appends a line of help for each entry. */
 void commands_describe(const struct command *table, struct buffer *text);
-void commands_run(struct session *session, const struct call *call);
-/* Runs a word, a command or a move. */
-void commands_run_line(struct session *session, const char *line);
-/* Plays a move in the session's room, or holds it until the player's turn. */
-void words_move(struct session *session, const char *move);
 
 #endif

@@ -1,24 +1,22 @@
 #include "invocation.h"
 
-#include "buffer.h"
-
 #include <string.h>
 
 /* clang-format off */
-#define CALL_OPTIONS \
+#define LOOKUP_OPTIONS \
     {"limit", "N", "With a list: N entries a page, up to 100 (default: 50)"}, \
     {"cursor", "CURSOR", "With a list: start where an earlier page ended"}, \
     {"all", NULL, "With a list: show every page"}, \
     {"secret", "SECRET", "With export or replay: a private room's secret or invite"}
 /* clang-format on */
 
-const struct cli_option call_command_line_options[] = {
+const struct cli_option command_line_options[] = {
     {"plain", NULL, "Print lines of text; the default without a terminal"},
     {"json", NULL, "Print one JSON object a line"},
     {"games", "N", "Play again by itself, and exit after N results"},
     {"follow", NULL, "With watch: go on to the room's next game"},
     {"as-bot", NULL, "Label the new account --name a bot, and keep your defaults"},
-    CALL_OPTIONS,
+    LOOKUP_OPTIONS,
     {0},
 };
 
@@ -26,7 +24,7 @@ static const struct cli_program typed_line = {
     .groups = CLI_ROOM | CLI_GAME_OPTIONS,
     .options =
         (const struct cli_option[]){
-            CALL_OPTIONS, {"link-code", "CODE", ""}, {"signup-code", "CODE", ""}, {0}},
+            LOOKUP_OPTIONS, {"link-code", "CODE", ""}, {"signup-code", "CODE", ""}, {0}},
 };
 
 static bool check_count(const struct command *command, const struct cli *cli, size_t count) {
@@ -60,38 +58,34 @@ static void refuse_stray_options(const struct command *command, const struct cli
                        command ? command->name : "the lobby");
 }
 
-bool call_read(struct call *call, struct cli *cli, char error[MEADOW_ERROR_SIZE]) {
-    const struct command *command = call->command;
+bool invocation_read(struct invocation *given, char error[MEADOW_ERROR_SIZE]) {
+    const struct command *command = given->command;
+    struct cli *cli = &given->cli;
     size_t count = command ? cli->word_count - 1 : 0;
     if (command && !check_count(command, cli, count)) return true;
     refuse_stray_options(command, cli);
     if (!command) return true;
-    for (size_t i = 0; i < count; i++) call->arguments[i] = cli->words[i + 1];
-    call->room = command->takes & TAKES_ROOM ? call->arguments[0] : cli_value(cli, "room");
-    call->limit = cli_number(cli, "limit", 1, CALL_MAX_LIMIT, 0);
-    call->cursor = cli_value(cli, "cursor");
-    call->all = cli_value(cli, "all");
-    call->secret = cli_value(cli, "secret");
-    call->link_code = cli_value(cli, "link-code");
-    call->signup_code = cli_value(cli, "signup-code");
+    given->argument = cli->words[1];
+    given->room = command->takes & TAKES_ROOM ? given->argument : cli_value(cli, "room");
+    given->limit = cli_number(cli, "limit", 1, LISTING_MAX_ROWS, 0);
 
     bool names_game = command->takes & (TAKES_GAME | TAKES_SETUP) && count > 0;
     const meadow_game *game = names_game ? cli_game(cli, cli->words[count]) : NULL;
     if (!game || !(command->takes & TAKES_SETUP)) return true;
-    if (command->takes & TAKES_OPPONENT) cli_give(cli, "opponent", call->arguments[0]);
-    call->setup = cli_setup(cli, game, false, error);
-    return call->setup;
+    if (command->takes & TAKES_OPPONENT) cli_give(cli, "opponent", given->argument);
+    given->setup = cli_setup(cli, game, false, error);
+    return given->setup;
 }
 
-void call_read_line(struct call *call, char *line, struct cli_report *report) {
-    struct cli cli = {.report = report};
-    if (call->command->takes & TAKES_TEXT) {
-        line += strcspn(line, " \t");
-        call->arguments[0] = line + strspn(line, " \t");
-        check_count(call->command, &cli, call->arguments[0][0] != '\0');
+void invocation_read_line(struct invocation *given, char *line, struct cli_report *report) {
+    if (given->command->takes & TAKES_TEXT) {
+        given->cli.report = report;
+        line += strcspn(line, " ");
+        given->argument = line + strspn(line, " ");
+        check_count(given->command, &given->cli, given->argument[0] != '\0');
         return;
     }
     char error[MEADOW_ERROR_SIZE];
-    cli_parse_line(&cli, &typed_line, line, report);
-    if (!call_read(call, &cli, error)) cli_refuse(&cli, "bad_opening", "%s", error);
+    cli_parse_line(&given->cli, &typed_line, line, report);
+    if (!invocation_read(given, error)) cli_refuse(&given->cli, "bad_opening", "%s", error);
 }

@@ -1,23 +1,27 @@
 /* A typed command whose invite is to another server. It runs on a second connection, and the
  * session moves there only once it is admitted, so an invite that fails costs nothing. */
-#ifndef MEADOW_TRIP_H
-#define MEADOW_TRIP_H
+#ifndef MEADOW_OTHER_SERVER_H
+#define MEADOW_OTHER_SERVER_H
 
-#include "invocation.h"
+#include "commands.h"
 
-/* Zeroed unless the line in hand is on a trip. */
-struct trip {
+/* Zeroed unless the line in hand awaits it. */
+struct other_server {
     meadow_config *config;
     meadow_client *client;
     bool is_guest;
     bool moves; /* The command enters a room. */
 };
 
-bool trip_is_needed(const struct session *session, const struct call *call);
+bool other_server_is_needed(const struct session *session, const struct invocation *given);
 /* Runs the command on the invite's server. */
-void trip_start(struct session *session, const struct call *call);
-/* Handles what that server has sent. Returns whether the trip has ended. */
-bool trip_advance(struct session *session);
-void trip_end(struct trip *trip);
+void other_server_start(struct other_server *other, struct session *session,
+                        const struct invocation *given);
+/* The reply, or the loss of the connection. NULL until one comes. */
+const meadow_event *other_server_next(struct other_server *other);
+/* Takes that. True if the session has moved there, and otherwise the line is answered. */
+bool other_server_admits(struct other_server *other, struct session *session,
+                         const meadow_event *reply);
+void other_server_close(struct other_server *other);
 
 #endif

@@ -11,33 +11,48 @@
 #include <unistd.h>
 
 struct input {
-    char bytes[CALL_LINE_SIZE];
+    char bytes[SESSION_LINE_SIZE];
     size_t size;
     bool ended, any_line, after_return;
     bool skipping; /* The rest of a line that was too long. */
 };
 
 struct lines {
+    struct interpreter *interpreter;
+    struct session *session;
     struct input input;
     struct prompt prompt;
+    bool json;
     bool output_closed; /* As by `head`, which is no failure. */
 };
 
-void lines_write(struct session *session, const char *text) {
-    struct lines *lines = session->view;
-    if (lines && lines->output_closed) return;
-    if (lines) prompt_hide(&lines->prompt);
-    if (fputs(text, stdout) >= 0 && fflush(stdout) == 0) return;
+/* Whole lines at once, so that a reader never sees half of one. A failure ends the session. */
+static void write_out(struct lines *lines, const struct buffer *out) {
+    prompt_hide(&lines->prompt);
+    if (fputs((char *)out->data, stdout) >= 0 && fflush(stdout) == 0) return;
     if (errno != EPIPE) {
-        session->status = 1;
-        session->failure = phrase_of("cannot write the output: %s", strerror(errno));
+        lines->session->status = 1;
+        lines->session->failure = text_of("cannot write the output: %s", strerror(errno));
     }
-    session->closing = true;
-    if (lines) lines->output_closed = true;
+    lines->session->closing = lines->output_closed = true;
+}
+
+static void show_news(struct lines *lines) {
+    for (const struct news *news; (news = interpreter_next(lines->interpreter));) {
+        struct buffer out = {0};
+        (lines->json ? json_output : plain_output)(lines->session, news, &out);
+        if (out.size && !lines->output_closed) write_out(lines, &out);
+        buffer_free(&out);
+        const char *code = news_field(news, "code");
+        if (lines->json || news->kind != NEWS_ANSWER || !*code) continue;
+        prompt_hide(&lines->prompt);
+        fprintf(stderr, "Refused (%s): %s\n", code, news_field(news, "message"));
+    }
 }
 
 static void fill(struct input *input) {
-    ssize_t size = read(STDIN_FILENO, input->bytes + input->size, CALL_LINE_SIZE - 1 - input->size);
+    ssize_t size =
+        read(STDIN_FILENO, input->bytes + input->size, SESSION_LINE_SIZE - 1 - input->size);
     if (size > 0)
         input->size += (size_t)size;
     else if (size == 0 || (errno != EINTR && errno != EAGAIN))
@@ -50,7 +65,7 @@ static void drop(struct input *input, size_t size) {
 }
 
 /* Takes a line that ends in LF, CRLF or CR, or the start of one that is too long. */
-static bool take_line(struct input *input, char line[CALL_LINE_SIZE], size_t *length) {
+static bool take_line(struct input *input, char line[SESSION_LINE_SIZE], size_t *length) {
     for (;;) {
         if (input->after_return && input->size && input->bytes[0] == '\n') drop(input, 1);
         if (input->size) input->after_return = false;
@@ -60,7 +75,7 @@ static bool take_line(struct input *input, char line[CALL_LINE_SIZE], size_t *le
         size_t end = 0;
         while (end < input->size && input->bytes[end] != '\n' && input->bytes[end] != '\r') end++;
         bool whole = end < input->size, skipped = input->skipping;
-        if (!whole && end < CALL_LINE_SIZE - 1 && !(input->ended && end > 0)) return false;
+        if (!whole && end < SESSION_LINE_SIZE - 1 && !(input->ended && end > 0)) return false;
         memcpy(line, input->bytes, end);
         line[end] = '\0';
         *length = end;
@@ -72,44 +87,37 @@ static bool take_line(struct input *input, char line[CALL_LINE_SIZE], size_t *le
     }
 }
 
-static void submit(struct session *session, char *line, size_t length) {
-    const char *problem = length == CALL_LINE_SIZE - 1 ? "that line is too long"
-                          : strlen(line) < length
-                              ? "that line holds a NUL; input must be UTF-8 text"
-                              : NULL;
-    if (problem)
-        session->front->answer(session, line, "bad_move", problem);
-    else
-        session_submit(session, line);
-}
-
 /* With --games, rounds that the server plays by itself bring the result without any more input. */
 static bool result_is_coming(const struct session *session) {
     const meadow_room *room = session->room;
-    return session->series.results_left && room &&
-           meadow_room_phase(room) == MEADOW_PHASE_PLAYING &&
+    return session->results_left && room && meadow_room_phase(room) == MEADOW_PHASE_PLAYING &&
            meadow_board_legal_count(meadow_room_board(room)) == 0;
 }
 
-static void play_replay_through(struct session *session) {
-    struct replay *replay = &session->replay;
-    while (!session->closing && replay_seek(replay, (long)meadow_board_ply(replay->board) + 1))
-        session->front->replay(session);
+static void play_replay_through(struct lines *lines) {
+    struct session *session = lines->session;
+    const struct replay *replay = &session->replay;
+    while (!session->closing && meadow_board_ply(replay->board) < replay_length(replay)) {
+        session_seek(session, (long)meadow_board_ply(replay->board) + 1);
+        show_news(lines);
+    }
     session->closing = true;
 }
 
 /* Returns whether it wants more input. */
-static bool feed(struct session *session, struct lines *lines) {
-    char line[CALL_LINE_SIZE];
+static bool feed(struct lines *lines) {
+    struct session *session = lines->session;
+    char line[SESSION_LINE_SIZE];
     size_t length = 0;
     while (!session->closing && !session_is_busy(session)) {
         if (take_line(&lines->input, line, &length)) {
             lines->prompt.shown = false;
-            submit(session, line, length);
+            interpreter_submit(lines->interpreter, line, length);
+            show_news(lines);
             continue;
         }
         if (!lines->input.ended) return true;
-        if (session->replay.board && !lines->input.any_line) play_replay_through(session);
+        if (session->replay.board && !lines->input.any_line) play_replay_through(lines);
         if (session->name_trouble.text[0])
             session_fail(session, session->name_trouble_code, session->name_trouble.text);
         if (!result_is_coming(session)) session->closing = true;
@@ -118,19 +126,19 @@ static bool feed(struct session *session, struct lines *lines) {
     return false;
 }
 
-static void take_input(struct session *session, struct lines *lines) {
-    char line[CALL_LINE_SIZE];
+static void take_input(struct lines *lines) {
+    char line[SESSION_LINE_SIZE];
     if (!lines->prompt.editing) {
         fill(&lines->input);
         return;
     }
     /* What the server sent meanwhile may have made the session busy. The key can wait. */
-    if (session->closing || session_is_busy(session)) return;
+    if (lines->session->closing || session_is_busy(lines->session)) return;
     enum prompt_outcome outcome = prompt_read(&lines->prompt, line);
     if (outcome == PROMPT_END) lines->input.ended = true;
     if (outcome != PROMPT_LINE) return;
     lines->input.any_line = true;
-    submit(session, line, strlen(line));
+    interpreter_submit(lines->interpreter, line, strlen(line));
 }
 
 /* False for a signal that asks the client to end. */
@@ -144,26 +152,27 @@ static bool take_signals(struct prompt *prompt) {
     return true;
 }
 
-void lines_run(struct session *session, bool reads_input) {
-    struct lines lines = {0};
+void lines_run(struct interpreter *interpreter, bool json, bool reads_input) {
+    struct session *session = &interpreter->session;
+    struct lines lines = {.interpreter = interpreter, .session = session, .json = json};
     struct stat output;
     bool has_reader = fstat(STDOUT_FILENO, &output) == 0 &&
                       (S_ISFIFO(output.st_mode) || S_ISSOCK(output.st_mode));
-    session->view = &lines;
-    session_start(session);
     for (;;) {
-        bool wants_input = reads_input && feed(session, &lines);
-        if (!reads_input && session->replay.board) play_replay_through(session);
+        show_news(&lines);
+        bool wants_input = reads_input && feed(&lines);
+        if (!reads_input && session->replay.board) play_replay_through(&lines);
         if (session_is_done(session) || lines.output_closed) break;
         if (wants_input && session->attended) prompt_show(&lines.prompt);
         struct pollfd streams[] = {{.fd = wants_input ? STDIN_FILENO : -1, .events = POLLIN},
                                    {.fd = has_reader ? STDOUT_FILENO : -1},
                                    {.fd = signals_fd(), .events = POLLIN}};
-        session_wait(session, streams, 3, -1);
+        interpreter_wait(interpreter, streams, COUNT_OF(streams), -1);
+        show_news(&lines);
         if (!take_signals(&lines.prompt) || streams[1].revents & (POLLERR | POLLHUP)) break;
         /* A suspension may have let the shell read what was waiting. */
-        if (streams[0].revents && poll(streams, 1, 0) == 1) take_input(session, &lines);
+        if (streams[0].revents && poll(streams, 1, 0) == 1) take_input(&lines);
     }
     prompt_close(&lines.prompt);
-    session->view = NULL;
+    show_news(&lines); /* A failure at the end of input is still to be told. */
 }

@@ -1,14 +1,14 @@
-/* Runs a session a line at a time, for --plain and --json. */
+/* The front end that works a line at a time, for --plain and --json. */
 #ifndef MEADOW_LINES_H
 #define MEADOW_LINES_H
 
-#include "session.h"
-
-extern const struct front plain_front, json_front;
+#include "interpreter.h"
 
 /* Returns when the session is done, the input has ended or the output is closed. */
-void lines_run(struct session *session, bool reads_input);
-/* Writes to stdout at once, as it is. Output that fails ends the session. */
-void lines_write(struct session *session, const char *text);
+void lines_run(struct interpreter *interpreter, bool json, bool reads_input);
+
+/* Each appends the lines that tell a piece of news, if it has any. */
+void plain_output(const struct session *session, const struct news *news, struct buffer *out);
+void json_output(const struct session *session, const struct news *news, struct buffer *out);
 
 #endif

@@ -1,118 +1,80 @@
 /* --plain: lines of text with no escape codes, for pipes and screen readers. */
-#include "buffer.h"
 #include "lines.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Cleans each line, and writes them all at once, after `gap`. */
-static void print_after(struct session *session, const char *gap, const char *text) {
-    struct buffer out = {0};
-    buffer_append(&out, gap, strlen(gap));
+/* Cleans each line. */
+static void print(struct buffer *out, const char *text) {
     do {
-        char clean[CALL_LINE_SIZE];
+        char clean[SESSION_LINE_SIZE];
         size_t length = strcspn(text, "\n");
-        buffer_append(&out, clean, strlen(text_clean(clean, sizeof clean, text, length)));
-        buffer_append(&out, "\n", 1);
+        buffer_print(out, "%s\n", text_clean(clean, sizeof clean, text, length));
         text += length + (text[length] != '\0');
     } while (*text);
-    buffer_append(&out, "", 1);
-    lines_write(session, (char *)out.data);
-    buffer_free(&out);
 }
 
-static void print(struct session *session, const char *text) {
-    print_after(session, "", text);
-}
-
-static void note(struct session *session, enum tone tone, json_t *fields, const char *text) {
-    (void)tone;
-    /* The board text has the tally already. */
-    const char *type = json_string_value(json_object_get(fields, "type"));
-    if (!type || strcmp(type, "tally") != 0) print(session, text);
-}
-
-static void page(struct session *session, json_t *fields, const char *title, const char *text) {
-    (void)fields;
-    (void)title;
-    print(session, text);
-}
-
-static void answer(struct session *session, const char *line, const char *code, const char *text) {
-    (void)line;
-    if (!code) return;
-    char clean[PHRASE_SIZE];
-    /* The prompt stands aside for stderr too. */
-    lines_write(session, "");
-    fprintf(stderr, "Refused (%s): %s\n", code,
-            text_clean(clean, sizeof clean, text, strlen(text)));
-}
-
-static void introduce(struct session *session) {
+static void print_room(struct buffer *out, const struct session *session, bool entered) {
     const meadow_room *room = session->room;
-    const meadow_game *game = meadow_room_game(room);
     bool seated = meadow_room_my_seat(room) != MEADOW_NOBODY;
-    print(session, phrase_of("%s %s.", seated ? "You are playing" : "You are watching",
-                             phrase_room(room).text)
-                       .text);
-    if (!seated) return;
-    print(session, room_news_invitation(session).text);
-    print(session, phrase_of("%s Type rules or help for more.", meadow_game_move_help(game)).text);
-}
-
-static void room(struct session *session, json_t *state, bool entered) {
-    (void)state;
-    if (entered) introduce(session);
-    char *text = meadow_room_text(session->room);
-    print_after(session, "\n", text);
+    if (entered)
+        print(out,
+              text_of("You are %s %s.", seated ? "playing" : "watching", describe_room(room).text)
+                  .text);
+    if (entered && seated) {
+        print(out, describe_invitation(session->client, room).text);
+        buffer_print(out, "%s Type rules or help for more.\n",
+                     meadow_game_move_help(meadow_room_game(room)));
+    }
+    char *text = meadow_room_text(room);
+    print(out, "");
+    print(out, text);
     free(text);
-    if (meadow_room_phase(session->room) != MEADOW_PHASE_OVER) return;
-    const char *id = meadow_room_game_id(session->room);
-    if (meadow_room_my_seat(session->room) != MEADOW_NOBODY && !session->series.results_left)
-        print(session, phrase_of("Type again for another game, replay %s, or quit.", id).text);
+    if (meadow_room_phase(room) == MEADOW_PHASE_OVER && seated && !session->results_left)
+        buffer_print(out, "Type again for another game, replay %s, or quit.\n",
+                     meadow_room_game_id(room));
 }
 
-static void your_turn(struct session *session) {
-    const meadow_board *board = meadow_room_board(session->room);
-    print(session, phrase_of("Your move. %s", phrase_move_help(board).text).text);
-}
-
-static void listing(struct session *session) {
+static void print_listing(struct buffer *out, const struct session *session) {
     const struct listing *list = &session->listing;
-    if (!list->query.page && (list->count || list->summary)) print(session, list->title);
-    if (!list->query.page && !list->count) print(session, list->if_empty);
-    if (list->count) print(session, listing_align(list, list->headings).text);
+    if (list->pages == 1 && (list->count || list->summary)) print(out, list->title.text);
+    if (list->pages == 1 && !list->count) print(out, list->if_empty);
+    if (list->count) print(out, listing_align(list, list->headings, false).text);
     for (size_t i = 0; i < list->count; i++)
-        print(session, listing_align(list, list->rows[i].cells).text);
+        print(out, listing_align(list, list->rows[i].cells.text, false).text);
     if (!list->next[0] || list->query.all) return;
-    print(session, session->line_is_opening
-                       ? phrase_of("There is more: add --all, or --cursor '%s'", list->next).text
-                       : "There is more: type more.");
+    print(out, session->line_is_startup
+                   ? text_of("There is more: add --all, or --cursor '%s'", list->next).text
+                   : "There is more: type more.");
 }
 
-static void replay(struct session *session) {
+static void print_replay(struct buffer *out, const struct session *session) {
     const struct replay *shown = &session->replay;
-    struct phrase scores = {""};
+    struct short_text scores = {""};
     for (int player = 0; player < replay_players(shown); player++) {
         const char *label = meadow_game_player_label(meadow_board_game(shown->board), player);
-        phrase_add(&scores, ", ", "%s", replay_player(shown, player));
-        if (label) phrase_add(&scores, " ", "(%s)", label);
-        phrase_add(&scores, " ", "%d", meadow_board_score(shown->board, player));
+        text_add(&scores, ", ", "%s", replay_player(shown, player));
+        if (label) text_add(&scores, " ", "(%s)", label);
+        text_add(&scores, " ", "%d", meadow_board_score(shown->board, player));
     }
-    print(session, phrase_of("\n%s\n%sScore: %s", replay_caption(shown).text,
-                             meadow_board_text(shown->board), scores.text)
-                       .text);
+    print(out, text_of("\n%s\n%sScore: %s", replay_caption(shown).text,
+                       meadow_board_text(shown->board), scores.text)
+                   .text);
     if (session->attended && meadow_board_ply(shown->board) == 0)
-        print(session, "Press Enter for the next move, or type back, first, last, goto N or quit.");
+        print(out, "Press Enter for the next move, or type back, first, last, goto N or quit.");
 }
 
-const struct front plain_front = {
-    .note = note,
-    .page = page,
-    .answer = answer,
-    .room = room,
-    .your_turn = your_turn,
-    .listing = listing,
-    .replay = replay,
-};
+void plain_output(const struct session *session, const struct news *news, struct buffer *out) {
+    enum news_kind kind = news->kind;
+    /* The board text has the tally already. */
+    if (kind == NEWS_NOTE && strcmp(news_field(news, "type"), "tally") != 0)
+        print(out, news->text.text);
+    if (kind == NEWS_PAGE) print(out, news_field(news, "text"));
+    if (kind == NEWS_ENTERED || kind == NEWS_STATE) print_room(out, session, kind == NEWS_ENTERED);
+    if (kind == NEWS_YOUR_TURN)
+        print(out,
+              text_of("Your move. %s", describe_move_help(meadow_room_board(session->room)).text)
+                  .text);
+    if (kind == NEWS_LISTING) print_listing(out, session);
+    if (kind == NEWS_REPLAY) print_replay(out, session);
+}

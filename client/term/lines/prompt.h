@@ -3,7 +3,7 @@
 #ifndef MEADOW_PROMPT_H
 #define MEADOW_PROMPT_H
 
-#include "invocation.h"
+#include "editor.h"
 
 #include <termios.h>
 
@@ -12,9 +12,8 @@ struct prompt {
     bool shown;   /* It is the last thing on the terminal. */
     bool editing; /* The keys come here. If not, the terminal edits lines itself. */
     struct termios modes;
-    char text[CALL_LINE_SIZE - 1];
-    size_t size;
-    enum { PROMPT_IN_TEXT, PROMPT_AFTER_ESCAPE, PROMPT_IN_SEQUENCE } place;
+    struct editor editor; /* Its caret stays at the end. */
+    enum { PROMPT_IN_TEXT, PROMPT_AFTER_ESCAPE, PROMPT_IN_SEQUENCE } escape;
 };
 
 enum prompt_outcome { PROMPT_TYPING, PROMPT_LINE, PROMPT_END };
@@ -26,6 +25,6 @@ void prompt_hide(struct prompt *prompt);
 /* Gives the terminal its modes back. What was typed stays for the next prompt_show. */
 void prompt_close(struct prompt *prompt);
 /* While editing, takes one byte from the terminal. With PROMPT_LINE, fills `line`. */
-enum prompt_outcome prompt_read(struct prompt *prompt, char line[CALL_LINE_SIZE]);
+enum prompt_outcome prompt_read(struct prompt *prompt, char line[SESSION_LINE_SIZE]);
 
 #endif

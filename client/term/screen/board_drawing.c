@@ -90,7 +90,7 @@ bool board_draw(const meadow_board *board, struct area area, struct targets *tar
     int rows = meadow_board_row_count(board), columns = meadow_board_column_count(board);
     if (!meadow_board_has_rules(board)) {
         int row = canvas_paragraph(area, 1, STYLE_BOLD, meadow_board_text(board));
-        if (to_move) canvas_paragraph(area, row + 1, 0, phrase_move_help(board).text);
+        if (to_move) canvas_paragraph(area, row + 1, 0, describe_move_help(board).text);
         return false;
     }
     struct area first = fit(rows, columns, area);
@@ -105,7 +105,7 @@ bool board_draw(const meadow_board *board, struct area area, struct targets *tar
         any_moves |= move != NULL;
         bool is_cursor = move && targets && targets_add(targets, cell, move, "");
         if (is_cursor && to_move && is_legal(board, move))
-            targets_set_hint(targets, phrase_of("play %s", move).text);
+            targets_set_hint(targets, text_of("play %s", move).text);
         if (move && targets && row == (rows - 1) / 2 && column >= (columns - 1) / 2)
             targets_prefer_last(targets);
         draw_cell(board, row, column, cell, is_cursor);

@@ -1,7 +1,7 @@
 /* Draws any game's board from its grid, as large as fits, or as text if the game is newer than the
  * client. */
-#ifndef MEADOW_BOARD_VIEW_H
-#define MEADOW_BOARD_VIEW_H
+#ifndef MEADOW_BOARD_DRAWING_H
+#define MEADOW_BOARD_DRAWING_H
 
 #include "targets.h"
 

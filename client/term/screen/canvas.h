@@ -70,7 +70,7 @@ void canvas_show(int row, int column);
 /* Picks the form that the locale can show. */
 const char *canvas_symbol(const char *unicode, const char *ascii);
 int canvas_width(const char *text, size_t length);
-/* Writes one line at a place within `area`, clipped to it. Returns the column after the text. */
+/* Writes one line within `area`, clipped to it. Returns the column after the text. */
 int canvas_print(struct area area, int row, int column, unsigned style, const char *format, ...)
     __attribute__((format(printf, 5, 6)));
 /* How many bytes of `text` make its first line when wrapped at `width`. Sets `rest` past them and

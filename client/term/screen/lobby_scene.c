@@ -1,4 +1,5 @@
 #include "scenes.h"
+#include "support.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -10,8 +11,8 @@ void lobby_refresh(struct lobby *lobby, struct session *session) {
                                                         LISTING_ONLINE, LISTING_LEADERS};
     meadow_client *client = session->client;
     if (!client || meadow_client_status(client) != MEADOW_STATUS_ONLINE) return;
-    if (meadow_client_unanswered_count(client) || session_now_ms() < lobby->refresh_at_ms) return;
-    lobby->refresh_at_ms = session_now_ms() + REFRESH_MS;
+    if (meadow_client_unanswered_count(client) || lib_now_ms() < lobby->refresh_at_ms) return;
+    lobby->refresh_at_ms = lib_now_ms() + REFRESH_MS;
     for (size_t pane = session->is_guest ? PANE_ROOMS : 0; pane < PANE_COUNT; pane++) {
         struct listing_query *query = &lobby->panes[pane].query;
         query->kind = kinds[pane];
@@ -52,25 +53,25 @@ static void draw_game(struct targets *targets, struct area line, const meadow_ga
     canvas_print(line, 0, 0, STYLE_BOLD, "%s", meadow_game_title(game));
     line.left += 7;
     line.width -= 7;
-    targets_button(targets, &line, "Quick play", phrase_of("play %s", name).text,
+    targets_button(targets, &line, "Quick play", text_of("play %s", name).text,
                    contest ? "a rated game, untimed; you can play a bot if no one comes"
                            : "join whoever is there, or start on your own");
     targets_prefer_last(targets);
-    for (size_t i = 0; contest && i < sizeof contests / sizeof *contests; i++)
+    for (size_t i = 0; contest && i < COUNT_OF(contests); i++)
         targets_button(targets, &line, contests[i].label,
-                       phrase_of("play %s %s", name, contests[i].options).text, contests[i].hint);
-    targets_button(targets, &line, "Friend", phrase_of("play %s --private", name).text,
+                       text_of("play %s %s", name, contests[i].options).text, contests[i].hint);
+    targets_button(targets, &line, "Friend", text_of("play %s --private", name).text,
                    "make a private room, with an invite to send");
-    targets_button(targets, &line, "Rules", phrase_of("rules %s", name).text, "read the rules");
+    targets_button(targets, &line, "Rules", text_of("rules %s", name).text, "read the rules");
 }
 
 static void draw_challenge(struct screen *screen, struct area line) {
     const struct challenge *newest = challenges_find(&screen->session->challenges, NULL);
     if (!newest) return;
     screen->targets.group = 1;
-    targets_button(&screen->targets, &line, "Accept", phrase_of("accept %s", newest->from).text,
+    targets_button(&screen->targets, &line, "Accept", text_of("accept %s", newest->from).text,
                    "start this game");
-    targets_button(&screen->targets, &line, "Decline", phrase_of("decline %s", newest->from).text,
+    targets_button(&screen->targets, &line, "Decline", text_of("decline %s", newest->from).text,
                    "turn it down");
     canvas_print(line, 0, 0, MEADOW_COLOUR_YELLOW | STYLE_BOLD, "%s challenges you: %s",
                  newest->from, newest->terms);
@@ -81,19 +82,19 @@ static void draw_pane(struct screen *screen, struct area area, enum pane pane) {
     const struct listing *listing = &screen->lobby.panes[pane];
     if (!listing->headings || area.height < 2) return;
     screen->targets.group = 2 + (int)pane;
-    canvas_heading(area, 0, listing->title);
+    canvas_heading(area, 0, listing->title.text);
     if (!listing->count) canvas_print(area, 1, 2, STYLE_DIM, "%s", listing->if_empty);
     bool overflows = listing->next[0] || (int)listing->count >= area.height;
     int row = 1;
     for (size_t i = 0; i < listing->count && row < area.height - overflows; i++) {
         const struct listing_row *item = &listing->rows[i];
         targets_row(&screen->targets, area, row++,
-                    strstr(item->brief, "\tyour move") ? MEADOW_COLOUR_YELLOW | STYLE_BOLD
-                                                       : MEADOW_COLOUR_PLAIN,
-                    listing_align_brief(listing, item->brief).text, item->action);
+                    strstr(item->brief.text, "\tyour move") ? MEADOW_COLOUR_YELLOW | STYLE_BOLD
+                                                            : MEADOW_COLOUR_PLAIN,
+                    listing_align(listing, item->brief.text, true).text, item->action.text);
     }
-    struct phrase action = phrase_of("%s", commands[pane]);
-    if (listing->query.subject[0]) phrase_add(&action, " ", "%s", listing->query.subject);
+    struct short_text action = text_of("%s", commands[pane]);
+    if (listing->query.subject[0]) text_add(&action, " ", "%s", listing->query.subject);
     if (overflows) targets_row(&screen->targets, area, row, STYLE_DIM, "more...", action.text);
 }
 
@@ -102,14 +103,14 @@ static void draw_buttons(struct targets *targets, struct area line) {
     targets_button(targets, &line, "History", "history", "your finished games, to replay");
     targets_button(targets, &line, "Profile", "profile", "your ratings");
     targets_button(targets, &line, "Leaderboards",
-                   phrase_of("leaderboard %s", meadow_game_name(meadow_game_at(0))).text,
+                   text_of("leaderboard %s", meadow_game_name(meadow_game_at(0))).text,
                    "the best players at each game");
     targets_button(targets, &line, "Devices", "keys", "link or revoke a device");
     targets_button(targets, &line, "Help", "help", "everything that you can type");
     targets_button(targets, &line, "Quit", "quit", "exit; your unfinished games wait for you");
 }
 
-void lobby_view(struct screen *screen, struct area body) {
+void draw_lobby_scene(struct screen *screen, struct area body) {
     int row = 1;
     canvas_heading(body, row++, "Play");
     for (size_t i = 0; i < meadow_game_count(); i++)
@@ -125,7 +126,7 @@ void lobby_view(struct screen *screen, struct area body) {
     draw_buttons(&screen->targets, area_line(body, body.height - 1));
 }
 
-void name_view(struct screen *screen, struct area body) {
+void draw_name_scene(struct screen *screen, struct area body) {
     canvas_heading(body, 1, "Choose a name");
     int row = canvas_paragraph(body, 3, MEADOW_COLOUR_YELLOW, screen->session->name_trouble.text);
     canvas_paragraph(body, row + 1, MEADOW_COLOUR_PLAIN,

@@ -27,7 +27,7 @@ static void close_page(struct screen *screen, struct area line, bool more_below)
     if (more_below) canvas_print(line, 0, 1, STYLE_BOLD, "There is more below: press PgDn.");
 }
 
-void page_view(struct screen *screen, struct area body) {
+void draw_page_scene(struct screen *screen, struct area body) {
     struct area area = open_page(body, screen->page_title.text);
     int lines = count_lines(screen->page, area.width);
     int scroll = clamp_scroll(&screen->scroll, lines, area.height);
@@ -37,17 +37,17 @@ void page_view(struct screen *screen, struct area body) {
 
 static void draw_profile_buttons(struct screen *screen, struct area *line, const char *name) {
     struct targets *targets = &screen->targets;
-    targets_button(targets, line, "History", phrase_of("history %s", name).text, "finished games");
+    targets_button(targets, line, "History", text_of("history %s", name).text, "finished games");
     meadow_client *client = screen->session->client;
     if (!client || strcmp(name, meadow_client_name(client)) == 0) return;
     for (size_t i = 0; i < meadow_game_count(); i++) {
         const meadow_game *game = meadow_game_at(i);
         if (!meadow_game_is_contest(game)) continue;
-        targets_button(targets, line, phrase_of("Challenge: %s", meadow_game_title(game)).text,
-                       phrase_of("challenge %s %s", name, meadow_game_name(game)).text,
+        targets_button(targets, line, text_of("Challenge: %s", meadow_game_title(game)).text,
+                       text_of("challenge %s %s", name, meadow_game_name(game)).text,
                        "offer a rated game");
     }
-    targets_button(targets, line, "Block", phrase_of("block %s ", name).text,
+    targets_button(targets, line, "Block", text_of("block %s ", name).text,
                    "stop their chat and challenges; Enter again confirms it");
 }
 
@@ -61,25 +61,26 @@ static void draw_listing_buttons(struct screen *screen, struct area *line) {
         targets_button(targets, line, "Link a device", "link", "make a code for another device");
     for (size_t i = 0; kind == LISTING_LEADERS && i < meadow_game_count(); i++)
         targets_button(targets, line, meadow_game_title(meadow_game_at(i)),
-                       phrase_of("leaderboard %s", meadow_game_name(meadow_game_at(i))).text,
+                       text_of("leaderboard %s", meadow_game_name(meadow_game_at(i))).text,
                        "show this leaderboard");
 }
 
-void listing_view(struct screen *screen, struct area body) {
+void draw_listing_scene(struct screen *screen, struct area body) {
     const struct listing *listing = &screen->session->listing;
-    struct phrase title = phrase_of("%s", listing->title);
-    if (listing->query.page) phrase_add(&title, ", ", "page %u", listing->query.page + 1);
+    struct short_text title = listing->title;
+    if (listing->pages > 1) text_add(&title, ", ", "page %u", listing->pages);
     struct area area = open_page(body, title.text);
     if (listing->headings)
         canvas_print(area, 0, 2, STYLE_DIM, "%s",
-                     listing->count ? listing_align(listing, listing->headings).text
+                     listing->count ? listing_align(listing, listing->headings, false).text
                                     : listing->if_empty);
     area.top++;
     area.height--;
     int count = (int)listing->count, scroll = clamp_scroll(&screen->scroll, count, area.height);
     for (int i = scroll; i < count && i - scroll < area.height; i++) {
         targets_row(&screen->targets, area, i - scroll, MEADOW_COLOUR_PLAIN,
-                    listing_align(listing, listing->rows[i].cells).text, listing->rows[i].action);
+                    listing_align(listing, listing->rows[i].cells.text, false).text,
+                    listing->rows[i].action.text);
         targets_prefer_last(&screen->targets);
     }
     struct area line = area_line(body, body.height - 1);
@@ -88,7 +89,7 @@ void listing_view(struct screen *screen, struct area body) {
     close_page(screen, line, scroll + area.height < count);
 }
 
-void log_view(struct screen *screen, struct area area) {
+void draw_log(struct screen *screen, struct area area) {
     static const unsigned styles[] = {[TONE_NEWS] = MEADOW_COLOUR_BLUE,
                                       [TONE_CHAT] = MEADOW_COLOUR_PLAIN,
                                       [TONE_URGENT] = MEADOW_COLOUR_YELLOW | STYLE_BOLD,

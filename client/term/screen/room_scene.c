@@ -44,17 +44,16 @@ static void draw_player(struct area line, const meadow_board *board, int player,
 
 static void draw_seat(const meadow_room *room, int seat, struct area line) {
     bool to_move = meadow_room_turn(room) == seat;
-    struct phrase name = phrase_of("%s", meadow_seat_name(room, seat));
-    if (meadow_room_my_seat(room) == seat) phrase_add(&name, " ", "(you)");
-    if (meadow_seat_is_bot(room, seat)) phrase_add(&name, " ", "(bot)");
-    if (!meadow_seat_is_connected(room, seat)) phrase_add(&name, " ", "(away)");
-    if (meadow_seat_rating(room, seat))
-        phrase_add(&name, " ", "%u", meadow_seat_rating(room, seat));
+    struct short_text name = text_of("%s", meadow_seat_name(room, seat));
+    if (meadow_room_my_seat(room) == seat) text_add(&name, " ", "(you)");
+    if (meadow_seat_is_bot(room, seat)) text_add(&name, " ", "(bot)");
+    if (!meadow_seat_is_connected(room, seat)) text_add(&name, " ", "(away)");
+    if (meadow_seat_rating(room, seat)) text_add(&name, " ", "%u", meadow_seat_rating(room, seat));
     if (meadow_seat_rating_change(room, seat))
-        phrase_add(&name, " ", "%+d", meadow_seat_rating_change(room, seat));
+        text_add(&name, " ", "%+d", meadow_seat_rating_change(room, seat));
     int64_t left_ms = meadow_seat_clock_ms(room, seat);
     if (left_ms >= 0) {
-        struct phrase time = phrase_of(" %5s ", phrase_time_left((uint32_t)left_ms).text);
+        struct short_text time = text_of(" %5s ", describe_time_left((uint32_t)left_ms).text);
         line.width -= (int)strlen(time.text) + 1;
         unsigned style =
             (left_ms < LOW_TIME_MS ? MEADOW_COLOUR_RED | STYLE_BOLD : MEADOW_COLOUR_PLAIN) |
@@ -64,7 +63,7 @@ static void draw_seat(const meadow_room *room, int seat, struct area line) {
     }
     int player = meadow_seat_player(room, seat);
     draw_player(line, meadow_room_board(room), player == MEADOW_NOBODY ? seat : player, to_move,
-                name.text, phrase_of(" %d", meadow_seat_score(room, seat)).text);
+                name.text, text_of(" %d", meadow_seat_score(room, seat)).text);
 }
 
 static void draw_move(const meadow_board *board, uint32_t index, struct area cell, unsigned style,
@@ -86,12 +85,12 @@ static void draw_moves(struct screen *screen, const meadow_board *board, uint32_
     int hidden_rows = ((int)current + across - 1) / across - (area.height - 1);
     uint32_t first = hidden_rows > 0 ? (uint32_t)(hidden_rows * across) : 0;
     for (uint32_t index = first; index < meadow_board_ply(board); index++) {
-        int place = (int)(index - first), row = 1 + place / across;
+        int shown = (int)(index - first), row = 1 + shown / across;
         if (row >= area.height) break;
-        struct area cell = {area.top + row, area.left + place % across * width, 1, width};
+        struct area cell = {area.top + row, area.left + shown % across * width, 1, width};
         unsigned style = index + 1 != current ? 0 : replay->board ? STYLE_REVERSE : STYLE_BOLD;
-        if (replay->board && targets_add(&screen->targets, cell,
-                                         phrase_of("goto %u", index + 1).text, "go to this move"))
+        if (replay->board && targets_add(&screen->targets, cell, text_of("goto %u", index + 1).text,
+                                         "go to this move"))
             style |= STYLE_UNDERLINE;
         draw_move(board, index, cell, style, replay_thrown_away(replay, index + 1));
     }
@@ -104,7 +103,7 @@ static void draw_side(struct screen *screen, struct area side) {
     for (; row < meadow_room_seat_count(room); row++) draw_seat(room, row, area_line(side, row));
     for (; row < meadow_game_min_players(meadow_room_game(room)); row++)
         canvas_print(side, row, 2, STYLE_DIM, "(open seat)");
-    row = canvas_paragraph(side, row, STYLE_DIM, room_news_tally(room).text) + 1;
+    row = canvas_paragraph(side, row, STYLE_DIM, describe_tally(room).text) + 1;
 
     struct area moves = below(side, row);
     moves.height = moves.height * 2 / 5;
@@ -114,8 +113,8 @@ static void draw_side(struct screen *screen, struct area side) {
                    short_moves && side.width >= 4 * MOVE_WIDTH ? 4 : 2);
     struct area chat = below(side, row + (moves.height >= 2 ? moves.height : 0));
     uint32_t watching = meadow_room_spectator_count(room);
-    canvas_heading(chat, 0, watching ? phrase_of("Chat, %u watching", watching).text : "Chat");
-    log_view(screen, below(chat, 1));
+    canvas_heading(chat, 0, watching ? text_of("Chat, %u watching", watching).text : "Chat");
+    draw_log(screen, below(chat, 1));
 }
 
 /* For a game whose moves are not made on cells. */
@@ -123,9 +122,9 @@ static void draw_choices(struct targets *targets, const meadow_room *room, struc
     const meadow_board *board = meadow_room_board(room);
     for (size_t i = 0; i < meadow_board_legal_count(board); i++) {
         const char *move = meadow_board_legal(board, i);
-        struct phrase label = phrase_move(meadow_board_game(board), move);
+        struct short_text label = describe_move(meadow_board_game(board), move);
         targets_button(targets, &line, label.text, move,
-                       meadow_room_is_my_turn(room) ? phrase_of("play %s", label.text).text : "");
+                       meadow_room_is_my_turn(room) ? text_of("play %s", label.text).text : "");
         if (i + 1 == meadow_board_legal_count(board) / 2) targets_prefer_last(targets);
     }
 }
@@ -138,7 +137,7 @@ static bool another_offers_draw(const meadow_room *room) {
 
 static void draw_player_buttons(struct screen *screen, struct area *line) {
     struct targets *targets = &screen->targets;
-    const struct room_news *news = &screen->session->news;
+    const struct room_told *told = &screen->session->told;
     const meadow_room *room = screen->session->room;
     enum meadow_phase phase = meadow_room_phase(room);
     /* Leaving a game that the client does not know might resign it, with no second Enter. */
@@ -146,7 +145,7 @@ static void draw_player_buttons(struct screen *screen, struct area *line) {
                    !meadow_board_has_rules(meadow_room_board(room));
     if (phase == MEADOW_PHASE_WAITING) {
         targets_button(targets, line, "Play a bot", "bot", "give the open seat to a bot");
-        if (news->seeking && !news->offer_bot_at_ms) targets_prefer_last(targets);
+        if (told->seeking && !told->offer_bot_at_ms) targets_prefer_last(targets);
     } else if (phase == MEADOW_PHASE_OVER) {
         targets_button(targets, line, "Play again", "again", "ask for another game");
         targets_prefer_last(targets);
@@ -168,11 +167,11 @@ static void draw_buttons(struct screen *screen, struct area line) {
     if (meadow_room_my_seat(room) != MEADOW_NOBODY)
         draw_player_buttons(screen, &line);
     else if (meadow_room_seat_count(room) < meadow_game_max_players(meadow_room_game(room)))
-        targets_button(targets, &line, "Sit down",
-                       phrase_of("join %s", meadow_room_name(room)).text, "take the open seat");
+        targets_button(targets, &line, "Sit down", text_of("join %s", meadow_room_name(room)).text,
+                       "take the open seat");
     if (meadow_room_phase(room) == MEADOW_PHASE_OVER)
         targets_button(targets, &line, "Replay",
-                       phrase_of("replay %s", meadow_room_game_id(room)).text,
+                       text_of("replay %s", meadow_room_game_id(room)).text,
                        "step through this game");
     targets_button(targets, &line, "Chat", "say ", "talk to the room");
     targets_button(targets, &line, "Rules", "rules", "read the rules");
@@ -198,7 +197,7 @@ static void draw_status(const meadow_room *room, struct area line) {
     free(status);
 }
 
-void room_view(struct screen *screen, struct area body) {
+void draw_room_scene(struct screen *screen, struct area body) {
     const meadow_room *room = screen->session->room;
     const meadow_board *board = meadow_room_board(room);
     struct layout layout = lay_out(body);
@@ -215,7 +214,7 @@ void room_view(struct screen *screen, struct area body) {
     draw_buttons(screen, layout.buttons);
 }
 
-void replay_view(struct screen *screen, struct area body) {
+void draw_replay_scene(struct screen *screen, struct area body) {
     const struct replay *replay = &screen->session->replay;
     struct targets *targets = &screen->targets;
     struct layout layout = lay_out(body);
@@ -233,7 +232,7 @@ void replay_view(struct screen *screen, struct area body) {
     for (int player = 0; player < players; player++)
         draw_player(area_line(layout.side, player), replay->whole, player,
                     meadow_board_turn(replay->board) == player, replay_player(replay, player),
-                    phrase_of(" %d", meadow_board_score(replay->board, player)).text);
+                    text_of(" %d", meadow_board_score(replay->board, player)).text);
     targets->group = 1;
     draw_moves(screen, replay->whole, meadow_board_ply(replay->board),
                below(layout.side, players + 1), 2);

@@ -1,10 +1,10 @@
-/* What the full-screen client remembers, and the views that draw it. A view draws into `body`,
+/* What the full-screen client remembers, and the scenes that draw it. A scene draws into `body`,
  * and lists what can be picked in the screen's targets. */
-#ifndef MEADOW_VIEWS_H
-#define MEADOW_VIEWS_H
+#ifndef MEADOW_SCENES_H
+#define MEADOW_SCENES_H
 
 #include "editor.h"
-#include "session.h"
+#include "interpreter.h"
 #include "targets.h"
 
 enum { SCREEN_LOG_LINES = 100, SCREEN_QUEUE_LINES = 8 };
@@ -12,7 +12,15 @@ enum { SCREEN_LOG_LINES = 100, SCREEN_QUEUE_LINES = 8 };
 /* The action of a button that does what Escape does. No line of input can hold it. */
 #define ACTION_BACK "\033"
 
-enum view { VIEW_NAME, VIEW_PAGE, VIEW_REPLAY, VIEW_LISTING, VIEW_ROOM, VIEW_LOBBY, VIEW_NONE };
+enum scene {
+    SCENE_NAME,
+    SCENE_PAGE,
+    SCENE_REPLAY,
+    SCENE_LISTING,
+    SCENE_ROOM,
+    SCENE_LOBBY,
+    SCENE_NONE
+};
 
 enum pane { PANE_MINE, PANE_ROOMS, PANE_ONLINE, PANE_LEADERS, PANE_COUNT };
 
@@ -24,32 +32,33 @@ struct lobby {
 };
 
 struct screen {
-    struct session *session;
+    struct interpreter *interpreter;
+    struct session *session; /* The interpreter's. */
     struct editor editor;
     struct targets targets;
-    enum view view;
-    /* Each view's focus is kept for coming back, unless the view then shows another scene. */
+    enum scene scene;
+    /* Each scene's focus is kept for coming back, unless the scene then shows another subject. */
     struct {
-        struct phrase scene;
+        struct short_text subject;
         struct target focus;
-    } visits[VIEW_NONE + 1];
+    } visits[SCENE_NONE + 1];
     struct lobby lobby;
 
     struct log_line {
         enum tone tone;
-        struct phrase text;
+        struct short_text text;
     } log[SCREEN_LOG_LINES]; /* A ring. */
     size_t logged;
     size_t logged_by_last_frame, logged_before_scene;
     const meadow_game *introduced; /* The game whose rules were last pointed out. */
-    struct phrase refusal;         /* Until the next key. */
+    struct short_text refusal;     /* Until the next key. */
 
-    char *page; /* Text that covers the view, or NULL. */
-    struct phrase page_title;
+    char *page; /* Text that covers the scene, or NULL. */
+    struct short_text page_title;
     bool shows_listing;
     int scroll, log_scroll; /* Lines down from the top of a page, and up from the log's end. */
 
-    char queue[SCREEN_QUEUE_LINES][EDITOR_SIZE]; /* Typed while another line was in hand. */
+    char queue[SCREEN_QUEUE_LINES][SESSION_LINE_SIZE]; /* Typed while another line was in hand. */
     size_t queued;
 };
 
@@ -62,20 +71,25 @@ void lobby_refresh(struct lobby *lobby, struct session *session);
 void lobby_take_reply(struct lobby *lobby, const struct session *session,
                       const meadow_event *reply);
 void lobby_free(struct lobby *lobby);
-void lobby_view(struct screen *screen, struct area body);
-void name_view(struct screen *screen, struct area body);
+void draw_lobby_scene(struct screen *screen, struct area body);
+void draw_name_scene(struct screen *screen, struct area body);
 
 bool room_awaits_a_friend(const meadow_room *room);
-void room_view(struct screen *screen, struct area body);
-void replay_view(struct screen *screen, struct area body);
+void draw_room_scene(struct screen *screen, struct area body);
+void draw_replay_scene(struct screen *screen, struct area body);
 /* The newest lines that fit. */
-void log_view(struct screen *screen, struct area area);
+void draw_log(struct screen *screen, struct area area);
 
-void page_view(struct screen *screen, struct area body);
-void listing_view(struct screen *screen, struct area body);
+void draw_page_scene(struct screen *screen, struct area body);
+void draw_listing_scene(struct screen *screen, struct area body);
 
-/* The whole screen: the header, the view that applies, and the input line. */
-void frame_draw(struct screen *screen);
-bool frame_shows_lobby(const struct screen *screen);
+/* Whether it took the key. An empty line leaves arrows, space and Escape to the scene. */
+bool input_line_press(struct editor *editor, struct press press);
+/* Draws the part of the line around the caret, and returns the caret's column on the screen. */
+int input_line_draw(const struct editor *editor, struct area area);
+
+/* The whole screen: the header, the scene that applies, and the input line. */
+void window_draw(struct screen *screen);
+bool window_shows_lobby(const struct screen *screen);
 
 #endif

@@ -1,8 +1,8 @@
 #include "screen.h"
 
-#include "buffer.h"
-#include "signals.h"
 #include "scenes.h"
+#include "signals.h"
+#include "support.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,93 +18,65 @@ static void close_page(struct screen *screen) {
     screen->scroll = 0;
 }
 
-static void on_note(struct session *session, enum tone tone, json_t *fields, const char *text) {
-    (void)fields;
-    struct screen *screen = session->view;
+static void note(struct screen *screen, enum tone tone, const char *text) {
     /* Entering a room empties the log, and a warning is about the room to come. */
-    if (tone == TONE_WARNING) phrase_add(&screen->refusal, " ", "%s", text);
+    if (tone == TONE_WARNING) text_add(&screen->refusal, " ", "%s", text);
     if (tone == TONE_QUIET || tone == TONE_WARNING) return;
     if (tone == TONE_URGENT) canvas_bell();
-    screen->log[screen->logged++ % SCREEN_LOG_LINES] =
-        (struct log_line){tone, phrase_of("%s", text)};
+    screen->log[screen->logged++ % SCREEN_LOG_LINES] = (struct log_line){tone, text_of("%s", text)};
 }
 
-static void on_page(struct session *session, json_t *fields, const char *title, const char *text) {
-    (void)fields;
-    struct screen *screen = session->view;
-    close_page(screen);
-    screen->page = memcpy(allocate(strlen(text) + 1), text, strlen(text) + 1);
-    screen->page_title = phrase_of("%s", title);
-}
-
-static void on_answer(struct session *session, const char *line, const char *code,
-                      const char *text) {
-    (void)line;
-    struct screen *screen = session->view;
-    if (code && strcmp(code, "no_more") != 0) screen->refusal = phrase_of("%s", text);
-    if (code && !session->listing.headings) screen->shows_listing = false;
-}
-
-static void on_room(struct session *session, json_t *state, bool entered) {
-    (void)state;
-    struct screen *screen = session->view;
-    if (!entered) return;
-    close_page(screen);
+static void enter_room(struct screen *screen) {
+    const struct session *session = screen->session;
     screen->shows_listing = false;
     screen->logged = screen->logged_by_last_frame = 0;
-    screen->visits[VIEW_ROOM].scene.text[0] = '\0';
+    screen->visits[SCENE_ROOM].subject.text[0] = '\0';
     /* On the way back, the lobby must not show this game as it was. */
     screen->lobby.refresh_at_ms = 0;
     const meadow_game *game = meadow_room_game(session->room);
     if (!meadow_board_has_rules(meadow_room_board(session->room))) {
-        on_note(session, TONE_NEWS, NULL, "This game is newer than this client, so it looks bare.");
+        note(screen, TONE_NEWS, "This game is newer than this client, so it looks bare.");
         return;
     }
     struct listing_query *leaders = &screen->lobby.panes[PANE_LEADERS].query;
     snprintf(leaders->subject, sizeof leaders->subject, "%s", meadow_game_name(game));
     if (meadow_room_my_seat(session->room) == MEADOW_NOBODY) return;
-    struct phrase tip =
-        phrase_of("New to %s? Press ? for the rules. To chat, type say and your words.",
-                  meadow_game_title(game));
-    if (game != screen->introduced) on_note(session, TONE_NEWS, NULL, tip.text);
+    struct short_text tip =
+        text_of("New to %s? Press ? for the rules. To chat, type say and your words.",
+                meadow_game_title(game));
+    if (game != screen->introduced) note(screen, TONE_NEWS, tip.text);
     screen->introduced = game;
     if (room_awaits_a_friend(session->room) && meadow_client_invites_are_local(session->client))
-        on_note(
-            session, TONE_NEWS, NULL,
+        note(
+            screen, TONE_NEWS,
             "The invite works only on this machine, or through a tunnel: its address is loopback.");
 }
 
-static void on_your_turn(struct session *session) {
-    (void)session;
-    canvas_bell();
+static void take_news(struct screen *screen, const struct news *news) {
+    struct session *session = screen->session;
+    enum news_kind kind = news->kind;
+    const char *code = news_field(news, "code");
+    if (kind == NEWS_PAGE || kind == NEWS_ENTERED || kind == NEWS_LISTING || kind == NEWS_REPLAY)
+        close_page(screen);
+    if (kind == NEWS_NOTE) {
+        note(screen, news->tone, news->text.text);
+    } else if (kind == NEWS_PAGE) {
+        lib_set_text(&screen->page, news_field(news, "text"));
+        screen->page_title = news->text;
+    } else if (kind == NEWS_ANSWER && *code) {
+        if (strcmp(code, "no_more") != 0) screen->refusal = news->text;
+        if (!session->listing.headings) screen->shows_listing = false;
+    } else if (kind == NEWS_ENTERED) {
+        enter_room(screen);
+    } else if (kind == NEWS_YOUR_TURN) {
+        canvas_bell();
+    } else if (kind == NEWS_LISTING) {
+        replay_close(&session->replay);
+        screen->shows_listing = true;
+    } else if (kind == NEWS_REPLY) {
+        lobby_take_reply(&screen->lobby, session, news->reply);
+    }
 }
-
-static void on_listing(struct session *session) {
-    struct screen *screen = session->view;
-    close_page(screen);
-    replay_close(&session->replay);
-    screen->shows_listing = true;
-}
-
-static void on_replay(struct session *session) {
-    close_page(session->view);
-}
-
-static void on_reply(struct session *session, const meadow_event *event) {
-    struct screen *screen = session->view;
-    lobby_take_reply(&screen->lobby, session, event);
-}
-
-static const struct front screen_front = {
-    .note = on_note,
-    .page = on_page,
-    .answer = on_answer,
-    .room = on_room,
-    .your_turn = on_your_turn,
-    .listing = on_listing,
-    .replay = on_replay,
-    .reply = on_reply,
-};
 
 /* False if the line cannot be taken now. */
 static bool enqueue(struct screen *screen, const char *line) {
@@ -113,22 +85,24 @@ static bool enqueue(struct screen *screen, const char *line) {
     bool stuck = session_is_busy(session) && session->client &&
                  meadow_client_status(session->client) == MEADOW_STATUS_RECONNECTING;
     if (stuck || screen->queued == SCREEN_QUEUE_LINES) {
-        screen->refusal = phrase_of("Still waiting for the server. Ctrl-C quits.");
+        screen->refusal = text_of("Still waiting for the server. Ctrl-C quits.");
         return false;
     }
-    snprintf(screen->queue[screen->queued++], EDITOR_SIZE, "%s", line);
+    snprintf(screen->queue[screen->queued++], sizeof *screen->queue, "%s", line);
     return true;
 }
 
-static void submit_queued(struct screen *screen) {
-    struct session *session = screen->session;
-    while (screen->queued && !session_is_busy(session) && !session->closing) {
-        char line[EDITOR_SIZE];
-        memcpy(line, screen->queue[0], EDITOR_SIZE);
-        memmove(screen->queue, screen->queue + 1, --screen->queued * EDITOR_SIZE);
+/* Takes all the news, and submits each queued line once the session is free for it. */
+static void catch_up(struct screen *screen) {
+    for (;;) {
+        for (const struct news *news; (news = interpreter_next(screen->interpreter));)
+            take_news(screen, news);
+        if (!screen->queued || session_is_busy(screen->session) || screen->session->closing) return;
+        const char *line = screen->queue[0];
         close_page(screen);
         if (strcasecmp(line, "lobby") == 0) screen->shows_listing = false;
-        session_submit(session, line);
+        interpreter_submit(screen->interpreter, line, strlen(line));
+        memmove(screen->queue, screen->queue + 1, --screen->queued * sizeof *screen->queue);
     }
 }
 
@@ -165,7 +139,8 @@ static void send_line(struct screen *screen) {
     bool is_name = screen->session->name_trouble.text[0];
     /* A move must not be played behind a list. */
     if (screen->session->room) screen->shows_listing = false;
-    if (enqueue(screen, phrase_of("%s%s", is_name ? "name " : "", screen->editor.text).text))
+    if (enqueue(screen,
+                is_name ? text_of("name %s", screen->editor.text).text : screen->editor.text))
         editor_set(&screen->editor, "");
 }
 
@@ -203,7 +178,7 @@ static void take_press(struct screen *screen, struct press press) {
         act(screen, action);
     } else if (typing && press.kind == PRESS_ENTER) {
         send_line(screen);
-    } else if (!editor_press(&screen->editor, press) && !scroll(screen, press.kind)) {
+    } else if (!input_line_press(&screen->editor, press) && !scroll(screen, press.kind)) {
         action = targets_press(&screen->targets, press);
         if (action) act(screen, action);
     }
@@ -222,21 +197,23 @@ static bool take_signals(void) {
 static void loop(struct screen *screen) {
     struct session *session = screen->session;
     for (;;) {
-        submit_queued(screen);
+        catch_up(screen);
         if (session_is_done(session)) return;
-        if (frame_shows_lobby(screen)) lobby_refresh(&screen->lobby, session);
-        frame_draw(screen);
+        if (window_shows_lobby(screen)) lobby_refresh(&screen->lobby, session);
+        window_draw(screen);
         bool ticking = session->room && meadow_room_clock_running(session->room);
         struct pollfd inputs[] = {{.fd = STDIN_FILENO, .events = POLLIN},
                                   {.fd = signals_fd(), .events = POLLIN}};
-        session_wait(session, inputs, 2, ticking ? CLOCK_FRAME_MS : IDLE_FRAME_MS);
+        interpreter_wait(screen->interpreter, inputs, COUNT_OF(inputs),
+                         ticking ? CLOCK_FRAME_MS : IDLE_FRAME_MS);
+        catch_up(screen);
         if (!take_signals() || inputs[0].revents & (POLLHUP | POLLERR | POLLNVAL)) return;
         for (struct press press; !session->closing && canvas_read(&press);) {
             /* A key means what the screen shows now, which an event or the key before may have
              * changed. Plain typing means the same everywhere. */
-            if (press.kind != PRESS_TEXT || !screen->editor.text[0]) frame_draw(screen);
+            if (press.kind != PRESS_TEXT || !screen->editor.text[0]) window_draw(screen);
             take_press(screen, press);
-            submit_queued(screen);
+            catch_up(screen);
         }
     }
 }
@@ -255,20 +232,17 @@ static void say_goodbye(const struct session *session) {
     free(status);
 }
 
-bool screen_run(struct session *session) {
+bool screen_run(struct interpreter *interpreter) {
     /* Before ncurses starts, so that it installs no handlers of its own. */
     if (!signals_open()) return false;
     bool usable = canvas_open();
     if (usable) {
         struct screen *screen = allocate(sizeof *screen);
-        screen->session = session;
-        session->front = &screen_front;
-        session->view = screen;
-        session_start(session);
+        screen->interpreter = interpreter;
+        screen->session = &interpreter->session;
         loop(screen);
         canvas_close();
-        say_goodbye(session);
-        session->view = NULL;
+        say_goodbye(screen->session);
         lobby_free(&screen->lobby);
         close_page(screen);
         free(screen);

@@ -2,9 +2,9 @@
 #ifndef MEADOW_SCREEN_H
 #define MEADOW_SCREEN_H
 
-#include "session.h"
+#include "interpreter.h"
 
 /* Runs the session to its end. False, having done nothing, if the terminal cannot be drawn on. */
-bool screen_run(struct session *session);
+bool screen_run(struct interpreter *interpreter);
 
 #endif

@@ -1,6 +1,6 @@
 /* The things on the screen that can be picked, with arrows and Enter or with the mouse: buttons,
- * rows and cells. A view lists them afresh as it draws each frame. Each stands for a line of input;
- * one that ends in a space is put on the input line for the user to finish or confirm. */
+ * rows and cells. A scene lists them afresh as it draws each frame. Each stands for a line of
+ * input; one that ends in a space is put on the input line for the user to finish or confirm. */
 #ifndef MEADOW_TARGETS_H
 #define MEADOW_TARGETS_H
 

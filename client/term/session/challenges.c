@@ -19,11 +19,11 @@ void challenges_take(struct session *session, const meadow_event *event) {
     snprintf(challenge->from, sizeof challenge->from, "%s", from);
     snprintf(challenge->room, sizeof challenge->room, "%s", room);
     snprintf(challenge->terms, sizeof challenge->terms, "%.20s, %.20s, %s", game,
-             phrase_clock_of(data).text, rated ? "rated" : "casual");
-    session_tell(session, TONE_URGENT,
-                 json_pack("{ss ss ss ss so sb}", "type", "challenge", "from", from, "room", room,
-                           "game", game, "clock", listing_clock_json(data), "rated", rated),
-                 "%s challenges you: %s. Type accept or decline.", from, challenge->terms);
+             describe_clock_in(data).text, rated ? "rated" : "casual");
+    news_tell(&session->news, TONE_URGENT,
+              json_pack("{ss ss ss ss so sb}", "type", "challenge", "from", from, "room", room,
+                        "game", game, "clock", describe_clock_json(data), "rated", rated),
+              "%s challenges you: %s. Type accept or decline.", from, challenge->terms);
 }
 
 const struct challenge *challenges_find(const struct challenges *challenges, const char *from) {

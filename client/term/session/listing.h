@@ -5,8 +5,6 @@
 
 #include "describe.h"
 
-#include <jansson.h>
-
 enum { LISTING_MAX_ROWS = 100, LISTING_MAX_COLUMNS = 6, LISTING_CURSOR_SIZE = 256 };
 
 enum listing_kind {
@@ -24,21 +22,21 @@ struct listing_query {
     char subject[64]; /* A player or a game. */
     char cursor[LISTING_CURSOR_SIZE];
     uint32_t limit;
-    bool all;      /* Go on to the last page. */
-    unsigned page; /* From 0. */
+    bool all; /* Go on to the last page. */
 };
 
 struct listing_row {
-    char cells[200];  /* Separated by tabs. */
-    char brief[100];  /* Fewer cells, for a narrow pane. */
-    char action[100]; /* The line of input that picking the row stands for. */
-    json_t *fields;   /* The row as a JSON line. */
+    struct short_text cells;  /* Separated by tabs. */
+    struct short_text brief;  /* Fewer cells, for the lobby's panes. Only their kinds have it. */
+    struct short_text action; /* The line of input that picking the row stands for. */
+    json_t *fields;           /* The row as a JSON line. */
 };
 
 /* Starts zeroed but for `query`. */
 struct listing {
     struct listing_query query;
-    char title[100];
+    unsigned pages; /* How many have come. */
+    struct short_text title;
     const char *headings; /* Separated by tabs. NULL until a page has come. */
     const char *if_empty;
     json_t *summary; /* A JSON line that comes before the rows, or NULL. */
@@ -55,12 +53,7 @@ bool listing_turn_page(struct listing *listing);
 /* Keeps the query. */
 void listing_clear(struct listing *listing);
 
-/* A row's cells, or the headings, padded into the listing's columns. */
-struct phrase listing_align(const struct listing *listing, const char *cells);
-struct phrase listing_align_brief(const struct listing *listing, const char *brief);
-/* Every field of `data`, as a JSON line of the given type. */
-json_t *listing_json(const char *type, const meadow_data *data);
-/* The `clock` part of `data`, or null. */
-json_t *listing_clock_json(const meadow_data *data);
+/* A row's cells or the headings, or else its `brief` cells, padded into the listing's columns. */
+struct short_text listing_align(const struct listing *listing, const char *cells, bool brief);
 
 #endif

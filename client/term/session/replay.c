@@ -48,22 +48,22 @@ const char *replay_player(const struct replay *replay, int player) {
     return meadow_data_text(meadow_data_part_at(replay->record, "players", (size_t)player), "name");
 }
 
-struct phrase replay_caption(const struct replay *replay) {
+struct short_text replay_caption(const struct replay *replay) {
     const meadow_game *game = meadow_board_game(replay->whole);
     uint32_t ply = meadow_board_ply(replay->board), length = replay_length(replay);
     int mover = ply ? meadow_board_mover(replay->whole, ply - 1) : MEADOW_NOBODY;
-    struct phrase text = phrase_of("Move %u of %u:", ply, length);
+    struct short_text text = text_of("Move %u of %u:", ply, length);
     if (!ply) {
-        phrase_add(&text, " ", "the start.");
+        text_add(&text, " ", "the start.");
     } else if (mover == MEADOW_NOBODY) {
-        phrase_add(&text, " ", "%s", meadow_game_tick_notice(game));
+        text_add(&text, " ", "%s", meadow_game_tick_notice(game));
     } else {
         const char *lost = replay_thrown_away(replay, ply);
-        phrase_add(&text, " ", "%s played %s%s%s.", replay_player(replay, mover),
-                   phrase_move(game, meadow_board_move(replay->whole, ply - 1)).text,
-                   lost ? ", which threw away a " : "", lost ? lost : "");
+        text_add(&text, " ", "%s played %s%s%s.", replay_player(replay, mover),
+                 describe_move(game, meadow_board_move(replay->whole, ply - 1)).text,
+                 lost ? ", which threw away a " : "", lost ? lost : "");
     }
-    if (ply == length) phrase_add(&text, " ", "Result: %s.", phrase_result(replay->record).text);
+    if (ply == length) text_add(&text, " ", "Result: %s.", describe_result(replay->record).text);
     return text;
 }
 
@@ -76,8 +76,7 @@ json_t *replay_json(const struct replay *replay) {
         json_array_append_new(scores, json_integer(meadow_board_score(replay->board, player)));
     }
     if (ply == replay_length(replay) && meadow_data_part(record, "result"))
-        result = json_pack("{ss? ss}", "winner", phrase_winner(record), "reason",
-                           meadow_data_text(meadow_data_part(record, "result"), "reason"));
+        result = describe_result_json(record);
     const char *last = ply ? meadow_board_move(replay->whole, ply - 1) : "";
     return json_pack("{ss ss ss si si ss ss? so so ss? so}", "type", "replay", "game",
                      meadow_data_text(record, "game"), "game_id",

@@ -4,8 +4,6 @@
 
 #include "describe.h"
 
-#include <jansson.h>
-
 enum { REPLAY_MAX_MOVES = 256 };
 
 /* Starts zeroed. */
@@ -28,7 +26,7 @@ const char *replay_thrown_away(const struct replay *replay, uint32_t ply);
 int replay_players(const struct replay *replay);
 const char *replay_player(const struct replay *replay, int player);
 /* "Move 3 of 9: north played 1b, which threw away a win." */
-struct phrase replay_caption(const struct replay *replay);
+struct short_text replay_caption(const struct replay *replay);
 json_t *replay_json(const struct replay *replay);
 
 #endif

@@ -7,9 +7,8 @@
 struct session;
 
 struct series {
-    uint32_t results_left; /* 0 without --games. */
-    uint32_t request;      /* The `again` under way, or 0. */
-    int64_t retry_at_ms;   /* 0 for never. */
+    uint32_t request;    /* The `again` under way, or 0. */
+    int64_t retry_at_ms; /* When to ask again, or 0. */
 };
 
 void series_count_result(struct session *session);
@@ -17,9 +16,5 @@ void series_count_result(struct session *session);
 void series_ask_again(struct session *session);
 /* Takes any reply. A refusal that will pass is retried, and any other fails the session. */
 void series_take_reply(struct session *session, const meadow_event *reply);
-/* Asks once more, if the time for that has come. */
-void series_retry(struct session *session);
-/* Forgets what was asked, but not the count. */
-void series_cancel(struct series *series);
 
 #endif

@@ -1,6 +1,6 @@
-/* Waits for the server, and takes what it sends into the session. */
-#include "buffer.h"
-#include "session_line.h"
+/* Takes what the server sends, and the passing of time, into the session. */
+#include "session.h"
+#include "support.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -16,10 +16,10 @@ static const char *name_code(const char *code) {
 
 /* Someone who did not ask for this name, or is in the lobby, can simply choose another. */
 static bool can_choose_name(const struct session *session, const char *code) {
-    bool insisted = meadow_config_get(session->config, MEADOW_SETTING_NAME) && session->opening &&
-                    !session->opened && !session->name_trouble.text[0];
+    bool insisted = meadow_config_get(session->config, MEADOW_SETTING_NAME) &&
+                    session_is_starting(session) && !session->name_trouble.text[0];
     return name_code(code) && !session->was_online && !insisted &&
-           (session->attended || !session->opening);
+           (session->attended || session->startup == STARTUP_NONE);
 }
 
 static void on_connected(struct session *session) {
@@ -30,31 +30,31 @@ static void on_connected(struct session *session) {
     /* The last server used may change, but signing in afresh must come back to this one. */
     if (!meadow_config_get(session->config, MEADOW_SETTING_SERVER))
         meadow_config_set(session->config, MEADOW_SETTING_SERVER, server);
-    session->name_trouble = phrase_of("%s", "");
+    session->name_trouble = (struct short_text){""};
     json_t *fields = session_online_json(session);
     if (again)
-        session_tell(session, TONE_NEWS, fields, "Reconnected to %s.", server);
-    else if (!session->opening || session->stage == LINE_AWAITS_SIGN_IN)
-        session_tell(session, TONE_NEWS, fields,
-                     "You are %s on %s. Type play %s for a game, or help for more.", name, server,
-                     meadow_game_name(meadow_game_at(0)));
+        news_tell(&session->news, TONE_NEWS, fields, "Reconnected to %s.", server);
+    else if (session->startup == STARTUP_NONE || session->stage == LINE_AWAITS_SIGN_IN)
+        news_tell(&session->news, TONE_NEWS, fields,
+                  "You are %s on %s. Type play %s for a game, or help for more.", name, server,
+                  meadow_game_name(meadow_game_at(0)));
     else
         json_decref(fields);
     if (session->stage != LINE_AWAITS_SIGN_IN) return;
     session_answer(session, NULL, "");
-    if (session->opening && !session->opened) session_run_opening(session);
+    if (session_is_starting(session)) session->startup = STARTUP_DUE;
 }
 
 static void on_stopped(struct session *session, const meadow_event *event) {
-    struct phrase code = phrase_of("%s", meadow_event_code(event));
-    struct phrase text = phrase_of("%s", meadow_event_text(event));
+    struct short_text code = text_of("%s", meadow_event_code(event));
+    struct short_text text = text_of("%s", meadow_event_text(event));
     bool recoverable = can_choose_name(session, code.text);
     if (strcmp(code.text, "unreachable") == 0)
-        phrase_add(&text, "; ", "start one with meadowd, or name another with --server");
+        text_add(&text, "; ", "start one with meadowd, or name another with --server");
     if (recoverable && strcmp(code.text, "bad_name") == 0 &&
         !meadow_config_get(session->config, MEADOW_SETTING_NAME))
-        text = phrase_of("Your login name cannot be a name on Meadow.");
-    if (session->stage != LINE_NONE && !session->line_is_opening)
+        text = text_of("Your login name cannot be a name on Meadow.");
+    if (session->stage != LINE_NONE && !session->line_is_startup)
         session_answer(session, code.text, text.text);
     session->stage = LINE_NONE;
     session_disconnect(session);
@@ -64,28 +64,25 @@ static void on_stopped(struct session *session, const meadow_event *event) {
     }
     session->name_trouble = text;
     session->name_trouble_code = name_code(code.text);
-    session_tell(session, TONE_QUIET,
-                 json_pack("{ss ss}", "type", "choose_name", "code", code.text),
-                 "%s\nChoose a name: type name NAME.", text.text);
+    news_tell(&session->news, TONE_QUIET,
+              json_pack("{ss ss}", "type", "choose_name", "code", code.text),
+              "%s\nChoose a name: type name NAME.", text.text);
 }
 
-static void on_reply(struct session *session, const meadow_event *event) {
+static bool on_reply(struct session *session, const meadow_event *event) {
+    const char *code = meadow_event_code(event);
     if (session->stage != LINE_AWAITS_REPLY || meadow_event_request(event) != session->request) {
         series_take_reply(session, event);
-        if (session->front->reply) session->front->reply(session, event);
-        return;
-    }
-    const char *code = meadow_event_code(event);
-    if (!code) {
-        session->stage = LINE_RUNNING;
-        if (session->on_reply) session->on_reply(session, event);
-        session_settle(session);
+        news_add(&session->news, (struct news){NEWS_REPLY, .reply = event});
+    } else if (!code) {
+        return true;
     } else if (session->repeats_if_busy && meadow_event_is_temporary(event)) {
         session->stage = LINE_AWAITS_RETRY;
-        session->retry_at_ms = session_now_ms() + SESSION_RETRY_MS;
+        session->retry_at_ms = lib_now_ms() + SESSION_RETRY_MS;
     } else if (meadow_client_status(session->client) != MEADOW_STATUS_STOPPED) {
-        session_refuse(session, code, "%s", meadow_event_text(event));
+        session_answer(session, code, meadow_event_text(event));
     }
+    return false;
 }
 
 static void on_room(struct session *session, const meadow_room *room) {
@@ -99,7 +96,7 @@ static void on_room(struct session *session, const meadow_room *room) {
         replay_close(&session->replay);
         session->room = room;
     }
-    room_news_report(session, entered);
+    room_changes_report(session, entered);
     if (expected) session->expected_room[0] = '\0';
     if (expected && session->stage == LINE_AWAITS_ROOM) session_answer(session, NULL, "");
     if (!entered || meadow_room_phase(room) != MEADOW_PHASE_OVER) return;
@@ -117,18 +114,18 @@ static void on_result(struct session *session) {
 static void on_left(struct session *session, const meadow_event *event) {
     const char *code = meadow_event_code(event), *text = meadow_event_text(event);
     const char *moved_to = meadow_data_text(meadow_event_data(event), "moved_to");
-    session_tell(session, *moved_to ? TONE_NEWS : TONE_URGENT,
-                 json_pack("{ss ss ss ss?}", "type", "left", "room",
-                           meadow_room_name(meadow_event_room(event)), "code", code, "moved_to",
-                           *moved_to ? moved_to : NULL),
-                 "%s", text);
+    news_tell(&session->news, *moved_to ? TONE_NEWS : TONE_URGENT,
+              json_pack("{ss ss ss ss?}", "type", "left", "room",
+                        meadow_room_name(meadow_event_room(event)), "code", code, "moved_to",
+                        *moved_to ? moved_to : NULL),
+              "%s", text);
     session_forget_room(session);
     if (*moved_to) {
         snprintf(session->expected_room, sizeof session->expected_room, "%s", moved_to);
         return;
     }
     /* A script that was started for this room has nothing left to do. */
-    if (session->attended || !session->opening) return;
+    if (session->attended || session->startup == STARTUP_NONE) return;
     if (session->stage != LINE_NONE) session_answer(session, code, text);
     session_fail(session, code, text);
 }
@@ -146,19 +143,39 @@ static void on_turned_away(struct session *session, const meadow_event *event) {
         on_left(session, event);
 }
 
+static void on_chat(struct session *session, const meadow_event *event) {
+    const char *from = meadow_event_from(event), *text = meadow_event_text(event);
+    bool spectator = meadow_data_number(meadow_event_data(event), "spectator");
+    json_t *fields = json_pack("{ss ss ss}", "type", "chat", "from", from, "text", text);
+    if (spectator) json_object_set_new(fields, "spectator", json_true());
+    /* The brackets keep chat from passing for the client's own words. */
+    news_tell(&session->news, TONE_CHAT, fields, "<%s%s> %s", from, spectator ? ", watching" : "",
+              text);
+}
+
+static void on_your_turn(struct session *session) {
+    const meadow_board *board = meadow_room_board(session->room);
+    json_t *legal = json_array();
+    for (size_t i = 0; i < meadow_board_legal_count(board); i++)
+        json_array_append_new(legal, json_string(meadow_board_legal(board, i)));
+    json_t *fields = json_pack("{ss si so}", "type", "your_turn", "ply", meadow_board_ply(board),
+                               "legal", legal);
+    news_add(&session->news, (struct news){NEWS_YOUR_TURN, .fields = fields});
+}
+
 static void on_room_event(struct session *session, const meadow_event *event) {
     switch (meadow_event_type(event)) {
     case MEADOW_EVENT_YOUR_TURN:
-        session->front->your_turn(session);
+        on_your_turn(session);
         break;
     case MEADOW_EVENT_RESULT:
         on_result(session);
         break;
     case MEADOW_EVENT_AUDIENCE:
-        room_news_report(session, false);
+        room_changes_report(session, false);
         break;
     case MEADOW_EVENT_CHAT:
-        room_news_chat(session, event);
+        on_chat(session, event);
         break;
     case MEADOW_EVENT_LEFT:
         on_left(session, event);
@@ -168,15 +185,15 @@ static void on_room_event(struct session *session, const meadow_event *event) {
     }
 }
 
-static void on_event(struct session *session, const meadow_event *event) {
+bool session_take_event(struct session *session, const meadow_event *event) {
     const char *code = meadow_event_code(event), *text = meadow_event_text(event);
     switch (meadow_event_type(event)) {
     case MEADOW_EVENT_CONNECTED:
         on_connected(session);
         break;
     case MEADOW_EVENT_DISCONNECTED:
-        session_tell(
-            session, TONE_NEWS,
+        news_tell(
+            &session->news, TONE_NEWS,
             json_pack("{ss ss ss?}", "type", "connection", "status", "reconnecting", "code", code),
             "Reconnecting: %s", text);
         break;
@@ -184,8 +201,7 @@ static void on_event(struct session *session, const meadow_event *event) {
         on_stopped(session, event);
         break;
     case MEADOW_EVENT_REPLY:
-        on_reply(session, event);
-        break;
+        return on_reply(session, event);
     case MEADOW_EVENT_STATE:
     case MEADOW_EVENT_MOVED:
         on_room(session, meadow_event_room(event));
@@ -194,8 +210,8 @@ static void on_event(struct session *session, const meadow_event *event) {
         challenges_take(session, event);
         break;
     case MEADOW_EVENT_NOTICE:
-        session_tell(session, TONE_URGENT, json_pack("{ss ss?}", "type", "notice", "code", code),
-                     "Server: %s", text);
+        news_tell(&session->news, TONE_URGENT,
+                  json_pack("{ss ss?}", "type", "notice", "code", code), "Server: %s", text);
         break;
     default:
         if (session->room && meadow_event_room(event) == session->room)
@@ -203,50 +219,33 @@ static void on_event(struct session *session, const meadow_event *event) {
         else if (meadow_event_type(event) == MEADOW_EVENT_LEFT)
             on_turned_away(session, event);
     }
+    return false;
 }
 
-static int sooner(int timeout_ms, int64_t other_ms) {
-    return other_ms >= 0 && (timeout_ms < 0 || other_ms < timeout_ms) ? (int)other_ms : timeout_ms;
+int64_t session_next_timer_ms(const struct session *session) {
+    const int64_t timers_ms[] = {session->told.offer_bot_at_ms, session->series.retry_at_ms,
+                                 session->retry_at_ms};
+    int64_t next_ms = INT64_MAX;
+    for (size_t i = 0; i < COUNT_OF(timers_ms); i++)
+        if (timers_ms[i] && timers_ms[i] < next_ms) next_ms = timers_ms[i];
+    return next_ms;
 }
 
-static int until(int timeout_ms, int64_t deadline_ms) {
-    int64_t left_ms = deadline_ms - session_now_ms();
-    return deadline_ms ? sooner(timeout_ms, left_ms > 0 ? left_ms : 0) : timeout_ms;
+static bool goes_off(int64_t *timer_ms) {
+    bool due = *timer_ms && lib_now_ms() >= *timer_ms;
+    if (due) *timer_ms = 0;
+    return due;
 }
 
-static bool take_events(struct session *session) {
-    bool any = trip_advance(session);
-    const meadow_event *event = NULL;
-    while (session->client && !session_is_done(session) && (event = meadow_next(session->client))) {
-        on_event(session, event);
-        any = true;
-    }
-    if (session->stage == LINE_AWAITS_TURN && any && !session->status) session_run_line(session);
-    return any;
-}
-
-void session_wait(struct session *session, struct pollfd *others, size_t count, int timeout_ms) {
-    enum { CLIENTS = 2 };
-    struct pollfd all[CLIENTS + SESSION_MAX_POLLED] = {{.fd = -1}, {.fd = -1}};
-    if (take_events(session)) timeout_ms = 0;
-    const meadow_client *clients[CLIENTS] = {session->client, session->trip.client};
-    for (size_t i = 0; i < CLIENTS; i++) {
-        if (!clients[i]) continue;
-        all[i].fd = meadow_fd(clients[i]);
-        all[i].events = meadow_poll_events(clients[i]);
-        timeout_ms = sooner(timeout_ms, meadow_timeout_ms(clients[i]));
-    }
-    timeout_ms = until(timeout_ms, session->news.offer_bot_at_ms);
-    timeout_ms = until(timeout_ms, session->series.retry_at_ms);
-    if (session->stage == LINE_AWAITS_RETRY) timeout_ms = until(timeout_ms, session->retry_at_ms);
-    memcpy(all + CLIENTS, others, count * sizeof *others);
-    poll(all, (nfds_t)count + CLIENTS, timeout_ms);
-    memcpy(others, all + CLIENTS, count * sizeof *others);
-
-    if (session->client) meadow_process(session->client);
-    take_events(session);
-    room_news_offer_bot(session);
-    series_retry(session);
-    if (session->stage == LINE_AWAITS_RETRY && session_now_ms() >= session->retry_at_ms)
+bool session_run_timer(struct session *session) {
+    if (goes_off(&session->told.offer_bot_at_ms))
+        news_tell(&session->news, TONE_URGENT, json_pack("{ss}", "type", "bot_offer"),
+                  "No one has come yet. Keep waiting, or type bot to play a bot.");
+    else if (goes_off(&session->series.retry_at_ms))
+        series_ask_again(session);
+    else if (goes_off(&session->retry_at_ms) && session->stage == LINE_AWAITS_RETRY)
         session_list(session);
+    else
+        return false;
+    return true;
 }

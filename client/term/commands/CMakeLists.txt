@@ -1,0 +1,1 @@
+meadow_folder(term_commands term_session cli)

@@ -1,0 +1,187 @@
+#include "interpreter.h"
+
+#include "invocation.h"
+#include "support.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static bool turn_will_come(const meadow_room *room) {
+    int seat = meadow_room_my_seat(room);
+    if (seat == MEADOW_NOBODY || meadow_room_is_my_turn(room)) return false;
+    return meadow_room_phase(room) != MEADOW_PHASE_OVER || meadow_seat_wants_again(room, seat);
+}
+
+/* Plays a move, or holds it until the player's turn. */
+static void run_move(struct session *session, const char *move) {
+    const meadow_room *room = session->room;
+    bool between_rooms = session->expected_room[0];
+    bool between_games = room && session->results_left &&
+                         meadow_room_phase(room) == MEADOW_PHASE_OVER &&
+                         meadow_room_my_seat(room) != MEADOW_NOBODY;
+    if (!room && !between_rooms)
+        session_refuse(session, "not_seated",
+                       "\"%.40s\" is not a command, and you are in no room; type help", move);
+    else if (room && !meadow_game_is_move(meadow_room_game(room), move))
+        session_refuse(session, "bad_move", "\"%.40s\" is not a move. %s Or type help.", move,
+                       meadow_game_move_help(meadow_room_game(room)));
+    else if (!room || (session->moves_wait && (between_games || turn_will_come(room))))
+        session->stage = LINE_AWAITS_TURN;
+    else
+        session_await(session, meadow_move(session->client, room, move));
+}
+
+static bool is_web_page(const char *room) {
+    return room && (strncmp(room, "http://", 7) == 0 || strncmp(room, "https://", 8) == 0);
+}
+
+/* Every command comes through here, however it was given. */
+static void run_command(struct interpreter *interpreter, const struct invocation *given) {
+    struct session *session = &interpreter->session;
+    enum need needs = given->command->needs;
+    interpreter->running = given->command;
+    if (is_web_page(given->room)) {
+        session_refuse(session, "bad_invite",
+                       "that address is for a browser or curl; give an invite, which starts with "
+                       "meadow://, or the room's name");
+    } else if (other_server_is_needed(session, given)) {
+        other_server_start(&interpreter->other, session, given);
+    } else if (needs == NEEDS_ROOM && !session->room) {
+        session_refuse(session, "not_seated", "you are in no room; play, join or watch first");
+    } else if (needs == NEEDS_REPLAY && !session->replay.board) {
+        session_refuse(session, "no_replay", "no replay is open; type replay GAME_ID first");
+    } else {
+        if (needs == NEEDS_SERVER || needs == NEEDS_ACCOUNT)
+            session_connect(session, needs == NEEDS_ACCOUNT);
+        given->command->run(session, given);
+    }
+}
+
+static void warn(void *news, const char *warning) {
+    news_tell(news, TONE_WARNING, json_pack("{ss}", "type", "warning"), "Warning: %s", warning);
+}
+
+/* Without the blanks around it. A command copied from a page may have no-break spaces. */
+static void copy_trimmed(char text[SESSION_LINE_SIZE], const char *line) {
+    size_t length = 0, end = 0;
+    for (; *line && length < SESSION_LINE_SIZE - 1; line++) {
+        bool no_break = strncmp(line, "\xc2\xa0", 2) == 0;
+        bool blank = no_break || *line == ' ' || *line == '\t';
+        if (length || !blank) text[length++] = (char)(blank ? ' ' : *line);
+        if (!blank) end = length;
+        line += no_break;
+    }
+    text[end] = '\0';
+}
+
+static void run_line(struct interpreter *interpreter) {
+    struct session *session = &interpreter->session;
+    session->stage = LINE_RUNNING;
+    interpreter->running = NULL;
+    char text[SESSION_LINE_SIZE];
+    copy_trimmed(text, session->line);
+    if (!text[0] && session->replay.board) snprintf(text, sizeof text, "next");
+    if (!text[0]) return;
+
+    size_t name_length = strcspn(text, " ");
+    struct invocation given = {.command = commands_find(typed_commands, text, name_length)};
+    if (!given.command) given.command = commands_find(main_commands, text, name_length);
+    if (!given.command) {
+        run_move(session, text);
+        return;
+    }
+    struct cli_report report = {.warn = warn, .context = &session->news};
+    invocation_read_line(&given, text, &report);
+    if (report.code)
+        session_answer(session, report.code, report.text);
+    else
+        run_command(interpreter, &given);
+    meadow_setup_free(given.setup);
+}
+
+void interpreter_submit(struct interpreter *interpreter, const char *line, size_t length) {
+    struct session *session = &interpreter->session;
+    snprintf(session->line, sizeof session->line, "%s", line);
+    session->line_is_startup = false;
+    if (length >= SESSION_LINE_SIZE - 1)
+        session_refuse(session, "bad_move", "that line is too long");
+    else if (strlen(line) < length)
+        session_refuse(session, "bad_move", "that line holds a NUL; input must be UTF-8 text");
+    else
+        run_line(interpreter);
+}
+
+static void run_startup(struct interpreter *interpreter) {
+    interpreter->session.startup = STARTUP_UNDER_WAY;
+    interpreter->session.stage = LINE_RUNNING;
+    interpreter->session.line_is_startup = true;
+    run_command(interpreter, interpreter->startup);
+}
+
+static void take_success(struct interpreter *interpreter, const meadow_event *reply) {
+    const struct command *command = interpreter->running;
+    interpreter->session.stage = LINE_RUNNING;
+    if (command && command->then) command->then(&interpreter->session, reply);
+}
+
+/* A held move is tried only once all that has come is taken, so that it follows its your_turn. */
+static bool take_event(struct interpreter *interpreter) {
+    struct session *session = &interpreter->session;
+    const meadow_event *event = session->client ? meadow_next(session->client) : NULL;
+    bool retries = !event && interpreter->heard && session->stage == LINE_AWAITS_TURN;
+    interpreter->heard = event;
+    if (event && session_take_event(session, event)) take_success(interpreter, event);
+    if (retries) run_line(interpreter);
+    return event || retries;
+}
+
+/* Does one thing. False if there is nothing to do. */
+static bool step(struct interpreter *interpreter) {
+    struct session *session = &interpreter->session;
+    if (session->stage != LINE_AWAITS_OTHER_SERVER) other_server_close(&interpreter->other);
+    if (session_is_done(session)) return false;
+    const meadow_event *reply = other_server_next(&interpreter->other);
+    if (reply) {
+        if (other_server_admits(&interpreter->other, session, reply))
+            take_success(interpreter, reply);
+    } else if (session->stage == LINE_RUNNING) {
+        session_answer(session, NULL, "");
+    } else if (session->startup == STARTUP_DUE) {
+        run_startup(interpreter);
+    } else {
+        return take_event(interpreter) || session_run_timer(session);
+    }
+    return true;
+}
+
+const struct news *interpreter_next(struct interpreter *interpreter) {
+    for (;;) {
+        const struct news *news = news_take(&interpreter->session.news);
+        if (news || !step(interpreter)) return news;
+    }
+}
+
+static int sooner(int timeout_ms, int64_t other_ms) {
+    return other_ms >= 0 && (timeout_ms < 0 || other_ms < timeout_ms) ? (int)other_ms : timeout_ms;
+}
+
+void interpreter_wait(struct interpreter *interpreter, struct pollfd *others, size_t count,
+                      int timeout_ms) {
+    enum { CLIENTS = 2 };
+    meadow_client *clients[CLIENTS] = {interpreter->session.client, interpreter->other.client};
+    struct pollfd all[CLIENTS + INTERPRETER_MAX_POLLED] = {{.fd = -1}, {.fd = -1}};
+    for (size_t i = 0; i < CLIENTS; i++) {
+        if (!clients[i]) continue;
+        all[i].fd = meadow_fd(clients[i]);
+        all[i].events = meadow_poll_events(clients[i]);
+        timeout_ms = sooner(timeout_ms, meadow_timeout_ms(clients[i]));
+    }
+    int64_t timer_ms = session_next_timer_ms(&interpreter->session), now_ms = lib_now_ms();
+    if (timer_ms != INT64_MAX)
+        timeout_ms = sooner(timeout_ms, timer_ms > now_ms ? timer_ms - now_ms : 0);
+    memcpy(all + CLIENTS, others, count * sizeof *others);
+    poll(all, (nfds_t)count + CLIENTS, timeout_ms);
+    memcpy(others, all + CLIENTS, count * sizeof *others);
+    for (size_t i = 0; i < CLIENTS; i++)
+        if (clients[i]) meadow_process(clients[i]);
+}

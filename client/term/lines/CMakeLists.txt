@@ -1,0 +1,1 @@
+meadow_folder(term_lines term_commands)

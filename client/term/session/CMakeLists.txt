@@ -1,0 +1,1 @@
+meadow_folder(term_session meadow_client)
