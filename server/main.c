@@ -7,7 +7,7 @@
 #include "http.h"
 #include "listen.h"
 #include "log.h"
-#include "net.h"
+#include "players.h"
 #include "service.h"
 
 #include <errno.h>

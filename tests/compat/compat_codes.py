@@ -4,8 +4,8 @@ import re
 from support.harness import ROOT
 
 FOLDERS = {
-    "protocol": ("server/core", "server/net", "server/cluster", "common/games"),
-    "http": ("server/http",),
+    "protocol": ("server/core", "server/edge/players", "server/cluster", "common/games"),
+    "http": ("server/edge/http",),
     "client": ("client/lib", "client/term"),
 }
 CODE = r'"([a-z]+(?:_[a-z]+)*)"'

@@ -15,7 +15,7 @@ function(meadow_fuzzer name)
   add_dependencies(fuzzers ${target})
 endfunction()
 
-meadow_fuzzer(wire net)
+meadow_fuzzer(wire players)
 meadow_fuzzer(text record)
 meadow_fuzzer(http http)
 meadow_fuzzer(setup admin meadow_client)

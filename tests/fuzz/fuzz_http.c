@@ -1,7 +1,7 @@
 /* What the server reads of an HTTP request. The input's lines are its target, its Accept header and
  * the value of an argument. */
 #include "fuzz.h"
-#include "http_request.h"
+#include "request.h"
 
 #include <stdio.h>
 

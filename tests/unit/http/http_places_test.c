@@ -1,4 +1,4 @@
-#include "http_places.h"
+#include "places.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

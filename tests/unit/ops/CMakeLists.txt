@@ -1,3 +1,3 @@
 if(NOT MEADOW_CLIENT_ONLY)
-  meadow_tests(admin net)
+  meadow_tests(admin players)
 endif()

@@ -1,7 +1,7 @@
-#include "http_metrics.h"
+#include "metrics.h"
 
-#include "http_channel.h"
-#include "http_site.h"
+#include "site.h"
+#include "streams.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

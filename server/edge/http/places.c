@@ -1,4 +1,4 @@
-#include "http_places.h"
+#include "places.h"
 
 #include "address_range.h"
 #include "allowance.h"

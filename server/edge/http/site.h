@@ -2,11 +2,11 @@
 #ifndef MEADOW_HTTP_SITE_H
 #define MEADOW_HTTP_SITE_H
 
+#include "feed.h"
+#include "guest.h"
 #include "http.h"
-#include "http_feed.h"
-#include "http_guest.h"
-#include "http_port.h"
-#include "http_query.h"
+#include "lookup.h"
+#include "port.h"
 
 struct http {
     struct http_setup setup;

@@ -1,4 +1,4 @@
-#include "http_feed.h"
+#include "feed.h"
 
 #include <errno.h>
 #include <stdio.h>

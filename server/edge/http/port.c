@@ -1,9 +1,9 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for accept4 */
-#include "http_request.h"
-#include "http_site.h"
-#include "http_visit.h"
+#include "exchange.h"
 #include "log.h"
+#include "request.h"
 #include "service.h"
+#include "site.h"
 
 #include <errno.h>
 #include <netinet/tcp.h>

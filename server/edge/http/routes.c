@@ -1,12 +1,12 @@
-#include "http_routes.h"
+#include "routes.h"
 
-#include "http_assets.h"
-#include "http_channel.h"
-#include "http_json.h"
-#include "http_metrics.h"
-#include "http_request.h"
-#include "http_site.h"
+#include "assets.h"
+#include "json.h"
+#include "metrics.h"
 #include "record.h"
+#include "request.h"
+#include "site.h"
+#include "streams.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "http_json.h"
+#include "json.h"
 
 #include "mirror_message.h"
 #include "mirror_output.h"

@@ -5,7 +5,7 @@
 #ifndef MEADOW_HTTP_FEED_H
 #define MEADOW_HTTP_FEED_H
 
-#include "http_port.h"
+#include "port.h"
 
 struct feed;
 

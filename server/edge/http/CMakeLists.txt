@@ -1,5 +1,5 @@
 meadow_require(microhttpd libmicrohttpd)
-meadow_folder(http net mirror record PkgConfig::microhttpd)
+meadow_folder(http players mirror record PkgConfig::microhttpd)
 
 file(GLOB page_files CONFIGURE_DEPENDS page/*.html page/*.css page/*.js page/*.svg)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/http_assets.c)

@@ -1,4 +1,4 @@
-#include "http_guest.h"
+#include "guest.h"
 
 #include <stdlib.h>
 #include <string.h>

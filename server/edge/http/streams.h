@@ -3,8 +3,8 @@
 #ifndef MEADOW_HTTP_CHANNEL_H
 #define MEADOW_HTTP_CHANNEL_H
 
-#include "http_guest.h"
-#include "http_port.h"
+#include "guest.h"
+#include "port.h"
 
 struct channel;
 

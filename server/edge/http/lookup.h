@@ -3,8 +3,8 @@
 #ifndef MEADOW_HTTP_QUERY_H
 #define MEADOW_HTTP_QUERY_H
 
-#include "http_guest.h"
-#include "http_port.h"
+#include "guest.h"
+#include "port.h"
 
 struct query {
     struct http *http;

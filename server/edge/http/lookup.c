@@ -1,4 +1,4 @@
-#include "http_site.h"
+#include "site.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "http_response.h"
+#include "response.h"
 
 #include "core.h"
 

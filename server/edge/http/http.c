@@ -1,8 +1,8 @@
-#include "http_channel.h"
-#include "http_routes.h"
-#include "http_site.h"
 #include "listen.h"
+#include "routes.h"
 #include "service.h"
+#include "site.h"
+#include "streams.h"
 
 #include <stdlib.h>
 #include <time.h>

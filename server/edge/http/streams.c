@@ -1,8 +1,8 @@
-#include "http_channel.h"
+#include "streams.h"
 
-#include "http_json.h"
-#include "http_site.h"
+#include "json.h"
 #include "mirror_output.h"
+#include "site.h"
 
 #include <sodium.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef MEADOW_HTTP_ROUTES_H
 #define MEADOW_HTTP_ROUTES_H
 
-#include "http_port.h"
+#include "port.h"
 
 /* Everything, but /metrics only while that has no port of its own. */
 port_router routes_serve_site;

@@ -3,8 +3,8 @@
 #ifndef MEADOW_HTTP_PORT_H
 #define MEADOW_HTTP_PORT_H
 
-#include "http_places.h"
-#include "http_response.h"
+#include "places.h"
+#include "response.h"
 
 #include <uv.h>
 

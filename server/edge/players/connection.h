@@ -2,7 +2,7 @@
 #ifndef MEADOW_CONNECTION_H
 #define MEADOW_CONNECTION_H
 
-#include "net.h"
+#include "players.h"
 
 enum { READ_BYTES = 16 * 1024 };
 

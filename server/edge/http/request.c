@@ -1,4 +1,4 @@
-#include "http_request.h"
+#include "request.h"
 
 #include "text.h"
 

@@ -3,7 +3,7 @@
 #ifndef MEADOW_HTTP_H
 #define MEADOW_HTTP_H
 
-#include "net.h"
+#include "players.h"
 
 struct http;
 

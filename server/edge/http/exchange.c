@@ -1,6 +1,6 @@
-#include "http_visit.h"
+#include "exchange.h"
 
-#include "http_request.h"
+#include "request.h"
 #include "text.h"
 
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #ifndef MEADOW_HTTP_VISIT_H
 #define MEADOW_HTTP_VISIT_H
 
-#include "http_port.h"
+#include "port.h"
 
 enum visit_stage {
     VISIT_READING,

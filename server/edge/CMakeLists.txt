@@ -1,0 +1,3 @@
+add_subdirectory(players)
+add_subdirectory(http)
+add_subdirectory(admin)

@@ -1,1 +1,0 @@
-meadow_folder(net runtime wire)
