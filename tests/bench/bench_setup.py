@@ -70,7 +70,7 @@ def install_peers(node: Path) -> None:
 
 def seeded_database(programs: Path, games: int, rooms: int) -> Path:
     """Made once, and again when the schema or the seeder changes."""
-    sources = HERE / "seed.c", ROOT / "server/store/schema.c", ROOT / "proto/stored.proto"
+    sources = HERE / "seed.c", ROOT / "server/store/tables/schema.c", ROOT / "proto/stored.proto"
     version = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
     stem = f"games-{games}-{rooms}-"
     path = CACHE / f"{stem}{version}.db"

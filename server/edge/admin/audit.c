@@ -4,7 +4,7 @@
 #include "log.h"
 #include "progress.h"
 #include "record.h"
-#include "store_walk.h"
+#include "store_scan.h"
 
 struct audit {
     struct audit_totals totals;
@@ -51,7 +51,7 @@ bool audit_store(struct store *store, struct audit_totals *totals) {
     struct audit *audit = allocate(sizeof *audit);
     audit->progress = progress_start("replaying");
     bool read =
-        store_walk(store, (struct store_visitor){note_count, check_game, check_room, audit});
+        store_scan(store, (struct store_visitor){note_count, check_game, check_room, audit});
     *totals = audit->totals;
     arena_free(&audit->scratch);
     free(audit);

@@ -6,9 +6,9 @@
 #include "draft.h"
 #include "keyfile.h"
 #include "log.h"
+#include "move_to_postgres.h"
 #include "progress.h"
 #include "sqlite_files.h"
-#include "store_move.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -174,7 +174,8 @@ static bool move_database(const char *database, const char *directory, const cha
     if (!from) return false;
     struct store *to = store_open_postgres(uri, PATIENCE_MS, problem);
     struct progress progress = progress_start("moving");
-    bool moved = to && store_move(from, to, key->secret, progress_report, &progress, rows, problem);
+    bool moved = to && store_move_to_postgres(from, to, key->secret, progress_report, &progress,
+                                              rows, problem);
     if (to) store_close(to);
     store_close(from);
     return moved || fail("move", directory, problem);

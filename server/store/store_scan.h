@@ -1,7 +1,7 @@
 /* Reads every finished game and every room of a lone server. A room's tail includes its moves that
  * are still in the journal. */
-#ifndef MEADOW_STORE_WALK_H
-#define MEADOW_STORE_WALK_H
+#ifndef MEADOW_STORE_SCAN_H
+#define MEADOW_STORE_SCAN_H
 
 #include "store.h"
 
@@ -14,6 +14,6 @@ struct store_visitor {
 };
 
 /* On failure see store_problem. */
-bool store_walk(struct store *store, struct store_visitor visitor);
+bool store_scan(struct store *store, struct store_visitor visitor);
 
 #endif

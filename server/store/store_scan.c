@@ -1,8 +1,8 @@
-#include "store_walk.h"
+#include "store_scan.h"
 
 #include "tables.h"
 
-bool store_walk(struct store *store, struct store_visitor visitor) {
+bool store_scan(struct store *store, struct store_visitor visitor) {
     struct sql *sql = store->sql;
     struct arena arena = {0};
     struct work work = {.sql = sql, .arena = &arena};

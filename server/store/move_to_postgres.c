@@ -1,5 +1,5 @@
 /* The tables and columns come from SQLite's catalogue, so a new one cannot be left behind. */
-#include "store_move.h"
+#include "move_to_postgres.h"
 
 #include "schema.h"
 #include "tables.h"
@@ -127,9 +127,9 @@ static void copy_tables(struct move *move) {
                 sql_int(sql_get_int(move->from, 0)));
 }
 
-bool store_move(struct store *from, struct store *to, const uint8_t secret[BATCH_KEY_BYTES],
-                store_progress *progress, void *context, uint64_t *rows,
-                char problem[STORE_PROBLEM_SIZE]) {
+bool store_move_to_postgres(struct store *from, struct store *to,
+                            const uint8_t secret[BATCH_KEY_BYTES], store_progress *progress,
+                            void *context, uint64_t *rows, char problem[STORE_PROBLEM_SIZE]) {
     struct move move = {.from = from->sql, .to = to->sql, .progress = progress, .context = context};
     sql_begin(move.from);
     sql_begin(move.to);
