@@ -5,7 +5,7 @@
 #include "meadow.h"
 #include "mirror.h"
 
-/* Each view of the position is made when it is first asked for, because a process may hold
+/* Each form of the position is made when it is first asked for, because a process may hold
  * thousands of boards that no one draws. */
 struct meadow_board {
     struct mirror_board *game;
@@ -19,7 +19,7 @@ struct meadow_board {
 
 /* A board that owns a copy of `game`, and of `given` unless that is NULL. */
 meadow_board *lib_board_own(const struct mirror_board *game, const Meadow__State *given);
-/* Drops the views. Call after `game` changes, and before an embedded board goes away. */
+/* Drops those forms. Call after `game` changes, and before an embedded board goes away. */
 void lib_board_changed(meadow_board *board);
 
 #endif

@@ -10,14 +10,14 @@
 enum { FIRST_BACKOFF_MS = 100, MAX_BACKOFF_MS = 2000 };
 
 static void dial(meadow_client *client) {
-    link_dial(&client->link, client->identity.server, &client->identity.keypair);
+    connection_dial(&client->connection, client->identity.server, &client->identity.keypair);
 }
 
 meadow_client *meadow_open(const meadow_config *config) {
     static const meadow_config defaults;
     if (!config) config = &defaults;
     meadow_client *client = allocate(sizeof *client);
-    client->link.fd = -1;
+    client->connection.fd = -1;
     client->reconnects = !config->flags[MEADOW_FLAG_NO_RECONNECT];
     char error[MEADOW_ERROR_SIZE] = "libsodium cannot start";
     const char *code =
@@ -31,7 +31,7 @@ meadow_client *meadow_open(const meadow_config *config) {
 
 void meadow_close(meadow_client *client) {
     if (!client) return;
-    link_close(&client->link);
+    connection_close(&client->connection);
     while (client->requests) {
         struct request *request = queue_take(client, client->requests->id);
         free(request->text);
@@ -49,16 +49,16 @@ void meadow_close(meadow_client *client) {
     free(client);
 }
 
-static void drop_link(meadow_client *client) {
-    link_close(&client->link);
-    queue_link_lost(client);
+static void drop_connection(meadow_client *client) {
+    connection_close(&client->connection);
+    queue_connection_lost(client);
     client->envelope = NULL;
 }
 
 void client_stop(meadow_client *client, const char *code, const char *text) {
     lib_set_text(&client->stop_code, code);
     lib_set_text(&client->stop_text, text);
-    drop_link(client);
+    drop_connection(client);
     client->status = MEADOW_STATUS_STOPPED;
     client->changed = NULL;
 }
@@ -71,13 +71,13 @@ static uint32_t backoff_ms(uint32_t failures) {
     return limit_ms / 2 + randombytes_uniform(limit_ms / 2 + 1);
 }
 
-bool client_lose_link(meadow_client *client, const char *code, const char *text) {
+bool client_lose_connection(meadow_client *client, const char *code, const char *text) {
     if (client->status == MEADOW_STATUS_CONNECTING || !client->reconnects) {
         client_stop(client, code, text);
         return false;
     }
     bool was_online = client->status == MEADOW_STATUS_ONLINE;
-    drop_link(client);
+    drop_connection(client);
     client->status = MEADOW_STATUS_RECONNECTING;
     client->redial_ms = lib_now_ms() + backoff_ms(client->failures++);
     client->event = (meadow_event){
@@ -86,28 +86,29 @@ bool client_lose_link(meadow_client *client, const char *code, const char *text)
 }
 
 void meadow_reconnect(meadow_client *client) {
-    if (client->status == MEADOW_STATUS_ONLINE) link_abandon(&client->link);
+    if (client->status == MEADOW_STATUS_ONLINE) connection_abandon(&client->connection);
     if (client->status == MEADOW_STATUS_RECONNECTING) client->redial_ms = 0;
 }
 
 int meadow_fd(const meadow_client *client) {
-    return client->link.fd;
+    return client->connection.fd;
 }
 
 short meadow_poll_events(const meadow_client *client) {
-    return link_poll_events(&client->link);
+    return connection_poll_events(&client->connection);
 }
 
 uint32_t meadow_fd_serial(const meadow_client *client) {
-    return client->link.serial;
+    return client->connection.serial;
 }
 
 int meadow_timeout_ms(const meadow_client *client) {
     if (client->status == MEADOW_STATUS_STOPPED) return client->stop_told ? -1 : 0;
     if (client->envelope || client->changed || (client->requests && client->requests->code))
         return 0;
-    int64_t deadline_ms =
-        client->link.stage == LINK_DOWN ? client->redial_ms : link_deadline_ms(&client->link);
+    int64_t deadline_ms = client->connection.stage == CONNECTION_DOWN
+                              ? client->redial_ms
+                              : connection_deadline_ms(&client->connection);
     if (client->repair_ms && client->repair_ms < deadline_ms) deadline_ms = client->repair_ms;
     int64_t left_ms = deadline_ms - lib_now_ms();
     return left_ms > 0 ? (int)left_ms : 0;
@@ -115,8 +116,8 @@ int meadow_timeout_ms(const meadow_client *client) {
 
 void meadow_process(meadow_client *client) {
     if (client->status == MEADOW_STATUS_STOPPED) return;
-    if (client->link.stage != LINK_DOWN)
-        link_process(&client->link);
+    if (client->connection.stage != CONNECTION_DOWN)
+        connection_process(&client->connection);
     else if (lib_now_ms() >= client->redial_ms)
         dial(client);
 }
@@ -125,17 +126,18 @@ static bool report_loss(meadow_client *client) {
     char text[MEADOW_ERROR_SIZE];
     bool first = client->status == MEADOW_STATUS_CONNECTING;
     lib_fail(text, first ? "cannot reach the server at %s: %s" : "lost the connection to %s: %s",
-             client->identity.server, link_failure(&client->link));
-    return client_lose_link(client, first ? "unreachable" : "disconnected", text);
+             client->identity.server, connection_failure(&client->connection));
+    return client_lose_connection(client, first ? "unreachable" : "disconnected", text);
 }
 
 static bool report_garble(meadow_client *client) {
     char text[MEADOW_ERROR_SIZE];
     lib_fail(text,
-             client->link.stage == LINK_OPEN ? "a message from %s was damaged on the way"
-                                             : "what answers at %s is not a Meadow server",
+             client->connection.stage == CONNECTION_OPEN
+                 ? "a message from %s was damaged on the way"
+                 : "what answers at %s is not a Meadow server",
              client->identity.server);
-    return client_lose_link(client, "bad_server", text);
+    return client_lose_connection(client, "bad_server", text);
 }
 
 /* No key vouches for a refusal, so it is shown, but cannot stop a client from reconnecting. */
@@ -146,7 +148,7 @@ static bool report_refusal(meadow_client *client, struct bytes frame) {
     char text[MEADOW_ERROR_SIZE];
     lib_fail(text, "%s refused the connection (%.40s): %s", client->identity.server,
              goodbye->reason->code, goodbye->reason->message);
-    client_lose_link(client, "refused", text);
+    client_lose_connection(client, "refused", text);
     if (client->status == MEADOW_STATUS_STOPPED || client->refusal_told) return false;
     client->refusal_told = true;
     client->event.type = MEADOW_EVENT_NOTICE;
@@ -158,26 +160,26 @@ static bool check_server_key(meadow_client *client, const uint8_t key[NOISE_KEY_
     const char *code = identity_trust(&client->identity, key, error);
     if (code)
         client_stop(client, code, error);
-    else if (link_trust(&client->link))
+    else if (connection_trust(&client->connection))
         queue_send_hello(client);
     else
         return report_garble(client);
     return false;
 }
 
-static bool take_news(meadow_client *client, enum link_news news, struct bytes frame) {
+static bool take_news(meadow_client *client, enum connection_news news, struct bytes frame) {
     switch (news) {
-    case LINK_SERVER_KEY:
+    case CONNECTION_SERVER_KEY:
         return check_server_key(client, frame.data);
-    case LINK_MESSAGE:
+    case CONNECTION_MESSAGE:
         arena_reset(&client->arena);
         client->events_taken = 0;
         client->envelope =
             arena_decode(&client->arena, &meadow__envelope__descriptor, frame.data, frame.size);
         return !client->envelope && report_garble(client);
-    case LINK_REFUSAL:
+    case CONNECTION_REFUSAL:
         return report_refusal(client, frame);
-    case LINK_LOST:
+    case CONNECTION_LOST:
         return report_loss(client);
     default:
         return report_garble(client);
@@ -203,8 +205,8 @@ static bool find_event(meadow_client *client) {
         }
         client->envelope = NULL;
         struct bytes frame = {0};
-        enum link_news news = link_next(&client->link, &frame);
-        if (news == LINK_NOTHING) break;
+        enum connection_news news = connection_next(&client->connection, &frame);
+        if (news == CONNECTION_NOTHING) break;
         if (take_news(client, news, frame)) return true;
     }
     queue_send(client);
@@ -226,8 +228,8 @@ const meadow_event *meadow_wait(meadow_client *client, int timeout_ms) {
         if (event || expired || client->stop_told) return event;
         int64_t wait_ms = meadow_timeout_ms(client), left_ms = end_ms - lib_now_ms();
         if (left_ms < wait_ms) wait_ms = left_ms > 0 ? left_ms : 0;
-        struct pollfd link = {.fd = meadow_fd(client), .events = meadow_poll_events(client)};
-        if (poll(&link, 1, (int)wait_ms) < 0 && errno == EINTR) return NULL;
+        struct pollfd polled = {.fd = meadow_fd(client), .events = meadow_poll_events(client)};
+        if (poll(&polled, 1, (int)wait_ms) < 0 && errno == EINTR) return NULL;
         meadow_process(client);
     }
 }

@@ -1,9 +1,9 @@
 /* The client, shared by the files that make it up:
- *   lib_client.c    its life: connecting, reconnecting, stopping, and the event loop
- *   lib_session.c   what it knows: its name, its rooms and whom it ignores
- *   lib_requests.c  building each kind of request
- *   lib_queue.c     sending requests, again if need be, and keeping them until they are answered
- *   lib_events.c    turning what the server sends into events */
+ *   client.c        its life: connecting, reconnecting, stopping, and the event loop
+ *   client_state.c  what it knows: its name, its rooms and whom it ignores
+ *   requests.c      building each kind of request
+ *   queue.c         sending requests, again if need be, and keeping them until they are answered
+ *   events.c        turning what the server sends into events */
 #ifndef MEADOW_LIB_CLIENT_H
 #define MEADOW_LIB_CLIENT_H
 
@@ -19,7 +19,7 @@ struct request {
     uint32_t id;
     Meadow__Request__KindCase kind;
     bool in_flight;
-    bool resent;      /* An earlier link carried it, so it may already have taken effect. */
+    bool resent;      /* An earlier connection carried it, so it may already have taken effect. */
     const char *code; /* Static. Set, with `text`, when the library itself refuses it. */
     char *text;
     char room[TEXT_ROOM_SIZE];        /* The room that it acts on, if the client is in it. */
@@ -42,9 +42,9 @@ struct meadow_client {
     bool reconnects, stop_told, refusal_told;
     char *stop_code, *stop_text;
     struct identity identity;
-    struct link link;
+    struct connection connection;
     uint32_t failures; /* Connections in a row that did not reach a welcome. */
-    int64_t redial_ms; /* While the link is down. */
+    int64_t redial_ms; /* While the connection is down. */
     int64_t repair_ms; /* When to repair rooms again after a refusal that will pass, or 0. */
     char *advertise;   /* The server's own address for invites, or NULL. */
     struct buffer blocked, muted; /* Of char[TEXT_NAME_SIZE]. */
@@ -63,12 +63,12 @@ struct meadow_client {
     meadow_event event;
 };
 
-/* lib_client.c. Those that return bool have filled in `client->event` if they return true. */
+/* client.c. Those that return bool have filled in `client->event` if they return true. */
 void client_stop(meadow_client *client, const char *code, const char *text);
 /* Reconnects if it may, and otherwise stops. */
-bool client_lose_link(meadow_client *client, const char *code, const char *text);
+bool client_lose_connection(meadow_client *client, const char *code, const char *text);
 
-/* lib_session.c */
+/* client_state.c */
 const char *client_invite_address(const meadow_client *client);
 meadow_room *client_find_room(const meadow_client *client, const char *name);
 /* Finds the room or adds it. NULL if the client is in MAX_ROOMS. */
@@ -77,7 +77,7 @@ meadow_room *client_enter_room(meadow_client *client, const char *name);
 void client_exit_room(meadow_client *client, meadow_room *room);
 bool client_ignores(const meadow_client *client, const char *name);
 
-/* lib_queue.c */
+/* queue.c */
 #define REQUEST(KIND, ...)                                                                         \
     (&(Meadow__Request){.base = PROTOBUF_C_MESSAGE_INIT(&meadow__request__descriptor),             \
                         .kind_case = MEADOW__REQUEST__KIND_##KIND,                                 \
@@ -92,12 +92,12 @@ void queue_send_hello(meadow_client *client);
 void queue_send_detach(meadow_client *client, const char *room);
 /* Sends whatever is due: first what rooms need, then the program's requests. */
 void queue_send(meadow_client *client);
-void queue_link_lost(meadow_client *client);
+void queue_connection_lost(meadow_client *client);
 /* Unlinks a request. Free it and its `text`. NULL if there is none with that id. */
 struct request *queue_take(meadow_client *client, uint32_t id);
 bool queue_holds(const meadow_client *client, Meadow__Request__KindCase kind, const char *room);
 
-/* lib_events.c */
+/* events.c */
 bool events_translate(meadow_client *client, Meadow__Event *event);
 /* Tells of a result or a turn in the room that changed last. */
 bool events_follow_up(meadow_client *client);

@@ -40,17 +40,17 @@ meadow_room *client_find_room(const meadow_client *client, const char *name) {
 }
 
 meadow_room *client_enter_room(meadow_client *client, const char *name) {
-    meadow_room **place = &client->rooms;
+    meadow_room **slot = &client->rooms;
     size_t count = 0;
-    for (; *place; place = &(*place)->next, count++)
-        if (strcasecmp((*place)->name, name) == 0) return *place;
-    return count < MAX_ROOMS ? (*place = room_new(name)) : NULL;
+    for (; *slot; slot = &(*slot)->next, count++)
+        if (strcasecmp((*slot)->name, name) == 0) return *slot;
+    return count < MAX_ROOMS ? (*slot = room_new(name)) : NULL;
 }
 
 void client_exit_room(meadow_client *client, meadow_room *room) {
-    meadow_room **place = &client->rooms;
-    while (*place != room) place = &(*place)->next;
-    *place = room->next;
+    meadow_room **slot = &client->rooms;
+    while (*slot != room) slot = &(*slot)->next;
+    *slot = room->next;
     if (client->changed == room) client->changed = NULL;
     room_free(client->departed);
     client->departed = room;

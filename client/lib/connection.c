@@ -27,14 +27,14 @@ enum {
     MAX_INPUT_BYTES = 256 * 1024,
 };
 
-static void close_socket(struct link *link) {
-    if (link->fd >= 0) close(link->fd);
-    link->fd = -1;
+static void close_socket(struct connection *connection) {
+    if (connection->fd >= 0) close(connection->fd);
+    connection->fd = -1;
 }
 
-static void fail(struct link *link, int cause, const char *reason) {
-    link->cause = cause;
-    link->reason = reason;
+static void fail(struct connection *connection, int cause, const char *reason) {
+    connection->cause = cause;
+    connection->reason = reason;
 }
 
 static int open_socket(const struct addrinfo *address) {
@@ -48,228 +48,233 @@ static int open_socket(const struct addrinfo *address) {
 }
 
 /* `cause` is why the address before failed. */
-static void dial_next_address(struct link *link, int cause) {
-    for (close_socket(link); link->untried; close_socket(link)) {
-        const struct addrinfo *address = link->untried;
-        link->untried = address->ai_next;
-        link->fd = open_socket(address);
-        link->serial++;
-        link->heard_ms = lib_now_ms();
-        if (link->fd >= 0 && (connect(link->fd, address->ai_addr, address->ai_addrlen) == 0 ||
-                              errno == EINPROGRESS || errno == EINTR))
+static void dial_next_address(struct connection *connection, int cause) {
+    for (close_socket(connection); connection->untried; close_socket(connection)) {
+        const struct addrinfo *address = connection->untried;
+        connection->untried = address->ai_next;
+        connection->fd = open_socket(address);
+        connection->serial++;
+        connection->heard_ms = lib_now_ms();
+        if (connection->fd >= 0 &&
+            (connect(connection->fd, address->ai_addr, address->ai_addrlen) == 0 ||
+             errno == EINPROGRESS || errno == EINTR))
             return;
         cause = errno;
     }
-    fail(link, cause, "it has no address");
+    fail(connection, cause, "it has no address");
 }
 
-static void dial_addresses(struct link *link, struct addrinfo *addresses) {
-    link->stage = LINK_DIALLING;
-    link->addresses = link->untried = addresses;
-    dial_next_address(link, 0);
+static void dial_addresses(struct connection *connection, struct addrinfo *addresses) {
+    connection->stage = CONNECTION_DIALLING;
+    connection->addresses = connection->untried = addresses;
+    dial_next_address(connection, 0);
 }
 
-void link_dial(struct link *link, const char *server, const struct noise_keypair *keypair) {
+void connection_dial(struct connection *connection, const char *server,
+                     const struct noise_keypair *keypair) {
     struct host_port address;
     address_parse(server, &address, NULL);
-    link->handshake = allocate(sizeof *link->handshake);
-    noise_handshake_start(link->handshake, NOISE_CLIENT, keypair);
+    connection->handshake = allocate(sizeof *connection->handshake);
+    noise_handshake_start(connection->handshake, NOISE_CLIENT, keypair);
     struct addrinfo *numeric = lookup_numeric(&address);
     if (numeric) {
-        dial_addresses(link, numeric);
+        dial_addresses(connection, numeric);
         return;
     }
-    link->stage = LINK_LOOKING_UP;
-    link->serial++;
-    link->heard_ms = lib_now_ms();
-    link->lookup = lookup_start(&address, &link->fd);
-    if (!link->lookup) fail(link, errno, "its name cannot be looked up");
+    connection->stage = CONNECTION_LOOKING_UP;
+    connection->serial++;
+    connection->heard_ms = lib_now_ms();
+    connection->lookup = lookup_start(&address, &connection->fd);
+    if (!connection->lookup) fail(connection, errno, "its name cannot be looked up");
 }
 
-static void forget_addresses(struct link *link) {
-    lookup_release(link->lookup);
-    link->lookup = NULL;
-    if (link->addresses) freeaddrinfo(link->addresses);
-    link->addresses = link->untried = NULL;
+static void forget_addresses(struct connection *connection) {
+    lookup_release(connection->lookup);
+    connection->lookup = NULL;
+    if (connection->addresses) freeaddrinfo(connection->addresses);
+    connection->addresses = connection->untried = NULL;
 }
 
-void link_close(struct link *link) {
-    close_socket(link);
-    forget_addresses(link);
-    if (link->handshake) sodium_memzero(link->handshake, sizeof *link->handshake);
-    free(link->handshake);
-    framer_free(&link->framer);
-    buffer_free(&link->input);
-    buffer_free(&link->output);
-    sodium_memzero(&link->channel, sizeof link->channel);
-    *link = (struct link){.fd = -1, .serial = link->serial};
+void connection_close(struct connection *connection) {
+    close_socket(connection);
+    forget_addresses(connection);
+    if (connection->handshake) sodium_memzero(connection->handshake, sizeof *connection->handshake);
+    free(connection->handshake);
+    framer_free(&connection->framer);
+    buffer_free(&connection->input);
+    buffer_free(&connection->output);
+    sodium_memzero(&connection->channel, sizeof connection->channel);
+    *connection = (struct connection){.fd = -1, .serial = connection->serial};
 }
 
-void link_abandon(struct link *link) {
-    fail(link, 0, "asked to reconnect");
+void connection_abandon(struct connection *connection) {
+    fail(connection, 0, "asked to reconnect");
 }
 
-static bool write_handshake(struct link *link) {
+static bool write_handshake(struct connection *connection) {
     uint8_t message[NOISE_MAX_HANDSHAKE_BYTES];
-    size_t size = noise_handshake_write(link->handshake, message);
-    frame_write_header(buffer_extend(&link->output, FRAME_HEADER_BYTES), size);
-    buffer_append(&link->output, message, size);
+    size_t size = noise_handshake_write(connection->handshake, message);
+    frame_write_header(buffer_extend(&connection->output, FRAME_HEADER_BYTES), size);
+    buffer_append(&connection->output, message, size);
     return size > 0;
 }
 
-bool link_trust(struct link *link) {
-    if (!write_handshake(link)) return false;
-    noise_handshake_finish(link->handshake, &link->channel);
-    free(link->handshake);
-    link->handshake = NULL;
-    link->stage = LINK_OPEN;
+bool connection_trust(struct connection *connection) {
+    if (!write_handshake(connection)) return false;
+    noise_handshake_finish(connection->handshake, &connection->channel);
+    free(connection->handshake);
+    connection->handshake = NULL;
+    connection->stage = CONNECTION_OPEN;
     return true;
 }
 
-void link_send(struct link *link, const uint8_t *plaintext, size_t size) {
-    noise_seal(&link->channel, plaintext, size,
-               buffer_extend(&link->output, FRAME_HEADER_BYTES + size + NOISE_TAG_BYTES));
-    link->sent_ms = lib_now_ms();
+void connection_send(struct connection *connection, const uint8_t *plaintext, size_t size) {
+    noise_seal(&connection->channel, plaintext, size,
+               buffer_extend(&connection->output, FRAME_HEADER_BYTES + size + NOISE_TAG_BYTES));
+    connection->sent_ms = lib_now_ms();
 }
 
 static bool would_block(void) {
     return errno == EAGAIN || errno == EWOULDBLOCK || errno == EINTR;
 }
 
-void link_flush(struct link *link) {
-    if (link->output.size == 0) return;
-    ssize_t sent = send(link->fd, link->output.data, link->output.size, MSG_NOSIGNAL);
+void connection_flush(struct connection *connection) {
+    if (connection->output.size == 0) return;
+    ssize_t sent =
+        send(connection->fd, connection->output.data, connection->output.size, MSG_NOSIGNAL);
     if (sent < 0 && would_block()) return;
     /* Reading finds the failure too, and first gets any Goodbye that explains it. */
-    buffer_consume(&link->output, sent < 0 ? link->output.size : (size_t)sent);
-    if (link->output.size == 0) buffer_free(&link->output);
+    buffer_consume(&connection->output, sent < 0 ? connection->output.size : (size_t)sent);
+    if (connection->output.size == 0) buffer_free(&connection->output);
 }
 
-short link_poll_events(const struct link *link) {
-    if (link->stage == LINK_DIALLING) return POLLOUT;
-    return link->output.size ? POLLIN | POLLOUT : POLLIN;
+short connection_poll_events(const struct connection *connection) {
+    if (connection->stage == CONNECTION_DIALLING) return POLLOUT;
+    return connection->output.size ? POLLIN | POLLOUT : POLLIN;
 }
 
 static int64_t earlier(int64_t a, int64_t b) {
     return a < b ? a : b;
 }
 
-static int64_t give_up_ms(const struct link *link) {
-    if (link->stage == LINK_LOOKING_UP) return link->heard_ms + LOOKUP_MS;
-    if (link->stage != LINK_DIALLING) return link->heard_ms + SILENCE_MS;
-    return link->heard_ms + (link->untried ? NEXT_ADDRESS_MS : DIAL_MS);
+static int64_t give_up_ms(const struct connection *connection) {
+    if (connection->stage == CONNECTION_LOOKING_UP) return connection->heard_ms + LOOKUP_MS;
+    if (connection->stage != CONNECTION_DIALLING) return connection->heard_ms + SILENCE_MS;
+    return connection->heard_ms + (connection->untried ? NEXT_ADDRESS_MS : DIAL_MS);
 }
 
-static int64_t heartbeat_ms(const struct link *link) {
-    if (link->stage != LINK_OPEN) return INT64_MAX;
-    return (link->probed ? link->sent_ms : earlier(link->sent_ms, link->heard_ms)) + HEARTBEAT_MS;
+static int64_t heartbeat_ms(const struct connection *connection) {
+    if (connection->stage != CONNECTION_OPEN) return INT64_MAX;
+    return (connection->probed ? connection->sent_ms
+                               : earlier(connection->sent_ms, connection->heard_ms)) +
+           HEARTBEAT_MS;
 }
 
-int64_t link_deadline_ms(const struct link *link) {
-    if (link->reason || link->input.size > 0) return 0;
-    return earlier(give_up_ms(link), heartbeat_ms(link));
+int64_t connection_deadline_ms(const struct connection *connection) {
+    if (connection->reason || connection->input.size > 0) return 0;
+    return earlier(give_up_ms(connection), heartbeat_ms(connection));
 }
 
-static void finish_looking_up(struct link *link) {
+static void finish_looking_up(struct connection *connection) {
     struct lookup_answer answer = {.reason = "the lookup of its name took too long"};
-    if (!lookup_take(link->lookup, &answer) && lib_now_ms() < give_up_ms(link)) return;
+    if (!lookup_take(connection->lookup, &answer) && lib_now_ms() < give_up_ms(connection)) return;
     if (answer.addresses)
-        dial_addresses(link, answer.addresses);
+        dial_addresses(connection, answer.addresses);
     else
-        fail(link, answer.cause, answer.reason);
+        fail(connection, answer.cause, answer.reason);
 }
 
-static void finish_dialling(struct link *link) {
+static void finish_dialling(struct connection *connection) {
     int cause = ETIMEDOUT;
     socklen_t size = sizeof cause;
-    if (poll(&(struct pollfd){.fd = link->fd, .events = POLLOUT}, 1, 0) > 0)
-        getsockopt(link->fd, SOL_SOCKET, SO_ERROR, &cause, &size);
-    else if (lib_now_ms() < give_up_ms(link))
+    if (poll(&(struct pollfd){.fd = connection->fd, .events = POLLOUT}, 1, 0) > 0)
+        getsockopt(connection->fd, SOL_SOCKET, SO_ERROR, &cause, &size);
+    else if (lib_now_ms() < give_up_ms(connection))
         return;
     if (cause) {
-        dial_next_address(link, cause);
+        dial_next_address(connection, cause);
         return;
     }
-    forget_addresses(link);
-    link->stage = LINK_SHAKING;
-    link->heard_ms = lib_now_ms();
-    write_handshake(link);
-    link_flush(link);
+    forget_addresses(connection);
+    connection->stage = CONNECTION_SHAKING;
+    connection->heard_ms = lib_now_ms();
+    write_handshake(connection);
+    connection_flush(connection);
 }
 
-static void read_ahead(struct link *link, int64_t now_ms) {
+static void read_ahead(struct connection *connection, int64_t now_ms) {
     uint8_t bytes[READ_BYTES];
     ssize_t size = READ_BYTES;
-    while (size == READ_BYTES && link->input.size < MAX_INPUT_BYTES) {
-        size = recv(link->fd, bytes, sizeof bytes, 0);
+    while (size == READ_BYTES && connection->input.size < MAX_INPUT_BYTES) {
+        size = recv(connection->fd, bytes, sizeof bytes, 0);
         if (size == 0 || (size < 0 && !would_block()))
-            fail(link, size ? errno : 0, "the server closed the connection");
+            fail(connection, size ? errno : 0, "the server closed the connection");
         if (size <= 0) return;
-        buffer_append(&link->input, bytes, (size_t)size);
-        link->heard_ms = now_ms;
-        link->probed = false;
+        buffer_append(&connection->input, bytes, (size_t)size);
+        connection->heard_ms = now_ms;
+        connection->probed = false;
     }
 }
 
-static void converse(struct link *link) {
+static void converse(struct connection *connection) {
     int64_t now_ms = lib_now_ms();
-    read_ahead(link, now_ms);
-    if (link->reason) return;
-    if (now_ms >= give_up_ms(link)) {
-        fail(link, 0, "the server stopped answering");
+    read_ahead(connection, now_ms);
+    if (connection->reason) return;
+    if (now_ms >= give_up_ms(connection)) {
+        fail(connection, 0, "the server stopped answering");
         return;
     }
-    if (now_ms >= heartbeat_ms(link)) {
-        link_send(link, NULL, 0);
-        link->probed = true;
+    if (now_ms >= heartbeat_ms(connection)) {
+        connection_send(connection, NULL, 0);
+        connection->probed = true;
     }
-    link_flush(link);
+    connection_flush(connection);
 }
 
-void link_process(struct link *link) {
-    if (link->stage == LINK_DOWN || link->reason) return;
-    if (link->stage == LINK_LOOKING_UP)
-        finish_looking_up(link);
-    else if (link->stage == LINK_DIALLING)
-        finish_dialling(link);
+void connection_process(struct connection *connection) {
+    if (connection->stage == CONNECTION_DOWN || connection->reason) return;
+    if (connection->stage == CONNECTION_LOOKING_UP)
+        finish_looking_up(connection);
+    else if (connection->stage == CONNECTION_DIALLING)
+        finish_dialling(connection);
     else
-        converse(link);
+        converse(connection);
 }
 
-static enum link_news understand(struct link *link, struct bytes *frame) {
-    if (link->stage == LINK_TURNED_AWAY) return LINK_REFUSAL;
-    /* A refusal may answer the last frame of the handshake, when the link already counts as open.
-     */
+static enum connection_news understand(struct connection *connection, struct bytes *frame) {
+    if (connection->stage == CONNECTION_TURNED_AWAY) return CONNECTION_REFUSAL;
+    /* A refusal may answer the last frame of the handshake, when the stage is already open. */
     if (frame->size == 0) {
-        link->stage = LINK_TURNED_AWAY;
-        return LINK_NOTHING;
+        connection->stage = CONNECTION_TURNED_AWAY;
+        return CONNECTION_NOTHING;
     }
-    if (link->stage == LINK_OPEN) {
-        if (!noise_open(&link->channel, frame)) return LINK_GARBLED;
-        return frame->size ? LINK_MESSAGE : LINK_NOTHING;
+    if (connection->stage == CONNECTION_OPEN) {
+        if (!noise_open(&connection->channel, frame)) return CONNECTION_GARBLED;
+        return frame->size ? CONNECTION_MESSAGE : CONNECTION_NOTHING;
     }
-    if (!noise_handshake_read(link->handshake, *frame)) return LINK_GARBLED;
-    *frame = (struct bytes){link->handshake->peer_key, NOISE_KEY_BYTES};
-    return LINK_SERVER_KEY;
+    if (!noise_handshake_read(connection->handshake, *frame)) return CONNECTION_GARBLED;
+    *frame = (struct bytes){connection->handshake->peer_key, NOISE_KEY_BYTES};
+    return CONNECTION_SERVER_KEY;
 }
 
-enum link_news link_next(struct link *link, struct bytes *frame) {
-    while (link->input.size > 0) {
-        struct bytes rest = {link->input.data + link->input_taken,
-                             link->input.size - link->input_taken};
-        size_t limit = link->stage == LINK_SHAKING ? NOISE_MAX_HANDSHAKE_BYTES : FRAME_MAX_BYTES;
-        enum frame_status status = frame_next(&link->framer, limit, &rest, frame);
-        link->input_taken = link->input.size - rest.size;
-        if (status == FRAME_TOO_BIG) return LINK_GARBLED;
+enum connection_news connection_next(struct connection *connection, struct bytes *frame) {
+    while (connection->input.size > 0) {
+        struct bytes rest = {connection->input.data + connection->input_taken,
+                             connection->input.size - connection->input_taken};
+        size_t limit =
+            connection->stage == CONNECTION_SHAKING ? NOISE_MAX_HANDSHAKE_BYTES : FRAME_MAX_BYTES;
+        enum frame_status status = frame_next(&connection->framer, limit, &rest, frame);
+        connection->input_taken = connection->input.size - rest.size;
+        if (status == FRAME_TOO_BIG) return CONNECTION_GARBLED;
         if (status == FRAME_NEED_MORE) break;
-        enum link_news news = understand(link, frame);
-        if (news != LINK_NOTHING) return news;
+        enum connection_news news = understand(connection, frame);
+        if (news != CONNECTION_NOTHING) return news;
     }
-    buffer_free(&link->input);
-    link->input_taken = 0;
-    return link->reason ? LINK_LOST : LINK_NOTHING;
+    buffer_free(&connection->input);
+    connection->input_taken = 0;
+    return connection->reason ? CONNECTION_LOST : CONNECTION_NOTHING;
 }
 
-const char *link_failure(const struct link *link) {
-    return link->cause ? strerror(link->cause) : link->reason;
+const char *connection_failure(const struct connection *connection) {
+    return connection->cause ? strerror(connection->cause) : connection->reason;
 }

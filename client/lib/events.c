@@ -56,12 +56,13 @@ static bool take_welcome(meadow_client *client, const Meadow__Reply *reply) {
     client->hello_id = 0;
     if (reply->kind_case == MEADOW__REPLY__KIND_ERROR) {
         const Meadow__Error *error = reply->error;
-        if (error->temporary) return client_lose_link(client, error->code, error->message);
+        if (error->temporary) return client_lose_connection(client, error->code, error->message);
         client_stop(client, error->code, error->message);
         return false;
     }
     if (reply->kind_case != MEADOW__REPLY__KIND_WELCOME)
-        return client_lose_link(client, "bad_server", "the server did not answer with a welcome");
+        return client_lose_connection(client, "bad_server",
+                                      "the server did not answer with a welcome");
     const Meadow__Welcome *welcome = reply->welcome;
     struct host_port address;
     char text[HOST_PORT_SIZE];
@@ -263,7 +264,7 @@ static bool take_audience(meadow_client *client, const Meadow__Audience *audienc
 static bool take_goodbye(meadow_client *client, const Meadow__Goodbye *goodbye) {
     const char *code = goodbye->reason ? goodbye->reason->code : "disconnected";
     const char *text = goodbye->reason ? goodbye->reason->message : "the server said goodbye";
-    if (goodbye->come_back) return client_lose_link(client, code, text);
+    if (goodbye->come_back) return client_lose_connection(client, code, text);
     client_stop(client, code, text);
     return false;
 }

@@ -15,7 +15,7 @@ struct request *queue_add(meadow_client *client, Meadow__Request *message) {
     if (client->stop_told || client->request_count >= MAX_REQUESTS) return NULL;
     message->id = next_id(client);
     size_t size = meadow__request__get_packed_size(message);
-    bool fits = size <= LINK_MAX_PLAINTEXT_BYTES;
+    bool fits = size <= CONNECTION_MAX_PLAINTEXT_BYTES;
     struct request *request = allocate(sizeof *request + (fits ? size : 0));
     request->id = message->id;
     request->kind = message->kind_case;
@@ -42,7 +42,7 @@ void queue_refuse(struct request *request, const char *code, const char *text) {
 static uint32_t send_own(meadow_client *client, Meadow__Request *message) {
     message->id = next_id(client);
     struct bytes packed = arena_encode(&client->arena, &message->base);
-    link_send(&client->link, packed.data, packed.size);
+    connection_send(&client->connection, packed.data, packed.size);
     client->in_flight++;
     return message->id;
 }
@@ -56,7 +56,7 @@ void queue_send_hello(meadow_client *client) {
     hello.link_code = queue_bytes(identity->link_code);
     hello.signup_code = queue_bytes(identity->signup_code);
     client->hello_id = send_own(client, REQUEST(HELLO, .hello = &hello));
-    link_flush(&client->link);
+    connection_flush(&client->connection);
 }
 
 void queue_send_detach(meadow_client *client, const char *room) {
@@ -109,7 +109,7 @@ static void send_requests(meadow_client *client) {
             continue;
         }
         struct bytes packed = bytes_to_send(client, request);
-        link_send(&client->link, packed.data, packed.size);
+        connection_send(&client->connection, packed.data, packed.size);
         request->in_flight = true;
         client->in_flight++;
     }
@@ -119,7 +119,7 @@ void queue_send(meadow_client *client) {
     if (client->status != MEADOW_STATUS_ONLINE) return;
     /* A move that overtook the retaking of its seat would be refused. */
     if (repair_rooms(client)) send_requests(client);
-    link_flush(&client->link);
+    connection_flush(&client->connection);
 }
 
 static bool is_safe_to_repeat(Meadow__Request__KindCase kind) {
@@ -127,7 +127,7 @@ static bool is_safe_to_repeat(Meadow__Request__KindCase kind) {
            kind != MEADOW__REQUEST__KIND_REVOKE_KEY;
 }
 
-void queue_link_lost(meadow_client *client) {
+void queue_connection_lost(meadow_client *client) {
     for (struct request *request = client->requests; request; request = request->next) {
         if (!request->in_flight) continue;
         request->in_flight = false;
@@ -147,11 +147,11 @@ void queue_link_lost(meadow_client *client) {
 }
 
 struct request *queue_take(meadow_client *client, uint32_t id) {
-    struct request **place = &client->requests;
-    while (*place && (*place)->id != id) place = &(*place)->next;
-    struct request *request = *place;
+    struct request **slot = &client->requests;
+    while (*slot && (*slot)->id != id) slot = &(*slot)->next;
+    struct request *request = *slot;
     if (!request) return NULL;
-    *place = request->next;
+    *slot = request->next;
     client->request_count--;
     return request;
 }

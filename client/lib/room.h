@@ -8,7 +8,8 @@
 enum room_need {
     ROOM_NEEDS_NOTHING,
     ROOM_NEEDS_STATE, /* It missed an event. */
-    ROOM_NEEDS_ENTRY, /* The link is new, and the server does not yet know that we are here. */
+    ROOM_NEEDS_ENTRY, /* The connection is new, and the server does not yet know that we are here.
+                       */
 };
 
 struct meadow_room {

@@ -1,6 +1,6 @@
 /* Small helpers for the whole library. */
-#ifndef MEADOW_LIB_BASE_H
-#define MEADOW_LIB_BASE_H
+#ifndef MEADOW_LIB_SUPPORT_H
+#define MEADOW_LIB_SUPPORT_H
 
 #include "meadow.h"
 

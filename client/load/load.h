@@ -1,8 +1,8 @@
 /* meadow-load, shared by the files that make it up:
- *   main.c         the command line
- *   load_run.c     the stages of a run, and the loop that drives every client
- *   load_member.c  what one client does about its events
- *   load_report.c  progress, errors and the summary */
+ *   main.c    the command line
+ *   run.c     the stages of a run, and the loop that drives every client
+ *   member.c  what one client does about its events
+ *   report.c  progress, errors and the summary */
 #ifndef MEADOW_LOAD_H
 #define MEADOW_LOAD_H
 
@@ -39,10 +39,10 @@ struct member {
     int64_t retry_us;        /* When to open the client, or enter the room, once more. Or 0. */
     bool seated, was_seated; /* For an idle client, signed in. */
     bool waiting;            /* It is among those who could move. */
-    bool churned, stranded;  /* Its link was dropped on purpose, or not. */
+    bool churned, stranded;  /* Its connection was dropped on purpose, or not. */
     uint32_t fd_serial;      /* As epoll knows them. */
     short poll_events;
-    struct viewer viewer;
+    struct witness witness;
     struct member *next_waiting;
 };
 
@@ -68,28 +68,27 @@ struct load {
     struct member *first_waiting, *last_waiting;
     uint64_t random;
     bool reached_server;
-    int64_t staggered_us;       /* When the last move of a head start was made. */
-    int64_t began_us, stage_us; /* When the run and its stage began. */
-    int64_t lost_us,
-        returned_us; /* When this outage began, and the server first took a call again. */
+    int64_t staggered_us;         /* When the last move of a head start was made. */
+    int64_t began_us, stage_us;   /* When the run and its stage began. */
+    int64_t lost_us, returned_us; /* When this outage began, and the server first accepted again. */
     char trouble[MEADOW_ERROR_SIZE]; /* The last thing that kept a client out. */
     struct figures figures;
 };
 
-/* load_run.c. Returns the exit status. */
+/* run.c. Returns the exit status. */
 int load_run(const struct plan *plan);
 bool load_has_measured_enough(const struct load *load);
 /* Gaps are exponential, as between the moves of many people who act independently. */
 int64_t load_random_gap_us(struct load *load, double per_s);
 
-/* load_member.c */
+/* member.c */
 void member_open(struct load *load, struct member *member);
 void member_retry(struct load *load, struct member *member);
 void member_take_event(struct load *load, struct member *member, const meadow_event *event);
 /* False if the turn has meanwhile passed on. */
 bool member_move(struct load *load, struct member *member, int64_t due_us);
 
-/* load_report.c */
+/* report.c */
 void report_error(struct load *load, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void report_progress(const struct load *load, int64_t now_us, double recent_moves_per_s);
 void report_summary(const struct load *load);

@@ -112,7 +112,7 @@ bool member_move(struct load *load, struct member *member, int64_t due_us) {
     const char *move = meadow_board_legal(
         board, random_below(&load->random, (uint32_t)meadow_board_legal_count(board)));
     if (!move) return false;
-    referee_note_sent(referee_of(load, member), &member->viewer, member->sender, move);
+    referee_note_sent(referee_of(load, member), &member->witness, member->sender, move);
     stopwatch_start(&load->stopwatch, member->table, meadow_room_game_id(room),
                     meadow_board_ply(board), due_us);
     member->move = meadow_move(member->client, room, move);
@@ -171,7 +171,7 @@ static void time_moves(struct load *load, const struct member *member, uint32_t 
     struct figures *figures = &load->figures;
     bool watches = member->role == ROLE_SPECTATOR;
     int me = meadow_seat_player(room, meadow_room_my_seat(room));
-    for (uint32_t ply = first; ply < member->viewer.seen.ply; ply++) {
+    for (uint32_t ply = first; ply < member->witness.seen.ply; ply++) {
         int mover = meadow_board_mover(board, ply);
         if (mover == MEADOW_NOBODY || mover == me) continue;
         int64_t due_us =
@@ -184,33 +184,33 @@ static void time_moves(struct load *load, const struct member *member, uint32_t 
     }
 }
 
-static void take_view(struct load *load, struct member *member, const meadow_event *event) {
+static void take_sighting(struct load *load, struct member *member, const meadow_event *event) {
     const meadow_room *room = member->room = meadow_event_room(event);
     struct referee *referee = referee_of(load, member);
-    struct course_point before = member->viewer.seen;
+    struct course_point before = member->witness.seen;
     uint64_t moves_before = referee->moves;
-    struct view view = {meadow_room_game_id(room), meadow_room_board(room),
-                        meadow_room_phase(room) == MEADOW_PHASE_OVER,
-                        meadow_event_type(event) == MEADOW_EVENT_STATE};
+    struct sighting sighting = {meadow_room_game_id(room), meadow_room_board(room),
+                                meadow_room_phase(room) == MEADOW_PHASE_OVER,
+                                meadow_event_type(event) == MEADOW_EVENT_STATE};
     const char *fault = check_verdicts(room);
     report_fault(load, member, fault);
-    if (!meadow_board_has_rules(view.board)) {
+    if (!meadow_board_has_rules(sighting.board)) {
         load->stage = STAGE_DONE; /* Nothing more can be checked. */
         return;
     }
-    report_fault(load, member, referee_check(referee, &member->viewer, view));
+    report_fault(load, member, referee_check(referee, &member->witness, sighting));
 
-    struct course_point now = member->viewer.seen;
+    struct course_point now = member->witness.seen;
     if (load->stage != STAGE_SEATING) {
         bool same_game = now.game == before.game;
         bool skipped = same_game ? now.ply > before.ply
                                  : now.ply > 0 || !before.over || now.game > before.game + 1;
-        load->figures.resyncs += view.snapshot && skipped;
+        load->figures.resyncs += sighting.snapshot && skipped;
         time_moves(load, member, same_game ? before.ply : 0);
     }
     if (load->stage == STAGE_MEASURING) load->figures.moves += referee->moves - moves_before;
     seat(load, member);
-    if (view.over && member->role == ROLE_PLAYER && member->asked_again != now.game &&
+    if (sighting.over && member->role == ROLE_PLAYER && member->asked_again != now.game &&
         load->stage <= STAGE_MEASURING) {
         member->asked_again = now.game;
         load->figures.games += load->stage == STAGE_MEASURING && member->sender == 0;
@@ -225,7 +225,7 @@ static void take_move_reply(struct load *load, struct member *member, const mead
     member->move = 0;
     if (!code) report_fault(load, member, referee_note_acknowledged(referee, member->sender));
     if (load->stage == STAGE_MEASURING) load->figures.moves += referee->moves - moves_before;
-    /* Where seats are open, the turn passes over a player whose link is down. */
+    /* Where seats are open, the turn passes over a player whose connection is down. */
     bool overtaken = code && member->room &&
                      !meadow_game_is_contest(meadow_room_game(member->room)) &&
                      (strcmp(code, "not_your_turn") == 0 || strcmp(code, "stale") == 0);
@@ -270,14 +270,14 @@ void member_take_event(struct load *load, struct member *member, const meadow_ev
         load->reached_server = true;
         if (member->role == ROLE_IDLE) seat(load, member);
         if (member->role == ROLE_PLAYER)
-            referee_expect_all(referee_of(load, member), &member->viewer);
+            referee_expect_all(referee_of(load, member), &member->witness);
         break;
     case MEADOW_EVENT_DISCONNECTED:
         unseat(load, member, event);
         break;
     case MEADOW_EVENT_STATE:
     case MEADOW_EVENT_MOVED:
-        take_view(load, member, event);
+        take_sighting(load, member, event);
         break;
     case MEADOW_EVENT_YOUR_TURN:
         take_turn(load, member);

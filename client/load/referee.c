@@ -8,7 +8,7 @@ struct true_game {
     struct true_game *next;
     uint64_t id;
     struct course_point reached;
-    size_t viewers;
+    size_t witnesses;
     uint32_t moves[GAME_MAX_PLIES]; /* Hashed. */
 };
 
@@ -32,11 +32,11 @@ static void drop_oldest(struct referee *referee) {
     free(oldest);
 }
 
-void referee_admit(struct referee *referee, struct viewer *viewer) {
+void referee_admit(struct referee *referee, struct witness *witness) {
     /* Game 0 stands for the time before any was seen. */
     if (!referee->newest) add_game(referee, 0)->reached.over = true;
-    *viewer = (struct viewer){.game = referee->newest};
-    viewer->game->viewers++;
+    *witness = (struct witness){.game = referee->newest};
+    witness->game->witnesses++;
 }
 
 void referee_free(struct referee *referee) {
@@ -48,18 +48,18 @@ static bool is_before(struct course_point a, struct course_point b) {
     return a.ply != b.ply ? a.ply < b.ply : a.over < b.over;
 }
 
-void referee_expect_all(const struct referee *referee, struct viewer *viewer) {
-    viewer->owed = referee->newest->reached;
+void referee_expect_all(const struct referee *referee, struct witness *witness) {
+    witness->owed = referee->newest->reached;
 }
 
-bool referee_is_caught_up(const struct referee *referee, const struct viewer *viewer) {
-    return !is_before(viewer->seen, referee->newest->reached);
+bool referee_is_caught_up(const struct referee *referee, const struct witness *witness) {
+    return !is_before(witness->seen, referee->newest->reached);
 }
 
-void referee_note_sent(struct referee *referee, const struct viewer *viewer, size_t sender,
+void referee_note_sent(struct referee *referee, const struct witness *witness, size_t sender,
                        const char *move) {
     referee->sent[sender] =
-        (struct sent_move){viewer->seen.game, viewer->seen.ply, referee_hash(move)};
+        (struct sent_move){witness->seen.game, witness->seen.ply, referee_hash(move)};
 }
 
 static bool was_sent(const struct referee *referee, uint64_t game, uint32_t ply, uint64_t move) {
@@ -88,33 +88,34 @@ const char *referee_note_acknowledged(struct referee *referee, size_t sender) {
     return game ? note_move(referee, game, sent->ply, sent->move) : NULL;
 }
 
-static const char *find_game(struct referee *referee, struct viewer *viewer, uint64_t id) {
+static const char *find_game(struct referee *referee, struct witness *witness, uint64_t id) {
     const char *fault = NULL;
-    struct true_game *game = viewer->game;
-    game->viewers--;
+    struct true_game *game = witness->game;
+    game->witnesses--;
     while (game && game->id != id) game = game->next;
     if (!game && referee->strict && !referee->newest->reached.over)
         fault = "a game was lost: another took its place before it ended";
     if (!game) game = add_game(referee, id);
-    viewer->game = game;
-    game->viewers++;
-    while (referee->oldest != game && referee->oldest->viewers == 0) drop_oldest(referee);
+    witness->game = game;
+    game->witnesses++;
+    while (referee->oldest != game && referee->oldest->witnesses == 0) drop_oldest(referee);
     return fault;
 }
 
-const char *referee_check(struct referee *referee, struct viewer *viewer, struct view view) {
-    const char *fault = find_game(referee, viewer, referee_hash(view.game_id));
-    struct true_game *game = viewer->game;
-    struct course_point before = viewer->seen;
-    struct course_point now = {game->reached.game, meadow_board_ply(view.board), view.over};
-    viewer->seen = now;
+const char *referee_check(struct referee *referee, struct witness *witness,
+                          struct sighting sighting) {
+    const char *fault = find_game(referee, witness, referee_hash(sighting.game_id));
+    struct true_game *game = witness->game;
+    struct course_point before = witness->seen;
+    struct course_point now = {game->reached.game, meadow_board_ply(sighting.board), sighting.over};
+    witness->seen = now;
     if (fault) return fault;
-    if (is_before(now, before) || is_before(now, viewer->owed))
+    if (is_before(now, before) || is_before(now, witness->owed))
         return "a move or a result that was seen has been lost";
-    if (!view.snapshot && (now.game != before.game || now.ply != before.ply + 1))
+    if (!sighting.snapshot && (now.game != before.game || now.ply != before.ply + 1))
         return "a move was repeated or out of order";
-    for (uint32_t ply = view.snapshot ? 0 : before.ply; ply < now.ply && !fault; ply++)
-        fault = note_move(referee, game, ply, referee_hash(meadow_board_move(view.board, ply)));
+    for (uint32_t ply = sighting.snapshot ? 0 : before.ply; ply < now.ply && !fault; ply++)
+        fault = note_move(referee, game, ply, referee_hash(meadow_board_move(sighting.board, ply)));
     if (!fault && now.over && now.ply < game->reached.ply)
         return "a game ended without a move that was seen in it";
     game->reached.over |= now.over;

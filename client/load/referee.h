@@ -1,5 +1,5 @@
 /* Holds the true course of one room, which is every move that any client has seen or had
- * acknowledged, and checks each client's view against it. No I/O. */
+ * acknowledged, and checks each client's sighting against it. No I/O. */
 #ifndef MEADOW_LOAD_REFEREE_H
 #define MEADOW_LOAD_REFEREE_H
 
@@ -21,7 +21,7 @@ struct sent_move {
     uint64_t move;
 };
 
-/* Starts zeroed. A game is kept only while some viewer has yet to move past it. */
+/* Starts zeroed. A game is kept only while some witness has yet to move past it. */
 struct referee {
     struct true_game *oldest, *newest;
     /* Set once this process makes all the room's moves: then each must be one that was sent, and a
@@ -32,32 +32,33 @@ struct referee {
 };
 
 /* What one client has seen. */
-struct viewer {
+struct witness {
     struct true_game *game;
     struct course_point seen;
-    struct course_point owed; /* The least that its next view must show. */
+    struct course_point owed; /* The least that its next sighting must show. */
 };
 
 /* A room as one client's event shows it. */
-struct view {
+struct sighting {
     const char *game_id;
     const meadow_board *board;
     bool over;
     bool snapshot; /* Otherwise only the last move is new. */
 };
 
-void referee_admit(struct referee *referee, struct viewer *viewer);
+void referee_admit(struct referee *referee, struct witness *witness);
 void referee_free(struct referee *referee);
 
-/* The viewer is about to ask for the room afresh, so it must get all that has been seen so far. */
-void referee_expect_all(const struct referee *referee, struct viewer *viewer);
+/* The witness is about to ask for the room afresh, so it must get all that has been seen so far. */
+void referee_expect_all(const struct referee *referee, struct witness *witness);
 /* `sender` tells the room's players apart, and is below REFEREE_SEATS. */
-void referee_note_sent(struct referee *referee, const struct viewer *viewer, size_t sender,
+void referee_note_sent(struct referee *referee, const struct witness *witness, size_t sender,
                        const char *move);
 /* These two return NULL, or a static sentence on what is wrong. */
 const char *referee_note_acknowledged(struct referee *referee, size_t sender);
-const char *referee_check(struct referee *referee, struct viewer *viewer, struct view view);
-bool referee_is_caught_up(const struct referee *referee, const struct viewer *viewer);
+const char *referee_check(struct referee *referee, struct witness *witness,
+                          struct sighting sighting);
+bool referee_is_caught_up(const struct referee *referee, const struct witness *witness);
 
 uint64_t referee_hash(const char *text);
 

@@ -179,7 +179,7 @@ static void measure(struct loop *loop, int64_t now_us) {
 static bool is_settled(const struct load *load, const struct member *member) {
     if (!member->seated || meadow_client_unanswered_count(member->client) > 0) return false;
     return member->role == ROLE_IDLE || !load->plan->has_players ||
-           referee_is_caught_up(&load->referees[member->table], &member->viewer);
+           referee_is_caught_up(&load->referees[member->table], &member->witness);
 }
 
 /* A run is only checked once every client has seen the last moves. */
@@ -235,7 +235,7 @@ static uint32_t players_in(const struct plan *plan, uint32_t table) {
 static void add_member(struct load *load, struct member member) {
     struct member *added = &load->members[load->member_count++];
     *added = member;
-    if (member.role != ROLE_IDLE) referee_admit(&load->referees[member.table], &added->viewer);
+    if (member.role != ROLE_IDLE) referee_admit(&load->referees[member.table], &added->witness);
 }
 
 /* Accounts are numbered alike whichever roles this process takes. */

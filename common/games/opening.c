@@ -44,7 +44,7 @@ static void doubt_title(void *context, const char *text, size_t line) {
     warn_of_line(context, &problem);
 }
 
-static void place(void *context, int row, int column, size_t line) {
+static void take_pair(void *context, int row, int column, size_t line) {
     struct reading *reading = context;
     bool in_range = row >= 0 && row < reading->rows && column >= 0 && column < reading->columns;
     size_t cell = in_range ? (size_t)(row * reading->columns + column) : 0;
@@ -85,7 +85,7 @@ bool opening_read(const struct game *game, const char *path, char value[GAME_COM
     struct reading reading = {.path = path, .warn = warn, .context = context};
     game_options_preset(game, &reading.options);
     measure_board(game, &reading);
-    const struct placements_visitor visitor = {place, doubt_title, &reading};
+    const struct placements_visitor visitor = {take_pair, doubt_title, &reading};
     if (!placements_read(path, &visitor, &problem)) return refuse(&problem, path, error);
     if (reading.placed > game->options[index].max) {
         snprintf(problem.cause, sizeof problem.cause,

@@ -23,8 +23,8 @@ size_t message_count(const ProtobufCMessage *message, const ProtobufCFieldDescri
 
 /* The field's values as an array, of one if it is not repeated. */
 static void *values(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field) {
-    void *place = member(message, field->offset);
-    return is_list(field) ? *(void **)place : place;
+    void *slot = member(message, field->offset);
+    return is_list(field) ? *(void **)slot : slot;
 }
 
 const char *message_text(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field,
@@ -87,8 +87,8 @@ static void *duplicate(const void *memory, size_t size) {
 /* Replaces what a field borrows with copies. */
 static void own_field(ProtobufCMessage *message, const ProtobufCFieldDescriptor *field) {
     size_t count = message_count(message, field);
-    void **place = member(message, field->offset);
-    if (is_list(field)) *place = duplicate(*place, count * value_size(field));
+    void **slot = member(message, field->offset);
+    if (is_list(field)) *slot = duplicate(*slot, count * value_size(field));
     for (size_t i = 0; i < count; i++) {
         void *value = (char *)values(message, field) + i * value_size(field);
         if (field->type == PROTOBUF_C_TYPE_STRING) {

@@ -8,7 +8,7 @@
 
 enum { WRONG_USAGE = 2 };
 
-/* These are short for --set KEY=VALUE. Each one's value in `flags` is its place here. */
+/* These are short for --set KEY=VALUE. Each one's value in `flags` is its index here. */
 enum { DATA = 1, LISTEN, ADVERTISE, TRUST, HTTP, METRICS, POSTGRES, NATS };
 static const char *const flag_keys[] = {
     [DATA] = "server.data",          [LISTEN] = "server.listen", [ADVERTISE] = "server.advertise",

@@ -14,20 +14,20 @@
     ROW(key, SETTING_DURATION, field, preset, help, .min = (low), .max = (high), .unit_ms = 1000)
 #define MILLIS(key, field, preset, low, high, help)                                                \
     ROW(key, SETTING_DURATION, field, preset, help, .min = (low), .max = (high), .unit_ms = 1)
-#define CHOICE(key, field, preset, words, help)                                                    \
-    ROW(key, SETTING_CHOICE, field, preset, help, .choices = (words))
-#define WORDS(key, kind, field, preset, help) ROW(key, kind, field, preset, help, .choices = NULL)
+#define CHOICE(key, field, preset, names, help)                                                    \
+    ROW(key, SETTING_CHOICE, field, preset, help, .choices = (names))
+#define PLAIN(key, kind, field, preset, help) ROW(key, kind, field, preset, help, .choices = NULL)
 
 const struct setting setting_table[] = {
-    WORDS("server.data", SETTING_TEXT, data, "",
+    PLAIN("server.data", SETTING_TEXT, data, "",
           "The directory for the database and the server's key. Empty for $XDG_DATA_HOME/meadowd."),
-    WORDS("server.listen", SETTING_ADDRESS, listen, "127.0.0.1:7337",
+    PLAIN("server.listen", SETTING_ADDRESS, listen, "127.0.0.1:7337",
           "Where players connect. Port 0 picks a free port, and [::] takes IPv4 and IPv6 alike."),
-    WORDS("server.advertise", SETTING_ADDRESS, advertise, "",
+    PLAIN("server.advertise", SETTING_ADDRESS, advertise, "",
           "The address in invites. Empty for the one that each client dialled."),
-    WORDS("server.trust", SETTING_RANGES, net.trusted, "",
+    PLAIN("server.trust", SETTING_RANGES, net.trusted, "",
           "Addresses exempt from the rate, per-address, sign-up and room limits, for load tests."),
-    WORDS("server.proxy_from", SETTING_RANGES, net.proxies, "",
+    PLAIN("server.proxy_from", SETTING_RANGES, net.proxies, "",
           "Load balancers. Their connections to the players' port must start with a PROXY header."),
     CHOICE("server.signup", core.signup, "open", "open|code",
            "With code, a new account needs one from `meadowctl signup-code`."),
@@ -77,9 +77,9 @@ const struct setting setting_table[] = {
     SECONDS("rooms.finished_expiry", core.finished_expiry_s, "30d", 1, 315360000,
             "How long an empty room is kept after its last game. Its games, and gardens, stay."),
 
-    WORDS("http.listen", SETTING_ADDRESS, http.listen, "",
+    PLAIN("http.listen", SETTING_ADDRESS, http.listen, "",
           "Where the page, watch streams, JSON, metrics and probes are served. Empty for nowhere."),
-    WORDS("http.metrics_listen", SETTING_ADDRESS, http.metrics, "",
+    PLAIN("http.metrics_listen", SETTING_ADDRESS, http.metrics, "",
           "Serves /metrics here alone, with the probes, so that http.listen can be public."),
     NUMBER_ONCE("http.connections", http.connections, "20000", 2, 10000000,
                 "HTTP connections in all, up to a third of the limit on open files."),
@@ -103,17 +103,17 @@ const struct setting setting_table[] = {
     NUMBER("log.repeats_per_minute", log.repeats_per_minute, "30", 1, 1000000,
            "Lines of one kind in a minute. The rest are counted, and the count is written."),
 
-    WORDS("cluster.postgres", SETTING_SECRET, cluster.postgres, "",
+    PLAIN("cluster.postgres", SETTING_SECRET, cluster.postgres, "",
           "The libpq URI of the database that the nodes share. Empty for one server on SQLite."),
-    WORDS("cluster.nats", SETTING_SECRET, cluster.nats, "",
+    PLAIN("cluster.nats", SETTING_SECRET, cluster.nats, "",
           "The NATS server that the nodes share, as nats://USER:PASSWORD@HOST:PORT or tls://..."),
-    WORDS("cluster.nats_credentials", SETTING_TEXT, cluster.nats_credentials, "",
+    PLAIN("cluster.nats_credentials", SETTING_TEXT, cluster.nats_credentials, "",
           "A NATS credentials file, instead of a password."),
-    WORDS("cluster.nats_ca", SETTING_TEXT, cluster.nats_ca, "",
+    PLAIN("cluster.nats_ca", SETTING_TEXT, cluster.nats_ca, "",
           "The PEM certificates to check NATS against. Setting it requires TLS."),
-    WORDS("cluster.nats_certificate", SETTING_TEXT, cluster.nats_certificate, "",
+    PLAIN("cluster.nats_certificate", SETTING_TEXT, cluster.nats_certificate, "",
           "A PEM client certificate to show NATS."),
-    WORDS("cluster.nats_key", SETTING_TEXT, cluster.nats_key, "", "That certificate's PEM key."),
+    PLAIN("cluster.nats_key", SETTING_TEXT, cluster.nats_key, "", "That certificate's PEM key."),
     ROW("cluster.lease", SETTING_DURATION, cluster.lease_ms, "4s",
         "How long a silent node keeps its rooms. The same on every node.", .min = 1000,
         .max = 60000, .unit_ms = 1, .read_once = true),

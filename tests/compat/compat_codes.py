@@ -10,7 +10,7 @@ FOLDERS = {
 }
 CODE = r'"([a-z]+(?:_[a-z]+)*)"'
 PLACES = (
-    rf'\w*(?:refuse|fail|dismiss|expel|close|stop|lose_link)\w*\((?:[^"();]*,)?\s*{CODE},',
+    rf'\w*(?:refuse|fail|dismiss|expel|close|stop|lose_connection)\w*\((?:[^"();]*,)?\s*{CODE},',
     rf'\bcode = (?:\w+ \? )?{CODE}',
     rf'\bcode = [^;]* : {CODE}',
     rf'game_error\){{{CODE},',

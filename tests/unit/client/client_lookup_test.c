@@ -49,7 +49,8 @@ static void a_slow_lookup_blocks_neither_the_first_connection_nor_a_later_one(vo
     (void)state;
     dial("slow.test");
     for (int connection = 0; connection < 2; connection++) {
-        while (client->link.stage != LINK_LOOKING_UP) assert_null(meadow_wait(client, 1));
+        while (client->connection.stage != CONNECTION_LOOKING_UP)
+            assert_null(meadow_wait(client, 1));
         assert_null(meadow_wait(client, 5));
         assert_false(is_readable(meadow_fd(client)));
         uint32_t serial = meadow_fd_serial(client);
@@ -75,7 +76,7 @@ static void a_name_that_is_not_found_stops_the_client(void **state) {
 static void a_lookup_that_hangs_is_given_up_and_may_outlive_its_client(void **state) {
     (void)state;
     dial("slow.test");
-    client->link.heard_ms -= 30000;
+    client->connection.heard_ms -= 30000;
     assert_contains(meadow_event_text(expect(MEADOW_EVENT_STOPPED)), "took too long");
     meadow_close(client);
     client = NULL;

@@ -23,7 +23,7 @@ static void an_address_that_fails_gives_way_to_the_next(void **state) {
                             .ai_socktype = SOCK_STREAM,
                             .ai_addr = (struct sockaddr *)&second,
                             .ai_addrlen = sizeof second};
-    client->link.untried = &next;
+    client->connection.untried = &next;
     int first = listener;
     listener = listen_anywhere(address);
     assert_int_equal(getsockname(listener, next.ai_addr, &next.ai_addrlen), 0);
@@ -177,12 +177,12 @@ static void an_invite_to_another_server_is_not_sent(void **state) {
 static void silence_brings_a_heartbeat_and_then_a_reconnect(void **state) {
     (void)state;
     welcome();
-    client->link.heard_ms -= 10000;
+    client->connection.heard_ms -= 10000;
     struct bytes frame = read_frame();
     assert_true(noise_open(&channel, &frame));
     assert_int_equal(frame.size, 0);
     assert_true(meadow_timeout_ms(client) > 0);
-    client->link.heard_ms -= 15000;
+    client->connection.heard_ms -= 15000;
     assert_contains(meadow_event_text(expect(MEADOW_EVENT_DISCONNECTED)), "stopped answering");
 }
 

@@ -4,17 +4,17 @@
 #include "stopwatch.h"
 
 static struct referee referee;
-static struct viewer north, south;
+static struct witness north, south;
 
-/* Shows a viewer a game of Graze, whose `moves` are two characters each. */
-static const char *show(struct viewer *viewer, const char *game_id, const char *moves, bool over,
+/* Shows a witness a game of Graze, whose `moves` are two characters each. */
+static const char *show(struct witness *witness, const char *game_id, const char *moves, bool over,
                         bool snapshot) {
     meadow_setup *setup = meadow_setup_new(meadow_game_find("graze"));
     meadow_board *board = meadow_board_new(setup);
     for (int player = 0; *moves; moves += 2, player = !player)
         assert_true(meadow_board_play(board, player, (char[]){moves[0], moves[1], 0}, NULL));
     const char *fault =
-        referee_check(&referee, viewer, (struct view){game_id, board, over, snapshot});
+        referee_check(&referee, witness, (struct sighting){game_id, board, over, snapshot});
     meadow_board_free(board);
     meadow_setup_free(setup);
     return fault;
