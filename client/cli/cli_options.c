@@ -3,6 +3,7 @@
 #include "buffer.h"
 #include "games.h"
 #include "opening.h"
+#include "support.h"
 
 #include <assert.h>
 
@@ -136,11 +137,7 @@ static bool read_cells(const struct cli *cli, meadow_setup *setup, const char *n
     char cells[GAME_COMPACT_SIZE], problem[TEXT_PROBLEM_SIZE];
     if (opening_read(setup->game, cli_value(cli, name), cells, warn, (void *)cli, problem))
         return meadow_setup_set_option(setup, name, cells, error);
-    /* The line and the cause come last, so a long path loses its start. */
-    size_t size = strlen(problem) + 1,
-           cut = size > MEADOW_ERROR_SIZE ? size - MEADOW_ERROR_SIZE : 0;
-    memcpy(error, problem + cut, size - cut);
-    return false;
+    return lib_fail_on_file(error, problem);
 }
 
 meadow_setup *cli_setup(const struct cli *cli, const meadow_game *game, bool mixed,

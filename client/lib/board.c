@@ -48,7 +48,7 @@ void lib_board_changed(meadow_board *board) {
     free(board->legal);
     free(board->grid);
     free(board->history);
-    free(board->given_text);
+    buffer_free(&board->given_text);
     *board = (meadow_board){.game = board->game, .given = board->given};
 }
 
@@ -127,12 +127,9 @@ const char *meadow_board_option(const meadow_board *board, const char *name) {
 
 const char *meadow_board_text(const meadow_board *board) {
     if (!served(board)) return texts_of(board)->text;
-    if (!board->given_text) {
-        size_t size = strlen(board->given->board) + 2;
-        ((meadow_board *)board)->given_text = allocate(size);
-        snprintf(board->given_text, size, "%s\n", board->given->board);
-    }
-    return board->given_text;
+    struct buffer *text = &((meadow_board *)board)->given_text;
+    if (!text->size) buffer_print(text, "%s\n", board->given->board);
+    return (char *)text->data;
 }
 
 const char *meadow_board_compact(const meadow_board *board) {

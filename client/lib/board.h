@@ -10,7 +10,7 @@
 struct meadow_board {
     struct mirror_board *game;
     Meadow__State *given; /* As in a mirror. It comes and goes with `game`. */
-    char *given_text;
+    struct buffer given_text;
     struct board_texts *texts;
     struct board_legal *legal;
     struct board_grid *grid;

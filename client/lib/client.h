@@ -78,10 +78,10 @@ void client_exit_room(meadow_client *client, meadow_room *room);
 bool client_ignores(const meadow_client *client, const char *name);
 
 /* queue.c */
+/* Starts the initialiser of a request or a part of one, none of whose fields has a default. */
+#define BASE(name) .base = PROTOBUF_C_MESSAGE_INIT(&meadow__##name##__descriptor)
 #define REQUEST(KIND, ...)                                                                         \
-    (&(Meadow__Request){.base = PROTOBUF_C_MESSAGE_INIT(&meadow__request__descriptor),             \
-                        .kind_case = MEADOW__REQUEST__KIND_##KIND,                                 \
-                        __VA_ARGS__})
+    (&(Meadow__Request){BASE(request), .kind_case = MEADOW__REQUEST__KIND_##KIND, __VA_ARGS__})
 /* Borrows `text`, which may be NULL, as a field of a request. */
 ProtobufCBinaryData queue_bytes(const char *text);
 /* Encodes and queues a request, without sending it. NULL if the client takes no more. */

@@ -14,23 +14,19 @@ static const ProtobufCFieldDescriptor *find(const meadow_data *data, const char 
 }
 
 size_t meadow_data_count(const meadow_data *data, const char *field) {
-    const ProtobufCFieldDescriptor *found = find(data, field);
-    return found ? message_count(message_of(data), found) : 0;
+    return message_count(message_of(data), find(data, field));
 }
 
 const char *meadow_data_text_at(const meadow_data *data, const char *field, size_t index) {
-    const ProtobufCFieldDescriptor *found = find(data, field);
-    return found ? message_text(message_of(data), found, index) : "";
+    return message_text(message_of(data), find(data, field), index);
 }
 
 int64_t meadow_data_number_at(const meadow_data *data, const char *field, size_t index) {
-    const ProtobufCFieldDescriptor *found = find(data, field);
-    return found ? message_number(message_of(data), found, index) : 0;
+    return message_number(message_of(data), find(data, field), index);
 }
 
 const meadow_data *meadow_data_part_at(const meadow_data *data, const char *field, size_t index) {
-    const ProtobufCFieldDescriptor *found = find(data, field);
-    return found ? (const meadow_data *)message_part(message_of(data), found, index) : NULL;
+    return (const meadow_data *)message_part(message_of(data), find(data, field), index);
 }
 
 const char *meadow_data_text(const meadow_data *data, const char *field) {
@@ -100,11 +96,8 @@ meadow_data *meadow_record_read(const char *path, char error[MEADOW_ERROR_SIZE])
     char problem[TEXT_PROBLEM_SIZE];
     meadow_data *record = meadow_data_copy((meadow_data *)record_read(&arena, path, problem));
     arena_free(&arena);
-    if (record) return record;
-    /* The line and the cause come last, so a long path loses its start. */
-    size_t size = strlen(problem) + 1;
-    lib_fail(error, "%s", problem + (size > MEADOW_ERROR_SIZE ? size - MEADOW_ERROR_SIZE : 0));
-    return NULL;
+    if (!record) lib_fail_on_file(error, problem);
+    return record;
 }
 
 meadow_data *meadow_data_copy(const meadow_data *data) {

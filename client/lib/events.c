@@ -171,7 +171,7 @@ bool events_answer_refused(meadow_client *client) {
 static const ProtobufCMessage *data_of(const Meadow__Reply *reply) {
     const ProtobufCFieldDescriptor *field =
         protobuf_c_message_descriptor_get_field(&meadow__reply__descriptor, reply->kind_case);
-    return field ? message_part(&reply->base, field, 0) : NULL;
+    return message_part(&reply->base, field, 0);
 }
 
 static bool take_reply(meadow_client *client, const Meadow__Reply *reply) {

@@ -122,9 +122,7 @@ static void read_pin(struct pins *pins, const char *line, size_t number, const c
     if (!blank && !whole && !pins->first_damaged) pins->first_damaged = number;
     if (ours && whole && !pins->key[0]) memcpy(pins->key, key, sizeof key);
     pins->mentions += ours;
-    if (ours) return;
-    buffer_append(&pins->others, line, strlen(line));
-    buffer_append(&pins->others, "\n", 1);
+    if (!ours) buffer_print(&pins->others, "%s\n", line);
 }
 
 /* Call close_pins even after a failure. */
@@ -163,9 +161,7 @@ static bool add_pin(struct pins *pins, const char *server, const char *key,
                         "%s, line %zu: expected HOST:PORT and a key of 32 hex digits; mend or "
                         "delete the line",
                         pins->path, pins->first_damaged);
-    char line[HOST_PORT_SIZE + NOISE_FINGERPRINT_SIZE + 1];
-    snprintf(line, sizeof line, "%s %s\n", server, key);
-    buffer_append(&pins->others, line, strlen(line));
+    buffer_print(&pins->others, "%s %s\n", server, key);
     memcpy(pins->key, key, sizeof pins->key);
     return save_pins(pins, error);
 }

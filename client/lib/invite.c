@@ -96,9 +96,8 @@ bool invite_parse(const char *text, struct invite *invite, char error[MEADOW_ERR
 }
 
 char *invite_format(const char *address, const char *room, const char *key, const char *secret) {
-    char text[INVITE_SIZE], *invite = NULL;
-    snprintf(text, sizeof text, "%s%s/%s?key=%s%s%s", scheme, address, room, key,
-             secret[0] ? "&secret=" : "", secret);
-    lib_set_text(&invite, text);
-    return invite;
+    struct buffer invite = {0};
+    buffer_print(&invite, "%s%s/%s?key=%s%s%s", scheme, address, room, key,
+                 secret[0] ? "&secret=" : "", secret);
+    return (char *)invite.data;
 }

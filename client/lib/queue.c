@@ -49,19 +49,18 @@ static uint32_t send_own(meadow_client *client, Meadow__Request *message) {
 
 void queue_send_hello(meadow_client *client) {
     const struct identity *identity = &client->identity;
-    Meadow__Hello hello = MEADOW__HELLO__INIT;
-    hello.version = PROTOCOL_VERSION;
-    hello.name = queue_bytes(identity->name);
-    hello.bot = identity->bot;
-    hello.link_code = queue_bytes(identity->link_code);
-    hello.signup_code = queue_bytes(identity->signup_code);
+    Meadow__Hello hello = {BASE(hello),
+                           .version = PROTOCOL_VERSION,
+                           .name = queue_bytes(identity->name),
+                           .bot = identity->bot,
+                           .link_code = queue_bytes(identity->link_code),
+                           .signup_code = queue_bytes(identity->signup_code)};
     client->hello_id = send_own(client, REQUEST(HELLO, .hello = &hello));
     connection_flush(&client->connection);
 }
 
 void queue_send_detach(meadow_client *client, const char *room) {
-    Meadow__RoomRef detach = MEADOW__ROOM_REF__INIT;
-    detach.room = queue_bytes(room);
+    Meadow__RoomRef detach = {BASE(room_ref), .room = queue_bytes(room)};
     send_own(client, REQUEST(DETACH, .detach = &detach));
 }
 

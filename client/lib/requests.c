@@ -11,12 +11,12 @@ struct destination {
     char error[MEADOW_ERROR_SIZE]; /* Empty unless the invite is damaged. */
 };
 
-static void read_destination(struct destination *destination, const char *room) {
-    *destination = (struct destination){.room = queue_bytes(room)};
+static void read_destination(struct destination *to, const char *room) {
+    *to = (struct destination){.room = queue_bytes(room)};
     if (!room || !meadow_is_invite(room)) return;
-    invite_parse(room, &destination->invite, destination->error);
-    destination->room = queue_bytes(destination->invite.room);
-    destination->secret = queue_bytes(destination->invite.secret);
+    invite_parse(room, &to->invite, to->error);
+    to->room = queue_bytes(to->invite.room);
+    to->secret = queue_bytes(to->invite.secret);
 }
 
 static uint32_t dispatch(meadow_client *client, const struct request *request) {
@@ -28,11 +28,11 @@ static uint32_t ask(meadow_client *client, Meadow__Request *message) {
     return dispatch(client, queue_add(client, message));
 }
 
-static uint32_t ask_at(meadow_client *client, const struct destination *destination,
+static uint32_t ask_at(meadow_client *client, const struct destination *to,
                        Meadow__Request *message) {
     struct request *request = queue_add(client, message);
-    if (request) memcpy(request->key, destination->invite.key, sizeof request->key);
-    if (request && destination->error[0]) queue_refuse(request, "bad_invite", destination->error);
+    if (request) memcpy(request->key, to->invite.key, sizeof request->key);
+    if (request && to->error[0]) queue_refuse(request, "bad_invite", to->error);
     return dispatch(client, request);
 }
 
@@ -43,68 +43,58 @@ static uint32_t ask_in(meadow_client *client, const meadow_room *room, Meadow__R
 }
 
 uint32_t meadow_play(meadow_client *client, const meadow_setup *setup) {
-    struct destination destination;
-    read_destination(&destination, setup->room);
+    struct destination to;
+    read_destination(&to, setup->room);
     struct arena arena = {0};
-    Meadow__Clock clock = MEADOW__CLOCK__INIT;
-    clock.base_ms = setup->base_ms;
-    clock.increment_ms = setup->increment_ms;
-    Meadow__Play play = MEADOW__PLAY__INIT;
-    play.game = queue_bytes(setup->game->name);
-    play.room = destination.room;
-    play.secret = destination.secret;
+    Meadow__Clock clock = {BASE(clock), .base_ms = setup->base_ms,
+                           .increment_ms = setup->increment_ms};
+    Meadow__Play play = {BASE(play),
+                         .game = queue_bytes(setup->game->name),
+                         .room = to.room,
+                         .secret = to.secret,
+                         .clock = setup->base_ms || setup->increment_ms ? &clock : NULL,
+                         .is_private = setup->is_private,
+                         .rated = setup->rated,
+                         .bot_level = queue_bytes(setup->bot),
+                         .opponent = queue_bytes(setup->opponent)};
     play.n_options = game_options_to_wire(&arena, setup->game, &setup->options, &play.options);
-    play.clock = setup->base_ms || setup->increment_ms ? &clock : NULL;
-    play.is_private = setup->is_private;
-    play.rated = setup->rated;
-    play.bot_level = queue_bytes(setup->bot);
-    play.opponent = queue_bytes(setup->opponent);
     while (!play.ticket) randombytes_buf(&play.ticket, sizeof play.ticket);
-    uint32_t id = ask_at(client, &destination, REQUEST(PLAY, .play = &play));
+    uint32_t id = ask_at(client, &to, REQUEST(PLAY, .play = &play));
     arena_free(&arena);
     return id;
 }
 
 uint32_t meadow_join(meadow_client *client, const char *room) {
-    struct destination destination;
-    read_destination(&destination, room);
-    Meadow__Join join = MEADOW__JOIN__INIT;
-    join.room = destination.room;
-    join.secret = destination.secret;
-    return ask_at(client, &destination, REQUEST(JOIN, .join = &join));
+    struct destination to;
+    read_destination(&to, room);
+    Meadow__Join join = {BASE(join), .room = to.room, .secret = to.secret};
+    return ask_at(client, &to, REQUEST(JOIN, .join = &join));
 }
 
 uint32_t meadow_watch(meadow_client *client, const char *room) {
-    struct destination destination;
-    read_destination(&destination, room);
-    Meadow__Watch watch = MEADOW__WATCH__INIT;
-    watch.room = destination.room;
-    watch.secret = destination.secret;
-    return ask_at(client, &destination, REQUEST(WATCH, .watch = &watch));
+    struct destination to;
+    read_destination(&to, room);
+    Meadow__Watch watch = {BASE(watch), .room = to.room, .secret = to.secret};
+    return ask_at(client, &to, REQUEST(WATCH, .watch = &watch));
 }
 
 uint32_t meadow_decline(meadow_client *client, const char *room) {
-    struct destination destination;
-    read_destination(&destination, room);
-    Meadow__RoomRef challenge = MEADOW__ROOM_REF__INIT;
-    challenge.room = destination.room;
-    return ask_at(client, &destination, REQUEST(DECLINE, .decline = &challenge));
+    struct destination to;
+    read_destination(&to, room);
+    Meadow__RoomRef challenge = {BASE(room_ref), .room = to.room};
+    return ask_at(client, &to, REQUEST(DECLINE, .decline = &challenge));
 }
 
 uint32_t meadow_move(meadow_client *client, const meadow_room *room, const char *move) {
-    Meadow__Move message = MEADOW__MOVE__INIT;
-    message.room = queue_bytes(room->name);
-    message.game_id = queue_bytes(room->mirror.game_id);
-    message.ply = meadow_board_ply(&room->board);
-    message.move = queue_bytes(move);
+    Meadow__Move message = {BASE(move), .room = queue_bytes(room->name),
+                            .game_id = queue_bytes(room->mirror.game_id),
+                            .ply = meadow_board_ply(&room->board), .move = queue_bytes(move)};
     return ask_in(client, room, REQUEST(MOVE, .move = &message));
 }
 
 static Meadow__GameRef current_game(const meadow_room *room) {
-    Meadow__GameRef game = MEADOW__GAME_REF__INIT;
-    game.room = queue_bytes(room->name);
-    game.game_id = queue_bytes(room->mirror.game_id);
-    return game;
+    return (Meadow__GameRef){BASE(game_ref), .room = queue_bytes(room->name),
+                             .game_id = queue_bytes(room->mirror.game_id)};
 }
 
 uint32_t meadow_resign(meadow_client *client, const meadow_room *room) {
@@ -129,46 +119,37 @@ uint32_t meadow_leave(meadow_client *client, const meadow_room *room) {
 }
 
 uint32_t meadow_detach(meadow_client *client, const meadow_room *room) {
-    Meadow__RoomRef detach = MEADOW__ROOM_REF__INIT;
-    detach.room = queue_bytes(room->name);
+    Meadow__RoomRef detach = {BASE(room_ref), .room = queue_bytes(room->name)};
     return ask_in(client, room, REQUEST(DETACH, .detach = &detach));
 }
 
 uint32_t meadow_say(meadow_client *client, const meadow_room *room, const char *text) {
-    Meadow__Say say = MEADOW__SAY__INIT;
-    say.room = queue_bytes(room->name);
-    say.text = queue_bytes(text);
+    Meadow__Say say = {BASE(say), .room = queue_bytes(room->name), .text = queue_bytes(text)};
     return ask_in(client, room, REQUEST(SAY, .say = &say));
 }
 
 uint32_t meadow_add_bot(meadow_client *client, const meadow_room *room, const char *level) {
-    Meadow__AddBot add = MEADOW__ADD_BOT__INIT;
-    add.room = queue_bytes(room->name);
-    add.level = queue_bytes(level);
+    Meadow__AddBot add = {BASE(add_bot), .room = queue_bytes(room->name),
+                          .level = queue_bytes(level)};
     return ask_in(client, room, REQUEST(ADD_BOT, .add_bot = &add));
 }
 
 uint32_t meadow_remove(meadow_client *client, const meadow_room *room, const char *name) {
-    Meadow__Remove remove = MEADOW__REMOVE__INIT;
-    remove.room = queue_bytes(room->name);
-    remove.name = queue_bytes(name);
+    Meadow__Remove remove = {BASE(remove), .room = queue_bytes(room->name),
+                             .name = queue_bytes(name)};
     return ask_in(client, room, REQUEST(REMOVE, .remove = &remove));
 }
 
 static Meadow__Page page_at(const char *cursor, uint32_t limit) {
-    Meadow__Page page = MEADOW__PAGE__INIT;
-    page.cursor = queue_bytes(cursor);
-    page.limit = limit;
-    return page;
+    return (Meadow__Page){BASE(page), .cursor = queue_bytes(cursor), .limit = limit};
 }
 
 uint32_t meadow_list_rooms(meadow_client *client, unsigned flags, const char *cursor,
                            uint32_t limit) {
     Meadow__Page page = page_at(cursor, limit);
-    Meadow__ListRooms list = MEADOW__LIST_ROOMS__INIT;
-    list.page = &page;
-    list.mine = (flags & MEADOW_ROOMS_MINE) != 0;
-    list.with_states = (flags & MEADOW_ROOMS_WITH_STATES) != 0;
+    Meadow__ListRooms list = {BASE(list_rooms), .page = &page,
+                              .mine = (flags & MEADOW_ROOMS_MINE) != 0,
+                              .with_states = (flags & MEADOW_ROOMS_WITH_STATES) != 0};
     return ask(client, REQUEST(LIST_ROOMS, .list_rooms = &list));
 }
 
@@ -178,42 +159,34 @@ uint32_t meadow_list_online(meadow_client *client, const char *cursor, uint32_t 
 }
 
 uint32_t meadow_get_profile(meadow_client *client, const char *name) {
-    Meadow__GetProfile get = MEADOW__GET_PROFILE__INIT;
-    get.name = queue_bytes(name);
+    Meadow__GetProfile get = {BASE(get_profile), .name = queue_bytes(name)};
     return ask(client, REQUEST(GET_PROFILE, .get_profile = &get));
 }
 
 uint32_t meadow_get_leaderboard(meadow_client *client, const char *game, const char *cursor,
                                 uint32_t limit) {
     Meadow__Page page = page_at(cursor, limit);
-    Meadow__GetLeaderboard get = MEADOW__GET_LEADERBOARD__INIT;
-    get.page = &page;
-    get.game = queue_bytes(game);
+    Meadow__GetLeaderboard get = {BASE(get_leaderboard), .page = &page, .game = queue_bytes(game)};
     return ask(client, REQUEST(GET_LEADERBOARD, .get_leaderboard = &get));
 }
 
 uint32_t meadow_get_game(meadow_client *client, const char *game_id, const char *secret) {
-    struct destination destination;
-    read_destination(&destination, secret);
-    Meadow__GetGame get = MEADOW__GET_GAME__INIT;
-    get.game_id = queue_bytes(game_id);
-    get.secret = destination.invite.key[0] ? destination.secret : queue_bytes(secret);
-    return ask_at(client, &destination, REQUEST(GET_GAME, .get_game = &get));
+    struct destination to;
+    read_destination(&to, secret);
+    Meadow__GetGame get = {BASE(get_game), .game_id = queue_bytes(game_id),
+                           .secret = to.invite.key[0] ? to.secret : queue_bytes(secret)};
+    return ask_at(client, &to, REQUEST(GET_GAME, .get_game = &get));
 }
 
 uint32_t meadow_list_games(meadow_client *client, const char *name, const char *cursor,
                            uint32_t limit) {
     Meadow__Page page = page_at(cursor, limit);
-    Meadow__ListGames list = MEADOW__LIST_GAMES__INIT;
-    list.page = &page;
-    list.name = queue_bytes(name);
+    Meadow__ListGames list = {BASE(list_games), .page = &page, .name = queue_bytes(name)};
     return ask(client, REQUEST(LIST_GAMES, .list_games = &list));
 }
 
 uint32_t meadow_block(meadow_client *client, const char *name, bool blocked) {
-    Meadow__Block block = MEADOW__BLOCK__INIT;
-    block.name = queue_bytes(name);
-    block.undo = !blocked;
+    Meadow__Block block = {BASE(block), .name = queue_bytes(name), .undo = !blocked};
     return ask(client, REQUEST(BLOCK, .block = &block));
 }
 
@@ -228,7 +201,6 @@ uint32_t meadow_list_keys(meadow_client *client) {
 }
 
 uint32_t meadow_revoke_key(meadow_client *client, const char *fingerprint) {
-    Meadow__RevokeKey revoke = MEADOW__REVOKE_KEY__INIT;
-    revoke.fingerprint = queue_bytes(fingerprint);
+    Meadow__RevokeKey revoke = {BASE(revoke_key), .fingerprint = queue_bytes(fingerprint)};
     return ask(client, REQUEST(REVOKE_KEY, .revoke_key = &revoke));
 }

@@ -25,6 +25,12 @@ bool lib_fail(char error[MEADOW_ERROR_SIZE], const char *format, ...) {
     return false;
 }
 
+bool lib_fail_on_file(char error[MEADOW_ERROR_SIZE], const char *problem) {
+    size_t size = strlen(problem) + 1;
+    return lib_fail(error, "%s",
+                    problem + (size > MEADOW_ERROR_SIZE ? size - MEADOW_ERROR_SIZE : 0));
+}
+
 void lib_set_text(char **field, const char *text) {
     char *copy = text ? memcpy(allocate(strlen(text) + 1), text, strlen(text) + 1) : NULL;
     free(*field);
@@ -50,8 +56,12 @@ int lib_own_socket(int fd) {
     return fd;
 }
 
-int64_t lib_now_ms(void) {
+int64_t lib_now_us(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+int64_t lib_now_ms(void) {
+    return lib_now_us() / 1000;
 }

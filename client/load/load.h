@@ -10,6 +10,7 @@
 #include "latency.h"
 #include "referee.h"
 #include "stopwatch.h"
+#include "support.h"
 
 enum { LOAD_MAX_CLIENTS = 1000000, LOAD_SEED_SIZE = 65, US_PER_S = 1000000 };
 

@@ -57,7 +57,7 @@ static void note_trouble(struct load *load, const meadow_event *event) {
 
 static void retry_later(struct load *load, struct member *member, const meadow_event *event) {
     note_trouble(load, event);
-    member->retry_us = stopwatch_now_us() + RETRY_US;
+    member->retry_us = lib_now_us() + RETRY_US;
 }
 
 static void give_up(struct load *load, const struct member *member, const meadow_event *event) {
@@ -82,7 +82,7 @@ static void seat(struct load *load, struct member *member) {
     member->churned = false;
     if (!member->stranded) return;
     member->stranded = false;
-    int64_t now_us = stopwatch_now_us();
+    int64_t now_us = lib_now_us();
     if (!load->returned_us) load->returned_us = now_us;
     if (--load->stranded > 0) return;
     load->figures.outage_us = now_us - load->lost_us;
@@ -101,7 +101,7 @@ static void unseat(struct load *load, struct member *member, const meadow_event 
     member->stranded = true;
     if (load->stranded++ > 0) return;
     load->figures.outages++;
-    load->lost_us = stopwatch_now_us();
+    load->lost_us = lib_now_us();
     load->returned_us = 0;
 }
 
@@ -127,10 +127,10 @@ static bool needs_head_start(const struct load *load, const struct member *membe
 
 static void take_turn(struct load *load, struct member *member) {
     if (needs_head_start(load, member)) {
-        load->staggered_us = stopwatch_now_us();
+        load->staggered_us = lib_now_us();
         member_move(load, member, load->staggered_us);
     } else if (load->stage == STAGE_MEASURING && load->plan->moves_per_s == 0) {
-        member_move(load, member, stopwatch_now_us());
+        member_move(load, member, lib_now_us());
     } else if (!member->waiting) {
         member->waiting = true;
         member->next_waiting = NULL;
@@ -180,7 +180,7 @@ static void time_moves(struct load *load, const struct member *member, uint32_t 
         figures->untimed += due_us == 0;
         if (due_us)
             latency_add(watches ? &figures->spectators : &figures->players,
-                        (uint64_t)(stopwatch_now_us() - due_us));
+                        (uint64_t)(lib_now_us() - due_us));
     }
 }
 

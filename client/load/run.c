@@ -58,7 +58,7 @@ static void watch(struct loop *loop, struct member *member, int64_t now_us) {
     if (meadow_fd(client) < 0 || (!fresh && wanted == member->poll_events)) return;
     /* A socket that waited only to write, and now waits to read, has got through. */
     if (member->stranded && !loop->load.returned_us && !fresh && member->poll_events == POLLOUT)
-        loop->load.returned_us = stopwatch_now_us();
+        loop->load.returned_us = lib_now_us();
     member->fd_serial = meadow_fd_serial(client);
     member->poll_events = wanted;
     struct epoll_event event = {
@@ -105,8 +105,7 @@ static void make_due_moves(struct loop *loop, int64_t now_us) {
         struct member *member = load->first_waiting;
         load->first_waiting = member->next_waiting;
         member->waiting = false;
-        if (member_move(load, member, rate > 0 ? loop->move_due_us : stopwatch_now_us()) &&
-            rate > 0)
+        if (member_move(load, member, rate > 0 ? loop->move_due_us : lib_now_us()) && rate > 0)
             loop->move_due_us += load_random_gap_us(load, rate);
         watch(loop, member, now_us);
     }
@@ -220,7 +219,7 @@ static void wait_and_serve(struct loop *loop) {
 
     struct epoll_event events[EVENTS_AT_ONCE];
     int count = epoll_wait(loop->epoll, events, EVENTS_AT_ONCE, -1);
-    int64_t now_us = stopwatch_now_us();
+    int64_t now_us = lib_now_us();
     for (int i = 0; i < count; i++)
         if (events[i].data.ptr) serve(loop, events[i].data.ptr, now_us);
 }
@@ -276,7 +275,7 @@ static bool open_loop(struct loop *loop, const struct plan *plan) {
     load->plan = plan;
     load->members = allocate(most * sizeof *load->members);
     load->referees = allocate(plan->rooms * sizeof *load->referees);
-    load->began_us = loop->sweep_us = stopwatch_now_us();
+    load->began_us = loop->sweep_us = lib_now_us();
     load->random = referee_hash(plan->seed);
     loop->progress_us = load->began_us + US_PER_S;
     loop->deadlines_us = allocate(most * sizeof *loop->deadlines_us);
@@ -315,7 +314,7 @@ int load_run(const struct plan *plan) {
     sigaction(SIGUSR2, &action, NULL);
     if (!open_loop(&loop, plan)) load->stage = STAGE_DONE;
     while (load->stage != STAGE_DONE) {
-        int64_t now_us = stopwatch_now_us();
+        int64_t now_us = lib_now_us();
         if (now_us >= loop.sweep_us) sweep(&loop, now_us);
         if (load->stage == STAGE_SEATING) seat_members(&loop, now_us);
         if (load->stage == STAGE_MEASURING) measure(&loop, now_us);

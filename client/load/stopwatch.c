@@ -8,7 +8,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { FEW_LAPS = 16, MANY_LAPS = 2048 };
@@ -28,12 +27,6 @@ static const char magic[16] = "meadow timings\n";
 
 static size_t ring_size(size_t laps) {
     return sizeof(struct ring) + laps * sizeof(struct lap);
-}
-
-int64_t stopwatch_now_us(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
 /* Marks an empty file as ours, and makes it large enough. */

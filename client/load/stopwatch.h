@@ -13,9 +13,6 @@ struct stopwatch {
     size_t size;
 };
 
-/* Microseconds on a monotonic clock that all processes share. */
-int64_t stopwatch_now_us(void);
-
 /* `path` may be NULL. A spectator can lag far behind, so `watched` keeps more moves. On failure
  * sets errno, to EEXIST for a file that holds something else. */
 bool stopwatch_open(struct stopwatch *stopwatch, const char *path, size_t rooms, bool watched);

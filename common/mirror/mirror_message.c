@@ -14,6 +14,7 @@ static bool is_list(const ProtobufCFieldDescriptor *field) {
 }
 
 size_t message_count(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field) {
+    if (!field) return 0;
     const void *quantifier = member(message, field->quantifier_offset);
     if (is_list(field)) return *(const size_t *)quantifier;
     if (field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF)
@@ -29,7 +30,7 @@ static void *values(const ProtobufCMessage *message, const ProtobufCFieldDescrip
 
 const char *message_text(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field,
                          size_t index) {
-    if (field->type != PROTOBUF_C_TYPE_STRING || index >= message_count(message, field)) return "";
+    if (index >= message_count(message, field) || field->type != PROTOBUF_C_TYPE_STRING) return "";
     return ((char **)values(message, field))[index];
 }
 
@@ -56,7 +57,7 @@ int64_t message_number(const ProtobufCMessage *message, const ProtobufCFieldDesc
 
 ProtobufCMessage *message_part(const ProtobufCMessage *message,
                                const ProtobufCFieldDescriptor *field, size_t index) {
-    if (field->type != PROTOBUF_C_TYPE_MESSAGE || index >= message_count(message, field))
+    if (index >= message_count(message, field) || field->type != PROTOBUF_C_TYPE_MESSAGE)
         return NULL;
     return ((ProtobufCMessage **)values(message, field))[index];
 }

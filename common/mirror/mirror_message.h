@@ -10,7 +10,7 @@
 /* Leaves out unknown fields. Release with protobuf_c_message_free_unpacked. */
 void *message_copy(const ProtobufCMessage *message) __attribute__((returns_nonnull));
 
-/* The number of values that a field holds: 0 or 1 unless it is repeated. */
+/* The number of values that a field holds: 0 or 1 unless it is repeated. `field` may be NULL. */
 size_t message_count(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field);
 /* These give "", 0 or NULL for a field of another kind, or an index out of range. */
 const char *message_text(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field,

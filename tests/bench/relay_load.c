@@ -84,12 +84,12 @@ static void take_turn(struct driver *driver, struct link *link) {
     if (driver->load.plan->moves_per_s > 0)
         driver->waiting = link;
     else
-        move(driver, link, stopwatch_now_us());
+        move(driver, link, lib_now_us());
 }
 
 static void take_frame(struct driver *driver, struct link *link, const struct frame *frame) {
     struct figures *figures = &driver->load.figures;
-    uint64_t took_us = (uint64_t)(stopwatch_now_us() - frame->due_us);
+    uint64_t took_us = (uint64_t)(lib_now_us() - frame->due_us);
     if (!driver->load.plan->has_players) {
         figures->deliveries++;
         latency_add(&figures->spectators, took_us);
@@ -129,10 +129,10 @@ static void measure(struct driver *driver) {
     struct load *load = &driver->load;
     const struct plan *plan = load->plan;
     fputs("running\n", stderr);
-    int64_t began_us = driver->due_us = stopwatch_now_us();
+    int64_t began_us = driver->due_us = lib_now_us();
     for (size_t i = 0; plan->has_players && i < load->member_count; i += 2)
         take_turn(driver, &driver->links[i]);
-    for (int64_t now_us = began_us; !interrupted; now_us = stopwatch_now_us()) {
+    for (int64_t now_us = began_us; !interrupted; now_us = lib_now_us()) {
         load->figures.measured_us = now_us - began_us;
         if (load_has_measured_enough(load)) break;
         if (driver->waiting && driver->due_us <= now_us) {
@@ -163,7 +163,7 @@ int main(int argc, char **argv) {
 
     static struct driver driver;
     driver.load.plan = &plan;
-    driver.load.random = (uint64_t)stopwatch_now_us();
+    driver.load.random = (uint64_t)lib_now_us();
     driver.load.member_count = plan.has_players ? 2 * plan.rooms : plan.spectators;
     driver.links = allocate(driver.load.member_count * sizeof *driver.links);
     driver.epoll = epoll_create1(0);
