@@ -4,6 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const char *phase_name(Meadow__Phase phase) {
+    static const char *const names[] = {"waiting", "playing", "over"};
+    return (unsigned)phase < COUNT_OF(names) ? names[phase] : "unknown";
+}
+
 static json_t *text_or_null(const char *text) {
     return text && text[0] ? json_string(text) : json_null();
 }
@@ -60,11 +65,10 @@ static json_t *seat_json(const struct mirror_seat *seat) {
 }
 
 static void add_extras(json_t *state, const struct mirror *mirror) {
-    static const char *const phases[] = {"waiting", "playing", "over"};
     json_t *seats = json_array();
     for (int seat = 0; seat < mirror->seat_count; seat++)
         json_array_append_new(seats, seat_json(&mirror->seats[seat]));
-    json_object_set_new(state, "phase", json_string(phases[mirror->phase]));
+    json_object_set_new(state, "phase", json_string(phase_name(mirror->phase)));
     json_object_set_new(state, "seats", seats);
     json_object_set_new(state, "host", text_or_null(mirror->host));
     json_object_set_new(state, "spectators", json_integer(mirror->spectators));
@@ -106,4 +110,18 @@ json_t *mirror_json(const struct mirror *mirror, uint64_t elapsed_ms, int you, c
     json_object_set_new(state, "invite", text_or_null(invite));
     add_extras(state, mirror);
     return state;
+}
+
+json_t *mirror_summary_json(const Meadow__RoomSummary *summary) {
+    json_t *players = json_array();
+    for (size_t i = 0; i < summary->n_seats; i++)
+        json_array_append_new(players, json_string(summary->seats[i]));
+    bool has_turn = summary->turn > 0 && summary->turn <= summary->n_seats;
+    return json_pack("{s:s, s:s, s:o, s:s, s:s?, s:I, s:I, s:I, s:o, s:b}", "room", summary->room,
+                     "game", summary->game, "players", players, "phase", phase_name(summary->phase),
+                     "turn", has_turn ? summary->seats[summary->turn - 1] : NULL, "ply",
+                     (json_int_t)summary->ply, "open_seats", (json_int_t)summary->open_seats,
+                     "spectators", (json_int_t)summary->spectators, "clock",
+                     message_json((const ProtobufCMessage *)summary->clock), "rated",
+                     summary->rated);
 }

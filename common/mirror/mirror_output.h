@@ -15,5 +15,7 @@ char *mirror_status(const struct mirror *mirror);
 
 /* The `state` object. `you` is a seat or MIRROR_NO_SEAT, and `invite` may be NULL. */
 json_t *mirror_json(const struct mirror *mirror, uint64_t elapsed_ms, int you, const char *invite);
+/* A room in a list, for `meadow rooms` and /api/rooms alike. Leaves out its `state`. */
+json_t *mirror_summary_json(const Meadow__RoomSummary *summary);
 
 #endif

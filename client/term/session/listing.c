@@ -1,6 +1,6 @@
 #include "listing.h"
 
-#include "buffer.h"
+#include "mirror_output.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -14,28 +14,21 @@ static const char *bot_label(const meadow_data *player) {
     return number(player, "bot") ? " (bot)" : "";
 }
 
-static const char *phase_name(const meadow_data *room) {
-    static const char *const names[] = {"waiting", "playing", "over"};
-    unsigned long long phase = (unsigned long long)number(room, "phase");
-    return phase < COUNT_OF(names) ? names[phase] : "unknown";
-}
-
 static void room_row(struct listing_row *row, const meadow_data *room, const char *me) {
     const char *name = meadow_data_text(room, "room"), *game = meadow_data_text(room, "game");
-    const char *phase = phase_name(room), *turn = NULL;
+    row->fields = json_pack("{ss}", "type", "room");
+    json_object_update_new(row->fields, mirror_summary_json((const Meadow__RoomSummary *)room));
     struct short_text players = {""};
-    json_t *names = json_array();
-    bool mine = false, open = number(room, "open_seats");
+    bool mine = false, my_turn = false, open = number(room, "open_seats");
     for (size_t i = 0; i < meadow_data_count(room, "seats"); i++) {
         const char *player = meadow_data_text_at(room, "seats", i);
         text_add(&players, ", ", "%s", player);
-        json_array_append_new(names, json_string(player));
-        mine |= strcasecmp(player, me) == 0;
-        if (number(room, "turn") == (long long)i + 1) turn = player;
+        if (strcasecmp(player, me) != 0) continue;
+        mine = true;
+        my_turn |= number(room, "turn") == (long long)i + 1;
     }
-    const char *status = turn && strcasecmp(turn, me) == 0 ? "your move"
-                         : open && !mine                   ? "open seat"
-                                                           : phase;
+    const char *phase = json_string_value(json_object_get(row->fields, "phase"));
+    const char *status = my_turn ? "your move" : open && !mine ? "open seat" : phase;
     struct short_text terms =
         text_of("%s%s", describe_clock_in(room).text, number(room, "rated") ? " rated" : "");
     row->cells = text_of("%s\t%s\t%s\t%s\t%s", name, game, terms.text, status, players.text);
@@ -44,11 +37,6 @@ static void room_row(struct listing_row *row, const meadow_data *room, const cha
     row->brief =
         text_of("%s\t%s\t%s\t%s", game, terms.text, status, players.text[0] ? players.text : name);
     row->action = text_of("%s %s", mine || open ? "join" : "watch", name);
-    row->fields = json_pack("{ss ss ss so ss ss? sI sI sI so sb}", "type", "room", "room", name,
-                            "game", game, "players", names, "phase", phase, "turn", turn, "ply",
-                            number(room, "ply"), "open_seats", number(room, "open_seats"),
-                            "spectators", number(room, "spectators"), "clock",
-                            describe_clock_json(room), "rated", (int)number(room, "rated"));
 }
 
 static void online_row(struct listing_row *row, const meadow_data *player, const char *me) {

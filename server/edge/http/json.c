@@ -112,18 +112,7 @@ static json_t *clock_json(const Meadow__Clock *clock) {
 }
 
 static json_t *summary_json(const Meadow__RoomSummary *summary) {
-    static const char *const phases[] = {"waiting", "playing", "over"};
-    json_t *players = json_array();
-    for (size_t i = 0; i < summary->n_seats; i++)
-        json_array_append_new(players, json_string(summary->seats[i]));
-    bool has_turn = summary->turn > 0 && summary->turn <= summary->n_seats;
-    json_t *room =
-        json_pack("{s:s, s:s, s:o, s:s, s:I, s:s?, s:I, s:I, s:o, s:b}", "room", summary->room,
-                  "game", summary->game, "players", players, "phase",
-                  phases[summary->phase % COUNT_OF(phases)], "ply", (json_int_t)summary->ply,
-                  "turn", has_turn ? summary->seats[summary->turn - 1] : NULL, "open_seats",
-                  (json_int_t)summary->open_seats, "spectators", (json_int_t)summary->spectators,
-                  "clock", clock_json(summary->clock), "rated", summary->rated);
+    json_t *room = mirror_summary_json(summary);
     struct mirror mirror = {0};
     if (summary->state && mirror_apply_state(&mirror, summary->state, NULL) == MIRROR_APPLIED)
         json_object_set_new(room, "state", json_of_room(&mirror, 0));
