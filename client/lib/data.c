@@ -66,7 +66,7 @@ static meadow_board *board_of_record(const Meadow__GameRecord *record, struct ga
     bool loaded = mirror_board_load(&game, record->game, record->options, record->n_options,
                                     record->history, error) ||
                   (mirror_board_guess(&game, record->game, record->options, record->n_options,
-                                      record->history, NULL) &&
+                                      record->history) &&
                    scores_agree(record, &game));
     return loaded ? lib_board_own(&game, NULL) : NULL;
 }

@@ -135,8 +135,8 @@ enum mirror_outcome mirror_accept_state(struct mirror *mirror, const Meadow__Sta
     if (mirror_apply_state(mirror, state, NULL) == MIRROR_APPLIED) return MIRROR_APPLIED;
     if (!state_fits(state, MIRROR_MAX_PLAYERS, error)) return MIRROR_BROKEN;
     struct mirror_board board;
-    if (!mirror_board_guess(&board, state->game, state->options, state->n_options, state->history,
-                            NULL) ||
+    if (!mirror_board_guess(&board, state->game, state->options, state->n_options,
+                            state->history) ||
         !shows_position(state, &board, NULL) || !lists_legal_moves(state, &board))
         mirror_board_start(&board, &mirror_unknown_game, &(struct game_options){0});
     take_state(mirror, state, &board);

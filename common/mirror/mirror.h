@@ -106,6 +106,6 @@ bool mirror_board_load(struct mirror_board *board, const char *game, Meadow__Opt
  * changed the play, so check the outcome. */
 bool mirror_board_guess(struct mirror_board *board, const char *game,
                         Meadow__Option *const *options, size_t option_count,
-                        const Meadow__History *history, struct game_error *error);
+                        const Meadow__History *history);
 
 #endif

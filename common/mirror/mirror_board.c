@@ -91,13 +91,13 @@ static bool has_option(const struct game *game, const char *name) {
 
 bool mirror_board_guess(struct mirror_board *board, const char *game,
                         Meadow__Option *const *options, size_t option_count,
-                        const Meadow__History *history, struct game_error *error) {
+                        const Meadow__History *history) {
     const struct game *rules = game_find(game, strlen(game), NULL);
     Meadow__Option *known[GAME_MAX_OPTIONS];
     size_t count = 0;
     for (size_t i = 0; rules && i < option_count && count < GAME_MAX_OPTIONS; i++)
         if (has_option(rules, options[i]->name)) known[count++] = options[i];
-    return mirror_board_load(board, game, known, count, history, error);
+    return mirror_board_load(board, game, known, count, history, NULL);
 }
 
 const char *mirror_move_at(const struct mirror_board *board, const Meadow__State *given,

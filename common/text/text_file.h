@@ -133,19 +133,23 @@ static inline size_t text_blank_span(const char *text) {
     return span;
 }
 
+/* Cuts the blanks off the end of `text`, and returns its start after any blanks. */
+static inline char *text_trim(char *text) {
+    text += text_blank_span(text);
+    char *end = text;
+    for (size_t blanks; end[blanks = text_blank_span(end)] != '\0';) end += blanks + 1;
+    *end = '\0';
+    return text;
+}
+
 /* The next line without the blanks around it, or NULL. The caller may change it in place. */
 static inline char *text_file_next(struct text_file *file) {
     if (!*file->next) return NULL;
-    char *line = file->next + text_blank_span(file->next), *at = line, *end = line;
-    while (*at && *at != '\n') {
-        size_t blank = text_blank_size(at);
-        at += blank ? blank : 1;
-        if (!blank) end = at;
-    }
-    file->next = *at ? at + 1 : at;
+    char *line = file->next;
+    file->next += strcspn(line, "\n");
+    if (*file->next) *file->next++ = '\0';
     file->line++;
-    *end = '\0';
-    return line;
+    return text_trim(line);
 }
 
 #endif

@@ -20,15 +20,14 @@ static bool fail(struct reading *reading, const char *cause) {
 }
 
 static void cut_comment(char *line) {
-    char *end = line;
-    bool may_start = true;
-    for (char *at = line; *at && !(may_start && strchr("#;", *at));) {
+    char *at = line;
+    for (bool may_start = true; *at && !(may_start && strchr("#;", *at));) {
         size_t blank = text_blank_size(at);
         may_start = blank || (*line == '[' && *at == ']');
         at += blank ? blank : 1;
-        if (!blank) end = at;
     }
-    *end = '\0';
+    *at = '\0';
+    text_trim(line);
 }
 
 static char *read_line(char *out, int size, void *context) {
@@ -50,9 +49,7 @@ static char *read_line(char *out, int size, void *context) {
 static char *append_trimmed(char *out, size_t size, const char *text) {
     size_t used = strlen(out);
     snprintf(out + used, size - used, "%s", text + text_blank_span(text));
-    char *end = out + used;
-    while (end[text_blank_span(end)]) end++;
-    *end = '\0';
+    text_trim(out + used);
     return out;
 }
 
