@@ -31,14 +31,14 @@ meadow_client *meadow_open(const meadow_config *config) {
 
 void meadow_close(meadow_client *client) {
     if (!client) return;
-    connection_close(&client->connection);
+    connection_hang_up(&client->connection);
     while (client->requests) {
         struct request *request = queue_take(client, client->requests->id);
         free(request->text);
         free(request);
     }
     while (client->rooms) client_exit_room(client, client->rooms);
-    room_free(client->departed);
+    lib_room_free(client->departed);
     identity_free(&client->identity);
     buffer_free(&client->blocked);
     buffer_free(&client->muted);
@@ -50,7 +50,7 @@ void meadow_close(meadow_client *client) {
 }
 
 static void drop_connection(meadow_client *client) {
-    connection_close(&client->connection);
+    connection_hang_up(&client->connection);
     queue_connection_lost(client);
     client->envelope = NULL;
 }
@@ -214,7 +214,7 @@ static bool find_event(meadow_client *client) {
 }
 
 const meadow_event *meadow_next(meadow_client *client) {
-    room_free(client->departed);
+    lib_room_free(client->departed);
     client->departed = NULL;
     if (find_event(client)) return &client->event;
     arena_free(&client->arena); /* An idle client holds no buffer. */

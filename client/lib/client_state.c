@@ -44,7 +44,7 @@ meadow_room *client_enter_room(meadow_client *client, const char *name) {
     size_t count = 0;
     for (; *slot; slot = &(*slot)->next, count++)
         if (strcasecmp((*slot)->name, name) == 0) return *slot;
-    return count < MAX_ROOMS ? (*slot = room_new(name)) : NULL;
+    return count < MAX_ROOMS ? (*slot = lib_room_new(name)) : NULL;
 }
 
 void client_exit_room(meadow_client *client, meadow_room *room) {
@@ -52,7 +52,7 @@ void client_exit_room(meadow_client *client, meadow_room *room) {
     while (*slot != room) slot = &(*slot)->next;
     *slot = room->next;
     if (client->changed == room) client->changed = NULL;
-    room_free(client->departed);
+    lib_room_free(client->departed);
     client->departed = room;
 }
 

@@ -95,7 +95,7 @@ static void forget_addresses(struct connection *connection) {
     connection->addresses = connection->untried = NULL;
 }
 
-void connection_close(struct connection *connection) {
+void connection_hang_up(struct connection *connection) {
     close_socket(connection);
     forget_addresses(connection);
     if (connection->handshake) sodium_memzero(connection->handshake, sizeof *connection->handshake);

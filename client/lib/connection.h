@@ -48,7 +48,7 @@ enum connection_news {
 /* `keypair` must outlive the connection. A failure comes from connection_next. */
 void connection_dial(struct connection *connection, const char *server,
                      const struct noise_keypair *keypair);
-void connection_close(struct connection *connection);
+void connection_hang_up(struct connection *connection);
 /* Makes the connection fail, once what it has already read is delivered. */
 void connection_abandon(struct connection *connection);
 /* Sends our own key, and opens the channel. False if the handshake fails. */

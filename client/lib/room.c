@@ -11,7 +11,7 @@ _Static_assert((int)MEADOW_PHASE_OVER == (int)MEADOW__PHASE__PHASE_OVER &&
                    (int)MEADOW_NOBODY == (int)MIRROR_NO_SEAT,
                "meadow.h repeats these values");
 
-meadow_room *room_new(const char *name) {
+meadow_room *lib_room_new(const char *name) {
     meadow_room *room = allocate(sizeof *room);
     text_clean(room->name, sizeof room->name, name, strlen(name));
     mirror_accept_state(&room->mirror, &(Meadow__State)MEADOW__STATE__INIT, NULL);
@@ -20,7 +20,7 @@ meadow_room *room_new(const char *name) {
     return room;
 }
 
-void room_free(meadow_room *room) {
+void lib_room_free(meadow_room *room) {
     if (!room) return;
     lib_board_changed(&room->board);
     mirror_free(&room->mirror);

@@ -29,8 +29,8 @@ struct meadow_room {
 };
 
 /* Until its first State, a room is empty but can be read. */
-meadow_room *room_new(const char *name);
-void room_free(meadow_room *room);
+meadow_room *lib_room_new(const char *name);
+void lib_room_free(meadow_room *room);
 
 /* `me` is the client's name. */
 enum mirror_outcome room_take_state(meadow_room *room, const Meadow__State *state, const char *me,
