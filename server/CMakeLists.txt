@@ -8,6 +8,7 @@ if(MEADOW_CLUSTER)
   meadow_require(nats libnats)
 endif()
 
+add_subdirectory(fanout)
 add_subdirectory(core)
 add_subdirectory(log)
 add_subdirectory(config)

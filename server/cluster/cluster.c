@@ -12,7 +12,7 @@ static uint32_t find_lobby(void *context) {
 }
 
 static void forward(void *context, struct session *session, uint32_t node, struct bytes request) {
-    if (session->outlet.visitor)
+    if (core_describe(session).kind == SESSION_REMOTE)
         visitors_send_back(session);
     else
         travellers_forward(context, session, node, request);
@@ -65,10 +65,10 @@ static void watch_for_stranding(struct cluster *cluster) {
         log_line(LOG_LEVEL_WARNING, "only this node is cut off; sending its clients to the others");
     cluster->stranded = stranded;
     if (!stranded) return;
-    struct audience *audience = core_audience(cluster->core);
-    for (struct session *session = core_sessions(cluster->core); session; session = session->next)
-        audience_hang_up(audience, &session->outlet);
-    audience_send_owed(audience);
+    struct fanout *fanout = core_fanout(cluster->core);
+    for (struct session *session = NULL; (session = core_next_session(cluster->core, session));)
+        fanout_hang_up(fanout, core_outlet(session));
+    fanout_send_owed(fanout);
 }
 
 static void excuse_the_unreachable(struct cluster *cluster) {

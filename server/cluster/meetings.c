@@ -40,23 +40,9 @@ static bool update_nodes(struct cluster *cluster, const struct op_meeting *meeti
     return lost;
 }
 
-static void refresh_blocks(struct core *core, struct op *op) {
-    struct account *account = op->outcome == OUTCOME_OK ? account_find(core, op->login.name) : NULL;
-    if (account) account_set_blocked(account, &op->login.blocked);
-}
-
-/* This node's own clients made their blocks at the last lobby. */
-static void take_over_lobby(struct core *core) {
-    for (struct session *session = core_sessions(core); session; session = session->next) {
-        if (!session->account) continue;
-        struct op *op = batch_add(core_batch(core), OP_SIGN_IN);
-        memcpy(op->login.key, session->key, sizeof session->key);
-        op->done = refresh_blocks;
-    }
-}
-
-static void conclude(struct core *core, struct op *op) {
-    struct cluster *cluster = op->context;
+static void conclude(void *context, struct op *op) {
+    struct cluster *cluster = context;
+    struct core *core = cluster->core;
     const struct op_meeting *meeting = &op->meeting;
     cluster->meeting = false;
     cluster->met_ms = cluster_now_ms(cluster);
@@ -66,7 +52,8 @@ static void conclude(struct core *core, struct op *op) {
     if (cluster->lobby != meeting->nodes[0].id) {
         cluster->lobby = meeting->nodes[0].id;
         cluster->lobby_lacks_someone = true;
-        if (cluster->lobby == cluster->self) take_over_lobby(core);
+        /* This node's own clients made their blocks at the last lobby. */
+        if (cluster->lobby == cluster->self) core_reload_blocks(core);
     }
     /* Every node races for a lost node's running games. The lobby also looks now and then. */
     if (rooms_are_free || (cluster->lobby == cluster->self &&
@@ -84,10 +71,8 @@ void meeting_call(struct cluster *cluster) {
         return;
     cluster->meeting = true;
     struct batch *batch = core_batch(cluster->core);
-    struct op *op = batch_add(batch, OP_MEET);
+    struct op *op = core_ask_store(cluster->core, OP_MEET, conclude, cluster);
     op->meeting.linked = !cluster->unlinked;
-    op->context = cluster;
-    op->done = conclude;
     /* Cut off from the others, it would keep its rooms from everyone. */
     bool useless = cluster->stranded && cluster->unlinked;
     batch->resigns = useless && !cluster->resigned;

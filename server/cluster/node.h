@@ -7,6 +7,8 @@
 #include "cluster.pb-c.h"
 #include "neighbours.h"
 
+#include <uthash.h>
+
 /* Another node, and all that this one has going with it in the current generation. */
 struct node {
     struct cluster *cluster;

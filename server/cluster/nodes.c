@@ -107,7 +107,7 @@ static void take_items(struct node *node, const Meadow__Packet *packet) {
         if (kind < COUNT_OF(takers) && takers[kind] && item->data.len <= most)
             takers[kind](node, item);
     }
-    audience_send_owed(core_audience(node->cluster->core));
+    fanout_send_owed(core_fanout(node->cluster->core));
 }
 
 void nodes_receive(void *context, const uint8_t *bytes, size_t size) {

@@ -10,8 +10,8 @@ struct relay {
     UT_hash_handle hh;
 };
 
-static struct audience *audience_of(const struct node *node) {
-    return core_audience(node->cluster->core);
+static struct fanout *fanout_of(const struct node *node) {
+    return core_fanout(node->cluster->core);
 }
 
 static struct relay *find_relay(const struct node *node, uint64_t room_id) {
@@ -40,17 +40,17 @@ void place_enter(struct node *node, struct place **places, struct session *sessi
         place->relay->room_id = place->room_id;
         HASH_ADD(hh, node->relays, room_id, sizeof place->room_id, place->relay);
     }
-    place->reader.outlet = &session->outlet;
+    place->reader.outlet = core_outlet(session);
     place->reader.stream = &place->relay->stream;
     place->reader.spectator = true;
-    audience_subscribe(audience_of(node), &place->reader);
+    fanout_subscribe(fanout_of(node), &place->reader);
 }
 
 void place_exit(struct node *node, struct place **slot) {
     struct place *place = *slot;
     struct relay *relay = place->relay;
     *slot = place->next;
-    audience_unsubscribe(audience_of(node), &place->reader);
+    fanout_unsubscribe(fanout_of(node), &place->reader);
     free(place);
     if (!relay || relay->stream.spectators) return;
     HASH_DEL(node->relays, relay);
@@ -60,6 +60,6 @@ void place_exit(struct node *node, struct place **slot) {
 void places_broadcast(struct node *node, const Meadow__Item *broadcast) {
     struct relay *relay = find_relay(node, broadcast->room_id);
     if (relay)
-        audience_publish(audience_of(node), &relay->stream,
-                         (struct bytes){broadcast->data.data, broadcast->data.len}, false);
+        fanout_publish(fanout_of(node), &relay->stream,
+                       (struct bytes){broadcast->data.data, broadcast->data.len}, false);
 }

@@ -25,11 +25,11 @@ struct stay {
 };
 
 static struct traveller *traveller_of(struct session *session) {
-    if (!session->travel) {
-        struct traveller *traveller = session->travel = allocate(sizeof *traveller);
+    if (!*core_forwarding(session)) {
+        struct traveller *traveller = *core_forwarding(session) = allocate(sizeof *traveller);
         traveller->session = session;
     }
-    return session->travel;
+    return *core_forwarding(session);
 }
 
 static struct node *find_reachable(const struct cluster *cluster, uint32_t id) {
@@ -48,13 +48,13 @@ static struct stay *stay_at(struct node *node, struct session *session) {
     HASH_ADD(hh, node->stays, id, sizeof stay->id, stay);
 
     Meadow__Visitor visitor = MEADOW__VISITOR__INIT;
-    if (session->account) visitor.name = session->account->person.name;
-    visitor.key = (ProtobufCBinaryData){sizeof session->key, session->key};
-    visitor.address = (ProtobufCBinaryData){sizeof session->peer.address, session->peer.address};
-    visitor.trusted = session->peer.trusted;
+    if (core_describe(session).name) visitor.name = (char *)core_describe(session).name;
+    visitor.key = (ProtobufCBinaryData){BATCH_KEY_BYTES, (uint8_t *)core_describe(session).key};
+    visitor.address = (ProtobufCBinaryData){16, (uint8_t *)core_describe(session).peer->address};
+    visitor.trusted = core_describe(session).peer->trusted;
     Meadow__Item open = node_item(MEADOW__ITEM__KIND__OPEN, stay->id);
     open.visitor = &visitor;
-    open.number = session->crowd;
+    open.number = core_describe(session).spectators;
     node_send(node, &open);
     return stay;
 }
@@ -95,7 +95,7 @@ void travellers_forward(struct cluster *cluster, struct session *session, uint32
 uint32_t travellers_locate(void *context, const struct session *session, const uint8_t *room,
                            size_t length) {
     (void)context;
-    const struct traveller *traveller = session->travel;
+    const struct traveller *traveller = *core_forwarding(session);
     for (const struct stay *stay = traveller ? traveller->stays : NULL; stay; stay = stay->next)
         for (const struct place *place = stay->places; place; place = place->next)
             if (text_matches(place->name, room, length)) return stay->node->id;
@@ -103,7 +103,7 @@ uint32_t travellers_locate(void *context, const struct session *session, const u
 }
 
 const char *travellers_room(const struct session *session, size_t index) {
-    const struct traveller *traveller = session->travel;
+    const struct traveller *traveller = *core_forwarding(session);
     for (const struct stay *stay = traveller ? traveller->stays : NULL; stay; stay = stay->next)
         for (const struct place *place = stay->places; place; place = place->next)
             if (!index--) return place->name;
@@ -113,7 +113,7 @@ const char *travellers_room(const struct session *session, size_t index) {
 /* Everyone who is signed in stays at the lobby. That is how it knows who is online, and how
  * challenges, bans and revoked keys reach them. */
 static void visit_lobby(struct cluster *cluster, struct session *session) {
-    if (!session->account || session->outlet.visitor) return;
+    if (!core_describe(session).name || core_describe(session).kind == SESSION_REMOTE) return;
     struct node *lobby = find_reachable(cluster, cluster->lobby);
     if (lobby)
         stay_at(lobby, session);
@@ -126,9 +126,9 @@ static void forget(struct cluster *cluster, struct traveller *traveller) {
         next = stay->next;
         end_stay(stay);
     }
-    audience_send_owed(core_audience(cluster->core));
+    fanout_send_owed(core_fanout(cluster->core));
     if (traveller->prev) DL_DELETE(cluster->waiting, traveller);
-    traveller->session->travel = NULL;
+    *core_forwarding(traveller->session) = NULL;
     free(traveller);
 }
 
@@ -141,13 +141,13 @@ static void ask_for_skipped_states(const struct stay *stay) {
 }
 
 void travellers_note(void *context, struct session *session, enum session_news news) {
-    struct traveller *traveller = session->travel;
+    struct traveller *traveller = *core_forwarding(session);
     if (news == SESSION_SIGNED_IN) visit_lobby(context, session);
     if (!traveller) return;
     for (const struct stay *stay = traveller->stays; stay; stay = stay->next) {
         Meadow__Item crowd = node_item(MEADOW__ITEM__KIND__CROWD, stay->id);
-        crowd.number = session->crowd;
-        if (news == SESSION_CROWD_CHANGED) node_send(stay->node, &crowd);
+        crowd.number = core_describe(session).spectators;
+        if (news == SESSION_SPECTATORS_CHANGED) node_send(stay->node, &crowd);
         if (news == SESSION_DRAINED) ask_for_skipped_states(stay);
     }
     if (news == SESSION_ENDED) forget(context, traveller);
@@ -159,12 +159,12 @@ static void lose_stay(struct stay *stay, const Meadow__Goodbye *goodbye) {
     struct traveller *traveller = stay->traveller;
     const Meadow__Error *reason = goodbye && !goodbye->come_back ? goodbye->reason : NULL;
     if (reason && strlen(reason->code) + strlen(reason->message) <= MAX_REASON_BYTES) {
-        session_dismiss(cluster->core, traveller->session, reason->code, reason->message, false);
+        core_dismiss(cluster->core, traveller->session, reason->code, reason->message, false);
     } else if (stay->places || traveller->asked == stay) {
         traveller->let_down = true;
-        session_dismiss(cluster->core, traveller->session, "room_moved",
-                        "Play is paused while the room moves to another machine. Nothing is lost.",
-                        true);
+        core_dismiss(cluster->core, traveller->session, "room_moved",
+                     "Play is paused while the room moves to another machine. Nothing is lost.",
+                     true);
     } else {
         end_stay(stay);
         cluster->lobby_lacks_someone = true;
@@ -177,8 +177,8 @@ void travellers_lose(struct node *node) {
 
 static void take_event(struct cluster *cluster, struct stay *stay, const Meadow__Item *item) {
     struct traveller *traveller = stay->traveller;
-    audience_tell(core_audience(cluster->core), &traveller->session->outlet,
-                  (struct bytes){item->data.data, item->data.len});
+    fanout_tell(core_fanout(cluster->core), core_outlet(traveller->session),
+                (struct bytes){item->data.data, item->data.len});
     if (!item->flag || traveller->asked != stay) return;
     traveller->asked = NULL;
     core_forward_done(cluster->core, traveller->session);
@@ -207,7 +207,7 @@ void travellers_take(struct node *node, const Meadow__Item *item) {
 
 static void retry(struct cluster *cluster, struct traveller *traveller) {
     struct session *session = traveller->session;
-    if (!session->waiting) {
+    if (!core_describe(session).waiting) {
         if (traveller->told_pause) core_tell_pause(cluster->core, session, NULL);
         traveller->told_pause = false;
         return;
@@ -236,6 +236,6 @@ void travellers_retry(struct cluster *cluster) {
     }
     if (!cluster->lobby_lacks_someone) return;
     cluster->lobby_lacks_someone = false;
-    for (struct session *session = core_sessions(cluster->core); session; session = session->next)
+    for (struct session *session = NULL; (session = core_next_session(cluster->core, session));)
         visit_lobby(cluster, session);
 }

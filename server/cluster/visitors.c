@@ -68,9 +68,7 @@ static void take_for_link(struct visitor *visitor, const uint8_t *bytes, size_t 
 static bool send_event(void *link, const uint8_t *envelope, size_t size) {
     struct visitor *visitor = link;
     unsigned kind = size ? kind_of(envelope) : MEADOW__EVENT__KIND__NOT_SET;
-    /* Each node gives its own clients the news, so one who is only present would hear it twice. */
-    bool unwanted = kind == MEADOW__EVENT__KIND_NOTICE && !visitor->session->members;
-    if (visitor->closed || !size || unwanted) return true;
+    if (visitor->closed || !size) return true;
     if (kind == MEADOW__EVENT__KIND_GOODBYE ||
         (kind == MEADOW__EVENT__KIND_REPLY && visitor->greeting)) {
         take_for_link(visitor, envelope, size);
@@ -83,7 +81,7 @@ static bool send_event(void *link, const uint8_t *envelope, size_t size) {
     return true;
 }
 
-static const struct link_kind visitor_link = {send_event, close_link};
+static const struct transport visitor_link = {send_event, close_link};
 
 static void admit(struct node *node, const Meadow__Item *open) {
     struct core *core = node->cluster->core;
@@ -94,8 +92,8 @@ static void admit(struct node *node, const Meadow__Item *open) {
     struct visitor *visitor = allocate(sizeof *visitor);
     *visitor = (struct visitor){.stay = open->stay, .node = node, .greeting = true};
     HASH_ADD(hh, node->visitors, stay, sizeof visitor->stay, visitor);
-    visitor->session = core_connect_visitor(core, &visitor_link, visitor, &peer, who->key.data);
-    core_set_crowd(core, visitor->session, open->number);
+    visitor->session = core_connect_remote(core, &visitor_link, visitor, &peer, who->key.data);
+    core_set_spectators(core, visitor->session, open->number);
 
     Meadow__Hello hello = MEADOW__HELLO__INIT;
     hello.version = CORE_PROTOCOL_VERSION;
@@ -162,13 +160,13 @@ void visitors_take(struct node *node, const Meadow__Item *item) {
     else if (item->kind == MEADOW__ITEM__KIND__SHOW_AGAIN)
         core_show_again(core, visitor->session, item->room_id);
     else if (item->kind == MEADOW__ITEM__KIND__CROWD)
-        core_set_crowd(core, visitor->session, item->number);
+        core_set_spectators(core, visitor->session, item->number);
     else if (item->kind == MEADOW__ITEM__KIND__LEAVE)
         see_off(visitor, item->flag);
 }
 
 void visitors_send_back(struct session *session) {
-    struct visitor *visitor = session->outlet.link;
+    struct visitor *visitor = core_outlet(session)->connection;
     if (!visitor) return;
     Meadow__Item item = node_item(MEADOW__ITEM__KIND__ASK_AGAIN, visitor->stay);
     node_send(visitor->node, &item);
@@ -178,7 +176,7 @@ void visitors_send_back(struct session *session) {
 void visitors_follow(void *context, struct session *session, uint64_t room_id, const char *room,
                      bool spectator) {
     (void)context;
-    struct visitor *visitor = session->outlet.link;
+    struct visitor *visitor = core_outlet(session)->connection;
     if (!visitor) return;
     if (spectator && find_watched(visitor, room_id) == visitor->watching_count)
         start_watching(visitor, room_id);
@@ -191,7 +189,7 @@ void visitors_follow(void *context, struct session *session, uint64_t room_id, c
 
 void visitors_unfollow(void *context, struct session *session, uint64_t room_id, bool spectator) {
     (void)context;
-    struct visitor *visitor = session->outlet.link;
+    struct visitor *visitor = core_outlet(session)->connection;
     if (!visitor) return;
     size_t index = find_watched(visitor, room_id);
     if (spectator && index < visitor->watching_count) stop_watching(visitor, index);
@@ -211,7 +209,7 @@ void visitors_broadcast(void *context, uint64_t room_id, struct bytes event) {
 }
 
 uint64_t visitors_overdue_ms(const struct session *session) {
-    const struct visitor *visitor = session->outlet.link;
+    const struct visitor *visitor = core_outlet(session)->connection;
     if (!visitor) return 0;
     const struct cluster *cluster = visitor->node->cluster;
     uint64_t unheard_ms = cluster_now_ms(cluster) - visitor->node->heard_ms;

@@ -42,7 +42,7 @@ const struct setting setting_table[] = {
            "Connections in all. The limit on open files lowers it."),
     NUMBER("limits.signing_in", net.signing_in, "12000", 1, 10000000,
            "Connections that have yet to sign in."),
-    NUMBER("limits.connections_per_address", core.connections_per_address, "1000", 1, 10000000,
+    NUMBER("limits.connections_per_address", net.connections_per_address, "1000", 1, 10000000,
            "Connections from one IPv4 address or IPv6 /64."),
     NUMBER("limits.new_accounts_per_hour", core.new_accounts_per_hour, "500", 1, 10000000,
            "Sign-ups and tries at a code from one address. All may come at once."),

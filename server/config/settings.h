@@ -14,7 +14,7 @@ enum { SETTING_BOUNDS_SIZE = 80 };
 struct net_settings {
     struct address_ranges trusted, proxies;
     uint32_t frame_bytes, output_backlog_bytes;
-    uint32_t connections, signing_in, handshake_s, silence_s;
+    uint32_t connections, connections_per_address, signing_in, handshake_s, silence_s;
 };
 
 struct cluster_settings {

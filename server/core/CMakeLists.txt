@@ -1,1 +1,2 @@
-meadow_folder(core base games text ai wire stored_proto admin_proto m)
+add_subdirectory(contract)
+meadow_folder(core core_contract wire stored_proto)

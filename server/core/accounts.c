@@ -52,7 +52,7 @@ static void give_link_code(struct call *call) {
 
 void handle_make_link_code(struct call *call) {
     char code[LINK_CODE_LENGTH + 1];
-    id_random_text(call->core, code, LINK_CODE_LENGTH);
+    id_random_text(&call->core->host, code, LINK_CODE_LENGTH);
     call_store(call, OP_MAKE_LINK_CODE, give_link_code)->login =
         (struct op_login){.account = call->session->account->person.account,
                           .code = call_keep(call, code),

@@ -136,6 +136,6 @@ void core_admin(struct core *core, const Meadow__AdminCommand *asked, struct adm
     command.id = core->next_id++;
     command.account = 0;
     if (kind->target == TARGET_NONE || command.range) command.name = "";
-    if (kind->code_s) id_random_text(core, code, CODE_LENGTH);
+    if (kind->code_s) id_random_text(&core->host, code, CODE_LENGTH);
     add_step(core, &admin, ADMIN_FIRST);
 }

@@ -32,12 +32,6 @@ void admin_list_status(struct core *core, struct arena *arena, struct op_admin *
     admin_table_number(&table, (core->real_ms - core->started_real_ms) / 1000);
 }
 
-/* The HTTP side's own guests come from no address. */
-static bool is_relay(const struct session *session) {
-    static const uint8_t nowhere[sizeof session->peer.address];
-    return !session->account && memcmp(session->peer.address, nowhere, sizeof nowhere) == 0;
-}
-
 static void list_rooms_of(const struct core *core, struct admin_table *table,
                           const struct session *session) {
     size_t away = 0;
@@ -55,8 +49,7 @@ void admin_list_sessions(struct core *core, struct arena *arena, struct op_admin
         admin_table_start(arena, admin->reply, columns, admin->command->count);
     for (const struct session *session = core->sessions; session; session = session->next) {
         const struct account *account = session->account;
-        if (!session->greeted || session->closed || is_relay(session) || session->outlet.visitor)
-            continue;
+        if (!session->greeted || session->closed || session->kind != SESSION_CLIENT) continue;
         if (!admin_table_has_space(&table)) break;
         if (account)
             admin_table_text(&table, account->person.name);

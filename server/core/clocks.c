@@ -67,7 +67,7 @@ void clocks_hold(struct core *core, struct room *room) {
 
 void clocks_note_takeover(struct core *core, struct room *room, const struct seat *seat) {
     const struct session *old = seat->member->session;
-    if (!old->outlet.visitor || seat != room_turn(room)) return;
+    if (old->kind != SESSION_REMOTE || seat != room_turn(room)) return;
     room->turn_started_ms =
         earlier(core->play_ms, room->turn_started_ms + core->neighbours->overdue_ms(old));
 }

@@ -1,7 +1,7 @@
 #include "moderation.h"
-#include "origins.h"
 #include "outbox.h"
 #include "requests.h"
+#include "subscriptions.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -45,18 +45,18 @@ void core_shrink(struct core *core) {
         batch_free(&core->stages[i].batch);
         buffer_free(&core->stages[i].outbox);
     }
-    audience_free(&core->audience);
+    fanout_free(&core->fanout);
     arena_free(&core->scratch);
 }
 
 void core_destroy(struct core *core) {
     core->stopping = true;
+    subscriptions_free_ended(core);
     while (core->sessions) core_disconnect(core, core->sessions);
     while (core->rooms) rooms_drop(core, core->rooms);
     if (core->committing) outbox_release(core, &core->committing->outbox);
     outbox_release(core, &core->gathering->outbox);
     core_shrink(core);
-    origins_sweep(core, true);
     buffer_free(&core->deadlines);
     buffer_free(&core->address_bans);
     free(core);
@@ -92,7 +92,6 @@ static void run_timers(struct core *core) {
     if (core->sweep_due_ms <= core->real_ms) {
         core->sweep_due_ms = next_sweep_ms(core);
         rooms_expire_stored(core);
-        origins_sweep(core, false);
     }
     house_bots_start_thinking(core);
 }
@@ -132,12 +131,14 @@ static uint64_t next_wake_ms(const struct core *core) {
 }
 
 uint64_t core_flush(struct core *core) {
+    subscriptions_free_ended(core);
     if (!core->stopping) run_timers(core);
     if (!core->committing) {
         if (core->real_ms >= core->next_commit_ms) start_commit(core);
     } else if (!core->paused && core->real_ms >= core->commit_started_ms + PAUSE_NOTICE_MS)
         announce_pause(core, true);
-    return audience_serve_spectators(&core->audience) ? core->real_ms : next_wake_ms(core);
+    return fanout_serve_spectators(&core->fanout) || core->ended_subscriptions ? core->real_ms
+                                                                               : next_wake_ms(core);
 }
 
 static void drop_refused_rooms(struct core *core, struct stage *stage) {
@@ -159,6 +160,7 @@ void core_committed(struct core *core) {
     for (struct op *op = stage->batch.first; op; op = op->next) {
         arena_reset(&core->scratch);
         if (op->done) op->done(core, op);
+        if (op->answered) op->answered(op->context, op);
         if (op->resume) requests_resume(core, op);
     }
     outbox_release(core, &stage->outbox);
@@ -201,6 +203,6 @@ void core_count_refusal(struct core *core, const char *code) {
 }
 
 const struct core_stats *core_stats(struct core *core) {
-    core->stats.spectators_skipped = core->audience.skipped;
+    core->stats.spectators_skipped = core->fanout.skipped;
     return &core->stats;
 }

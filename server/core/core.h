@@ -1,79 +1,12 @@
 /* The server's state machine: accounts, rooms, clocks and pairing. It is single-threaded and
  * deterministic, does no I/O and reads no clock. Events come in through these functions and effects
- * leave through `core_host` and `link_kind`, whose callbacks must not call back into the core.
+ * leave through `core_host` and `transport`, whose callbacks must not call back into the core.
  *
  * Nothing is sent until the batch that it came with, and every earlier one, is committed. */
 #ifndef MEADOW_CORE_H
 #define MEADOW_CORE_H
 
-#include "ai.h"
-#include "batch.h"
-
-struct core;
-struct session;
-
-enum { CORE_PROTOCOL_VERSION = 1, CORE_MAX_ENVELOPE_BYTES = 65000, CORE_MAX_REFUSAL_CODES = 64 };
-#define CORE_NEVER UINT64_MAX
-
-#define CORE_ADDRESS_BANNED "Your address is banned from this server."
-
-enum core_signup { CORE_SIGNUP_OPEN, CORE_SIGNUP_CODE };
-
-/* Read on each use, so the owner may change them between calls. */
-struct core_settings {
-    const char *advertise;
-    uint32_t signup; /* enum core_signup */
-    uint32_t connections_per_address, new_accounts_per_hour;
-    uint32_t rooms_per_account, rooms_per_connection, rooms_in_memory;
-    uint32_t requests_per_second, chats_per_minute;
-    uint32_t commit_backlog_bytes, bots_thinking;
-    uint32_t lag_allowance_ms, away_ms, garden_idle_ms;
-    uint32_t room_idle_ms, unplayed_expiry_s, finished_expiry_s;
-};
-
-/* A position for one of the server's bots to think about. */
-struct thought {
-    char room[TEXT_ROOM_SIZE];
-    uint64_t game_id, seed;
-    const struct game *game;
-    struct game_state state;
-    int player;
-    enum ai_level level;
-    uint32_t budget_ms;
-};
-
-struct core_host {
-    void *context;
-    /* Runs the batch in one durable transaction, then calls core_committed. One at a time. */
-    void (*commit)(void *context, struct batch *batch);
-    /* Copies the thought, chooses a move, then calls core_thought. */
-    void (*think)(void *context, const struct thought *thought);
-    /* Unpredictable bytes, for secrets. */
-    void (*random)(void *context, void *bytes, size_t size);
-};
-
-/* How a session's messages leave. */
-struct link_kind {
-    /* Takes one encoded Envelope. Returns false if some of it had to be queued, and then calls
-     * core_drained once the queue is empty. */
-    bool (*send)(void *link, const uint8_t *envelope, size_t size);
-    /* Asks for the link to close. It calls core_disconnect when it has. */
-    void (*close)(void *link);
-};
-
-struct peer {
-    uint8_t address[16]; /* IPv6, or IPv4 mapped into it. */
-    bool trusted;        /* Exempt from rate, per-address and sign-up limits. */
-};
-
-struct core_stats {
-    size_t sessions, accounts, rooms, seekers, bots_thinking, bots_waiting;
-    uint64_t moves, games_finished, spectators_skipped;
-    struct {
-        const char *code;
-        uint64_t count;
-    } refusals[CORE_MAX_REFUSAL_CODES]; /* Up to the first without a code. */
-};
+#include "host.h"
 
 /* `boot` must differ from that of every core that has used the store: ids are made from it. */
 struct core *core_create(const struct core_settings *settings, struct core_host host, uint32_t boot,
@@ -87,9 +20,10 @@ void core_set_time(struct core *core, uint64_t now_ms, int64_t unix_s);
  * Returns when to call again, which is the present while spectators are still owed. */
 uint64_t core_flush(struct core *core);
 
-/* Returns NULL if the peer is refused, and fills `refusal` with static text. */
-struct session *core_connect(struct core *core, const struct link_kind *kind, void *link,
-                             const struct peer *peer, Meadow__Error *refusal);
+/* Check core_bans_address first. The transport is given encoded Envelopes. Call core_drained once
+ * what it queued has gone, and core_disconnect once it has closed. */
+struct session *core_connect(struct core *core, const struct transport *transport, void *connection,
+                             const struct peer *peer);
 /* Gives the key that the handshake proved. A session without one can only be a guest. */
 void core_identify(struct session *session, const uint8_t key[BATCH_KEY_BYTES]);
 /* Whether Hello has succeeded. */
@@ -97,10 +31,24 @@ bool core_is_greeted(const struct session *session);
 /* Takes one encoded Request, or no bytes for a heartbeat. */
 void core_receive(struct core *core, struct session *session, const uint8_t *request, size_t size);
 void core_drained(struct core *core, struct session *session);
-/* Makes a session count as `crowd` spectators, where it relays to many. */
-void core_set_crowd(struct core *core, struct session *session, uint32_t crowd);
-/* Ends the session. Its link is not used again. */
+/* Ends the session. Its connection is not used again. */
 void core_disconnect(struct core *core, struct session *session);
+
+/* Hears committed events, on any node of a cluster, for those who only read. It must not call the
+ * core. Returning false ends the subscription, as does a NULL event, which means that the core has.
+ */
+typedef bool core_listener(void *context, const Meadow__Event *event);
+
+/* Follows a room: a Reply comes first, then the State and all that spectators get. */
+struct subscription *core_subscribe(struct core *core, const char *room, const char *secret,
+                                    core_listener *listener, void *context);
+/* Asks what a guest may ask, such as a list. The listener gets the Reply. */
+struct subscription *core_look_up(struct core *core, const Meadow__Request *request,
+                                  core_listener *listener, void *context);
+/* How many spectators the subscription stands for. It starts at 1. */
+void core_count_spectators(struct subscription *subscription, uint32_t spectators);
+/* Only for one that has not ended. */
+void core_unsubscribe(struct subscription *subscription);
 
 void core_committed(struct core *core);
 void core_thought(struct core *core, const struct thought *thought, game_move move);

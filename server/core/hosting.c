@@ -25,7 +25,7 @@ static void add_suffix(struct core *core, struct plan *plan) {
     const char *from = *plan->name ? plan->name : plan->terms.game->name;
     memcpy(base, from, strnlen(from, sizeof base - 1));
     do {
-        id_random_text(core, suffix, SUFFIX_LENGTH);
+        id_random_text(&core->host, suffix, SUFFIX_LENGTH);
         snprintf(plan->name, sizeof plan->name, "%s-%s", base, suffix);
     } while (rooms_find(core, plan->name));
 }

@@ -105,7 +105,7 @@ static void announce(struct core *core, const Meadow__AdminCommand *command) {
     notice.code = "announcement";
     notice.message = command->text;
     for (struct session *session = core->sessions; session; session = session->next)
-        if (session->greeted && !session->outlet.visitor)
+        if (session->greeted && session->kind != SESSION_REMOTE)
             outbox_tell(core, session, NULL, MEADOW__EVENT__KIND_NOTICE, &notice);
 }
 

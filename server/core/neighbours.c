@@ -7,12 +7,56 @@ void core_set_neighbours(struct core *core, const struct neighbours *neighbours)
     core->neighbours = neighbours;
 }
 
-struct audience *core_audience(struct core *core) {
-    return &core->audience;
+struct fanout *core_fanout(struct core *core) {
+    return &core->fanout;
 }
 
-struct session *core_sessions(struct core *core) {
-    return core->sessions;
+struct session *core_next_session(struct core *core, const struct session *session) {
+    return session ? session->next : core->sessions;
+}
+
+struct session_facts core_describe(const struct session *session) {
+    return (struct session_facts){session->account ? session->account->person.name : NULL,
+                                  session->key,
+                                  &session->peer,
+                                  session->kind,
+                                  session->crowd,
+                                  session->waiting};
+}
+
+struct outlet *core_outlet(const struct session *session) {
+    return (struct outlet *)&session->outlet;
+}
+
+void **core_forwarding(const struct session *session) {
+    return (void **)&session->travel;
+}
+
+void core_dismiss(struct core *core, struct session *session, const char *code, const char *message,
+                  bool come_back) {
+    session_dismiss(core, session, code, message, come_back);
+}
+
+static void refresh_blocks(struct core *core, struct op *op) {
+    struct account *account = op->outcome == OUTCOME_OK ? account_find(core, op->login.name) : NULL;
+    if (account) account_set_blocked(account, &op->login.blocked);
+}
+
+void core_reload_blocks(struct core *core) {
+    for (struct session *session = core->sessions; session; session = session->next) {
+        if (!session->account) continue;
+        struct op *op = batch_add(core_batch(core), OP_SIGN_IN);
+        memcpy(op->login.key, session->key, sizeof session->key);
+        op->done = refresh_blocks;
+    }
+}
+
+struct op *core_ask_store(struct core *core, enum op_kind kind,
+                          void (*answered)(void *context, struct op *op), void *context) {
+    struct op *op = batch_add(core_batch(core), kind);
+    op->answered = answered;
+    op->context = context;
+    return op;
 }
 
 struct batch *core_batch(struct core *core) {

@@ -6,12 +6,12 @@
 #ifndef MEADOW_NEIGHBOURS_H
 #define MEADOW_NEIGHBOURS_H
 
-#include "session.h"
+#include "core.h"
 
-enum session_news { SESSION_SIGNED_IN, SESSION_DRAINED, SESSION_CROWD_CHANGED, SESSION_ENDED };
+enum session_news { SESSION_SIGNED_IN, SESSION_DRAINED, SESSION_SPECTATORS_CHANGED, SESSION_ENDED };
 
 /* Nodes are numbered from 1, and 0 means this one. These must not call back into the core, but for
- * the audience. */
+ * the fan-out. */
 struct neighbours {
     void *context;
     uint32_t (*lobby)(void *context);
@@ -35,14 +35,39 @@ struct neighbours {
 };
 
 void core_set_neighbours(struct core *core, const struct neighbours *neighbours);
-struct audience *core_audience(struct core *core);
-struct session *core_sessions(struct core *core);
+struct fanout *core_fanout(struct core *core);
+/* The first, for NULL. NULL after the last. */
+struct session *core_next_session(struct core *core, const struct session *session);
+
+struct session_facts {
+    const char *name; /* NULL for a guest. */
+    const uint8_t *key;
+    const struct peer *peer;
+    enum session_kind kind;
+    uint32_t spectators; /* How many it stands for. */
+    bool waiting;        /* For the answer to a request. */
+};
+
+struct session_facts core_describe(const struct session *session);
+struct outlet *core_outlet(const struct session *session);
+/* Where the neighbours may keep a pointer of their own for the session. It starts NULL. */
+void **core_forwarding(const struct session *session);
+void core_set_spectators(struct core *core, struct session *session, uint32_t spectators);
+/* Says why, and closes the connection once that is sent. */
+void core_dismiss(struct core *core, struct session *session, const char *code, const char *message,
+                  bool come_back);
+/* Reads again whom everyone here blocks. */
+void core_reload_blocks(struct core *core);
+/* Adds an operation to the batch that is gathering. `answered` may call the core. */
+struct op *core_ask_store(struct core *core, enum op_kind kind,
+                          void (*answered)(void *context, struct op *op), void *context);
 /* The batch that is gathering. */
 struct batch *core_batch(struct core *core);
 
 /* A visitor signs in with Hello like anyone, but cannot sign up. */
-struct session *core_connect_visitor(struct core *core, const struct link_kind *kind, void *link,
-                                     const struct peer *peer, const uint8_t key[BATCH_KEY_BYTES]);
+struct session *core_connect_remote(struct core *core, const struct transport *transport,
+                                    void *connection, const struct peer *peer,
+                                    const uint8_t key[BATCH_KEY_BYTES]);
 /* The forwarded request has had its Reply. */
 void core_forward_done(struct core *core, struct session *session);
 /* Handles the forwarded request from the start, to find where it belongs now. */

@@ -118,53 +118,55 @@ void outbox_tell_now(struct core *core, struct session *only, const Meadow__Noti
     add_event(&encoded, TELL, NULL, NULL, MEADOW__EVENT__KIND_NOTICE, notice);
     for (struct session *session = only ? only : core->sessions; session;
          session = only ? NULL : session->next)
-        if (session->identified || session->greeted)
-            audience_tell(&core->audience, &session->outlet, event_of((void *)encoded.data));
-    audience_send_owed(&core->audience);
+        /* A remote session that is in no room hears the news from its own node. */
+        if ((session->identified || session->greeted) &&
+            (session->kind != SESSION_REMOTE || session->members))
+            fanout_tell(&core->fanout, &session->outlet, event_of((void *)encoded.data));
+    fanout_send_owed(&core->fanout);
     buffer_free(&encoded);
 }
 
 static void cut_off(struct outlet *outlet) {
-    if (outlet->link) outlet->kind->close(outlet->link);
-    outlet->link = NULL;
+    if (outlet->connection) outlet->transport->close(outlet->connection);
+    outlet->connection = NULL;
 }
 
 /* Where a visitor watches, its own node does the work of the audience. */
 static void subscribe(struct core *core, struct member *member) {
     const struct neighbours *neighbours = core->neighbours;
     struct reader *reader = &member->reader;
-    bool relayed = member->session->outlet.visitor && reader->spectator;
-    if (member->session->outlet.visitor)
+    bool relayed = member->session->kind == SESSION_REMOTE && reader->spectator;
+    if (member->session->kind == SESSION_REMOTE)
         neighbours->follow(neighbours->context, member->session, member->room->id,
                            member->room->name, reader->spectator);
-    if (!relayed) audience_subscribe(&core->audience, reader);
+    if (!relayed) fanout_subscribe(&core->fanout, reader);
     member->room->relayed += relayed && !member->shown;
     member->shown = true;
 }
 
 static void unsubscribe(struct core *core, struct member *member) {
     const struct neighbours *neighbours = core->neighbours;
-    audience_unsubscribe(&core->audience, &member->reader);
-    if (!member->session->outlet.visitor || !member->shown) return;
+    fanout_unsubscribe(&core->fanout, &member->reader);
+    if (member->session->kind != SESSION_REMOTE || !member->shown) return;
     member->room->relayed -= member->reader.spectator;
     neighbours->unfollow(neighbours->context, member->session, member->room->id,
                          member->reader.spectator);
 }
 
 static void publish(struct core *core, struct room *room, struct bytes event, bool to_players) {
-    audience_publish(&core->audience, &room->stream, event, to_players);
+    fanout_publish(&core->fanout, &room->stream, event, to_players);
     if (room->relayed) core->neighbours->broadcast(core->neighbours->context, room->id, event);
 }
 
 static void perform(struct core *core, struct entry *entry) {
-    struct audience *audience = &core->audience;
+    struct fanout *fanout = &core->fanout;
     struct session *session = entry->target;
     struct member *member = entry->target;
     bool voided = entry->room && entry->room->refused;
     switch (entry->action) {
     case TELL:
         if (voided) cut_off(&session->outlet);
-        audience_tell(audience, &session->outlet, event_of(entry));
+        fanout_tell(fanout, &session->outlet, event_of(entry));
         break;
     case PUBLISH:
     case PUBLISH_TO_SPECTATORS:
@@ -180,7 +182,7 @@ static void perform(struct core *core, struct entry *entry) {
                                       event_of(entry));
         break;
     case HANG_UP:
-        audience_hang_up(audience, &session->outlet);
+        fanout_hang_up(fanout, &session->outlet);
         break;
     case FREE_MEMBER:
         unsubscribe(core, member);
@@ -203,7 +205,7 @@ void outbox_release(struct core *core, struct buffer *outbox) {
         perform(core, entry);
     }
     buffer_clear(outbox);
-    audience_send_owed(&core->audience);
+    fanout_send_owed(&core->fanout);
 }
 
 void outbox_void_refused(struct buffer *outbox, const struct batch *batch) {

@@ -105,7 +105,7 @@ static void dispatch(struct call *call) {
 
 static bool take_allowance(struct core *core, struct session *session, unsigned share) {
     uint64_t cost_us = 1000000 / core->settings->requests_per_second / share;
-    if (session->peer.trusted || session->outlet.visitor ||
+    if (session->peer.trusted || session->kind == SESSION_REMOTE ||
         allowance_take(&session->requests, core->real_ms, cost_us, BURST_US)) {
         session->refused_in_a_row = 0;
         return true;
@@ -181,12 +181,12 @@ void core_forward_done(struct core *core, struct session *session) {
 
 void core_receive(struct core *core, struct session *session, const uint8_t *request, size_t size) {
     struct outlet *outlet = &session->outlet;
-    if (session->closed || !outlet->link) return;
+    if (session->closed || !outlet->connection) return;
     if (size == 0) {
         /* Not held for a commit: a heartbeat must show a live link even while the store is stuck.
          */
         if (take_allowance(core, session, 1) && !outlet->blocked)
-            outlet->blocked = !outlet->kind->send(outlet->link, request, 0);
+            outlet->blocked = !outlet->transport->send(outlet->connection, request, 0);
     } else if (!session->waiting) {
         run(&(struct call){.core = core, .session = session}, request, size, admit);
         if (session->waiting) park(session, request, size);

@@ -1,5 +1,4 @@
 #include "goodbye.h"
-#include "origins.h"
 #include "outbox.h"
 #include "world.h"
 
@@ -11,36 +10,22 @@ struct member *session_member(const struct session *session, const struct room *
     return member;
 }
 
-static struct session *add_session(struct core *core, const struct link_kind *kind, void *link,
-                                   const struct peer *peer, struct origin *origin) {
+struct session *core_connect(struct core *core, const struct transport *transport, void *connection,
+                             const struct peer *peer) {
     struct session *session = allocate(sizeof *session);
     *session = (struct session){
-        .outlet = {.kind = kind, .link = link}, .origin = origin, .crowd = 1, .peer = *peer};
+        .outlet = {.transport = transport, .connection = connection}, .crowd = 1, .peer = *peer};
     DL_APPEND(core->sessions, session);
     core->stats.sessions++;
     return session;
 }
 
-struct session *core_connect(struct core *core, const struct link_kind *kind, void *link,
-                             const struct peer *peer, Meadow__Error *refusal) {
-    struct origin *origin;
-    if (core_bans_address(core, peer->address)) {
-        refusal->code = "banned";
-        refusal->message = CORE_ADDRESS_BANNED;
-        return NULL;
-    }
-    if (!origin_enter(core, peer, &origin)) {
-        refusal->code = "too_many_connections";
-        refusal->message = "Your address has too many connections to this server. Close some.";
-        return NULL;
-    }
-    return add_session(core, kind, link, peer, origin);
-}
-
-struct session *core_connect_visitor(struct core *core, const struct link_kind *kind, void *link,
-                                     const struct peer *peer, const uint8_t key[BATCH_KEY_BYTES]) {
-    struct session *session = add_session(core, kind, link, peer, NULL);
-    session->outlet.visitor = true;
+struct session *core_connect_remote(struct core *core, const struct transport *transport,
+                                    void *connection, const struct peer *peer,
+                                    const uint8_t key[BATCH_KEY_BYTES]) {
+    struct session *session = core_connect(core, transport, connection, peer);
+    session->kind = SESSION_REMOTE;
+    session->outlet.unbuffered = true;
     core_identify(session, key);
     return session;
 }
@@ -79,11 +64,10 @@ void session_dismiss(struct core *core, struct session *session, const char *cod
 
 void core_disconnect(struct core *core, struct session *session) {
     arena_reset(&core->scratch);
-    session->outlet.link = NULL;
+    session->outlet.connection = NULL;
     withdraw(core, session);
-    origin_leave(core, session->origin);
     DL_DELETE(core->sessions, session);
-    core->stats.sessions--;
+    core->stats.sessions -= session->kind != SESSION_SUBSCRIPTION;
     outbox_free_session(core, session);
 }
 
@@ -95,10 +79,10 @@ void core_drained(struct core *core, struct session *session) {
         if (member->reader.skipped) member_show(core, member);
 }
 
-void core_set_crowd(struct core *core, struct session *session, uint32_t crowd) {
+void core_set_spectators(struct core *core, struct session *session, uint32_t crowd) {
     for (struct member *member = session->members; member; member = member->next_of_session)
         if (member->reader.spectator)
             room_count_spectators(core, member->room, (int64_t)crowd - session->crowd);
     session->crowd = crowd;
-    session_note(core, session, SESSION_CROWD_CHANGED);
+    session_note(core, session, SESSION_SPECTATORS_CHANGED);
 }

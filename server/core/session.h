@@ -3,7 +3,7 @@
 #ifndef MEADOW_SESSION_H
 #define MEADOW_SESSION_H
 
-#include "audience.h"
+#include "core.h"
 
 #include <uthash.h>
 
@@ -30,7 +30,7 @@ struct session {
     struct outlet outlet;
     struct member *members;
     struct account *account; /* NULL for a guest. */
-    struct origin *origin;
+    enum session_kind kind;
     uint64_t requests; /* An allowance. */
     uint32_t refused_in_a_row, member_count, crowd;
     bool identified, greeted, closed;

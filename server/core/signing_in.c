@@ -1,7 +1,7 @@
 /* Hello. The store is asked about the key. A known key is welcomed; a new one makes a second trip,
  * to be linked to an account or to claim a name, and is then welcomed in the same way. */
+#include "allowance.h"
 #include "moderation.h"
-#include "origins.h"
 #include "requests.h"
 
 enum { MAX_CODE_BYTES = 64 };
@@ -94,14 +94,22 @@ static void sign_up(struct call *call, const char *name) {
     if (needs_code) login->code = keep_code(call, hello->signup_code);
 }
 
+static bool take_sign_up(const struct call *call) {
+    const uint64_t hour_us = 3600ULL * 1000 * 1000;
+    uint64_t *allowance = call->session->peer.sign_ups;
+    return !allowance ||
+           allowance_take(allowance, call->core->real_ms,
+                          hour_us / call->core->settings->new_accounts_per_hour, hour_us);
+}
+
 static void greet_new_key(struct call *call) {
     const Meadow__Hello *hello = call->request->hello;
     const struct op_login *login = &call->op->login;
-    if (call->session->outlet.visitor)
+    if (call->session->kind == SESSION_REMOTE)
         call_refuse(call, "key_revoked", "This device's key was revoked.");
     else if (house_bot_has_name(login->skeleton))
         refuse_taken(call, login->name);
-    else if (!origin_take_sign_up(call->core, call->session->origin))
+    else if (!take_sign_up(call))
         call_refuse(call, "too_many_accounts",
                     "Your address has made too many new accounts. Try again in a few minutes.");
     else if (hello->link_code.len)

@@ -31,11 +31,11 @@ struct core {
     struct stage stages[2], *gathering, *committing;
     uint64_t commit_started_ms, next_commit_ms;
     bool paused;
-    struct audience audience;
+    struct fanout fanout;
 
     struct session *sessions;
     struct account *accounts; /* Those online, by skeleton. */
-    struct origin *origins;
+    struct subscription *ended_subscriptions;
     struct buffer address_bans;          /* Of struct address_ban. */
     uint64_t applied[64], applied_count; /* The ids of the latest operators' commands. */
 

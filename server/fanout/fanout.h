@@ -1,20 +1,30 @@
-/* Hands committed events to links. Players get theirs at once, in one envelope for each pass.
+/* Hands committed events to connections. Players get theirs at once, in one envelope for each pass.
  * Spectators read from a log that the room shares, a slice of them in each pass, so a crowd does
  * not hold up the next move and gets several moves in one write when it falls behind. */
-#ifndef MEADOW_AUDIENCE_H
-#define MEADOW_AUDIENCE_H
+#ifndef MEADOW_FANOUT_H
+#define MEADOW_FANOUT_H
 
-#include "core.h"
+#include "buffer.h"
+
+enum { FANOUT_MAX_WRITE_BYTES = 65000 };
+
+/* How bytes leave. Neither function may call back into whoever is sending. */
+struct transport {
+    /* Takes whole events. Returns false if some had to be queued, which blocks the outlet. */
+    bool (*send)(void *connection, const uint8_t *events, size_t size);
+    /* Asks for the connection to close. */
+    void (*close)(void *connection);
+};
 
 /* A session's end. */
 struct outlet {
-    const struct link_kind *kind;
-    void *link; /* NULL once nothing more may be sent. */
+    const struct transport *transport;
+    void *connection; /* NULL once nothing more may be sent. */
     struct reader *spectating;
     struct outlet *next_owed;
-    uint32_t first_piece, last_piece; /* 1 + offsets in `audience.pieces`, or 0. */
+    uint32_t first_piece, last_piece; /* 1 + offsets in `fanout.pieces`, or 0. */
     bool blocked, hanging_up;
-    bool visitor; /* Gets each event at once: its link does its own gathering. */
+    bool unbuffered; /* Gets each event at once: its connection does its own gathering. */
 };
 
 /* One outlet's place in one room. */
@@ -38,7 +48,7 @@ struct stream {
 };
 
 /* Starts zeroed. */
-struct audience {
+struct fanout {
     struct buffer pieces, envelope;
     struct outlet *first_owed, *last_owed;
     struct stream *rounds;
@@ -46,18 +56,18 @@ struct audience {
 };
 
 /* `event` is an Envelope of one event. Envelopes concatenate. */
-void audience_tell(struct audience *audience, struct outlet *outlet, struct bytes event);
-void audience_publish(struct audience *audience, struct stream *stream, struct bytes event,
-                      bool to_players);
+void fanout_tell(struct fanout *fanout, struct outlet *outlet, struct bytes event);
+void fanout_publish(struct fanout *fanout, struct stream *stream, struct bytes event,
+                    bool to_players);
 /* The reader gets what is published from now on. */
-void audience_subscribe(struct audience *audience, struct reader *reader);
-void audience_unsubscribe(struct audience *audience, struct reader *reader);
-/* Closes the link after what it is owed. */
-void audience_hang_up(struct audience *audience, struct outlet *outlet);
+void fanout_subscribe(struct fanout *fanout, struct reader *reader);
+void fanout_unsubscribe(struct fanout *fanout, struct reader *reader);
+/* Closes the connection after what it is owed by now. */
+void fanout_hang_up(struct fanout *fanout, struct outlet *outlet);
 /* Sends what was told, and what was published to players. Call before freeing an outlet. */
-void audience_send_owed(struct audience *audience);
+void fanout_send_owed(struct fanout *fanout);
 /* Serves one slice of spectators. Returns whether more are waiting. */
-bool audience_serve_spectators(struct audience *audience);
-void audience_free(struct audience *audience);
+bool fanout_serve_spectators(struct fanout *fanout);
+void fanout_free(struct fanout *fanout);
 
 #endif

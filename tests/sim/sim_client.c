@@ -70,11 +70,9 @@ void client_free(struct client *client) {
 }
 
 void client_connect(struct client *client) {
-    static const struct link_kind kind = {.send = take_envelope, .close = close_link};
-    Meadow__Error refusal;
+    static const struct transport kind = {.send = take_envelope, .close = close_link};
     struct peer peer = {.address = {0xfd, client->key[0]}};
-    client->session = core_connect(client->rig->core, &kind, client, &peer, &refusal);
-    REQUIRE(client->session, "a connection was refused: %s", refusal.code);
+    client->session = core_connect(client->rig->core, &kind, client, &peer);
     core_identify(client->session, client->key);
 }
 

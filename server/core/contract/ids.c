@@ -1,6 +1,6 @@
 #include "ids.h"
 
-#include "world.h"
+#include <string.h>
 
 /* Without the letters that are mistaken for digits. */
 static const char DIGITS[] = "0123456789abcdefghjkmnpqrstvwxyz";
@@ -37,8 +37,8 @@ uint64_t id_parse(const uint8_t *text, size_t length) {
     return multiply_counter(id, UNSHUFFLE);
 }
 
-void id_random_text(struct core *core, char *text, size_t length) {
-    core->host.random(core->host.context, text, length);
+void id_random_text(const struct core_host *host, char *text, size_t length) {
+    host->random(host->context, text, length);
     for (size_t i = 0; i < length; i++) text[i] = DIGITS[text[i] & 31];
     text[length] = '\0';
 }

@@ -3,7 +3,7 @@
 #ifndef MEADOW_IDS_H
 #define MEADOW_IDS_H
 
-#include "core.h"
+#include "host.h"
 
 enum { ID_TEXT_SIZE = 14 };
 
@@ -12,6 +12,6 @@ void id_format(uint64_t id, char text[ID_TEXT_SIZE]);
 /* Ignores case. Returns 0 for text that is no id. */
 uint64_t id_parse(const uint8_t *text, size_t length);
 /* Writes `length` unpredictable digits and lower-case letters, five bits each, and a NUL. */
-void id_random_text(struct core *core, char *text, size_t length);
+void id_random_text(const struct core_host *host, char *text, size_t length);
 
 #endif

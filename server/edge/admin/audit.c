@@ -1,5 +1,6 @@
 #include "audit.h"
 
+#include "core.h"
 #include "ids.h"
 #include "log.h"
 #include "progress.h"

@@ -1,5 +1,7 @@
 #include "guest.h"
 
+#include "neighbours.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <utlist.h>
@@ -54,18 +56,13 @@ static void send_request(struct guest *guest, uint32_t id, Meadow__Request__Kind
 }
 
 struct guest *guest_open(struct guests *guests, guest_listener *listener, void *owner) {
-    static const struct link_kind link = {.send = keep_envelope, .close = note_dismissal};
+    static const struct transport link = {.send = keep_envelope, .close = note_dismissal};
     /* From the prefix that is reserved for discarding, so that no ban of a real host takes it in.
      */
     static const struct peer nowhere = {.address = {0x01}, .trusted = true};
     struct guest *guest = allocate(sizeof *guest);
     *guest = (struct guest){.guests = guests, .listener = listener, .owner = owner};
-    Meadow__Error refusal = MEADOW__ERROR__INIT;
-    guest->session = core_connect(engine_core(guests->engine), &link, guest, &nowhere, &refusal);
-    if (!guest->session) {
-        free(guest);
-        return NULL;
-    }
+    guest->session = core_connect(engine_core(guests->engine), &link, guest, &nowhere);
     Meadow__Hello hello = MEADOW__HELLO__INIT;
     hello.version = CORE_PROTOCOL_VERSION;
     send_request(guest, HELLO_ID, MEADOW__REQUEST__KIND_HELLO, &hello);
@@ -82,7 +79,7 @@ void guest_ask(struct guest *guest, Meadow__Request__KindCase kind, void *body) 
 }
 
 void guest_set_crowd(struct guest *guest, size_t crowd) {
-    core_set_crowd(engine_core(guest->guests->engine), guest->session, (uint32_t)crowd);
+    core_set_spectators(engine_core(guest->guests->engine), guest->session, (uint32_t)crowd);
 }
 
 void guest_close(struct guest *guest) {

@@ -28,6 +28,7 @@ static void on_closed(uv_handle_t *handle) {
     struct net *net = connection->net;
     if (connection->session) core_disconnect(engine_core(net->engine), connection->session);
     if (connection->paused) DL_DELETE2(net->paused, connection, prev_paused, next_paused);
+    origin_leave(&net->origins, connection->origin, uv_now(handle->loop));
     opening_end(connection);
     DL_DELETE(net->connections, connection);
     framer_free(&connection->framer);
@@ -104,7 +105,7 @@ static void close_link(void *link) {
     connection_close(link);
 }
 
-const struct link_kind connection_link = {send_envelope, close_link};
+const struct transport connection_link = {send_envelope, close_link};
 
 static void say_goodbye(struct connection *connection, Meadow__Goodbye *goodbye) {
     uint8_t *frame = connection->net->output, *body = frame + FRAME_HEADER_BYTES;

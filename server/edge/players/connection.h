@@ -2,6 +2,7 @@
 #ifndef MEADOW_CONNECTION_H
 #define MEADOW_CONNECTION_H
 
+#include "origins.h"
 #include "players.h"
 
 enum { READ_BYTES = 16 * 1024 };
@@ -10,6 +11,7 @@ struct connection {
     uv_tcp_t tcp;
     struct net *net;
     struct session *session;
+    struct origin *origin;
     struct noise_channel channel;
     struct framer framer;
     struct opening *opening; /* NULL once signed in. */
@@ -40,13 +42,14 @@ struct net {
     /* Seconds in which the server was reading. Its own stalls do not count against a client. */
     uint32_t tick;
     struct connection *connections, *paused;
+    struct origin *origins;
     struct opening *openings, *handshake_queue;
     uint8_t input[READ_BYTES];
     uint8_t output[FRAME_HEADER_BYTES + FRAME_MAX_BYTES];
 };
 
 /* connection.c */
-extern const struct link_kind connection_link;
+extern const struct transport connection_link;
 void connection_start_reading(struct connection *connection);
 /* Takes the frames of a secure connection. */
 void connection_take_frames(struct connection *connection, struct bytes input);

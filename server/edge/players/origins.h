@@ -4,13 +4,20 @@
 
 #include "core.h"
 
-struct origin;
+#include <uthash.h>
+
+struct origin {
+    uint8_t prefix[16];
+    uint32_t connections;
+    uint64_t sign_ups;
+    UT_hash_handle hh;
+};
 
 /* Counts a connection. False if its address has too many. */
-bool origin_enter(struct core *core, const struct peer *peer, struct origin **origin);
-void origin_leave(struct core *core, struct origin *origin);
-bool origin_take_sign_up(struct core *core, struct origin *origin);
-/* Forgets addresses that have nothing left to remember, or all of them. */
-void origins_sweep(struct core *core, bool all);
+bool origin_enter(struct origin **origins, const struct peer *peer, uint32_t limit,
+                  struct origin **origin);
+void origin_leave(struct origin **origins, struct origin *origin, uint64_t now_ms);
+/* Forgets addresses that have nothing left to remember. */
+void origins_sweep(struct origin **origins, uint64_t now_ms);
 
 #endif

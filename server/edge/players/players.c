@@ -24,6 +24,7 @@ static void on_tick(uv_timer_t *timer) {
         connection_refuse(opening->connection, "handshake_timeout", "Signing in took too long.",
                           true);
     }
+    if (net->tick % 600 == 0) origins_sweep(&net->origins, uv_now(timer->loop));
     if (net->tick % TICKS_PER_SILENCE_SWEEP) return;
     for (struct connection *connection = net->connections; connection;
          connection = connection->next)
@@ -35,12 +36,18 @@ bool connection_admit(struct connection *connection, const uint8_t address[16]) 
     struct net *net = connection->net;
     struct peer peer = {.trusted = address_ranges_hold(&net->settings->trusted, address)};
     memcpy(peer.address, address, sizeof peer.address);
-    Meadow__Error refusal = MEADOW__ERROR__INIT;
-    connection->session =
-        core_connect(engine_core(net->engine), &connection_link, connection, &peer, &refusal);
-    if (!connection->session)
-        connection_refuse(connection, refusal.code, refusal.message,
-                          strcmp(refusal.code, "banned") != 0);
+    struct core *core = engine_core(net->engine);
+    if (core_bans_address(core, address)) {
+        connection_refuse(connection, "banned", CORE_ADDRESS_BANNED, false);
+    } else if (!origin_enter(&net->origins, &peer, net->settings->connections_per_address,
+                             &connection->origin)) {
+        connection_refuse(connection, "too_many_connections",
+                          "Your address has too many connections to this server. Close some.",
+                          true);
+    } else {
+        peer.sign_ups = connection->origin ? &connection->origin->sign_ups : NULL;
+        connection->session = core_connect(core, &connection_link, connection, &peer);
+    }
     return connection->session != NULL;
 }
 
@@ -154,5 +161,6 @@ void net_stop(struct net *net) {
 }
 
 void net_free(struct net *net) {
+    origins_sweep(&net->origins, UINT64_MAX);
     free(net);
 }

@@ -1,5 +1,6 @@
 /* The clock of a player who is here by way of another node. */
 #include "neighbours.h"
+#include "session.h"
 #include "story.h"
 
 static uint64_t overdue_ms;
@@ -27,7 +28,7 @@ static void come_back_after_ten_seconds(void) {
     move(north, "1b");
     rig_wait(&rig, 10 * SECOND);
     core_set_neighbours(rig.core, &neighbours);
-    south->session->outlet.visitor = true;
+    south->session->kind = SESSION_REMOTE;
     join(another_terminal(south));
 }
 

@@ -1,0 +1,78 @@
+/* What the core and the program that runs it hand each other. */
+#ifndef MEADOW_HOST_H
+#define MEADOW_HOST_H
+
+#include "ai.h"
+#include "batch.h"
+#include "fanout.h"
+
+struct core;
+struct session;
+
+enum {
+    CORE_PROTOCOL_VERSION = 1,
+    CORE_MAX_ENVELOPE_BYTES = FANOUT_MAX_WRITE_BYTES,
+    CORE_MAX_REFUSAL_CODES = 64
+};
+#define CORE_NEVER UINT64_MAX
+
+#define CORE_ADDRESS_BANNED "Your address is banned from this server."
+
+enum core_signup { CORE_SIGNUP_OPEN, CORE_SIGNUP_CODE };
+
+/* Read on each use, so the owner may change them between calls. */
+struct core_settings {
+    const char *advertise;
+    uint32_t signup; /* enum core_signup */
+    uint32_t new_accounts_per_hour;
+    uint32_t rooms_per_account, rooms_per_connection, rooms_in_memory;
+    uint32_t requests_per_second, chats_per_minute;
+    uint32_t commit_backlog_bytes, bots_thinking;
+    uint32_t lag_allowance_ms, away_ms, garden_idle_ms;
+    uint32_t room_idle_ms, unplayed_expiry_s, finished_expiry_s;
+};
+
+/* A position for one of the server's bots to think about. */
+struct thought {
+    char room[TEXT_ROOM_SIZE];
+    uint64_t game_id, seed;
+    const struct game *game;
+    struct game_state state;
+    int player;
+    enum ai_level level;
+    uint32_t budget_ms;
+};
+
+struct core_host {
+    void *context;
+    /* Runs the batch in one durable transaction, then calls core_committed. One at a time. */
+    void (*commit)(void *context, struct batch *batch);
+    /* Copies the thought, chooses a move, then calls core_thought. */
+    void (*think)(void *context, const struct thought *thought);
+    /* Unpredictable bytes, for secrets. */
+    void (*random)(void *context, void *bytes, size_t size);
+};
+
+struct peer {
+    uint8_t address[16]; /* IPv6, or IPv4 mapped into it. */
+    bool trusted;        /* Exempt from rate, per-address and sign-up limits. */
+    /* The address's allowance of new accounts, which outlives the session. NULL for no limit. */
+    uint64_t *sign_ups;
+};
+
+struct core_stats {
+    size_t sessions, accounts, rooms, seekers, bots_thinking, bots_waiting;
+    uint64_t moves, games_finished, spectators_skipped;
+    struct {
+        const char *code;
+        uint64_t count;
+    } refusals[CORE_MAX_REFUSAL_CODES]; /* Up to the first without a code. */
+};
+
+enum session_kind {
+    SESSION_CLIENT,
+    SESSION_REMOTE,       /* For a client of another node. */
+    SESSION_SUBSCRIPTION, /* The server's own, for those who only read. */
+};
+
+#endif
