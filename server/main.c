@@ -35,12 +35,12 @@ struct server {
     struct data_directory data;
     uv_loop_t loop;
     struct engine *engine;
-    struct net *net;
+    struct players *players;
     struct cluster *cluster; /* NULL for a server on its own. */
     struct control *control;
     uint64_t grace_ends_ms; /* 0 until the server is told to stop. */
     struct http_listeners http_listeners;
-    struct http *http;
+    struct site *site;
     uv_signal_t signals[3];
     uv_timer_t stop_deadline, grace, heartbeat;
 };
@@ -68,11 +68,12 @@ static void give_up(uv_timer_t *timer) {
 
 static void stop_when_signed_in(uv_timer_t *timer) {
     struct server *server = timer->data;
-    if (net_stats(server->net)->signing_in && uv_now(&server->loop) < server->grace_ends_ms) {
+    if (players_stats(server->players).signing_in &&
+        uv_now(&server->loop) < server->grace_ends_ms) {
         uv_timer_start(timer, stop_when_signed_in, SIGN_IN_POLL_MS, 0);
         return;
     }
-    net_stop(server->net);
+    players_stop(server->players);
     if (server->cluster) cluster_stop(server->cluster);
     engine_stop(server->engine);
 }
@@ -82,9 +83,9 @@ static void stop(struct server *server) {
     server->grace_ends_ms = uv_now(&server->loop) + SIGN_IN_GRACE_MS;
     log_line(LOG_LEVEL_INFO, "stopping");
     service_notify_stopping();
-    engine_report_trouble(server->engine, "The server is stopping.");
+    engine_report_trouble(server->engine, ENGINE_STOPPING);
     control_stop(server->control);
-    net_stop_accepting(server->net);
+    players_stop_accepting(server->players);
     uv_timer_start(&server->stop_deadline, give_up, STOP_WITHIN_MS, 0);
     uv_timer_init(&server->loop, &server->grace);
     server->grace.data = server;
@@ -176,13 +177,13 @@ static int listen_for_commands(const char *directory) {
 static void open_ports(struct server *server, int listener) {
     size_t descriptors = raise_descriptor_limit();
     size_t for_http = http_descriptors(&server->settings, server->http_listeners, descriptors);
-    server->net = net_start(server->engine, listener, &server->settings.net, &server->data.key,
-                            descriptors - for_http);
-    server->http = http_start(&(struct http_setup){.engine = server->engine,
-                                                   .net = server->net,
+    server->players = players_start(server->engine, listener, &server->settings.net,
+                                    &server->data.key, descriptors - for_http);
+    server->site = http_start(&(struct http_setup){.engine = server->engine,
+                                                   .players = server->players,
                                                    .settings = &server->settings,
                                                    .key = &server->data.key,
-                                                   .players_listener = listener,
+                                                   .players_port = listen_port(listener),
                                                    .listeners = server->http_listeners,
                                                    .descriptors = for_http});
 }
@@ -213,12 +214,12 @@ static void serve(struct server *server, int listener, int commands) {
     service_notify_ready();
     uv_run(&server->loop, UV_RUN_DEFAULT);
 
-    http_stop(server->http);
+    http_stop(server->site);
     close_handles(&server->loop);
     engine_free(server->engine);
     if (server->cluster) cluster_free(server->cluster);
-    http_free(server->http);
-    net_free(server->net);
+    http_free(server->site);
+    players_free(server->players);
     uv_loop_close(&server->loop);
     log_flush();
 }

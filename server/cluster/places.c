@@ -52,7 +52,7 @@ void place_exit(struct node *node, struct place **slot) {
     *slot = place->next;
     fanout_unsubscribe(fanout_of(node), &place->reader);
     free(place);
-    if (!relay || relay->stream.spectators) return;
+    if (!relay || relay->stream.spectators.readers) return;
     HASH_DEL(node->relays, relay);
     free(relay);
 }

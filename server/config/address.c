@@ -8,10 +8,10 @@
 
 enum { IPV4_OFFSET = 12 };
 
-static void map_ipv4(const struct in_addr *ipv4, uint8_t address[16]) {
+void address_from_ipv4(const void *ipv4, uint8_t address[16]) {
     static const uint8_t prefix[IPV4_OFFSET] = {[10] = 0xff, 0xff};
     memcpy(address, prefix, sizeof prefix);
-    memcpy(address + IPV4_OFFSET, ipv4, sizeof *ipv4);
+    memcpy(address + IPV4_OFFSET, ipv4, sizeof(struct in_addr));
 }
 
 bool address_range_parse(const char *text, struct address_range *range) {
@@ -22,7 +22,7 @@ bool address_range_parse(const char *text, struct address_range *range) {
     struct in_addr ipv4;
     uint32_t skipped = 0, bits;
     if (inet_pton(AF_INET, host, &ipv4) == 1) {
-        map_ipv4(&ipv4, range->address);
+        address_from_ipv4(&ipv4, range->address);
         skipped = 8 * IPV4_OFFSET;
     } else if (inet_pton(AF_INET6, host, range->address) != 1) {
         return false;
@@ -52,7 +52,7 @@ bool address_ranges_hold(const struct address_ranges *ranges, const uint8_t addr
 
 void address_from_socket(const struct sockaddr_storage *socket_address, uint8_t address[16]) {
     if (socket_address->ss_family == AF_INET)
-        map_ipv4(&((const struct sockaddr_in *)socket_address)->sin_addr, address);
+        address_from_ipv4(&((const struct sockaddr_in *)socket_address)->sin_addr, address);
     else
         memcpy(address, &((const struct sockaddr_in6 *)socket_address)->sin6_addr, 16);
 }

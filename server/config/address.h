@@ -22,6 +22,8 @@ bool address_range_parse(const char *text, struct address_range *range);
 /* Leaves out the bits of a single address. Returns `text`. */
 char *address_range_format(const struct address_range *range, char text[ADDRESS_TEXT_SIZE]);
 bool address_ranges_hold(const struct address_ranges *ranges, const uint8_t address[16]);
+/* From its four bytes. */
+void address_from_ipv4(const void *ipv4, uint8_t address[16]);
 void address_from_socket(const struct sockaddr_storage *socket_address, uint8_t address[16]);
 /* Writes HOST:PORT. */
 void address_format_socket(const struct sockaddr_storage *socket_address,

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <utlist.h>
 
-enum { SPECTATORS_PER_PASS = 32, MAX_LOG_BYTES = 32 * 1024 };
+enum { SPECTATORS_PER_PASS = 32 };
 
 /* Heads each run of bytes in `fanout.pieces`. */
 struct piece {
@@ -41,22 +41,16 @@ static void send_now(struct outlet *outlet, const uint8_t *envelope, size_t size
         outlet->blocked = true;
 }
 
-static uint64_t log_end(const struct stream *stream) {
-    return stream->log_start + stream->log.size;
-}
-
 /* A spectator whose connection is backed up is skipped, so it never costs more than one envelope.
  */
 static struct bytes take_unread(struct fanout *fanout, struct reader *reader) {
-    const struct stream *stream = reader->stream;
-    size_t size = (size_t)(log_end(stream) - reader->position);
-    reader->position = log_end(stream);
-    if (size && reader->outlet->blocked && !reader->skipped) {
+    struct bytes unread;
+    feed_take(&reader->stream->spectators, &reader->in_feed, &unread);
+    if (unread.size && reader->outlet->blocked && !reader->skipped) {
         reader->skipped = true;
         fanout->skipped++;
     }
-    if (!size || reader->skipped) return (struct bytes){0};
-    return (struct bytes){stream->log.data + stream->log.size - size, size};
+    return reader->skipped ? (struct bytes){0} : unread;
 }
 
 static void catch_up(struct fanout *fanout, struct reader *reader) {
@@ -70,58 +64,34 @@ void fanout_tell(struct fanout *fanout, struct outlet *outlet, struct bytes even
     owe(fanout, outlet, event);
 }
 
-static void start_round(struct fanout *fanout, struct stream *stream) {
-    stream->in_round = true;
-    stream->round_start = log_end(stream);
-    stream->next_in_round = stream->spectators;
-    DL_APPEND(fanout->rounds, stream);
-}
-
-/* Every spectator has read up to where the round started. */
-static void end_round(struct fanout *fanout, struct stream *stream) {
-    DL_DELETE(fanout->rounds, stream);
-    stream->in_round = false;
-    if (!stream->spectators) stream->round_start = log_end(stream);
-    buffer_consume(&stream->log, (size_t)(stream->round_start - stream->log_start));
-    stream->log_start = stream->round_start;
-    if (stream->log.size) start_round(fanout, stream);
-    if (!stream->spectators) buffer_free(&stream->log);
-}
-
-static void serve_next(struct fanout *fanout, struct stream *stream) {
-    struct reader *reader = stream->next_in_round;
-    if (reader) {
-        stream->next_in_round = reader->next;
-        struct bytes unread = take_unread(fanout, reader);
-        send_now(reader->outlet, unread.data, unread.size);
-    }
-    if (!stream->next_in_round) end_round(fanout, stream);
+static void serve(void *fanout, struct feed_reader *in_feed) {
+    struct reader *reader = (struct reader *)in_feed;
+    struct bytes unread = take_unread(fanout, reader);
+    send_now(reader->outlet, unread.data, unread.size);
 }
 
 void fanout_publish(struct fanout *fanout, struct stream *stream, struct bytes event,
                     bool to_players) {
     if (to_players)
-        for (struct reader *reader = stream->players; reader; reader = reader->next)
-            owe(fanout, reader->outlet, event);
-    if (!stream->spectators) return;
-    if (stream->log.size > MAX_LOG_BYTES) {
+        for (struct feed_reader *player = stream->players; player; player = player->next)
+            owe(fanout, ((struct reader *)player)->outlet, event);
+    /* Only one whose connection drains is given a new State, so no other may miss an event. */
+    if (feed_is_full(&stream->spectators)) {
         fanout_send_owed(fanout);
-        while (stream->in_round) serve_next(fanout, stream);
+        feed_serve_all(&fanout->rounds, &stream->spectators, serve, fanout);
     }
-    buffer_append(&stream->log, event.data, event.size);
-    if (!stream->in_round) start_round(fanout, stream);
+    feed_append(&fanout->rounds, &stream->spectators, event);
 }
 
 void fanout_subscribe(struct fanout *fanout, struct reader *reader) {
     struct stream *stream = reader->stream;
     if (!reader->spectator) {
-        if (!reader->subscribed) DL_APPEND(stream->players, reader);
+        if (!reader->subscribed) DL_APPEND(stream->players, &reader->in_feed);
     } else if (reader->subscribed) {
         catch_up(fanout, reader);
     } else {
-        DL_APPEND(stream->spectators, reader);
+        feed_join(&stream->spectators, &reader->in_feed);
         LL_PREPEND2(reader->outlet->spectating, reader, next_spectating);
-        reader->position = log_end(stream);
     }
     reader->subscribed = true;
     reader->skipped = false;
@@ -131,16 +101,12 @@ void fanout_unsubscribe(struct fanout *fanout, struct reader *reader) {
     struct stream *stream = reader->stream;
     if (!reader->subscribed) return;
     if (!reader->spectator) {
-        DL_DELETE(stream->players, reader);
+        DL_DELETE(stream->players, &reader->in_feed);
         return;
     }
     catch_up(fanout, reader);
-    if (stream->next_in_round == reader) stream->next_in_round = reader->next;
-    DL_DELETE(stream->spectators, reader);
+    feed_leave(&fanout->rounds, &stream->spectators, &reader->in_feed);
     LL_DELETE2(reader->outlet->spectating, reader, next_spectating);
-    if (stream->spectators) return;
-    if (stream->in_round) end_round(fanout, stream);
-    buffer_free(&stream->log);
 }
 
 void fanout_hang_up(struct fanout *fanout, struct outlet *outlet) {
@@ -176,15 +142,7 @@ void fanout_send_owed(struct fanout *fanout) {
 }
 
 bool fanout_serve_spectators(struct fanout *fanout) {
-    for (int served = 0; fanout->rounds && served < SPECTATORS_PER_PASS; served++)
-        serve_next(fanout, fanout->rounds);
-    /* Rooms take turns, so that a crowd does not delay the few who watch another room. */
-    struct stream *stream = fanout->rounds;
-    if (stream && stream->next) {
-        DL_DELETE(fanout->rounds, stream);
-        DL_APPEND(fanout->rounds, stream);
-    }
-    return stream != NULL;
+    return rounds_serve(&fanout->rounds, SPECTATORS_PER_PASS, serve, fanout);
 }
 
 void fanout_free(struct fanout *fanout) {

@@ -1,10 +1,9 @@
 /* Hands committed events to connections. Players get theirs at once, in one envelope for each pass.
- * Spectators read from a log that the room shares, a slice of them in each pass, so a crowd does
- * not hold up the next move and gets several moves in one write when it falls behind. */
+ * Spectators get theirs from their room's feed. */
 #ifndef MEADOW_FANOUT_H
 #define MEADOW_FANOUT_H
 
-#include "buffer.h"
+#include "feed.h"
 
 enum { FANOUT_MAX_WRITE_BYTES = 65000 };
 
@@ -29,29 +28,25 @@ struct outlet {
 
 /* One outlet's place in one room. */
 struct reader {
+    struct feed_reader in_feed; /* First, so that it leads here. A player uses only its links. */
     struct outlet *outlet;
     struct stream *stream;
-    struct reader *prev, *next, *next_spectating;
-    uint64_t position;
+    struct reader *next_spectating;
     bool spectator, subscribed;
     bool skipped; /* Gets nothing until it is subscribed again, with a new State. */
 };
 
 /* A room's end. Starts zeroed. */
 struct stream {
-    struct reader *players, *spectators;
-    struct buffer log; /* What some spectator has not had. Empty between rounds. */
-    uint64_t log_start, round_start;
-    struct reader *next_in_round;
-    struct stream *prev, *next;
-    bool in_round;
+    struct feed_reader *players;
+    struct feed spectators;
 };
 
 /* Starts zeroed. */
 struct fanout {
     struct buffer pieces, envelope;
     struct outlet *first_owed, *last_owed;
-    struct stream *rounds;
+    struct rounds rounds;
     uint64_t skipped;
 };
 

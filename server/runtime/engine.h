@@ -11,6 +11,8 @@
 
 struct engine;
 
+#define ENGINE_STOPPING "The server is stopping."
+
 /* Work that a part of the server does in each pass. Either function may be NULL, and returns
  * whether it has more to do, so that the loop does not sleep. */
 struct engine_hook {

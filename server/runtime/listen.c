@@ -48,3 +48,9 @@ void listen_address(int descriptor, char text[ADDRESS_TEXT_SIZE]) {
     getsockname(descriptor, (struct sockaddr *)&bound, &size);
     address_format_socket(&bound, text);
 }
+
+uint16_t listen_port(int descriptor) {
+    struct sockaddr_in6 bound = {0}; /* IPv4 has its port in the same place. */
+    getsockname(descriptor, (struct sockaddr *)&bound, &(socklen_t){sizeof bound});
+    return ntohs(bound.sin6_port);
+}

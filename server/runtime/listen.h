@@ -9,5 +9,6 @@
 int listen_on(const char *address, const char *flag);
 /* The address that a socket is bound to, with its real port. */
 void listen_address(int descriptor, char text[ADDRESS_TEXT_SIZE]);
+uint16_t listen_port(int descriptor);
 
 #endif

@@ -20,13 +20,6 @@ static inline bool address_range_holds(const struct address_range *range,
     return !rest || (range->address[whole] ^ address[whole]) >> (8 - rest) == 0;
 }
 
-/* What limits count as one address: all of an IPv4 one, or the /64 that an IPv6 user has. */
-static inline void address_origin(const uint8_t address[16], uint8_t origin[16]) {
-    static const struct address_range ipv4 = {{[10] = 0xff, 0xff}, 96};
-    memset(origin, 0, 16);
-    memcpy(origin, address, address_range_holds(&ipv4, address) ? 16 : 8);
-}
-
 /* False if there is no range, or it is malformed. */
 static inline bool address_range_from_wire(const Meadow__AddressRange *wire,
                                            struct address_range *range) {

@@ -1,2 +1,2 @@
-meadow_folder(admin runtime record wire PkgConfig::jansson)
+meadow_folder(admin edge record wire PkgConfig::jansson)
 meadow_program(meadowctl admin)

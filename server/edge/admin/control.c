@@ -2,6 +2,7 @@
 
 #include "control_socket.h"
 #include "ctl_commands.h"
+#include "port.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -11,9 +12,8 @@
 enum { MAX_CALLERS = 16, CALLER_PATIENCE_MS = 10000, DESCRIPTION_SIZE = 1024 };
 
 struct caller {
-    uv_pipe_t pipe;
+    struct socket *socket;
     uv_timer_t timeout; /* Runs while the caller is the one to act. */
-    uv_write_t write;
     struct control *control;
     uid_t user;
     bool with_core, changes;
@@ -28,9 +28,9 @@ struct control {
     struct engine *engine;
     struct control_host host;
     const char *directory;
-    uv_pipe_t listener;
+    struct port port;
     struct caller *callers;
-    size_t caller_count, drainer_count;
+    size_t drainer_count;
     int drainers[MAX_CALLERS];
 };
 
@@ -40,24 +40,15 @@ static void free_caller(uv_handle_t *timeout) {
     free(caller);
 }
 
-static void close_timeout(uv_handle_t *pipe) {
-    uv_close((uv_handle_t *)&((struct caller *)pipe)->timeout, free_caller);
-}
-
-static void hang_up(struct caller *caller) {
-    if (uv_is_closing((uv_handle_t *)&caller->pipe)) return;
+static void on_closed(void *owner) {
+    struct caller *caller = owner;
     DL_DELETE(caller->control->callers, caller);
-    caller->control->caller_count--;
-    uv_close((uv_handle_t *)&caller->pipe, close_timeout);
+    uv_close((uv_handle_t *)&caller->timeout, free_caller);
 }
 
 static void on_timeout(uv_timer_t *timeout) {
-    hang_up(timeout->data);
-}
-
-static void on_written(uv_write_t *write, int status) {
-    (void)status;
-    hang_up((struct caller *)write->handle);
+    struct caller *caller = timeout->data;
+    socket_close(caller->socket);
 }
 
 static void answer(void *context, const Meadow__AdminReply *reply) {
@@ -69,10 +60,9 @@ static void answer(void *context, const Meadow__AdminReply *reply) {
     else
         log_line(LOG_LEVEL_DEBUG, "user %u ran %s", (unsigned)caller->user, caller->description);
     struct bytes encoded = arena_encode(&caller->arena, &reply->base);
-    uv_buf_t buffer = uv_buf_init((char *)encoded.data, (unsigned)encoded.size);
     uv_timer_start(&caller->timeout, on_timeout, CALLER_PATIENCE_MS, 0);
-    if (uv_write(&caller->write, (uv_stream_t *)&caller->pipe, &buffer, 1, on_written) != 0)
-        hang_up(caller);
+    socket_write(caller->socket, encoded.data, encoded.size);
+    socket_finish(caller->socket);
 }
 
 static void reload(struct caller *caller, Meadow__AdminCommand *command) {
@@ -89,12 +79,11 @@ static void reload(struct caller *caller, Meadow__AdminCommand *command) {
 /* The answer comes after the loop has ended, so it needs a descriptor of its own. */
 static void drain(struct caller *caller) {
     struct control *control = caller->control;
-    uv_os_fd_t descriptor = -1;
-    uv_fileno((uv_handle_t *)&caller->pipe, &descriptor);
+    int descriptor = caller->socket->descriptor;
     if (control->drainer_count < MAX_CALLERS)
         control->drainers[control->drainer_count++] = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
     log_action("user %u ran drain", (unsigned)caller->user);
-    hang_up(caller);
+    socket_close(caller->socket);
     control->host.drain(control->host.context);
 }
 
@@ -102,7 +91,7 @@ static void run(struct caller *caller) {
     Meadow__AdminCommand *command = arena_decode(&caller->arena, &meadow__admin_command__descriptor,
                                                  caller->command, caller->size);
     if (!command) {
-        hang_up(caller);
+        socket_close(caller->socket);
         return;
     }
     caller->changes = ctl_describe(command, caller->description, sizeof caller->description);
@@ -122,68 +111,55 @@ static void run(struct caller *caller) {
     }
 }
 
-static void lend_buffer(uv_handle_t *pipe, size_t suggested, uv_buf_t *buffer) {
-    (void)suggested;
-    struct caller *caller = (struct caller *)pipe;
-    *buffer = uv_buf_init((char *)caller->command + caller->size,
-                          (unsigned)(sizeof caller->command - caller->size));
-}
-
-static void on_read(uv_stream_t *pipe, ssize_t size, const uv_buf_t *buffer) {
-    (void)buffer;
-    struct caller *caller = (struct caller *)pipe;
-    if (size >= 0)
+/* A command ends where its caller stops writing. */
+static void on_readable(void *owner) {
+    struct caller *caller = owner;
+    size_t room = sizeof caller->command - caller->size;
+    ssize_t size = socket_read(caller->socket, caller->command + caller->size, room);
+    if (size >= 0) {
         caller->size += (size_t)size;
-    else if (size == UV_EOF && caller->size && uv_read_stop(pipe) == 0)
+    } else if (size == SOCKET_ENDED && caller->size && room) {
+        socket_set_reading(caller->socket, false);
         run(caller);
-    else
-        hang_up(caller);
+    } else {
+        socket_close(caller->socket);
+    }
 }
 
-static bool is_owner(struct caller *caller) {
-    uv_os_fd_t descriptor = -1;
-    return uv_fileno((uv_handle_t *)&caller->pipe, &descriptor) == 0 &&
-           control_socket_peer(descriptor, &caller->user) &&
-           (caller->user == geteuid() || caller->user == 0);
-}
-
-static void on_connection(uv_stream_t *listener, int status) {
-    if (status < 0) return;
-    struct control *control = listener->data;
+static void on_accepted(void *context, struct socket *socket) {
+    static const struct socket_handler handler = {.readable = on_readable, .closed = on_closed};
+    struct control *control = context;
     struct caller *caller = allocate(sizeof *caller);
     caller->control = control;
-    uv_pipe_init(listener->loop, &caller->pipe, 0);
-    uv_timer_init(listener->loop, &caller->timeout);
+    caller->socket = socket;
+    socket_set_owner(socket, &handler, caller);
+    uv_timer_init(socket->group->loop, &caller->timeout);
     caller->timeout.data = caller;
     uv_timer_start(&caller->timeout, on_timeout, CALLER_PATIENCE_MS, 0);
     DL_APPEND(control->callers, caller);
-    control->caller_count++;
-    uv_stream_t *pipe = (uv_stream_t *)&caller->pipe;
-    if (uv_accept(listener, pipe) != 0 || control->caller_count > MAX_CALLERS ||
-        !is_owner(caller) || uv_read_start(pipe, lend_buffer, on_read) != 0)
-        hang_up(caller);
+    bool is_owner = control_socket_peer(socket->descriptor, &caller->user) &&
+                    (caller->user == geteuid() || caller->user == 0);
+    if (is_owner && socket->group->count <= MAX_CALLERS)
+        socket_set_reading(socket, true);
+    else
+        socket_close(socket);
 }
 
 struct control *control_start(struct engine *engine, int listener, const char *directory,
                               struct control_host host) {
     struct control *control = allocate(sizeof *control);
     *control = (struct control){.engine = engine, .host = host, .directory = directory};
-    uv_pipe_init(engine_loop(engine), &control->listener, 0);
-    control->listener.data = control;
-    int status = uv_pipe_open(&control->listener, listener);
-    if (status == 0)
-        status = uv_listen((uv_stream_t *)&control->listener, SOMAXCONN, on_connection);
-    if (status != 0) log_line(LOG_LEVEL_ERROR, "cannot take commands: %s", uv_strerror(status));
+    control->port = (struct port){
+        .sockets.loop = engine_loop(engine), .accepted = on_accepted, .context = control};
+    port_open(&control->port, listener);
     return control;
 }
 
 void control_stop(struct control *control) {
     control_socket_remove(control->directory);
-    uv_close((uv_handle_t *)&control->listener, NULL);
-    for (struct caller *caller = control->callers, *next; caller; caller = next) {
-        next = caller->next;
-        if (!caller->with_core) hang_up(caller);
-    }
+    port_close(&control->port);
+    for (struct caller *caller = control->callers; caller; caller = caller->next)
+        if (!caller->with_core) socket_close(caller->socket);
 }
 
 void control_free(struct control *control) {

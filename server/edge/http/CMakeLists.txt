@@ -1,8 +1,9 @@
-meadow_require(microhttpd libmicrohttpd)
-meadow_folder(http players mirror record PkgConfig::microhttpd)
+# Debian ships no pkg-config file for it.
+find_library(HTTP_PARSER http_parser REQUIRED)
+meadow_folder(http players mirror record fanout ${HTTP_PARSER})
 
 file(GLOB page_files CONFIGURE_DEPENDS page/*.html page/*.css page/*.js page/*.svg)
-set(embedded ${CMAKE_CURRENT_BINARY_DIR}/http_assets.c)
+set(embedded ${CMAKE_CURRENT_BINARY_DIR}/page_files.c)
 add_custom_command(
   OUTPUT ${embedded}
   COMMAND ${CMAKE_COMMAND} "-DFILES=${page_files}" -DOUTPUT=${embedded}

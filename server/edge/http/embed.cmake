@@ -1,4 +1,4 @@
-# Writes FILES to OUTPUT as the table that assets.h declares.
+# Writes FILES to OUTPUT as the table that pages.h declares.
 set(type.html "text/html; charset=utf-8")
 set(type.css "text/css; charset=utf-8")
 set(type.js "text/javascript; charset=utf-8")
@@ -19,7 +19,7 @@ function(read_page path out)
   set(${out} "${page}" PARENT_SCOPE)
 endfunction()
 
-set(source "#include \"assets.h\"\n\nconst struct asset http_assets[] = {\n")
+set(source "#include \"pages.h\"\n\nconst struct page_file page_files[] = {\n")
 foreach(path IN LISTS FILES)
   get_filename_component(name ${path} NAME)
   get_filename_component(extension ${path} LAST_EXT)

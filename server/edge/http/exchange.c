@@ -1,139 +1,254 @@
 #include "exchange.h"
 
-#include "request.h"
+#include "allowance.h"
 #include "text.h"
 
-#include <fcntl.h>
-#include <stdlib.h>
-#include <string.h>
+#include <utlist.h>
 
 enum {
+    REQUESTS_PER_PASS = 8,
+    READ_BYTES = 4096,
+    MAX_UNSENT_KERNEL_BYTES = 16 * 1024,
     MESSAGE_SIZE = 512,
-    /* Streams leave one place in this many for pages, probes and metrics. */
-    SHARE_KEPT_FROM_STREAMS = 8,
+    /* Of one of http.requests_per_second. A request that is a lookup pays both. */
+    REQUEST_TENTHS = 1,
+    LOOKUP_TENTHS = 9,
+    BURST_US = 5 * 1000 * 1000,
 };
 
-static const char *header(const struct visit *visit, const char *name) {
-    const char *value = MHD_lookup_connection_value(visit->connection, MHD_HEADER_KIND, name);
-    return value ? value : "";
+static uint64_t now_ms(const struct http_port *port) {
+    return uv_now(engine_loop(port->engine));
 }
 
-const char *visit_argument(const struct visit *visit, const char *name) {
-    const char *value = MHD_lookup_connection_value(visit->connection, MHD_GET_ARGUMENT_KIND, name);
-    return value ? value : "";
+static void move_to(struct exchange *exchange, struct exchange **list) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a list's sole item is its own `prev`. */
+    if (exchange->list) DL_DELETE(*exchange->list, exchange);
+    if (list) DL_APPEND(*list, exchange);
+    exchange->list = list;
+    exchange->since_ms = now_ms(exchange->port);
 }
 
-bool visit_flag(const struct visit *visit, const char *name) {
-    return MHD_lookup_connection_value_n(visit->connection, MHD_GET_ARGUMENT_KIND, name,
-                                         strlen(name), NULL, NULL) == MHD_YES &&
-           request_is_on(visit_argument(visit, name));
+static void free_exchange(void *owner) {
+    struct exchange *exchange = owner;
+    move_to(exchange, NULL);
+    buffer_free(&exchange->input);
+    free(exchange);
 }
 
-bool visit_accepts(const struct visit *visit, const char *type) {
-    return request_accepts(header(visit, "Accept"), type);
+/* ---- Reading */
+
+/* Nothing more is read until the request has been answered, so the socket cannot close before. */
+static void look_for_request(struct exchange *exchange, size_t searched) {
+    struct buffer *input = &exchange->input;
+    size_t blank = 0, max_bytes = exchange->port->settings->http.header_bytes;
+    while (blank < input->size && (input->data[blank] == '\r' || input->data[blank] == '\n'))
+        blank++;
+    if (blank) buffer_consume(input, blank);
+    size_t size = input->size < max_bytes ? input->size : max_bytes;
+    exchange->head_size = request_head_size((struct bytes){input->data, size}, searched);
+    bool ready = exchange->head_size || size == max_bytes;
+    socket_set_reading(exchange->socket, !ready);
+    if (ready) move_to(exchange, &exchange->port->ready);
 }
 
-bool visit_is_head(const struct visit *visit) {
-    return visit->head;
+static void on_readable(void *owner) {
+    struct exchange *exchange = owner;
+    uint8_t bytes[READ_BYTES];
+    ssize_t size = socket_read(exchange->socket, bytes, sizeof bytes);
+    if (size < 0) socket_close(exchange->socket);
+    if (size <= 0) return;
+    buffer_append(&exchange->input, bytes, (size_t)size);
+    look_for_request(exchange, exchange->input.size - (size_t)size);
 }
 
-static void settle(struct visit *visit, enum visit_stage stage, unsigned status) {
-    if (visit->stage == VISIT_SUSPENDED) MHD_resume_connection(visit->connection);
-    visit->port->due = true;
-    visit->port->responses[status / 100]++;
-    visit->stage = stage;
-    visit->status = status;
-    visit_restart_clock(visit);
+static void await_next_request(void *owner) {
+    struct exchange *exchange = owner;
+    buffer_consume(&exchange->input, exchange->head_size);
+    if (!exchange->input.size) buffer_free(&exchange->input);
+    exchange->request = (struct request){0};
+    move_to(exchange, &exchange->port->timed);
+    look_for_request(exchange, 0);
 }
 
-void visit_answer(struct visit *visit, unsigned status, const char *type, const void *body,
-                  size_t size) {
-    visit->response = response_make(status, type, body, size);
-    settle(visit, VISIT_ANSWERED, status);
+/* ---- Answering */
+
+void exchange_answer(struct exchange *exchange, unsigned status, const char *type, const void *body,
+                     size_t size) {
+    bool keep_alive = exchange->request.keep_alive && body;
+    struct buffer out = {0};
+    response_start(&out, status, type, keep_alive);
+    if (body) buffer_print(&out, "Content-Length: %zu\r\n", size);
+    buffer_print(&out, "\r\n");
+    if (body && exchange->request.method != METHOD_HEAD) buffer_append(&out, body, size);
+    exchange->port->responses[status / 100]++;
+    move_to(exchange, &exchange->port->timed);
+    bool sent = socket_write(exchange->socket, out.data, out.size);
+    buffer_free(&out);
+    if (!keep_alive)
+        socket_finish(exchange->socket);
+    else if (sent)
+        await_next_request(exchange);
 }
 
-void visit_answer_json(struct visit *visit, unsigned status, json_t *body) {
+void exchange_answer_json(struct exchange *exchange, unsigned status, json_t *body) {
     char *text = json_dumps(body, JSON_COMPACT);
     json_decref(body);
     if (!text) {
-        visit_answer(visit, MHD_HTTP_INTERNAL_SERVER_ERROR, RESPONSE_TEXT, "", 0);
+        exchange_answer(exchange, 500, RESPONSE_TEXT, "", 0);
         return;
     }
     size_t length = strlen(text);
     text[length] = '\n';
-    visit_answer(visit, status, RESPONSE_JSON, text, length + 1);
+    exchange_answer(exchange, status, RESPONSE_JSON, text, length + 1);
     free(text);
 }
 
-void visit_fail(struct visit *visit, const struct failure *failure) {
+/* A connection that is refused before it has named a path gets the JSON. */
+void exchange_fail(struct exchange *exchange, const struct failure *failure) {
+    const char *path = exchange->request.path;
     char message[MESSAGE_SIZE];
     size_t length =
         strlen(text_clean(message, sizeof message, failure->message, strlen(failure->message)));
-    if (strncmp(visit->path, "/api/", strlen("/api/")) == 0) {
-        visit_answer_json(visit, failure->status,
-                          failure_json(&(struct failure){failure->status, failure->code, message}));
+    if (!path || strncmp(path, "/api/", strlen("/api/")) == 0) {
+        json_t *error = json_pack("{s:s, s:s}", "code", failure->code, "message", message);
+        exchange_answer_json(exchange, failure->status, json_pack("{s:o}", "error", error));
         return;
     }
     message[length] = '\n';
-    visit_answer(visit, failure->status, RESPONSE_TEXT, message, length + 1);
+    exchange_answer(exchange, failure->status, RESPONSE_TEXT, message, length + 1);
 }
 
-static void refuse(struct visit *visit, enum refusal refusal) {
-    visit_fail(visit, port_refusal(visit->port, refusal));
+struct socket *exchange_hand_over(struct exchange *exchange) {
+    struct socket *socket = exchange->socket;
+    exchange->port->responses[2]++;
+    free_exchange(exchange);
+    return socket;
 }
 
-bool visit_take_socket(struct visit *visit, size_t streams, struct taken_socket *taken) {
-    struct port *port = visit->port;
-    size_t kept = (port->max_connections + SHARE_KEPT_FROM_STREAMS - 1) / SHARE_KEPT_FROM_STREAMS;
-    int socket =
-        streams + kept < port->max_connections ? fcntl(visit->socket, F_DUPFD_CLOEXEC, 0) : -1;
-    if (socket < 0) {
-        refuse(visit, REFUSAL_FULL);
-        return false;
+/* ---- Limits */
+
+const struct failure *http_port_refusal(struct http_port *port, enum refusal refusal) {
+    port->refusals[refusal]++;
+    return &http_refusals[refusal];
+}
+
+/* A proxy speaks for many, and sets its own limits. If one visitor could use up a balancer's
+ * allowance, its health checks would fail and it would cut off every player. */
+static bool is_exempt(const struct settings *settings, const uint8_t address[16]) {
+    uint8_t ipv4_loopback[16];
+    address_from_ipv4((uint8_t[]){127, 0, 0, 1}, ipv4_loopback);
+    return !memcmp(address, ipv4_loopback, 16) || !memcmp(address, &in6addr_loopback, 16) ||
+           address_ranges_hold(&settings->net.trusted, address) ||
+           address_ranges_hold(&settings->net.proxies, address);
+}
+
+static bool is_banned(const struct http_port *port, const struct socket *socket) {
+    return !is_exempt(port->settings, socket->address) &&
+           core_bans_address(engine_core(port->engine), socket->address);
+}
+
+static bool pay(struct exchange *exchange, uint64_t tenths) {
+    const struct settings *settings = exchange->port->settings;
+    return is_exempt(settings, exchange->socket->address) ||
+           allowance_take(&exchange->socket->quota->allowance, now_ms(exchange->port),
+                          tenths * 100000 / settings->http.requests_per_second, BURST_US);
+}
+
+bool exchange_pay_for_lookup(struct exchange *exchange) {
+    return pay(exchange, LOOKUP_TENTHS);
+}
+
+static const struct failure *why_unreadable(struct exchange *exchange) {
+    static const struct failure long_line = {414, "too_large",
+                                             "The request's address is too long."},
+                                long_head = {431, "too_large",
+                                             "The request's headers are too long."},
+                                wrong_version = {505, "bad_request",
+                                                 "This server speaks HTTP/1.0 and HTTP/1.1."};
+    struct bytes head = {exchange->input.data, exchange->head_size};
+    if (!head.size) return memchr(head.data, '\n', exchange->input.size) ? &long_head : &long_line;
+    enum request_status status = request_read(head, &exchange->request);
+    if (status == REQUEST_MALFORMED) return http_port_refusal(exchange->port, REFUSAL_MALFORMED);
+    return status == REQUEST_WRONG_VERSION ? &wrong_version : NULL;
+}
+
+static const struct failure *why_refused(struct exchange *exchange) {
+    struct http_port *port = exchange->port;
+    const struct failure *unreadable = why_unreadable(exchange);
+    if (unreadable) return unreadable;
+    if (is_banned(port, exchange->socket)) return http_port_refusal(port, REFUSAL_BANNED);
+    if (!pay(exchange, REQUEST_TENTHS)) return http_port_refusal(port, REFUSAL_TOO_FAST);
+    if (exchange->request.method == METHOD_OTHER) return http_port_refusal(port, REFUSAL_READ_ONLY);
+    return exchange->request.has_body ? http_port_refusal(port, REFUSAL_HAS_BODY) : NULL;
+}
+
+static void turn_away(struct exchange *exchange, const struct failure *failure) {
+    exchange->request.keep_alive = false;
+    socket_set_reading(exchange->socket, false);
+    exchange_fail(exchange, failure);
+}
+
+/* ---- The port */
+
+static void on_accepted(void *context, struct socket *socket) {
+    static const struct socket_handler handler = {on_readable, await_next_request, free_exchange};
+    struct http_port *port = context;
+    struct exchange *exchange = allocate(sizeof *exchange);
+    *exchange = (struct exchange){.port = port, .socket = socket};
+    socket_set_owner(socket, &handler, exchange);
+    bool exempt = is_exempt(port->settings, socket->address);
+    if (is_banned(port, socket))
+        turn_away(exchange, http_port_refusal(port, REFUSAL_BANNED));
+    else if (!socket_take_quota(socket,
+                                exempt ? SIZE_MAX : port->settings->http.connections_per_address))
+        turn_away(exchange, http_port_refusal(port, REFUSAL_CROWDING));
+    else if (socket->group->count > port->max_connections)
+        turn_away(exchange, http_port_refusal(port, REFUSAL_FULL));
+    else
+        await_next_request(exchange);
+}
+
+void http_port_open(struct http_port *port, int listener) {
+    port->port = (struct port){.sockets = {engine_loop(port->engine), .in_background = true},
+                               .accepted = on_accepted,
+                               .context = port,
+                               .max_unsent_kernel_bytes = MAX_UNSENT_KERNEL_BYTES};
+    port_open(&port->port, listener);
+}
+
+bool http_port_serve(struct http_port *port) {
+    int served = 0;
+    for (; port->ready && served < REQUESTS_PER_PASS; served++) {
+        struct exchange *exchange = port->ready;
+        move_to(exchange, NULL);
+        const struct failure *failure = why_refused(exchange);
+        if (failure)
+            turn_away(exchange, failure);
+        else
+            port->router(port->site, exchange);
     }
-    *taken = (struct taken_socket){socket, visit->chunked, visit->place};
-    visit->place = (struct place){0};
-    settle(visit, VISIT_TAKEN, MHD_HTTP_OK);
-    return true;
+    return served > 0;
 }
 
-static void check_headers(struct visit *visit, const char *method, const char *version) {
-    const char *length = header(visit, "Content-Length");
-    visit->stage = VISIT_HEADERS_READ;
-    visit->head = strcmp(method, "HEAD") == 0;
-    visit->chunked = strcmp(version, "HTTP/1.0") != 0;
-    if (visit_is_banned(visit))
-        refuse(visit, REFUSAL_BANNED);
-    else if (!visit_pay_for_request(visit))
-        refuse(visit, REFUSAL_TOO_FAST);
-    else if (!visit->head && strcmp(method, "GET") != 0)
-        refuse(visit, REFUSAL_READ_ONLY);
-    else if (length[strspn(length, "0")] || *header(visit, "Transfer-Encoding"))
-        refuse(visit, REFUSAL_HAS_BODY);
+static void end(struct exchange *exchange) {
+    move_to(exchange, NULL);
+    socket_close(exchange->socket);
 }
 
-enum MHD_Result visit_handle(void *context, struct MHD_Connection *connection, const char *path,
-                             const char *method, const char *version, const char *upload,
-                             size_t *upload_size, void **request) {
-    (void)context, (void)upload, (void)upload_size, (void)request;
-    struct visit *visit = visit_of(connection);
-    visit->path = request_path(path);
-    if (visit->stage == VISIT_READING) {
-        /* Only a refusal goes out now: an answer this early would end the connection. */
-        check_headers(visit, method, version);
-        if (visit->stage == VISIT_HEADERS_READ) return MHD_YES;
-    } else if (visit->stage == VISIT_HEADERS_READ) {
-        visit->stage = VISIT_ROUTING;
-        visit->port->router(visit->port->http, visit, visit->path);
+/* The time runs from a request's start, not from its last byte, so a trickle cannot stretch it. */
+void http_port_sweep(struct http_port *port) {
+    uint64_t limit_ms = port->settings->http.request_s * 1000ULL;
+    for (struct exchange *late; (late = port->timed) && now_ms(port) - late->since_ms > limit_ms;) {
+        if (late->socket->reading && late->input.size)
+            turn_away(late, http_port_refusal(port, REFUSAL_TOO_SLOW));
+        end(late);
     }
-    if (visit->stage == VISIT_ROUTING) {
-        visit->stage = VISIT_SUSPENDED;
-        MHD_suspend_connection(connection);
-        return MHD_YES;
-    }
-    if (!visit->response) return MHD_NO;
-    enum MHD_Result queued = MHD_queue_response(connection, visit->status, visit->response);
-    MHD_destroy_response(visit->response);
-    visit->response = NULL;
-    return queued;
+    sockets_close_stalled(&port->port.sockets, port->settings->http.stalled_s * 1000ULL);
+    quotas_sweep(&port->port.sockets.quotas, now_ms(port));
+}
+
+void http_port_close(struct http_port *port) {
+    port_close(&port->port);
+    while (http_port_serve(port)) continue;
+    while (port->timed) end(port->timed);
 }

@@ -1,43 +1,71 @@
-/* What http_port.c, which keeps connections, shares with http_visit.c, which answers requests. */
-#ifndef MEADOW_HTTP_VISIT_H
-#define MEADOW_HTTP_VISIT_H
+/* An HTTP port and its connections, on each of which requests are read and answered one at a time.
+ * Limits connections, requests and their time, and hands each good GET or HEAD to a router. */
+#ifndef MEADOW_HTTP_EXCHANGE_H
+#define MEADOW_HTTP_EXCHANGE_H
 
+#include "engine.h"
 #include "port.h"
+#include "request.h"
+#include "response.h"
+#include "settings.h"
 
-enum visit_stage {
-    VISIT_READING,
-    VISIT_HEADERS_READ,
-    VISIT_ROUTING,
-    VISIT_SUSPENDED,
-    VISIT_ANSWERED,
-    VISIT_TAKEN,
+#include <jansson.h>
+
+struct exchange;
+struct site;
+
+/* Ends, at once or later, in one of the functions that answer. The exchange lasts until then, even
+ * if its client goes, and must not be used afterwards. */
+typedef void http_router(struct site *site, struct exchange *exchange);
+
+/* Starts zeroed but for the first five. */
+struct http_port {
+    struct engine *engine;
+    const struct settings *settings;
+    struct site *site;
+    http_router *router;
+    size_t max_connections;
+
+    struct port port;
+    struct exchange *timed; /* Those that wait for their client, oldest first. */
+    struct exchange *ready; /* Those with a whole request. */
+    uint64_t responses[6];  /* By the status's first digit. */
+    uint64_t refusals[REFUSAL_KINDS];
 };
 
-struct visit {
-    struct port *port;
-    struct MHD_Connection *connection;
-    struct place place;
-    uint8_t address[16];
-    int socket;
-    enum visit_stage stage;
-    bool head, chunked, reused;
-    const char *path;
-    unsigned status;
-    struct MHD_Response *response;
-    uint64_t started_ms;
-    struct visit *prev, *next;
+/* A connection, and the request on it that is being answered. */
+struct exchange {
+    struct http_port *port;
+    struct socket *socket;
+    struct request request;
+    struct buffer input;    /* The request's head, and what the client has sent ahead. */
+    size_t head_size;       /* 0 until it is whole. */
+    struct exchange **list; /* `timed`, `ready`, or NULL while the router has it. */
+    uint64_t since_ms;
+    struct exchange *prev, *next;
 };
 
-/* libmicrohttpd's handler. It is called for the headers, for the end of the request, and again
- * after a suspension. */
-enum MHD_Result visit_handle(void *context, struct MHD_Connection *connection, const char *path,
-                             const char *method, const char *version, const char *upload,
-                             size_t *upload_size, void **request);
-struct visit *visit_of(struct MHD_Connection *connection);
-/* Gives the visit its full time again. */
-void visit_restart_clock(struct visit *visit);
-bool visit_is_banned(const struct visit *visit);
-/* What every request costs. False if its address has sent too many. */
-bool visit_pay_for_request(struct visit *visit);
+void http_port_open(struct http_port *port, int listener);
+/* Routes a few of the requests that are ready. Returns whether it did anything. */
+bool http_port_serve(struct http_port *port);
+/* Ends the connections that are out of time. */
+void http_port_sweep(struct http_port *port);
+/* The router must have answered every request, and must now answer at once. */
+void http_port_close(struct http_port *port);
+/* Counts a refusal, and returns what to answer with. */
+const struct failure *http_port_refusal(struct http_port *port, enum refusal refusal);
+
+/* Charges the client's address for a question to the core. False if it has asked too many. */
+bool exchange_pay_for_lookup(struct exchange *exchange);
+
+/* With a NULL `body` the length is left unsaid, as suits HEAD on a stream. */
+void exchange_answer(struct exchange *exchange, unsigned status, const char *type, const void *body,
+                     size_t size);
+/* Takes over `body`. */
+void exchange_answer_json(struct exchange *exchange, unsigned status, json_t *body);
+/* As JSON under /api/, and elsewhere as a line of text. */
+void exchange_fail(struct exchange *exchange, const struct failure *failure);
+/* Leaves the answer, which counts as a success, to the socket's next owner. */
+struct socket *exchange_hand_over(struct exchange *exchange);
 
 #endif

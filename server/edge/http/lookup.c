@@ -1,14 +1,10 @@
-#include "site.h"
+#include "lookup.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include "pages.h"
+
 #include <utlist.h>
 
-enum { MAX_RUNNING = 4, STARTS_PER_PASS = PORT_MAX_HANDING_OVER - MAX_RUNNING };
-
-ProtobufCBinaryData query_text(const char *text) {
-    return (ProtobufCBinaryData){strlen(text), (uint8_t *)text};
-}
+enum { MAX_RUNNING = 4, STARTS_PER_PASS = 12 };
 
 static unsigned status_of(const char *code) {
     static const struct {
@@ -19,114 +15,97 @@ static unsigned status_of(const char *code) {
                     {"damaged", 500}};
     for (size_t i = 0; i < COUNT_OF(statuses); i++)
         if (strcmp(code, statuses[i].code) == 0) return statuses[i].status;
-    return MHD_HTTP_SERVICE_UNAVAILABLE;
+    return 503;
 }
 
-static const struct failure *why_unanswered(struct http *http) {
-    const struct failure *trouble = http_trouble(http);
-    return trouble ? trouble : port_refusal(&http->site, REFUSAL_BUSY);
+static const struct failure *why_unanswered(struct site *site) {
+    const struct failure *trouble = site_trouble(site);
+    return trouble ? trouble : http_port_refusal(&site->port, REFUSAL_BUSY);
 }
 
-static void end_running(struct query *query) {
-    struct queries *queries = &query->http->queries;
-    if (query->guest) guest_close(query->guest);
-    DL_DELETE(queries->running, query);
-    queries->running_count--;
-    free(query);
+static void fail(struct lookup *lookup, const struct failure *failure) {
+    page_fail(lookup->exchange, failure, lookup->kind->page);
+}
+
+static void end_running(struct lookup *lookup) {
+    if (lookup->inbox) inbox_free(lookup->inbox);
+    DL_DELETE(lookup->site->lookups_running, lookup);
+    lookup->site->running_count--;
+    free(lookup);
 }
 
 static void on_event(void *owner, const Meadow__Event *event) {
-    struct query *query = owner;
+    struct lookup *lookup = owner;
     if (event && event->kind_case != MEADOW__EVENT__KIND_REPLY) return;
-    const Meadow__Reply *reply = event ? event->reply : NULL;
-    if (reply && reply->kind_case == query->kind->expected) {
-        query->kind->answer(query, reply);
-    } else if (reply && reply->kind_case == MEADOW__REPLY__KIND_ERROR) {
-        const Meadow__Error *error = reply->error;
-        query->kind->fail(query->visit,
-                          &(struct failure){status_of(error->code), error->code, error->message});
+    if (!event) {
+        fail(lookup, why_unanswered(lookup->site));
+    } else if (event->reply->kind_case == MEADOW__REPLY__KIND_ERROR) {
+        const Meadow__Error *error = event->reply->error;
+        fail(lookup, &(struct failure){status_of(error->code), error->code, error->message});
     } else {
-        query->kind->fail(query->visit, why_unanswered(query->http));
+        lookup->kind->answer(lookup, event->reply);
     }
-    end_running(query);
+    end_running(lookup);
 }
 
-static uint64_t now_ms(const struct http *http) {
-    return uv_now(engine_loop(http->setup.engine));
+static bool answer_at_once(struct lookup *lookup) {
+    const struct failure *trouble = site_trouble(lookup->site);
+    if (trouble) fail(lookup, trouble);
+    return trouble || (lookup->kind->shortcut && lookup->kind->shortcut(lookup));
 }
 
-void query_start(struct http *http, const struct query_kind *kind, struct visit *visit,
-                 const char *subject) {
-    if (http_trouble(http)) {
-        kind->fail(visit, http_trouble(http));
-        return;
+void lookup_start(struct site *site, const struct lookup_kind *kind, struct exchange *exchange,
+                  const char *subject) {
+    struct lookup start = {site, kind, exchange, subject, .started_ms = site_now_ms(site)};
+    if (answer_at_once(&start)) return;
+    struct lookup *lookup = memcpy(allocate(sizeof start), &start, sizeof start);
+    DL_APPEND(site->lookups_waiting, lookup);
+    site->waiting_count++;
+}
+
+static struct lookup *leave_line(struct site *site) {
+    struct lookup *lookup = site->lookups_waiting;
+    DL_DELETE(site->lookups_waiting, lookup);
+    site->waiting_count--;
+    return lookup;
+}
+
+/* The shortcut may have opened meanwhile, as when a crowd comes to one room. */
+static bool run(struct site *site, struct lookup *lookup) {
+    struct core *core = engine_core(site->setup.engine);
+    if (answer_at_once(lookup)) return false;
+    if (core_backlogged(core) || !exchange_pay_for_lookup(lookup->exchange)) {
+        fail(lookup, http_port_refusal(&site->port,
+                                       core_backlogged(core) ? REFUSAL_BUSY : REFUSAL_TOO_FAST));
+        return false;
     }
-    struct query *query = allocate(sizeof *query);
-    *query = (struct query){
-        .http = http, .kind = kind, .visit = visit, .subject = subject, .started_ms = now_ms(http)};
-    DL_APPEND(http->queries.waiting, query);
-    http->queries.waiting_count++;
+    DL_APPEND(site->lookups_running, lookup);
+    site->running_count++;
+    lookup->inbox = inbox_open(&site->inboxes, on_event, lookup);
+    lookup->inbox->subscription = lookup->kind->ask(lookup, core);
+    return true;
 }
 
-static struct query *leave_line(struct queries *queries) {
-    struct query *query = queries->waiting;
-    DL_DELETE(queries->waiting, query);
-    queries->waiting_count--;
-    return query;
-}
-
-/* Returns NULL once the query has a guest, or else why it cannot have one. */
-static const struct failure *find_guest(struct http *http, struct query *query) {
-    if (!http_trouble(http) && !core_backlogged(engine_core(http->setup.engine))) {
-        if (!visit_pay_for_lookup(query->visit)) return port_refusal(&http->site, REFUSAL_TOO_FAST);
-        query->guest = guest_open(&http->guests, on_event, query);
-    }
-    return query->guest ? NULL : why_unanswered(http);
-}
-
-static void run(struct http *http, struct query *query) {
-    if (!http_trouble(http) && query->kind->shortcut && query->kind->shortcut(query)) {
-        free(query);
-        return;
-    }
-    const struct failure *failure = find_guest(http, query);
-    if (failure) {
-        query->kind->fail(query->visit, failure);
-        free(query);
-        return;
-    }
-    DL_APPEND(http->queries.running, query);
-    http->queries.running_count++;
-    query->kind->ask(query);
-}
-
-bool queries_advance(struct http *http) {
-    struct queries *queries = &http->queries;
+bool lookups_advance(struct site *site) {
     int started = 0;
-    for (; queries->waiting && queries->running_count < MAX_RUNNING && started < STARTS_PER_PASS;
-         started++)
-        run(http, leave_line(queries));
+    for (; site->lookups_waiting && site->running_count < MAX_RUNNING && started < STARTS_PER_PASS;
+         started++) {
+        struct lookup *lookup = leave_line(site);
+        if (!run(site, lookup)) free(lookup);
+    }
     return started > 0;
 }
 
-static const struct failure *why_give_up(const struct query *query) {
-    struct http *http = query->http;
-    bool late = now_ms(http) - query->started_ms > http->setup.settings->http.request_s * 1000ULL;
-    return late || http_trouble(http) ? why_unanswered(http) : NULL;
+static bool must_give_up(const struct site *site, const struct lookup *lookup) {
+    uint64_t limit_ms = site->setup.settings->http.request_s * 1000ULL;
+    return lookup && (site_trouble(site) || site_now_ms(site) - lookup->started_ms > limit_ms);
 }
 
-void queries_sweep(struct http *http) {
-    struct queries *queries = &http->queries;
-    const struct failure *failure;
-    for (struct query *query = queries->running, *next; query && (failure = why_give_up(query));
-         query = next) {
-        next = query->next;
-        query->kind->fail(query->visit, failure);
-        end_running(query);
-    }
-    while (queries->waiting && (failure = why_give_up(queries->waiting))) {
-        struct query *query = leave_line(queries);
-        query->kind->fail(query->visit, failure);
-        free(query);
+void lookups_sweep(struct site *site) {
+    while (must_give_up(site, site->lookups_running)) on_event(site->lookups_running, NULL);
+    while (must_give_up(site, site->lookups_waiting)) {
+        struct lookup *lookup = leave_line(site);
+        fail(lookup, why_unanswered(site));
+        free(lookup);
     }
 }

@@ -1,48 +1,37 @@
-/* Requests to the core on behalf of visits. They wait in line and only a few run at once, because
- * each takes time on the store's thread, which the players' commits need. */
-#ifndef MEADOW_HTTP_QUERY_H
-#define MEADOW_HTTP_QUERY_H
+/* HTTP requests that the core must answer. They wait in line and only a few run at once, because
+ * each takes time on the store's thread. */
+#ifndef MEADOW_HTTP_LOOKUP_H
+#define MEADOW_HTTP_LOOKUP_H
 
-#include "guest.h"
-#include "port.h"
+#include "site.h"
 
-struct query {
-    struct http *http;
-    const struct query_kind *kind;
-    struct visit *visit;
+struct lookup {
+    struct site *site;
+    const struct lookup_kind *kind;
+    struct exchange *exchange;
     const char *subject; /* The end of the path, such as a room's name. */
-    struct guest *guest; /* NULL while in line. Set it to NULL to keep the guest. */
+    struct inbox *inbox; /* NULL while in line. `answer` may take it, and leave NULL. */
     uint64_t started_ms;
-    struct query *prev, *next;
+    struct lookup *prev, *next;
 };
 
-struct query_kind {
-    /* Optional: answers the visit without the core if it can, and returns whether it did. */
-    bool (*shortcut)(struct query *query);
-    /* Calls guest_ask. */
-    void (*ask)(struct query *query);
-    /* These answer the visit. `answer` sees only a Reply of the kind `expected`. */
-    Meadow__Reply__KindCase expected;
-    void (*answer)(struct query *query, const Meadow__Reply *reply);
-    void (*fail)(struct visit *visit, const struct failure *failure);
+struct lookup_kind {
+    /* Optional: answers without the core if it can, and returns whether it did. */
+    bool (*shortcut)(struct lookup *lookup);
+    /* Subscribes the lookup's inbox. */
+    struct subscription *(*ask)(struct lookup *lookup, struct core *core);
+    /* Gets the Reply, unless that is an error. */
+    void (*answer)(struct lookup *lookup, const Meadow__Reply *reply);
+    /* Optional: the page that a browser gets with a failure. It asks again, and shows the cause. */
+    const char *page;
 };
 
-/* Starts zeroed. Bounded by the port's connections, each of which has at most one query. */
-struct queries {
-    struct query *waiting, *running;
-    size_t waiting_count, running_count;
-};
-
-/* `subject` must last as long as the visit. Fails it at once if the server is stopping or paused.
- */
-void query_start(struct http *http, const struct query_kind *kind, struct visit *visit,
-                 const char *subject);
+/* `subject` must last as long as the exchange. */
+void lookup_start(struct site *site, const struct lookup_kind *kind, struct exchange *exchange,
+                  const char *subject);
 /* Starts a few of those that wait. Returns whether it did anything. */
-bool queries_advance(struct http *http);
+bool lookups_advance(struct site *site);
 /* Fails those that are out of time, or all if the server is stopping or paused. */
-void queries_sweep(struct http *http);
-
-/* A request's field for borrowed text. */
-ProtobufCBinaryData query_text(const char *text);
+void lookups_sweep(struct site *site);
 
 #endif

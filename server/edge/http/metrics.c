@@ -1,32 +1,19 @@
 #include "metrics.h"
 
-#include "site.h"
-#include "streams.h"
+#include "watched_room.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
 
 static const double NS_PER_S = 1e9;
 
-__attribute__((format(printf, 2, 3))) static void put(struct buffer *out, const char *format, ...) {
-    char line[512];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
-    buffer_append(out, line, strlen(line));
-}
-
 static void declare(struct buffer *out, const char *name, const char *type, const char *help) {
-    put(out, "# HELP %s %s\n# TYPE %s %s\n", name, help, name, type);
+    buffer_print(out, "# HELP %s %s\n# TYPE %s %s\n", name, help, name, type);
 }
 
 /* By Prometheus's custom, the name tells a counter from a gauge. */
 static void put_number(struct buffer *out, const char *name, uint64_t value, const char *help) {
     declare(out, name, strstr(name, "_total") ? "counter" : "gauge", help);
-    put(out, "%s %" PRIu64 "\n", name, value);
+    buffer_print(out, "%s %" PRIu64 "\n", name, value);
 }
 
 static void put_histogram(struct buffer *out, const char *name, const struct histogram *histogram,
@@ -34,11 +21,11 @@ static void put_histogram(struct buffer *out, const char *name, const struct his
     declare(out, name, "histogram", help);
     uint64_t count = 0;
     for (size_t i = 0; i < HISTOGRAM_BOUNDS; i++)
-        put(out, "%s_bucket{le=\"%g\"} %" PRIu64 "\n", name, (double)histogram->bounds[i] / unit,
-            count += histogram->counts[i]);
+        buffer_print(out, "%s_bucket{le=\"%g\"} %" PRIu64 "\n", name,
+                     (double)histogram->bounds[i] / unit, count += histogram->counts[i]);
     count += histogram->counts[HISTOGRAM_BOUNDS];
-    put(out, "%s_bucket{le=\"+Inf\"} %" PRIu64 "\n%s_sum %.15g\n%s_count %" PRIu64 "\n", name,
-        count, name, (double)histogram->sum / unit, name, count);
+    buffer_print(out, "%s_bucket{le=\"+Inf\"} %" PRIu64 "\n%s_sum %.15g\n%s_count %" PRIu64 "\n",
+                 name, count, name, (double)histogram->sum / unit, name, count);
 }
 
 static void put_core(struct buffer *out, struct core *core) {
@@ -58,8 +45,8 @@ static void put_core(struct buffer *out, struct core *core) {
     declare(out, "meadow_refusals_total", "counter",
             "Requests and connections that the game server refused.");
     for (size_t i = 0; i < CORE_MAX_REFUSAL_CODES && stats->refusals[i].code; i++)
-        put(out, "meadow_refusals_total{code=\"%s\"} %" PRIu64 "\n", stats->refusals[i].code,
-            stats->refusals[i].count);
+        buffer_print(out, "meadow_refusals_total{code=\"%s\"} %" PRIu64 "\n",
+                     stats->refusals[i].code, stats->refusals[i].count);
 }
 
 static void put_timings(struct buffer *out, const struct meter *meter) {
@@ -72,73 +59,82 @@ static void put_timings(struct buffer *out, const struct meter *meter) {
                   "From when the event loop had work until it could look for more.");
 }
 
-static void put_net(struct buffer *out, const struct net_stats *stats) {
-    put_number(out, "meadow_connections", stats->connections, "Connections to the players' port.");
-    put_number(out, "meadow_connections_limit", stats->max_connections,
+static void put_players(struct buffer *out, struct players_stats stats) {
+    put_number(out, "meadow_connections", stats.sockets->count,
+               "Connections to the players' port.");
+    put_number(out, "meadow_connections_limit", stats.max_connections,
                "Connections that the players' port can take.");
-    put_number(out, "meadow_connections_signing_in", stats->signing_in,
+    put_number(out, "meadow_connections_signing_in", stats.signing_in,
                "Connections that have yet to sign in.");
-    put_number(out, "meadow_output_backlog_bytes", stats->output_backlog_bytes,
+    put_number(out, "meadow_output_backlog_bytes", stats.sockets->backlog_bytes,
                "Bytes that wait for slow readers on the players' port.");
-    put_number(out, "meadow_slow_readers_closed_total", stats->slow_readers_closed,
+    put_number(out, "meadow_slow_readers_closed_total", stats.sockets->slow_readers_closed,
                "Connections closed for not reading.");
 }
 
-static void put_http(struct buffer *out, const struct http *http) {
-    const struct feeds *feeds = &http->feeds;
-    put_number(out, "meadow_http_connections", http->site.places.taken,
+static void put_http(struct buffer *out, const struct site *site) {
+    const struct socket_group *sockets = &site->port.port.sockets;
+    put_number(out, "meadow_http_connections", sockets->count,
                "HTTP connections, with the streams.");
-    put_number(out, "meadow_http_connections_limit", http->site.max_connections,
+    put_number(out, "meadow_http_connections_limit", site->port.max_connections,
                "Connections that the HTTP port can take.");
-    put_number(out, "meadow_http_spectators", feeds->spectators, "Open watch streams.");
-    put_number(out, "meadow_http_rooms_watched", channels_count(http), "Rooms with a stream.");
-    put_number(out, "meadow_http_lookups_waiting", http->queries.waiting_count,
+    put_number(out, "meadow_http_spectators", site->spectators.count, "Open watch streams.");
+    put_number(out, "meadow_http_rooms_watched", watched_rooms_count(site), "Rooms with a stream.");
+    put_number(out, "meadow_http_lookups_waiting", site->waiting_count,
                "HTTP requests in line for the store.");
-    put_number(out, "meadow_http_backlog_bytes", feeds->backlog_bytes,
-               "Bytes that wait for slow HTTP spectators.");
-    put_number(out, "meadow_http_spectators_skipped_total", feeds->skipped,
+    put_number(out, "meadow_http_backlog_bytes", sockets->backlog_bytes,
+               "Bytes that wait for slow HTTP readers.");
+    put_number(out, "meadow_http_spectators_skipped_total", site->spectators.skipped,
                "Times that a slow HTTP spectator skipped to the latest board.");
-    put_number(out, "meadow_http_slow_readers_closed_total", feeds->stalled_closed,
+    put_number(out, "meadow_http_slow_readers_closed_total", sockets->slow_readers_closed,
                "Streams closed for not reading.");
     declare(out, "meadow_http_refusals_total", "counter",
             "Requests and connections that the HTTP port refused.");
     for (size_t i = 0; i < REFUSAL_KINDS; i++)
-        put(out, "meadow_http_refusals_total{code=\"%s\"} %" PRIu64 "\n", http_refusals[i].code,
-            http->site.refusals[i]);
+        buffer_print(out, "meadow_http_refusals_total{code=\"%s\"} %" PRIu64 "\n",
+                     http_refusals[i].code, site->port.refusals[i]);
     declare(out, "meadow_http_responses_total", "counter", "HTTP responses by class of status.");
     static const int classes[] = {2, 4, 5};
     for (size_t i = 0; i < COUNT_OF(classes); i++)
-        put(out, "meadow_http_responses_total{class=\"%dxx\"} %" PRIu64 "\n", classes[i],
-            http->site.responses[classes[i]]);
+        buffer_print(out, "meadow_http_responses_total{class=\"%dxx\"} %" PRIu64 "\n", classes[i],
+                     site->port.responses[classes[i]]);
 }
 
 static double seconds_of(uv_timeval_t time) {
     return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
 
-static void put_process(struct buffer *out, const struct http *http) {
+static void put_process(struct buffer *out, const struct site *site) {
     size_t resident;
     uv_rusage_t usage;
-    put_number(out, "process_start_time_seconds", (uint64_t)http->started_unix,
+    put_number(out, "process_start_time_seconds", (uint64_t)site->started_unix,
                "When the server started, in Unix time.");
     if (uv_resident_set_memory(&resident) == 0)
         put_number(out, "process_resident_memory_bytes", resident, "Resident memory.");
     if (uv_getrusage(&usage) != 0) return;
     declare(out, "process_cpu_seconds_total", "counter", "User and system CPU time.");
-    put(out, "process_cpu_seconds_total %.6f\n",
-        seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime));
+    buffer_print(out, "process_cpu_seconds_total %.6f\n",
+                 seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime));
 }
 
-void metrics_write(struct http *http, struct buffer *out) {
-    const struct settings *settings = http->setup.settings;
+static void put_all(struct buffer *out, const struct site *site) {
+    const struct settings *settings = site->setup.settings;
     declare(out, "meadow_build_info", "gauge", "Always 1.");
-    put(out, "meadow_build_info{version=\"" MEADOW_VERSION "\"} 1\n");
-    put_number(out, "meadow_ready", !http_why_not_ready(http), "1 while /readyz answers 200.");
+    buffer_print(out, "meadow_build_info{version=\"" MEADOW_VERSION "\"} 1\n");
+    put_number(out, "meadow_ready", !site_why_not_ready(site), "1 while /readyz answers 200.");
     put_number(out, "meadow_commit_backlog_limit_bytes", settings->core.commit_backlog_bytes,
                "The commit backlog at which the server stops reading requests.");
-    put_core(out, engine_core(http->setup.engine));
-    put_timings(out, engine_meter(http->setup.engine));
-    put_net(out, net_stats(http->setup.net));
-    put_http(out, http);
-    put_process(out, http);
+    put_core(out, engine_core(site->setup.engine));
+    put_timings(out, engine_meter(site->setup.engine));
+    put_players(out, players_stats(site->setup.players));
+    put_http(out, site);
+    put_process(out, site);
+}
+
+void metrics_serve(struct site *site, struct exchange *exchange) {
+    struct buffer text = {0};
+    put_all(&text, site);
+    exchange_answer(exchange, 200, "text/plain; version=0.0.4; charset=utf-8", text.data,
+                    text.size);
+    buffer_free(&text);
 }

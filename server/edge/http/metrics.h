@@ -2,10 +2,8 @@
 #ifndef MEADOW_HTTP_METRICS_H
 #define MEADOW_HTTP_METRICS_H
 
-#include "buffer.h"
+#include "exchange.h"
 
-struct http;
-
-void metrics_write(struct http *http, struct buffer *out);
+http_router metrics_serve;
 
 #endif

@@ -1,27 +1,50 @@
-/* Reads the parts of a request that libmicrohttpd leaves as text. Takes any text, and does no I/O.
- */
+/* Reads a request's line and headers, which together are its head. Takes any bytes. No I/O. */
 #ifndef MEADOW_HTTP_REQUEST_H
 #define MEADOW_HTTP_REQUEST_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "buffer.h"
 
 enum { REQUEST_MAX_LIMIT = 100 };
 
-/* Decodes %XX in place, and returns the new length. Text with %00 stays as it is, since a NUL would
- * cut it short and so make it name something else. */
-size_t request_unescape(char *text);
-/* A request to a proxy names the whole URL, and a server must take that form too. */
-const char *request_path(const char *target);
+/* Those that are kept. Their names are in request.c. */
+enum request_header {
+    HEADER_HOST,
+    HEADER_ACCEPT,
+    HEADER_CONTENT_LENGTH,
+    HEADER_TRANSFER_ENCODING,
+    HEADER_COUNT,
+};
+
+enum request_method { METHOD_OTHER, METHOD_GET, METHOD_HEAD };
+
+/* Its text lies in the head that it was read from. */
+struct request {
+    enum request_method method;
+    const char *path;                  /* Decoded. NULL if it could not be read. */
+    struct bytes arguments;            /* Each NAME or NAME=VALUE, decoded, with a NUL after it. */
+    const char *headers[HEADER_COUNT]; /* The first of each, or NULL. */
+    bool keep_alive, has_body;
+    bool knows_chunks; /* False for HTTP/1.0. */
+};
+
+enum request_status { REQUEST_READ, REQUEST_MALFORMED, REQUEST_WRONG_VERSION };
+
+/* The size of the head that `input` starts with, or 0 if its end has yet to come. Its first
+ * `searched` bytes are known not to hold that end. */
+size_t request_head_size(struct bytes input, size_t searched);
+/* Overwrites `head`. */
+enum request_status request_read(struct bytes head, struct request *request);
+
+/* From the query string. "" if it is absent. */
+const char *request_argument(const struct request *request, const char *name);
+/* Whether an argument such as ?follow is there, and is not turned off. */
+bool request_flag(const struct request *request, const char *name);
+/* Reads ?limit= from 1 to REQUEST_MAX_LIMIT, or gives 0 if there is none. */
+bool request_limit(const struct request *request, uint32_t *limit);
+/* Whether the Accept header names this very type, and does not rule it out with q=0. */
+bool request_accepts(const struct request *request, const char *type);
 /* A last * in `pattern` stands for one more segment. Returns that segment, "" for a pattern without
  * one, or NULL if the path does not fit. */
-const char *request_match(const char *pattern, const char *path);
-/* Whether an Accept header names this very type, and does not rule it out with q=0. */
-bool request_accepts(const char *header, const char *type);
-/* Whether the value of an argument such as ?follow turns it on. An empty one does. */
-bool request_is_on(const char *value);
-/* Reads a number from 1 to REQUEST_MAX_LIMIT, or gives 0 for empty text. */
-bool request_limit(const char *text, uint32_t *limit);
+const char *request_match(const struct request *request, const char *pattern);
 
 #endif

@@ -1,209 +1,178 @@
 #include "routes.h"
 
-#include "assets.h"
 #include "json.h"
+#include "lookup.h"
 #include "metrics.h"
+#include "pages.h"
 #include "record.h"
-#include "request.h"
-#include "site.h"
-#include "streams.h"
+#include "watched_room.h"
 
-#include <string.h>
-
-static const struct failure NOT_FOUND = {404, "not_found",
-                                         "There is nothing at this address. /api/rooms lists the "
-                                         "rooms, and /watch/ROOM streams one."},
-                            BAD_LIMIT = {400, "bad_limit",
-                                         "The limit is a whole number from 1 to 100."};
-
-static void answer_text(struct visit *visit, const char *type, const char *text) {
-    visit_answer(visit, MHD_HTTP_OK, type, text, strlen(text));
+static void answer_text(struct exchange *exchange, const char *text) {
+    exchange_answer(exchange, 200, RESPONSE_TEXT, text, strlen(text));
 }
 
-static void answer_asset(struct visit *visit, unsigned status, const char *name) {
-    const struct asset *asset = http_assets;
-    while (asset->name && strcmp(asset->name, name) != 0) asset++;
-    if (asset->name)
-        visit_answer(visit, status, asset->type, asset->bytes, asset->size);
-    else
-        visit_fail(visit, &NOT_FOUND);
+static const char *argument(const struct lookup *lookup, const char *name) {
+    return request_argument(&lookup->exchange->request, name);
 }
 
-static bool wants_page(const struct visit *visit) {
-    return visit_accepts(visit, "text/html");
+static bool flag(const struct lookup *lookup, const char *name) {
+    return request_flag(&lookup->exchange->request, name);
 }
 
-/* A browser gets the page under the true status. The page asks again, and shows what is wrong. */
-static void fail_as_page(struct visit *visit, const struct failure *failure, const char *page) {
-    if (!wants_page(visit))
-        visit_fail(visit, failure);
-    else
-        answer_asset(visit, failure->status, failure->status == 404 ? "missing.html" : page);
+static ProtobufCBinaryData borrow(const char *text) {
+    return (ProtobufCBinaryData){strlen(text), (uint8_t *)text};
+}
+
+static struct subscription *ask(struct lookup *lookup, struct core *core,
+                                Meadow__Request__KindCase kind, void *body) {
+    Meadow__Request request = MEADOW__REQUEST__INIT;
+    request.kind_case = kind;
+    request.hello = body; /* Every member of the union is a pointer to a message. */
+    return core_look_up(core, &request, inbox_keep, lookup->inbox);
 }
 
 /* ---- /watch/ROOM */
 
-static bool wants_stream(const struct visit *visit) {
-    return !visit_is_head(visit) && !wants_page(visit);
+static bool wants_stream(const struct exchange *exchange) {
+    return exchange->request.method != METHOD_HEAD && !page_is_wanted(exchange);
 }
 
-static void answer_spectator(struct visit *visit, struct channel *channel) {
-    bool events = visit_accepts(visit, RESPONSE_EVENTS);
-    if (wants_stream(visit))
-        channel_join(channel, visit,
-                     events                        ? STREAM_EVENTS
-                     : visit_flag(visit, "follow") ? STREAM_EVERY_GAME
-                                                   : STREAM_ONE_GAME);
-    else if (wants_page(visit))
-        answer_asset(visit, MHD_HTTP_OK, "watch.html");
+static void answer_spectator(struct lookup *lookup, struct watched_room *room) {
+    struct exchange *exchange = lookup->exchange;
+    bool events = request_accepts(&exchange->request, RESPONSE_EVENTS);
+    enum stream_form text = flag(lookup, "follow") ? STREAM_EVERY_GAME : STREAM_ONE_GAME;
+    if (wants_stream(exchange))
+        watched_room_join(room, exchange, events ? STREAM_EVENTS : text);
+    else if (page_is_wanted(exchange))
+        page_answer(exchange, 200, "watch.html");
     else
-        visit_answer(visit, MHD_HTTP_OK, events ? RESPONSE_EVENTS : RESPONSE_TEXT, NULL, 0);
+        exchange_answer(exchange, 200, events ? RESPONSE_EVENTS : RESPONSE_TEXT, NULL, 0);
 }
 
 /* A wrong secret goes on to the core, which answers it as it does a room that is not there. */
-static bool join_channel(struct query *query) {
-    struct channel *channel =
-        channel_find(query->http, query->subject, visit_argument(query->visit, "secret"));
-    if (channel) answer_spectator(query->visit, channel);
-    return channel;
+static bool join_if_watched(struct lookup *lookup) {
+    struct watched_room *room =
+        watched_room_find(lookup->site, lookup->subject, argument(lookup, "secret"));
+    if (room) answer_spectator(lookup, room);
+    return room;
 }
 
-static void ask_to_watch(struct query *query) {
-    Meadow__Watch watch = MEADOW__WATCH__INIT;
-    watch.room = query_text(query->subject);
-    watch.secret = query_text(visit_argument(query->visit, "secret"));
-    guest_ask(query->guest, MEADOW__REQUEST__KIND_WATCH, &watch);
+static struct subscription *ask_to_watch(struct lookup *lookup, struct core *core) {
+    return core_subscribe(core, lookup->subject, argument(lookup, "secret"), inbox_keep,
+                          lookup->inbox);
 }
 
-static void answer_entered(struct query *query, const Meadow__Reply *reply) {
-    if (join_channel(query)) return;
-    struct channel *channel = NULL;
-    if (wants_stream(query->visit)) {
-        channel = channel_open(query->http, query->guest, reply->entered);
-        query->guest = NULL;
+static void answer_entered(struct lookup *lookup, const Meadow__Reply *reply) {
+    if (join_if_watched(lookup)) return;
+    struct watched_room *room = NULL;
+    if (wants_stream(lookup->exchange)) {
+        room = watched_room_open(lookup->site, lookup->inbox, reply->entered);
+        lookup->inbox = NULL;
     }
-    answer_spectator(query->visit, channel);
-}
-
-static void fail_spectator(struct visit *visit, const struct failure *failure) {
-    fail_as_page(visit, failure, "watch.html");
+    answer_spectator(lookup, room);
 }
 
 /* ---- Finished games */
 
-static void ask_for_game(struct query *query) {
+static struct subscription *ask_for_game(struct lookup *lookup, struct core *core) {
     Meadow__GetGame request = MEADOW__GET_GAME__INIT;
-    request.game_id = query_text(query->subject);
-    request.secret = query_text(visit_argument(query->visit, "secret"));
-    guest_ask(query->guest, MEADOW__REQUEST__KIND_GET_GAME, &request);
+    request.game_id = borrow(lookup->subject);
+    request.secret = borrow(argument(lookup, "secret"));
+    return ask(lookup, core, MEADOW__REQUEST__KIND_GET_GAME, &request);
 }
 
-static void answer_game_json(struct query *query, const Meadow__Reply *reply) {
+static void answer_game_json(struct lookup *lookup, const Meadow__Reply *reply) {
     struct game_error error;
-    json_t *game = json_of_record(reply->game, visit_flag(query->visit, "states"), &error);
+    json_t *game = json_of_record(reply->game, flag(lookup, "states"), &error);
     if (game)
-        visit_answer_json(query->visit, MHD_HTTP_OK, game);
+        exchange_answer_json(lookup->exchange, 200, game);
     else
-        visit_fail(query->visit, &(struct failure){500, "damaged", error.message});
+        exchange_fail(lookup->exchange, &(struct failure){500, "damaged", error.message});
 }
 
-static void answer_game(struct query *query, const Meadow__Reply *reply) {
+static void answer_game(struct lookup *lookup, const Meadow__Reply *reply) {
     struct arena arena = {0};
-    if (wants_page(query->visit))
-        answer_asset(query->visit, MHD_HTTP_OK, "replay.html");
+    if (page_is_wanted(lookup->exchange))
+        page_answer(lookup->exchange, 200, "replay.html");
     else
-        answer_text(query->visit, RESPONSE_TEXT, record_format(&arena, reply->game));
+        answer_text(lookup->exchange, record_format(&arena, reply->game));
     arena_free(&arena);
-}
-
-static void fail_game(struct visit *visit, const struct failure *failure) {
-    fail_as_page(visit, failure, "replay.html");
 }
 
 /* ---- Lists */
 
-static bool refuse_bad_limit(struct query *query) {
-    uint32_t limit;
-    bool bad = !request_limit(visit_argument(query->visit, "limit"), &limit);
-    if (bad) visit_fail(query->visit, &BAD_LIMIT);
+static bool refuse_bad_limit(struct lookup *lookup) {
+    static const struct failure bad_limit = {400, "bad_limit",
+                                             "The limit is a whole number from 1 to 100."};
+    bool bad = !request_limit(&lookup->exchange->request, &(uint32_t){0});
+    if (bad) exchange_fail(lookup->exchange, &bad_limit);
     return bad;
 }
 
-static Meadow__Page read_page(const struct visit *visit) {
+static Meadow__Page read_page(const struct lookup *lookup) {
     Meadow__Page page = MEADOW__PAGE__INIT;
-    page.cursor = query_text(visit_argument(visit, "cursor"));
-    request_limit(visit_argument(visit, "limit"), &page.limit);
+    page.cursor = borrow(argument(lookup, "cursor"));
+    request_limit(&lookup->exchange->request, &page.limit);
     return page;
 }
 
-static void ask_for_rooms(struct query *query) {
-    Meadow__Page page = read_page(query->visit);
+static struct subscription *ask_for_rooms(struct lookup *lookup, struct core *core) {
+    Meadow__Page page = read_page(lookup);
     Meadow__ListRooms request = MEADOW__LIST_ROOMS__INIT;
     request.page = &page;
-    request.with_states = visit_flag(query->visit, "states");
-    guest_ask(query->guest, MEADOW__REQUEST__KIND_LIST_ROOMS, &request);
+    request.with_states = flag(lookup, "states");
+    return ask(lookup, core, MEADOW__REQUEST__KIND_LIST_ROOMS, &request);
 }
 
-static void answer_rooms(struct query *query, const Meadow__Reply *reply) {
-    visit_answer_json(query->visit, MHD_HTTP_OK, json_of_rooms(reply->rooms));
+static void answer_rooms(struct lookup *lookup, const Meadow__Reply *reply) {
+    exchange_answer_json(lookup->exchange, 200, json_of_rooms(reply->rooms));
 }
 
-static void ask_for_leaderboard(struct query *query) {
-    Meadow__Page page = read_page(query->visit);
+static struct subscription *ask_for_leaderboard(struct lookup *lookup, struct core *core) {
+    Meadow__Page page = read_page(lookup);
     Meadow__GetLeaderboard request = MEADOW__GET_LEADERBOARD__INIT;
     request.page = &page;
-    request.game = query_text(query->subject);
-    guest_ask(query->guest, MEADOW__REQUEST__KIND_GET_LEADERBOARD, &request);
+    request.game = borrow(lookup->subject);
+    return ask(lookup, core, MEADOW__REQUEST__KIND_GET_LEADERBOARD, &request);
 }
 
-static void answer_leaderboard(struct query *query, const Meadow__Reply *reply) {
-    visit_answer_json(query->visit, MHD_HTTP_OK, json_of_leaderboard(reply->leaderboard));
+static void answer_leaderboard(struct lookup *lookup, const Meadow__Reply *reply) {
+    exchange_answer_json(lookup->exchange, 200, json_of_leaderboard(reply->leaderboard));
 }
 
 /* ---- What needs no question to the core */
 
-static void serve_lobby(struct http *http, struct visit *visit, const char *rest) {
-    (void)http, (void)rest;
-    answer_asset(visit, MHD_HTTP_OK, "lobby.html");
+static void serve_lobby(struct site *site, struct exchange *exchange) {
+    (void)site;
+    page_answer(exchange, 200, "lobby.html");
 }
 
-static void serve_asset(struct http *http, struct visit *visit, const char *name) {
-    (void)http;
-    answer_asset(visit, MHD_HTTP_OK, name);
+static void serve_asset(struct site *site, struct exchange *exchange) {
+    (void)site;
+    page_answer(exchange, 200, strrchr(exchange->request.path, '/') + 1);
 }
 
-static void serve_description(struct http *http, struct visit *visit, const char *rest) {
-    (void)rest;
-    const char *advertise = http->setup.settings->advertise;
+static void serve_description(struct site *site, struct exchange *exchange) {
+    const char *advertise = site->setup.settings->advertise;
     char fingerprint[NOISE_FINGERPRINT_SIZE];
-    noise_fingerprint(http->setup.key->public_key, fingerprint);
-    visit_answer_json(visit, MHD_HTTP_OK,
-                      json_pack("{s:s?, s:i, s:s, s:o}", "advertise", *advertise ? advertise : NULL,
-                                "port", http->players_port, "fingerprint", fingerprint, "games",
-                                json_of_games()));
+    noise_fingerprint(site->setup.key->public_key, fingerprint);
+    exchange_answer_json(exchange, 200,
+                         json_pack("{s:s?, s:i, s:s, s:o}", "advertise",
+                                   *advertise ? advertise : NULL, "port", site->setup.players_port,
+                                   "fingerprint", fingerprint, "games", json_of_games()));
 }
 
-static void serve_metrics(struct http *http, struct visit *visit, const char *rest) {
-    (void)rest;
-    struct buffer text = {0};
-    metrics_write(http, &text);
-    visit_answer(visit, MHD_HTTP_OK, "text/plain; version=0.0.4; charset=utf-8", text.data,
-                 text.size);
-    buffer_free(&text);
+static void serve_health(struct site *site, struct exchange *exchange) {
+    (void)site;
+    answer_text(exchange, "ok\n");
 }
 
-static void serve_health(struct http *http, struct visit *visit, const char *rest) {
-    (void)http, (void)rest;
-    answer_text(visit, RESPONSE_TEXT, "ok\n");
-}
-
-static void serve_readiness(struct http *http, struct visit *visit, const char *rest) {
-    (void)rest;
-    const char *why = http_why_not_ready(http);
+static void serve_readiness(struct site *site, struct exchange *exchange) {
+    const char *why = site_why_not_ready(site);
     if (why)
-        visit_fail(visit, &(struct failure){503, "not_ready", why});
+        exchange_fail(exchange, &(struct failure){503, "not_ready", why});
     else
-        answer_text(visit, RESPONSE_TEXT, "ready\n");
+        answer_text(exchange, "ready\n");
 }
 
 enum route_ports { ON_SITE = 1, ON_METRICS = 2 };
@@ -211,50 +180,34 @@ enum route_ports { ON_SITE = 1, ON_METRICS = 2 };
 static const struct route {
     const char *path; /* A pattern for request_match. */
     unsigned ports;
-    port_router *serve; /* Or else a query. */
-    struct query_kind query;
+    http_router *serve; /* Or else a lookup. */
+    struct lookup_kind lookup;
 } routes[] = {
     {"/", ON_SITE, .serve = serve_lobby},
     {"/assets/*", ON_SITE, .serve = serve_asset},
-    {"/watch/*", ON_SITE,
-     .query = {join_channel, ask_to_watch, MEADOW__REPLY__KIND_ENTERED, answer_entered,
-               fail_spectator}},
-    {"/games/*", ON_SITE,
-     .query = {NULL, ask_for_game, MEADOW__REPLY__KIND_GAME, answer_game, fail_game}},
+    {"/watch/*", ON_SITE, .lookup = {join_if_watched, ask_to_watch, answer_entered, "watch.html"}},
+    {"/games/*", ON_SITE, .lookup = {NULL, ask_for_game, answer_game, "replay.html"}},
     {"/api/server", ON_SITE, .serve = serve_description},
-    {"/api/rooms", ON_SITE,
-     .query = {refuse_bad_limit, ask_for_rooms, MEADOW__REPLY__KIND_ROOMS, answer_rooms,
-               visit_fail}},
-    {"/api/games/*", ON_SITE,
-     .query = {NULL, ask_for_game, MEADOW__REPLY__KIND_GAME, answer_game_json, visit_fail}},
+    {"/api/rooms", ON_SITE, .lookup = {refuse_bad_limit, ask_for_rooms, answer_rooms}},
+    {"/api/games/*", ON_SITE, .lookup = {NULL, ask_for_game, answer_game_json}},
     {"/api/leaderboard/*", ON_SITE,
-     .query = {refuse_bad_limit, ask_for_leaderboard, MEADOW__REPLY__KIND_LEADERBOARD,
-               answer_leaderboard, visit_fail}},
-    {"/metrics", ON_METRICS, .serve = serve_metrics},
+     .lookup = {refuse_bad_limit, ask_for_leaderboard, answer_leaderboard}},
+    {"/metrics", ON_METRICS, .serve = metrics_serve},
     {"/healthz", ON_SITE | ON_METRICS, .serve = serve_health},
     {"/readyz", ON_SITE | ON_METRICS, .serve = serve_readiness},
 };
 
-static void dispatch(struct http *http, struct visit *visit, const char *path, unsigned ports) {
+void routes_serve(struct site *site, struct exchange *exchange) {
+    unsigned ports = exchange->port == &site->port ? ON_SITE : ON_METRICS;
+    if (site->setup.listeners.metrics < 0) ports |= ON_METRICS;
     for (const struct route *route = routes; route < routes + COUNT_OF(routes); route++) {
-        const char *rest = route->ports & ports ? request_match(route->path, path) : NULL;
-        if (!rest) continue;
+        const char *rest = request_match(&exchange->request, route->path);
+        if (!rest || !(route->ports & ports)) continue;
         if (route->serve)
-            route->serve(http, visit, rest);
+            route->serve(site, exchange);
         else
-            query_start(http, &route->query, visit, rest);
+            lookup_start(site, &route->lookup, exchange, rest);
         return;
     }
-    if (ports & ON_SITE)
-        fail_as_page(visit, &NOT_FOUND, "missing.html");
-    else
-        visit_fail(visit, &NOT_FOUND);
-}
-
-void routes_serve_site(struct http *http, struct visit *visit, const char *path) {
-    dispatch(http, visit, path, http->metrics.daemon ? ON_SITE : ON_SITE | ON_METRICS);
-}
-
-void routes_serve_metrics(struct http *http, struct visit *visit, const char *path) {
-    dispatch(http, visit, path, ON_METRICS);
+    page_fail(exchange, &PAGE_NOT_FOUND, ports & ON_SITE ? "missing.html" : NULL);
 }

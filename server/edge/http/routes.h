@@ -2,11 +2,9 @@
 #ifndef MEADOW_HTTP_ROUTES_H
 #define MEADOW_HTTP_ROUTES_H
 
-#include "port.h"
+#include "exchange.h"
 
-/* Everything, but /metrics only while that has no port of its own. */
-port_router routes_serve_site;
-/* /metrics and the probes. */
-port_router routes_serve_metrics;
+/* For both ports. /metrics is on the site's only while it has no port of its own. */
+http_router routes_serve;
 
 #endif

@@ -2,29 +2,29 @@
 #ifndef MEADOW_HTTP_SITE_H
 #define MEADOW_HTTP_SITE_H
 
-#include "feed.h"
-#include "guest.h"
 #include "http.h"
-#include "lookup.h"
-#include "port.h"
+#include "inbox.h"
+#include "spectators.h"
 
-struct http {
+struct site {
     struct http_setup setup;
-    uint16_t players_port;
-    struct port site, metrics;
-    struct guests guests;
-    struct queries queries;
-    struct feeds feeds;
-    struct channel *channels;
+    struct http_port port, metrics_port;
+    struct inboxes inboxes;
+    struct spectators spectators;
+    struct watched_room *watched_rooms;
+    /* Bounded by the port's connections, each of which has at most one. */
+    struct lookup *lookups_waiting, *lookups_running;
+    size_t waiting_count, running_count;
     struct engine_hook hook;
     uv_timer_t sweep;
-    uint64_t pinged_ms;
+    uint64_t sweeps;
     int64_t started_unix;
 };
 
+uint64_t site_now_ms(const struct site *site);
 /* Returns NULL if the core can answer, or else why not. */
-const struct failure *http_trouble(struct http *http);
+const struct failure *site_trouble(const struct site *site);
 /* Returns NULL if the server can serve everyone, or else a sentence that says why not. */
-const char *http_why_not_ready(struct http *http);
+const char *site_why_not_ready(const struct site *site);
 
 #endif

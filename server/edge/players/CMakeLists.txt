@@ -1,1 +1,1 @@
-meadow_folder(players runtime wire)
+meadow_folder(players edge wire)

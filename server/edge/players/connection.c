@@ -3,112 +3,54 @@
 #include "goodbye.h"
 #include "log.h"
 
-#include <errno.h>
 #include <sodium.h>
-#include <stdlib.h>
-#include <string.h>
 #include <utlist.h>
 
-struct queued_write {
-    uv_write_t request;
-    uint32_t cost_bytes; /* With the request, which outweighs a small write. */
-    uint8_t bytes[];
-};
-
-static uv_stream_t *stream_of(struct connection *connection) {
-    return (uv_stream_t *)&connection->tcp;
+struct connection *connection_open(struct connections *all, struct socket *socket) {
+    struct connection *connection = allocate(sizeof *connection);
+    *connection = (struct connection){.all = all, .socket = socket};
+    DL_APPEND(all->signing_in, connection);
+    all->signing_in_count++;
+    return connection;
 }
 
-bool connection_is_closing(const struct connection *connection) {
-    return uv_is_closing((const uv_handle_t *)&connection->tcp);
+static void end_signing_in(struct connection *connection) {
+    struct connections *all = connection->all;
+    DL_DELETE(all->signing_in, connection);
+    all->signing_in_count--;
+    DL_APPEND(all->signed_in, connection);
+    connection->signed_in = true;
 }
 
-static void on_closed(uv_handle_t *handle) {
-    struct connection *connection = (struct connection *)handle;
-    struct net *net = connection->net;
-    if (connection->session) core_disconnect(engine_core(net->engine), connection->session);
-    if (connection->paused) DL_DELETE2(net->paused, connection, prev_paused, next_paused);
-    origin_leave(&net->origins, connection->origin, uv_now(handle->loop));
-    opening_end(connection);
-    DL_DELETE(net->connections, connection);
+void connection_free(struct connection *connection) {
+    struct connections *all = connection->all;
+    if (connection->session) core_disconnect(engine_core(all->engine), connection->session);
+    if (!connection->signed_in) end_signing_in(connection);
+    DL_DELETE(all->signed_in, connection);
     framer_free(&connection->framer);
     sodium_memzero(&connection->channel, sizeof connection->channel);
     free(connection);
 }
 
-void connection_close(struct connection *connection) {
-    if (connection_is_closing(connection)) return;
-    connection->net->stats.connections--;
-    uv_close((uv_handle_t *)&connection->tcp, on_closed);
-}
-
-static void on_written(uv_write_t *request, int status) {
-    struct connection *connection = (struct connection *)request->handle;
-    struct net *net = connection->net;
-    uint32_t cost_bytes = ((struct queued_write *)request)->cost_bytes;
-    connection->backlog_bytes -= cost_bytes;
-    net->stats.output_backlog_bytes -= cost_bytes;
-    free(request);
-    if (status < 0)
-        connection_close(connection);
-    else if (!connection_is_closing(connection) && !connection->backlog_bytes)
-        core_drained(engine_core(net->engine), connection->session);
-}
-
-static void queue(struct connection *connection, const uint8_t *bytes, size_t size) {
-    struct net *net = connection->net;
-    struct queued_write *write = reallocate(NULL, sizeof *write + size);
-    write->cost_bytes = (uint32_t)(sizeof *write + size);
-    uv_buf_t buffer = uv_buf_init(memcpy(write->bytes, bytes, size), (unsigned)size);
-    if (uv_write(&write->request, stream_of(connection), &buffer, 1, on_written) == 0) {
-        connection->backlog_bytes += write->cost_bytes;
-        net->stats.output_backlog_bytes += write->cost_bytes;
-        return;
-    }
-    free(write);
-    connection_close(connection);
-}
-
-/* Not uv_try_write, whose write() takes the file layer's slower way to the socket. Returns how many
- * bytes were taken, or -1 if the connection is broken. */
-static ssize_t try_to_send(struct connection *connection, const uint8_t *bytes, size_t size) {
-    uv_os_fd_t descriptor;
-    if (uv_fileno((uv_handle_t *)&connection->tcp, &descriptor) != 0) return -1;
-    if (connection->backlog_bytes) return 0;
-    ssize_t sent = send(descriptor, bytes, size, MSG_DONTWAIT | MSG_NOSIGNAL);
-    return sent < 0 && (errno == EAGAIN || errno == EINTR || errno == ENOBUFS) ? 0 : sent;
-}
-
 bool connection_write(struct connection *connection, const uint8_t *bytes, size_t size) {
-    ssize_t written = try_to_send(connection, bytes, size);
-    if (written == (ssize_t)size) return true;
-    if (written < 0 || !connection->session) {
-        connection_close(connection);
-    } else if (connection->backlog_bytes >= connection->net->settings->output_backlog_bytes) {
-        connection->net->stats.slow_readers_closed++;
-        connection_close(connection);
-    } else {
-        queue(connection, bytes + written, size - (size_t)written);
-    }
-    return false;
+    return socket_write(connection->socket, bytes, size);
 }
 
-static bool send_envelope(void *link, const uint8_t *envelope, size_t size) {
-    struct connection *connection = link;
-    uint8_t *frame = connection->net->output;
-    if (connection->opening && core_is_greeted(connection->session)) opening_end(connection);
+static bool send_envelope(void *context, const uint8_t *envelope, size_t size) {
+    struct connection *connection = context;
+    uint8_t *frame = connection->all->output;
+    if (!connection->signed_in && core_is_greeted(connection->session)) end_signing_in(connection);
     return connection_write(connection, frame,
                             noise_seal(&connection->channel, envelope, size, frame));
 }
 
-static void close_link(void *link) {
-    connection_close(link);
+static void hang_up(void *context) {
+    struct connection *connection = context;
+    socket_close(connection->socket);
 }
 
-const struct transport connection_link = {send_envelope, close_link};
-
 static void say_goodbye(struct connection *connection, Meadow__Goodbye *goodbye) {
-    uint8_t *frame = connection->net->output, *body = frame + FRAME_HEADER_BYTES;
+    uint8_t *frame = connection->all->output, *body = frame + FRAME_HEADER_BYTES;
     if (connection->secure) {
         Meadow__Event event = MEADOW__EVENT__INIT, *events = &event;
         event.kind_case = MEADOW__EVENT__KIND_GOODBYE;
@@ -128,21 +70,40 @@ static void say_goodbye(struct connection *connection, Meadow__Goodbye *goodbye)
 
 void connection_refuse(struct connection *connection, const char *code, const char *message,
                        bool come_back) {
-    if (connection_is_closing(connection)) return;
-    core_count_refusal(engine_core(connection->net->engine), code);
+    if (socket_is_closing(connection->socket)) return;
+    core_count_refusal(engine_core(connection->all->engine), code);
     log_line(LOG_LEVEL_DEBUG, "turned a connection away: %s", code);
     struct goodbye space;
     say_goodbye(connection, goodbye_fill(&space, code, message, come_back));
-    connection_close(connection);
+    socket_close(connection->socket);
 }
 
-void connection_take_frames(struct connection *connection, struct bytes input) {
-    struct net *net = connection->net;
-    struct core *core = engine_core(net->engine);
+bool connection_admit(struct connection *connection) {
+    static const struct transport transport = {send_envelope, hang_up};
+    const struct net_settings *settings = connection->all->settings;
+    struct socket *socket = connection->socket;
+    struct peer peer = {.trusted = address_ranges_hold(&settings->trusted, socket->address)};
+    struct core *core = engine_core(connection->all->engine);
+    if (core_bans_address(core, socket->address)) {
+        connection_refuse(connection, "banned", CORE_ADDRESS_BANNED, false);
+    } else if (!peer.trusted && !socket_take_quota(socket, settings->connections_per_address)) {
+        connection_refuse(connection, "too_many_connections",
+                          "Your address has too many connections to this server. Close some.",
+                          true);
+    } else {
+        memcpy(peer.address, socket->address, sizeof peer.address);
+        peer.sign_ups = socket->quota ? &socket->quota->allowance : NULL;
+        connection->session = core_connect(core, &transport, connection, &peer);
+    }
+    return connection->session != NULL;
+}
+
+void connection_receive(struct connection *connection, struct bytes input) {
+    struct core *core = engine_core(connection->all->engine);
+    size_t max_bytes = connection->all->settings->frame_bytes;
     struct bytes frame;
     enum frame_status status;
-    while ((status = frame_next(&connection->framer, net->settings->frame_bytes, &input, &frame)) ==
-           FRAME_READY) {
+    while ((status = frame_next(&connection->framer, max_bytes, &input, &frame)) == FRAME_READY) {
         if (!noise_open(&connection->channel, &frame)) {
             connection_refuse(connection, "bad_frame", "A frame was altered on its way.", true);
             return;
@@ -152,36 +113,4 @@ void connection_take_frames(struct connection *connection, struct bytes input) {
     if (status == FRAME_TOO_BIG)
         connection_refuse(connection, "frame_too_big", "A frame was over this server's limit.",
                           false);
-}
-
-/* With the commit backlog full, no buffer is lent, and the requests stay in the socket. */
-static void lend_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer) {
-    (void)suggested;
-    struct net *net = ((struct connection *)handle)->net;
-    *buffer = uv_buf_init((char *)net->input,
-                          core_backlogged(engine_core(net->engine)) ? 0 : sizeof net->input);
-}
-
-static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
-    struct connection *connection = (struct connection *)stream;
-    struct net *net = connection->net;
-    if (size == UV_ENOBUFS) {
-        uv_read_stop(stream);
-        connection->paused = true;
-        DL_APPEND2(net->paused, connection, prev_paused, next_paused);
-    } else if (size < 0) {
-        connection_close(connection);
-    } else if (size > 0) {
-        struct bytes input = {(uint8_t *)buffer->base, (size_t)size};
-        connection->heard_tick = net->tick;
-        if (connection->secure)
-            connection_take_frames(connection, input);
-        else
-            opening_queue_input(connection->opening, input);
-    }
-}
-
-void connection_start_reading(struct connection *connection) {
-    if (uv_read_start(stream_of(connection), lend_buffer, on_read) != 0)
-        connection_close(connection);
 }

@@ -1,43 +1,40 @@
-#include "connection.h"
+#include "handshake.h"
+
 #include "log.h"
 #include "proxy_header.h"
 
 #include <sodium.h>
-#include <stdlib.h>
-#include <string.h>
 #include <utlist.h>
 
 /* Each costs up to three curve multiplications, so a pass spends about a millisecond on them. */
-enum { HANDSHAKE_STEPS_PER_PASS = 8, MAX_UNREAD_BYTES = 2 * READ_BYTES };
+enum { STEPS_PER_PASS = 8, MAX_UNREAD_BYTES = 32 * 1024 };
 
-void opening_start(struct connection *connection, const uint8_t address[16]) {
-    struct net *net = connection->net;
-    struct opening *opening = connection->opening = allocate(sizeof *opening);
-    opening->connection = connection;
-    opening->started_tick = net->tick;
-    memcpy(opening->address, address, sizeof opening->address);
-    noise_handshake_start(&opening->handshake, NOISE_SERVER, net->key);
-    DL_APPEND(net->openings, opening);
-    net->stats.signing_in++;
+struct handshake {
+    struct handshakes *all;
+    struct connection *connection;
+    struct noise_handshake noise;
+    struct buffer unread;
+    struct handshake *prev, *next; /* `prev` is NULL unless it is in the queue. */
+};
+
+void handshake_start(struct handshakes *all, struct connection *connection) {
+    struct handshake *handshake = connection->handshake = allocate(sizeof *handshake);
+    handshake->all = all;
+    handshake->connection = connection;
+    noise_handshake_start(&handshake->noise, NOISE_SERVER, all->key);
 }
 
-static void dequeue(struct net *net, struct opening *opening) {
-    if (!opening->prev_queued) return;
-    DL_DELETE2(net->handshake_queue, opening, prev_queued, next_queued);
-    opening->prev_queued = NULL;
+static void dequeue(struct handshake *handshake) {
+    if (handshake->prev) DL_DELETE(handshake->all->queue, handshake);
+    handshake->prev = NULL;
 }
 
-void opening_end(struct connection *connection) {
-    struct net *net = connection->net;
-    struct opening *opening = connection->opening;
-    if (!opening) return;
-    connection->opening = NULL;
-    dequeue(net, opening);
-    DL_DELETE(net->openings, opening);
-    net->stats.signing_in--;
-    buffer_free(&opening->unread);
-    sodium_memzero(opening, sizeof *opening);
-    free(opening);
+void handshake_free(struct handshake *handshake) {
+    handshake->connection->handshake = NULL;
+    dequeue(handshake);
+    buffer_free(&handshake->unread);
+    sodium_memzero(handshake, sizeof *handshake);
+    free(handshake);
 }
 
 static void refuse_stranger(struct connection *connection) {
@@ -45,75 +42,74 @@ static void refuse_stranger(struct connection *connection) {
                       "This is a Meadow server, and that was not its handshake.", false);
 }
 
-void opening_queue_input(struct opening *opening, struct bytes input) {
-    if (opening->unread.size + input.size > MAX_UNREAD_BYTES) {
-        refuse_stranger(opening->connection);
+void handshake_receive(struct handshake *handshake, struct bytes input) {
+    if (handshake->unread.size + input.size > MAX_UNREAD_BYTES) {
+        refuse_stranger(handshake->connection);
         return;
     }
-    buffer_append(&opening->unread, input.data, input.size);
-    if (opening->prev_queued) return;
-    struct net *net = opening->connection->net;
+    buffer_append(&handshake->unread, input.data, input.size);
+    if (handshake->prev) return;
     /* In a storm, finishing comes before starting, or no one would get in until everyone could. */
-    if (opening->handshake.messages_done)
-        DL_PREPEND2(net->handshake_queue, opening, prev_queued, next_queued);
+    if (handshake->noise.messages_done)
+        DL_PREPEND(handshake->all->queue, handshake);
     else
-        DL_APPEND2(net->handshake_queue, opening, prev_queued, next_queued);
+        DL_APPEND(handshake->all->queue, handshake);
 }
 
-static bool take_message(struct opening *opening, struct bytes message) {
-    struct connection *connection = opening->connection;
-    struct noise_handshake *handshake = &opening->handshake;
-    if (!noise_handshake_read(handshake, message)) return false;
-    if (handshake->messages_done == 1) {
+static bool take_message(struct connection *connection, struct bytes message) {
+    struct noise_handshake *noise = &connection->handshake->noise;
+    if (!noise_handshake_read(noise, message)) return false;
+    if (noise->messages_done == 1) {
         uint8_t frame[FRAME_HEADER_BYTES + NOISE_MAX_HANDSHAKE_BYTES];
-        size_t size = noise_handshake_write(handshake, frame + FRAME_HEADER_BYTES);
+        size_t size = noise_handshake_write(noise, frame + FRAME_HEADER_BYTES);
         frame_write_header(frame, size);
         if (size) connection_write(connection, frame, FRAME_HEADER_BYTES + size);
         return size > 0;
     }
-    core_identify(connection->session, handshake->peer_key);
-    noise_handshake_finish(handshake, &connection->channel);
+    core_identify(connection->session, noise->peer_key);
+    noise_handshake_finish(noise, &connection->channel);
     connection->secure = true;
     return true;
 }
 
 /* Returns whether the connection has been admitted as the client that the header names. */
-static bool take_proxy_header(struct opening *opening) {
-    struct bytes input = {opening->unread.data, opening->unread.size};
-    enum proxy_status status = proxy_header_take(&input, opening->address);
+static bool take_proxy_header(struct connection *connection, struct bytes *input) {
+    enum proxy_status status = proxy_header_take(input, connection->socket->address);
     if (status == PROXY_BAD) {
         log_line(LOG_LEVEL_WARNING, "an address in server.proxy_from sent no valid PROXY header");
-        connection_refuse(opening->connection, "bad_proxy_header",
+        connection_refuse(connection, "bad_proxy_header",
                           "From this address, the server expects a load balancer's PROXY header.",
                           false);
     }
-    if (status != PROXY_READY) return false;
-    buffer_consume(&opening->unread, opening->unread.size - input.size);
-    return connection_admit(opening->connection, opening->address);
+    return status == PROXY_READY && connection_admit(connection);
 }
 
-static void advance(struct opening *opening) {
-    struct connection *connection = opening->connection;
-    if (connection_is_closing(connection) || (!connection->session && !take_proxy_header(opening)))
+static void advance(struct handshake *handshake) {
+    struct connection *connection = handshake->connection;
+    struct bytes input = {handshake->unread.data, handshake->unread.size}, message;
+    if (socket_is_closing(connection->socket) ||
+        (!connection->session && !take_proxy_header(connection, &input)))
         return;
-    struct buffer unread = opening->unread;
-    opening->unread = (struct buffer){0};
-    struct bytes input = {unread.data, unread.size}, message;
-    while (!connection->secure && !connection_is_closing(connection)) {
+    while (!connection->secure && !socket_is_closing(connection->socket)) {
         enum frame_status status =
             frame_next(&connection->framer, NOISE_MAX_HANDSHAKE_BYTES, &input, &message);
         if (status == FRAME_NEED_MORE) break;
-        if (status == FRAME_TOO_BIG || !take_message(opening, message)) refuse_stranger(connection);
+        if (status == FRAME_TOO_BIG || !take_message(connection, message))
+            refuse_stranger(connection);
     }
-    if (connection->secure) connection_take_frames(connection, input);
-    buffer_free(&unread);
+    if (connection->secure) {
+        connection_receive(connection, input);
+        handshake_free(handshake);
+    } else {
+        buffer_free(&handshake->unread);
+    }
 }
 
-bool openings_advance(struct net *net) {
-    for (int steps = 0; net->handshake_queue && steps < HANDSHAKE_STEPS_PER_PASS; steps++) {
-        struct opening *opening = net->handshake_queue;
-        dequeue(net, opening);
-        advance(opening);
+bool handshakes_advance(struct handshakes *all) {
+    for (int steps = 0; all->queue && steps < STEPS_PER_PASS; steps++) {
+        struct handshake *handshake = all->queue;
+        dequeue(handshake);
+        advance(handshake);
     }
-    return net->handshake_queue != NULL;
+    return all->queue != NULL;
 }

@@ -52,11 +52,12 @@ static enum proxy_status take_binary(struct bytes input, uint8_t address[16], si
         return PROXY_BAD;
     if (input.size < *size) return PROXY_NEED_MORE;
     if (command == COMMAND_LOCAL || !family || family == FAMILY_UNIX) return PROXY_READY;
-    static const uint8_t mapped[16] = {[10] = 0xff, 0xff};
     size_t address_bytes = family == FAMILY_IPV4 ? 4 : 16;
     if (family > FAMILY_IPV6 || length < 2 * address_bytes + 4) return PROXY_BAD;
-    memcpy(address, mapped, sizeof mapped);
-    memcpy(address + 16 - address_bytes, input.data + FIXED_BYTES, address_bytes);
+    if (family == FAMILY_IPV4)
+        address_from_ipv4(input.data + FIXED_BYTES, address);
+    else
+        memcpy(address, input.data + FIXED_BYTES, address_bytes);
     return PROXY_READY;
 }
 

@@ -32,13 +32,12 @@ def test_curl_gets_the_boards_of_meadow_watch_as_they_happen(world, site, flags)
     assert len(blocks(curl.lines)) == 6 and blocks(curl.lines) == blocks(terminal.lines)[1:]
 
 
-def test_a_stream_outlives_libmicrohttpds_hold_on_its_socket(site):
-    """Fails if the library calls shutdown() as it lets go: see MHD_USE_TURBO in http_port.c."""
+def test_a_stream_costs_one_descriptor(site):
     table = Table(site.server)
     descriptors = site.server.descriptors()
     spectator = site.events("/watch/lawn")
     spectator.event("state", ply=0)
-    wait_until(lambda: site.server.descriptors() <= descriptors + 1, "the library's copy to close")
+    wait_until(lambda: site.server.descriptors() <= descriptors + 1, "any other to close")
     table.play("1a")
     assert spectator.event("state", ply=1)["last"] == "1a"
 

@@ -74,7 +74,7 @@ def steps_in(trace):
             continue
         if call.startswith("<..."):
             call = begun.pop(thread, "") + call
-        for letter, pattern in (("R", r"read\(\d+<socket.* = [1-9]"),
+        for letter, pattern in (("R", r"(read|recvfrom)\(\d+<socket.* = [1-9]"),
                                 ("W", r"pwrite64\(\d+<[^>]*-wal>"),
                                 ("S", r"f(data)?sync\(\d+<[^>]*-wal>.* = 0")):
             steps += letter * bool(re.match(pattern, call))
@@ -85,7 +85,7 @@ def test_each_move_is_written_and_synced_before_anything_is_sent(world):
     trace = world.folder / "trace"
     # The sync is slowed, so a send that did not wait for it would overtake it.
     strace = ["strace", "-D", "-f", "-qq", "-y", "-s", "16", "-o", trace,
-              "-e", "trace=read,write,writev,sendto,sendmsg,pwrite64,fsync,fdatasync",
+              "-e", "trace=read,recvfrom,write,writev,sendto,sendmsg,pwrite64,fsync,fdatasync",
               "-e", "inject=fsync,fdatasync:delay_enter=30ms"]
     # LeakSanitizer cannot work in a process that is being traced.
     server = world.server(wrapper=strace, env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"})

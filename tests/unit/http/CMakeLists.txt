@@ -1,1 +1,0 @@
-meadow_tests(http)
