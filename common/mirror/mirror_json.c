@@ -112,6 +112,15 @@ json_t *mirror_json(const struct mirror *mirror, uint64_t elapsed_ms, int you, c
     return state;
 }
 
+json_t *mirror_lasting_json(json_t *state) {
+    /* These run by themselves, or have lines of their own. */
+    static const char *const passing[] = {"clocks_ms",  "clock_running", "seats",
+                                          "spectators", "host",          "tally"};
+    json_t *lasting = json_copy(state);
+    for (size_t i = 0; i < COUNT_OF(passing); i++) json_object_del(lasting, passing[i]);
+    return lasting;
+}
+
 json_t *mirror_summary_json(const Meadow__RoomSummary *summary) {
     json_t *players = json_array();
     for (size_t i = 0; i < summary->n_seats; i++)

@@ -15,6 +15,9 @@ char *mirror_status(const struct mirror *mirror);
 
 /* The `state` object. `you` is a seat or MIRROR_NO_SEAT, and `invite` may be NULL. */
 json_t *mirror_json(const struct mirror *mirror, uint64_t elapsed_ms, int you, const char *invite);
+/* The part of a `state` that is worth showing the board again for: a player who comes and goes
+ * changes none of it. Returns a new reference. */
+json_t *mirror_lasting_json(json_t *state);
 /* A room in a list, for `meadow rooms` and /api/rooms alike. Leaves out its `state`. */
 json_t *mirror_summary_json(const Meadow__RoomSummary *summary);
 

@@ -1,5 +1,6 @@
 #include "room_changes.h"
 
+#include "mirror_output.h"
 #include "session.h"
 #include "support.h"
 
@@ -13,11 +14,7 @@ static void report_state(struct session *session, bool entered) {
     char *text = meadow_room_json(session->room);
     json_t *state = json_loads(text, 0, NULL);
     free(text);
-    json_t *lasting = json_copy(state);
-    /* These run by themselves, or have lines of their own. */
-    static const char *const passing[] = {"clocks_ms",  "clock_running", "seats",
-                                          "spectators", "host",          "tally"};
-    for (size_t i = 0; i < COUNT_OF(passing); i++) json_object_del(lasting, passing[i]);
+    json_t *lasting = mirror_lasting_json(state);
     if (!json_equal(lasting, session->told.state))
         news_add(&session->news,
                  (struct news){entered ? NEWS_ENTERED : NEWS_STATE, .fields = state});

@@ -4,11 +4,10 @@
 #include "buffer.h"
 #include "duration.h"
 #include "spelling.h"
+#include "text.h"
 
-#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #define ACTION(name) MEADOW__ACTION__ACTION_##name
 #define ASK(name) CTL_ASK_SERVER, ACTION(name)
@@ -64,10 +63,7 @@ static bool read_duration(const char *text, uint32_t *seconds) {
 }
 
 static bool read_count(const char *text, const char *option, uint32_t *count, char *problem) {
-    char *end;
-    unsigned long long number = strtoull(text, &end, 10);
-    *count = (uint32_t)number;
-    return (isdigit((unsigned char)*text) && !*end && number >= 1 && number <= 100000) ||
+    return (text_parse_number(text, 100000, count) && *count) ||
            fail(problem, "%s takes a whole number from 1 to 100000, not \"%s\"", option, text);
 }
 

@@ -102,7 +102,11 @@ static bool must_give_up(const struct site *site, const struct lookup *lookup) {
 }
 
 void lookups_sweep(struct site *site) {
-    while (must_give_up(site, site->lookups_running)) on_event(site->lookups_running, NULL);
+    for (struct lookup *late = site->lookups_running, *next; must_give_up(site, late);
+         late = next) {
+        next = late->next;
+        on_event(late, NULL);
+    }
     while (must_give_up(site, site->lookups_waiting)) {
         struct lookup *lookup = leave_line(site);
         fail(lookup, why_unanswered(site));

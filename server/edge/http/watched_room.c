@@ -114,14 +114,9 @@ static void publish_line(struct watched_room *room, const char *text) {
         if (room->streams[form]) http_stream_publish(room->streams[form], line, false);
 }
 
-/* As `meadow watch` has it: a player who comes and goes does not print the board again. */
-static bool is_new_board(const struct mirror *mirror, const Meadow__State *state) {
-    bool same = mirror->board.game && strcmp(mirror->game_id, state->game_id) == 0 &&
-                mirror->board.state.ply == state->ply && mirror->phase == state->phase &&
-                mirror->turn + 1 == (int)state->turn && mirror->seat_count == (int)state->n_seats;
-    for (int seat = 0; same && seat < mirror->seat_count; seat++)
-        same = strcmp(mirror->seats[seat].name, state->seats[seat]->name) == 0;
-    return !same;
+static json_t *lasting_json(const struct mirror *mirror) {
+    json_auto_t *state = mirror->board.game ? mirror_json(mirror, 0, MIRROR_NO_SEAT, NULL) : NULL;
+    return mirror_lasting_json(state);
 }
 
 static void publish_room(struct watched_room *room, bool new_board) {
@@ -140,11 +135,13 @@ static void break_off(struct watched_room *room) {
 }
 
 static void take_state(struct watched_room *room, const Meadow__State *state) {
-    bool new_board = is_new_board(&room->mirror, state);
-    if (mirror_apply_state(&room->mirror, state, NULL) == MIRROR_APPLIED)
-        publish_room(room, new_board);
-    else
+    json_auto_t *before = lasting_json(&room->mirror);
+    if (mirror_apply_state(&room->mirror, state, NULL) != MIRROR_APPLIED) {
         break_off(room);
+        return;
+    }
+    json_auto_t *after = lasting_json(&room->mirror);
+    publish_room(room, !json_equal(before, after));
 }
 
 /* After a gap in the events, a new subscription brings a new State. */
@@ -260,5 +257,8 @@ size_t watched_rooms_count(const struct site *site) {
 }
 
 void watched_rooms_close(struct site *site) {
-    while (site->watched_rooms) break_off(site->watched_rooms);
+    for (struct watched_room *room = site->watched_rooms, *next; room; room = next) {
+        next = room->hh.next;
+        break_off(room);
+    }
 }

@@ -26,6 +26,7 @@ void connection_free(struct connection *connection) {
     struct connections *all = connection->all;
     if (connection->session) core_disconnect(engine_core(all->engine), connection->session);
     if (!connection->signed_in) end_signing_in(connection);
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a list's sole item is its own `prev`. */
     DL_DELETE(all->signed_in, connection);
     framer_free(&connection->framer);
     sodium_memzero(&connection->channel, sizeof connection->channel);

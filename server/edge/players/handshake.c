@@ -24,14 +24,9 @@ void handshake_start(struct handshakes *all, struct connection *connection) {
     noise_handshake_start(&handshake->noise, NOISE_SERVER, all->key);
 }
 
-static void dequeue(struct handshake *handshake) {
-    if (handshake->prev) DL_DELETE(handshake->all->queue, handshake);
-    handshake->prev = NULL;
-}
-
 void handshake_free(struct handshake *handshake) {
     handshake->connection->handshake = NULL;
-    dequeue(handshake);
+    if (handshake->prev) DL_DELETE(handshake->all->queue, handshake);
     buffer_free(&handshake->unread);
     sodium_memzero(handshake, sizeof *handshake);
     free(handshake);
@@ -108,7 +103,8 @@ static void advance(struct handshake *handshake) {
 bool handshakes_advance(struct handshakes *all) {
     for (int steps = 0; all->queue && steps < STEPS_PER_PASS; steps++) {
         struct handshake *handshake = all->queue;
-        dequeue(handshake);
+        DL_DELETE(all->queue, handshake);
+        handshake->prev = NULL;
         advance(handshake);
     }
     return all->queue != NULL;
