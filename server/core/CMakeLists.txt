@@ -1,2 +1,5 @@
 add_subdirectory(contract)
 meadow_folder(core core_contract wire stored_proto)
+file(GLOB layers CONFIGURE_DEPENDS */*.c)
+target_sources(core PRIVATE ${layers})
+target_include_directories(core PUBLIC context commit session account room lobby requests)

@@ -1,6 +1,6 @@
-#include "moderation.h"
+#include "bans.h"
 #include "outbox.h"
-#include "requests.h"
+#include "call.h"
 #include "subscriptions.h"
 
 #include <assert.h>

@@ -1,7 +1,7 @@
 #include "neighbours.h"
 
 #include "outbox.h"
-#include "requests.h"
+#include "call.h"
 
 void core_set_neighbours(struct core *core, const struct neighbours *neighbours) {
     core->neighbours = neighbours;

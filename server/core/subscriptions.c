@@ -3,7 +3,7 @@
 #include "subscriptions.h"
 
 #include "neighbours.h"
-#include "world.h"
+#include "context.h"
 
 #include <stdlib.h>
 #include <utlist.h>

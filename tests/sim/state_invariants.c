@@ -1,7 +1,7 @@
 #include "invariants.h"
 
 #include "tables.h"
-#include "world.h"
+#include "context.h"
 
 static void check_seats(const struct room *room) {
     REQUIRE(room->seat_count <= room->terms.game->max_players, "%s is over capacity", room->name);

@@ -1,0 +1,65 @@
+/* The accounts that have a session. */
+#include "glicko.h"
+#include "context.h"
+
+#include <stdlib.h>
+#include <utlist.h>
+
+struct account *account_find(struct core *core, const char *name) {
+    char skeleton[TEXT_NAME_SIZE];
+    text_name_skeleton(name, skeleton);
+    struct account *account;
+    HASH_FIND_STR(core->accounts, skeleton, account);
+    return account;
+}
+
+void account_set_blocked(struct account *account, const struct block_list *blocked) {
+    free(account->blocked);
+    size_t size = blocked->count * sizeof *blocked->accounts;
+    account->blocked = size ? memcpy(allocate(size), blocked->accounts, size) : NULL;
+    account->blocked_count = (uint32_t)blocked->count;
+}
+
+void account_attach(struct core *core, struct session *session, const struct op_login *login) {
+    struct account *account = account_find(core, login->name);
+    if (!account) {
+        account = allocate(sizeof *account);
+        text_name_skeleton(login->name, account->skeleton);
+        HASH_ADD_STR(core->accounts, skeleton, account);
+        core->stats.accounts++;
+    }
+    account->person = (struct person){.account = login->account, .bot = login->bot};
+    strncpy(account->person.name, login->name, TEXT_NAME_SIZE - 1);
+    memcpy(account->ratings, login->ratings, sizeof account->ratings);
+    account_set_blocked(account, &login->blocked);
+    account->muted_until_s = login->muted_until_s;
+    session->account = account;
+    LL_PREPEND2(account->sessions, session, next_of_account);
+}
+
+void account_detach(struct core *core, struct session *session) {
+    struct account *account = session->account;
+    if (!account) return;
+    session->account = NULL;
+    LL_DELETE2(account->sessions, session, next_of_account);
+    if (account->sessions) return;
+    HASH_DEL(core->accounts, account);
+    core->stats.accounts--;
+    free(account->blocked);
+    free(account);
+}
+
+static bool has_blocked(const struct account *blocker, const struct account *other) {
+    for (uint32_t i = 0; i < blocker->blocked_count; i++)
+        if (blocker->blocked[i] == other->person.account) return true;
+    return false;
+}
+
+bool accounts_block(const struct account *one, const struct account *other) {
+    return has_blocked(one, other) || has_blocked(other, one);
+}
+
+uint16_t account_rating(const struct account *account, const struct game *game) {
+    uint16_t rating = account->ratings[game_index(game)];
+    return rating ? rating : GLICKO_FIRST_RATING;
+}

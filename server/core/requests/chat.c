@@ -1,0 +1,39 @@
+#include "allowance.h"
+#include "bans.h"
+#include "outbox.h"
+#include "call.h"
+
+static const uint64_t MINUTE_US = 60ULL * 1000 * 1000;
+
+static bool may_say(struct call *call, ProtobufCBinaryData text) {
+    struct account *account = call->session->account;
+    if (!account)
+        return call_refuse(call, "not_signed_in", "A guest cannot chat. Connect with a name.");
+    char why[MODERATION_MESSAGE_SIZE];
+    if (account->muted_until_s > call->core->unix_s)
+        return call_refuse(call, "muted", "%s",
+                           moderation_explain(call->core, "The operator has muted you",
+                                              account->muted_until_s, "", why));
+    const char *problem = text_check_chat((char *)text.data, text.len);
+    if (problem) return call_refuse(call, "bad_text", "%s", problem);
+    uint32_t limit = call->core->settings->chats_per_minute;
+    return call->session->peer.trusted ||
+           allowance_take(&account->chats, call->core->real_ms, MINUTE_US / limit, MINUTE_US) ||
+           call_refuse(call, "rate_limited", "Slow down: the limit is %u lines a minute.", limit);
+}
+
+void handle_say(struct call *call) {
+    struct room *room = call->room;
+    ProtobufCBinaryData text = call->request->say->text;
+    if (!may_say(call, text)) return;
+    Meadow__Chat chat = MEADOW__CHAT__INIT;
+    chat.room = room->name;
+    chat.from = call->session->account->person.name;
+    chat.text = memcpy(arena_take(&call->core->scratch, text.len + 1), text.data, text.len);
+    chat.spectator = !call->seat;
+    if (chat.spectator && room->phase == MEADOW__PHASE__PHASE_PLAYING)
+        outbox_publish_to_spectators(call->core, room, MEADOW__EVENT__KIND_CHAT, &chat);
+    else
+        outbox_publish(call->core, room, MEADOW__EVENT__KIND_CHAT, &chat);
+    call_acknowledge(call);
+}

@@ -1,0 +1,119 @@
+/* What a seated player can do about the game. */
+#include "call.h"
+
+bool call_names_current_game(const struct call *call, ProtobufCBinaryData game_id) {
+    const char *current = call->room->game_id_text;
+    return game_id.len == strlen(current) && memcmp(game_id.data, current, game_id.len) == 0;
+}
+
+static bool names_previous_game(const struct call *call, ProtobufCBinaryData game_id) {
+    uint64_t previous = call->room->previous_game_id;
+    return previous && id_parse(game_id.data, game_id.len) == previous;
+}
+
+static bool refuse_stale(struct call *call) {
+    return call_refuse(call, "stale", "The game has moved on. Look at the board and try again.");
+}
+
+static bool is_in_play(struct call *call) {
+    if (call->room->phase == MEADOW__PHASE__PHASE_WAITING)
+        return call_refuse(call, "not_started", "The game has not started. Wait for an opponent.");
+    if (call->room->phase == MEADOW__PHASE__PHASE_OVER)
+        return call_refuse(call, "game_over", "The game is over. Ask for another with \"again\".");
+    return true;
+}
+
+static bool is_on_turn(struct call *call) {
+    const struct seat *turn = room_turn(call->room);
+    if (turn == call->seat) return true;
+    if (!turn) return call_refuse(call, "not_your_turn", "No one can move just now. Wait.");
+    return call_refuse(call, "not_your_turn", "It is %s's turn. Wait for yours.",
+                       turn->person.name);
+}
+
+static bool was_played(const struct call *call, game_move move) {
+    const Meadow__Move *request = call->request->move;
+    const struct room *room = call->room;
+    const struct seat *seat = call->seat;
+    if (call_names_current_game(call, request->game_id))
+        return request->ply < room->state.ply && room->plies[request->ply].move == move &&
+               room->plies[request->ply].player == seat->player;
+    return names_previous_game(call, request->game_id) && seat->previous_ply &&
+           seat->previous_ply - 1U == request->ply && seat->previous_move == move;
+}
+
+void handle_move(struct call *call) {
+    const Meadow__Move *request = call->request->move;
+    struct room *room = call->room;
+    struct game_error error;
+    game_move move;
+    if (!game_parse_move(room->terms.game, (char *)request->move.data, request->move.len, &move,
+                         &error)) {
+        call_refuse(call, error.code, "%s", error.message);
+    } else if (request->ply != room->state.ply ||
+               !call_names_current_game(call, request->game_id)) {
+        if (was_played(call, move))
+            call_acknowledge(call);
+        else
+            refuse_stale(call);
+    } else if (is_in_play(call) && is_on_turn(call)) {
+        if (match_move(call->core, room, move, &error))
+            call_acknowledge(call);
+        else
+            call_refuse(call, error.code, "%s", error.message);
+    }
+}
+
+static bool may_end_contest(struct call *call, const Meadow__GameRef *game) {
+    if (call->room->terms.game->open_seats)
+        return call_refuse(call, "not_allowed", "No one wins or loses here. Leave when you like.");
+    return call_names_current_game(call, game->game_id) ? is_in_play(call) : refuse_stale(call);
+}
+
+void handle_resign(struct call *call) {
+    if (!may_end_contest(call, call->request->resign)) return;
+    match_end(call->core, call->room, 1 - call->seat->player, "resigned");
+    call_acknowledge(call);
+}
+
+static bool opponent_has_moved_since(const struct call *call, uint32_t ply) {
+    for (; ply < call->room->state.ply; ply++)
+        if (call->room->plies[ply].player != call->seat->player) return true;
+    return false;
+}
+
+void handle_draw(struct call *call) {
+    if (!may_end_contest(call, call->request->draw)) return;
+    if (opponent_has_moved_since(call, call->request->draw->ply)) {
+        refuse_stale(call);
+        return;
+    }
+    if (call->room->seats[1 - call->seat->player].offers_draw) {
+        match_end(call->core, call->room, GAME_NO_PLAYER, "agreed");
+    } else if (!call->seat->offers_draw) {
+        call->seat->offers_draw = true;
+        room_changed(call->core, call->room);
+    }
+    call_acknowledge(call);
+}
+
+void handle_again(struct call *call) {
+    ProtobufCBinaryData game_id = call->request->again->game_id;
+    if (!call_names_current_game(call, game_id)) {
+        if (names_previous_game(call, game_id))
+            call_acknowledge(call);
+        else
+            refuse_stale(call);
+        return;
+    }
+    if (call->room->phase != MEADOW__PHASE__PHASE_OVER) {
+        call_refuse(call, "not_over", "This game is not over. Ask again when it is.");
+        return;
+    }
+    if (!call->seat->wants_again) {
+        call->seat->wants_again = true;
+        match_next_if_agreed(call->core, call->room);
+        room_changed(call->core, call->room);
+    }
+    call_acknowledge(call);
+}

@@ -1,0 +1,254 @@
+#include "game_wire.h"
+#include "stored.pb-c.h"
+#include "context.h"
+
+#include <strings.h>
+
+static Meadow__StoredPerson *store_person(struct arena *arena, const struct person *person) {
+    Meadow__StoredPerson *stored = arena_message(arena, &meadow__stored_person__descriptor);
+    stored->account = person->account;
+    stored->name = (char *)person->name;
+    stored->bot = person->bot;
+    return stored;
+}
+
+static void store_seats(const struct room *room, Meadow__StoredRoom *stored, struct arena *arena) {
+    stored->n_seats = room->seat_count;
+    stored->seats = arena_messages(arena, &meadow__stored_seat__descriptor, room->seat_count);
+    for (size_t i = 0; i < room->seat_count; i++) {
+        const struct seat *seat = &room->seats[i];
+        Meadow__StoredSeat *out = stored->seats[i];
+        out->person = store_person(arena, &seat->person);
+        out->player = (uint32_t)(seat->player + 1);
+        out->offers_draw = seat->offers_draw;
+        out->wants_again = seat->wants_again;
+        out->ticket = seat->ticket;
+        out->rating = seat->rating;
+        out->rating_change = seat->rating_change;
+        out->previous_ply = seat->previous_ply;
+        out->previous_move = seat->previous_move;
+        out->departure = seat->member ? room_next_departure(room) : seat->departure;
+    }
+}
+
+static void store_game(const struct room *room, Meadow__StoredRoom *stored, struct arena *arena) {
+    stored->game_id = room->game_id;
+    stored->previous_game_id = room->previous_game_id;
+    stored->phase = room->phase;
+    stored->turn = room->turn;
+    stored->result = view_result(room, arena);
+    stored->n_players = room->player_count;
+    stored->players = arena_take(arena, room->player_count * sizeof *stored->players);
+    for (size_t i = 0; i < room->player_count; i++)
+        stored->players[i] = store_person(arena, &room->players[i]);
+    stored->n_moves = stored->n_movers = room->state.ply;
+    stored->moves = arena_take(arena, room->state.ply * sizeof *stored->moves);
+    stored->movers = arena_take(arena, room->state.ply * sizeof *stored->movers);
+    for (size_t i = 0; i < room->state.ply; i++) {
+        stored->moves[i] = room->plies[i].move;
+        stored->movers[i] = (uint32_t)(room->plies[i].player + 1);
+    }
+    if (!room->ply_clocks_ms) return;
+    stored->n_move_clocks_ms = room->state.ply;
+    stored->move_clocks_ms = room->ply_clocks_ms;
+    stored->n_clocks_ms = COUNT_OF(room->clocks_ms);
+    stored->clocks_ms = (uint32_t *)room->clocks_ms;
+}
+
+static void store_extras(struct room_extras *extras, Meadow__StoredRoom *stored,
+                         struct arena *arena) {
+    stored->secret = (ProtobufCBinaryData){strlen(extras->secret), (uint8_t *)extras->secret};
+    stored->challenged = extras->challenged;
+    stored->n_removed = extras->removed.size / sizeof *stored->removed;
+    stored->removed = (void *)extras->removed.data;
+    stored->seasons = extras->seasons;
+    stored->n_tally = extras->seasons ? GAME_MAX_TALLIES : 0;
+    stored->tally = extras->tally;
+    const struct tallied *tallied = (void *)extras->tallied.data;
+    stored->n_tallied = extras->tallied.size / sizeof *tallied;
+    stored->tallied = arena_take(arena, stored->n_tallied * sizeof *stored->tallied);
+    for (size_t i = 0; i < stored->n_tallied; i++) {
+        stored->tallied[i] = store_person(arena, &tallied[i].person);
+        stored->tallied[i]->tally = tallied[i].count;
+    }
+}
+
+struct bytes room_encode(const struct room *room, struct arena *scratch, struct arena *arena) {
+    const struct terms *terms = &room->terms;
+    Meadow__StoredRoom stored = MEADOW__STORED_ROOM__INIT;
+    stored.name = (char *)room->name;
+    stored.game = (char *)terms->game->name;
+    stored.n_options = game_options_to_wire(scratch, terms->game, &terms->options, &stored.options);
+    stored.clock = view_clock(terms, scratch);
+    stored.rated = terms->rated;
+    stored.seeking = room->seeking;
+    stored.host = store_person(scratch, &room->host);
+    store_seats(room, &stored, scratch);
+    store_game(room, &stored, scratch);
+    if (room->extras) store_extras(room->extras, &stored, scratch);
+    return arena_encode(arena, &stored.base);
+}
+
+static struct person load_person(const Meadow__StoredPerson *stored) {
+    struct person person = {0};
+    if (!stored) return person;
+    person.account = stored->account;
+    person.bot = stored->bot;
+    text_clean(person.name, sizeof person.name, stored->name, strlen(stored->name));
+    return person;
+}
+
+static bool load_terms(struct room *room, const Meadow__StoredRoom *stored) {
+    struct terms terms = {.game = game_find(stored->game, strlen(stored->game), NULL),
+                          .base_ms = stored->clock ? stored->clock->base_ms : 0,
+                          .increment_ms = stored->clock ? stored->clock->increment_ms : 0,
+                          .rated = stored->rated};
+    if (!terms.game || (terms.game->open_seats && (terms.base_ms || terms.rated)) ||
+        !game_options_from_wire(terms.game, stored->options, stored->n_options, &terms.options,
+                                NULL))
+        return false;
+    room_set_terms(room, &terms);
+    return true;
+}
+
+static bool load_people(struct room *room, const Meadow__StoredRoom *stored) {
+    const struct game *game = room->terms.game;
+    if (stored->n_seats > game->max_players || stored->n_players > game->max_players) return false;
+    for (size_t i = 0; i < stored->n_players; i++)
+        room->players[room->player_count++] = load_person(stored->players[i]);
+    for (size_t i = 0; i < stored->n_seats; i++) {
+        const Meadow__StoredSeat *seat = stored->seats[i];
+        if (!seat->person || seat->person->account < -AI_LEVEL_COUNT ||
+            seat->player > stored->n_players)
+            return false;
+        room->seats[room->seat_count++] = (struct seat){
+            .person = load_person(seat->person),
+            .ticket = seat->ticket,
+            .departure = seat->departure,
+            .player = (int8_t)((int)seat->player - 1),
+            .offers_draw = seat->offers_draw,
+            .wants_again = seat->wants_again,
+            .rating = (uint16_t)seat->rating,
+            .rating_change = (int16_t)seat->rating_change,
+            .previous_ply = (uint16_t)seat->previous_ply,
+            .previous_move = (uint16_t)seat->previous_move,
+        };
+    }
+    return true;
+}
+
+static bool replay(struct room *room, uint32_t mover, uint32_t move, uint32_t clock_ms) {
+    struct game_error error;
+    if (mover > room->player_count || !room_apply(room, (int)mover - 1, (game_move)move, &error))
+        return false;
+    if (room->ply_clocks_ms) room->ply_clocks_ms[room->state.ply - 1] = clock_ms;
+    return true;
+}
+
+static bool load_game(struct room *room, const Meadow__StoredRoom *stored) {
+    if (stored->n_movers != stored->n_moves || stored->turn >= room->terms.game->max_players ||
+        (uint32_t)stored->phase > MEADOW__PHASE__PHASE_OVER ||
+        (stored->phase == MEADOW__PHASE__PHASE_OVER) != (stored->result != NULL))
+        return false;
+    room->game_id = stored->game_id;
+    id_format(room->game_id, room->game_id_text);
+    room->previous_game_id = stored->previous_game_id;
+    room->phase = stored->phase;
+    room->turn = (uint8_t)stored->turn;
+    for (size_t i = 0; i < stored->n_clocks_ms && i < COUNT_OF(room->clocks_ms); i++)
+        room->clocks_ms[i] = stored->clocks_ms[i];
+    for (size_t i = 0; i < stored->n_moves; i++)
+        if (!replay(room, stored->movers[i], stored->moves[i],
+                    i < stored->n_move_clocks_ms ? stored->move_clocks_ms[i] : 0))
+            return false;
+    room->reason = NULL;
+    room->winner = GAME_NO_PLAYER;
+    if (!stored->result) return !room->state.reason;
+    struct room_extras *extras = room_extras(room);
+    room->reason = text_clean(extras->reason, sizeof extras->reason, stored->result->reason,
+                              strlen(stored->result->reason));
+    room->winner = (int8_t)((int)stored->result->winner - 1);
+    return *room->reason && stored->result->winner <= room->player_count;
+}
+
+/* The tail may repeat what the checkpoint already holds. */
+static bool load_tail(struct room *room, struct bytes tail) {
+    for (size_t at = 0; at + JOURNAL_ENTRY_BYTES <= tail.size; at += JOURNAL_ENTRY_BYTES) {
+        struct journal_entry entry = journal_read(tail.data + at);
+        if (entry.game_id != room->game_id || entry.ply <= room->state.ply) continue;
+        uint32_t clock_ms =
+            entry.mover == 1 || entry.mover == 2 ? entry.clocks_ms[entry.mover - 1] : 0;
+        if (entry.ply != room->state.ply + 1 || entry.turn >= room->terms.game->max_players ||
+            !replay(room, entry.mover, entry.move, clock_ms))
+            return false;
+        room->turn = entry.turn;
+        memcpy(room->clocks_ms, entry.clocks_ms, sizeof room->clocks_ms);
+    }
+    return tail.size % JOURNAL_ENTRY_BYTES == 0;
+}
+
+static void load_extras(struct room *room, const Meadow__StoredRoom *stored) {
+    if (!stored->secret.len && !*stored->challenged && !stored->n_removed && !stored->seasons)
+        return;
+    struct room_extras *extras = room_extras(room);
+    text_clean(extras->secret, sizeof extras->secret, (char *)stored->secret.data,
+               stored->secret.len);
+    text_clean(extras->challenged, sizeof extras->challenged, stored->challenged,
+               strlen(stored->challenged));
+    buffer_append(&extras->removed, stored->removed, stored->n_removed * sizeof *stored->removed);
+    extras->seasons = stored->seasons;
+    for (size_t i = 0; i < stored->n_tally && i < GAME_MAX_TALLIES; i++)
+        extras->tally[i] = stored->tally[i];
+    for (size_t i = 0; i < stored->n_tallied && i < ROOM_MAX_TALLIED; i++) {
+        struct tallied tallied = {load_person(stored->tallied[i]), stored->tallied[i]->tally};
+        buffer_append(&extras->tallied, &tallied, sizeof tallied);
+    }
+}
+
+static bool people_add_up(const struct room *room) {
+    for (int i = 0; i < room->player_count; i++) {
+        int64_t account = room->players[i].account; /* Everyone who was erased has 0. */
+        if (account && room_player_of(room, account) != i) return false;
+    }
+    for (const struct seat *seat = room->seats; seat < room->seats + room->seat_count; seat++) {
+        int64_t account = seat->person.account;
+        if (!account || room_seat_of(room, account) != seat ||
+            seat->player != room_player_of(room, account))
+            return false;
+    }
+    return true;
+}
+
+static bool phase_adds_up(const struct room *room) {
+    const struct game *game = room->terms.game;
+    if (room->phase == MEADOW__PHASE__PHASE_WAITING)
+        return room->seat_count < game->min_players && !room->player_count && !room->state.ply;
+    if (room->seeking) return false;
+    if (room->phase == MEADOW__PHASE__PHASE_OVER) return true;
+    if (room->state.reason) return false;
+    return game->open_seats ||
+           (room->seat_count == 2 && room->seats[0].player == 0 && room->seats[1].player == 1 &&
+            room->turn == (uint8_t)room->state.turn);
+}
+
+bool room_decode(struct room *room, const struct room_row *row, struct arena *scratch) {
+    const Meadow__StoredRoom *stored =
+        arena_decode(scratch, &meadow__stored_room__descriptor, row->record.data, row->record.size);
+    if (!stored || !load_terms(room, stored)) return false;
+    text_clean(room->name, sizeof room->name, stored->name, strlen(stored->name));
+    room->id = row->id;
+    room->active_s = row->active_s;
+    room->seeking = stored->seeking;
+    room->host = load_person(stored->host);
+    load_extras(room, stored);
+    return load_people(room, stored) && load_game(room, stored) && load_tail(room, row->tail) &&
+           room->game_id && strcasecmp(room->name, row->key) == 0 && people_add_up(room) &&
+           phase_adds_up(room);
+}
+
+bool core_can_load_room(const struct room_row *row, struct arena *scratch) {
+    struct room room = {0};
+    bool sound = room_decode(&room, row, scratch);
+    room_empty(&room);
+    return sound;
+}
