@@ -9,6 +9,7 @@ if(MEADOW_CLUSTER)
 endif()
 
 add_subdirectory(fanout)
+add_subdirectory(rules)
 add_subdirectory(core)
 add_subdirectory(log)
 add_subdirectory(config)

@@ -18,19 +18,18 @@ static void forward(void *context, struct session *session, uint32_t node, struc
         travellers_forward(context, session, node, request);
 }
 
-static void share_rating(void *context, const char *name, const struct game *game,
-                         uint16_t rating) {
+static void share_rating(void *context, const char *name, const char *game, uint16_t rating) {
     Meadow__Item item = node_item(MEADOW__ITEM__KIND__RATED, 0);
     item.name = (char *)name;
-    item.data = (ProtobufCBinaryData){strlen(game->name), (uint8_t *)game->name};
+    item.data = (ProtobufCBinaryData){strlen(game), (uint8_t *)game};
     item.number = rating;
     nodes_send_all(context, &item);
 }
 
 void cluster_take_rating(struct node *node, const Meadow__Item *item) {
-    const struct game *game = game_find((char *)item->data.data, item->data.len, NULL);
-    if (game && !text_check_name(item->name, strlen(item->name)))
-        core_set_rating(node->cluster->core, item->name, game, (uint16_t)item->number);
+    if (!text_check_name(item->name, strlen(item->name)))
+        core_set_rating(node->cluster->core, item->name,
+                        (struct bytes){item->data.data, item->data.len}, (uint16_t)item->number);
 }
 
 static void watch_bus(struct cluster *cluster) {

@@ -40,9 +40,8 @@ static bool update_nodes(struct cluster *cluster, const struct op_meeting *meeti
     return lost;
 }
 
-static void conclude(void *context, struct op *op) {
+static void conclude(struct core *core, struct op *op, void *context) {
     struct cluster *cluster = context;
-    struct core *core = cluster->core;
     const struct op_meeting *meeting = &op->meeting;
     cluster->meeting = false;
     cluster->met_ms = cluster_now_ms(cluster);

@@ -1,5 +1,7 @@
-add_subdirectory(contract)
-meadow_folder(core core_contract wire stored_proto)
-file(GLOB layers CONFIGURE_DEPENDS */*.c)
-target_sources(core PRIVATE ${layers})
-target_include_directories(core PUBLIC context commit session account room lobby requests)
+# Each layer links only the one below, so an include of a higher one fails to build.
+foreach(layer contract context commit session account room lobby requests)
+  add_subdirectory(${layer})
+endforeach()
+
+meadow_folder(core core_contract)
+target_link_libraries(core PRIVATE core_requests)

@@ -68,10 +68,6 @@ bool core_settled(const struct core *core);
  * is committed. A refusal, `status` and `who` are answered before this returns. */
 void core_admin(struct core *core, const Meadow__AdminCommand *asked, struct admin_caller caller);
 
-struct core_effect {
-    size_t sessions, rooms; /* How many were ended, and changed. */
-};
-
 /* What a stored command does to the sessions and rooms in this core. Takes AdminReply.effect, which
  * may be another core's. Applying it again does no harm. */
 struct core_effect core_apply(struct core *core, const Meadow__AdminCommand *command);

@@ -1,7 +1,12 @@
 #include "neighbours.h"
 
-#include "outbox.h"
-#include "call.h"
+#include "account_requests.h"
+#include "admin.h"
+#include "audience.h"
+#include "clocks.h"
+#include "events.h"
+#include "loading.h"
+#include "requests.h"
 
 void core_set_neighbours(struct core *core, const struct neighbours *neighbours) {
     core->neighbours = neighbours;
@@ -11,8 +16,12 @@ struct fanout *core_fanout(struct core *core) {
     return &core->fanout;
 }
 
+struct batch *core_batch(struct core *core) {
+    return commit_batch(core);
+}
+
 struct session *core_next_session(struct core *core, const struct session *session) {
-    return session ? session->next : core->sessions;
+    return session ? session->next : core->sessions->all;
 }
 
 struct session_facts core_describe(const struct session *session) {
@@ -20,7 +29,7 @@ struct session_facts core_describe(const struct session *session) {
                                   session->key,
                                   &session->peer,
                                   session->kind,
-                                  session->crowd,
+                                  session->spectators,
                                   session->waiting};
 }
 
@@ -29,76 +38,67 @@ struct outlet *core_outlet(const struct session *session) {
 }
 
 void **core_forwarding(const struct session *session) {
-    return (void **)&session->travel;
+    return (void **)&session->forwarding;
+}
+
+void core_set_spectators(struct core *core, struct session *session, uint32_t spectators) {
+    for (struct member *member = session->members; member; member = member->next_of_session)
+        if (member->reader.spectator)
+            audience_count(core, member->room, (int64_t)spectators - session->spectators);
+    session->spectators = spectators;
+    session_note(core, session, SESSION_SPECTATORS_CHANGED);
+    events_pass_on_news(core);
+}
+
+struct session *core_connect_remote(struct core *core, const struct transport *transport,
+                                    void *connection, const struct peer *peer,
+                                    const uint8_t key[BATCH_KEY_BYTES]) {
+    struct session *session = session_open(core, SESSION_REMOTE, transport, connection, peer);
+    core_identify(session, key);
+    return session;
 }
 
 void core_dismiss(struct core *core, struct session *session, const char *code, const char *message,
                   bool come_back) {
     session_dismiss(core, session, code, message, come_back);
-}
-
-static void refresh_blocks(struct core *core, struct op *op) {
-    struct account *account = op->outcome == OUTCOME_OK ? account_find(core, op->login.name) : NULL;
-    if (account) account_set_blocked(account, &op->login.blocked);
+    events_pass_on_news(core);
 }
 
 void core_reload_blocks(struct core *core) {
-    for (struct session *session = core->sessions; session; session = session->next) {
-        if (!session->account) continue;
-        struct op *op = batch_add(core_batch(core), OP_SIGN_IN);
-        memcpy(op->login.key, session->key, sizeof session->key);
-        op->done = refresh_blocks;
-    }
+    blocks_reload(core);
 }
 
 struct op *core_ask_store(struct core *core, enum op_kind kind,
-                          void (*answered)(void *context, struct op *op), void *context) {
-    struct op *op = batch_add(core_batch(core), kind);
-    op->answered = answered;
-    op->context = context;
-    return op;
+                          void (*done)(struct core *core, struct op *op, void *context),
+                          void *context) {
+    return commit_ask(core, kind, done, context)->op;
 }
 
-struct batch *core_batch(struct core *core) {
-    return &core->gathering->batch;
-}
-
-void session_note(struct core *core, struct session *session, enum session_news news) {
-    if (core->neighbours) core->neighbours->note(core->neighbours->context, session, news);
-}
-
-bool call_forward(struct call *call, uint32_t node) {
-    if (!node) return false;
-    call->session->waiting = true;
-    outbox_forward(call->core, call->session, node, call->encoded);
-    return true;
-}
-
-bool call_forward_to_lobby(struct call *call) {
-    const struct neighbours *neighbours = call->core->neighbours;
-    return neighbours && call_forward(call, neighbours->lobby(neighbours->context));
-}
-
-bool call_forward_to_room(struct call *call, ProtobufCBinaryData room) {
-    const struct neighbours *neighbours = call->core->neighbours;
-    return neighbours && call_forward(call, neighbours->locate(neighbours->context, call->session,
-                                                               room.data, room.len));
+void core_forward_done(struct core *core, struct session *session) {
+    if (session->parked_count) session_drop_first_parked(session);
+    events_resume((struct call){.core = core, .session = session}, request_admit);
 }
 
 void core_forward_again(struct core *core, struct session *session) {
-    requests_retry(core, session, NULL, ARRIVAL_NONE);
+    events_resume((struct call){.core = core, .session = session}, request_dispatch);
 }
 
-void core_show_again(struct core *core, struct session *visitor, uint64_t room_id) {
+void core_show_again(struct core *core, struct session *session, uint64_t room_id) {
     arena_reset(&core->scratch);
-    for (struct member *member = visitor->members; member; member = member->next_of_session)
+    for (struct member *member = session->members; member; member = member->next_of_session)
         if (member->room->id == room_id) member_show(core, member);
 }
 
-void core_set_rating(struct core *core, const char *name, const struct game *game,
-                     uint16_t rating) {
-    struct account *account = account_find(core, name);
-    if (account) account->ratings[game_index(game)] = rating;
+struct core_effect core_apply(struct core *core, const Meadow__AdminCommand *command) {
+    struct core_effect effect = admin_apply(core, command);
+    events_pass_on_news(core);
+    return effect;
+}
+
+void core_set_rating(struct core *core, const char *name, struct bytes game, uint16_t rating) {
+    struct rules rules;
+    if (rules_choose(&rules, game.data, game.size, NULL, 0, NULL))
+        account_set_rating(core, name, &rules, rating);
 }
 
 void core_excuse(struct core *core, struct session *session) {
@@ -108,4 +108,12 @@ void core_excuse(struct core *core, struct session *session) {
 
 void core_excuse_absences(struct core *core) {
     core->excused_ms = core->play_ms;
+}
+
+void core_wake_rooms(struct core *core) {
+    rooms_wake(core);
+}
+
+void core_tell_pause(struct core *core, struct session *session, const char *why_paused) {
+    session_tell_pause(core, session, why_paused);
 }

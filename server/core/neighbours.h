@@ -8,32 +8,6 @@
 
 #include "core.h"
 
-enum session_news { SESSION_SIGNED_IN, SESSION_DRAINED, SESSION_SPECTATORS_CHANGED, SESSION_ENDED };
-
-/* Nodes are numbered from 1, and 0 means this one. These must not call back into the core, but for
- * the fan-out. */
-struct neighbours {
-    void *context;
-    uint32_t (*lobby)(void *context);
-    /* Where the session is in a room of this name. */
-    uint32_t (*locate)(void *context, const struct session *session, const uint8_t *room,
-                       size_t length);
-    /* The names of those rooms, then NULL. */
-    const char *(*room_away)(const struct session *session, size_t index);
-    /* The session waits until core_forward_done or core_forward_again. */
-    void (*forward)(void *context, struct session *session, uint32_t node, struct bytes request);
-    void (*note)(void *context, struct session *session, enum session_news news);
-    /* A visitor has entered or left a room. Its link gets what players get; what spectators get is
-     * broadcast instead, once however many watch. */
-    void (*follow)(void *context, struct session *visitor, uint64_t room_id, const char *room,
-                   bool spectator);
-    void (*unfollow)(void *context, struct session *visitor, uint64_t room_id, bool spectator);
-    void (*broadcast)(void *context, uint64_t room_id, struct bytes event);
-    void (*rated)(void *context, const char *name, const struct game *game, uint16_t rating);
-    /* How long the visitor's node has been unheard, if it has missed a heartbeat. Else 0. */
-    uint64_t (*overdue_ms)(const struct session *visitor);
-};
-
 void core_set_neighbours(struct core *core, const struct neighbours *neighbours);
 struct fanout *core_fanout(struct core *core);
 /* The first, for NULL. NULL after the last. */
@@ -58,9 +32,10 @@ void core_dismiss(struct core *core, struct session *session, const char *code, 
                   bool come_back);
 /* Reads again whom everyone here blocks. */
 void core_reload_blocks(struct core *core);
-/* Adds an operation to the batch that is gathering. `answered` may call the core. */
+/* Adds an operation to the batch that is gathering. `done` may call the core. */
 struct op *core_ask_store(struct core *core, enum op_kind kind,
-                          void (*answered)(void *context, struct op *op), void *context);
+                          void (*done)(struct core *core, struct op *op, void *context),
+                          void *context);
 /* The batch that is gathering. */
 struct batch *core_batch(struct core *core);
 
@@ -74,7 +49,7 @@ void core_forward_done(struct core *core, struct session *session);
 void core_forward_again(struct core *core, struct session *session);
 /* Sends a visitor the State of a room again. */
 void core_show_again(struct core *core, struct session *visitor, uint64_t room_id);
-void core_set_rating(struct core *core, const char *name, const struct game *game, uint16_t rating);
+void core_set_rating(struct core *core, const char *name, struct bytes game, uint16_t rating);
 
 /* The session is about to end through no fault of its client: its clocks wait, as after a restart.
  */

@@ -3,7 +3,7 @@
 #include "subscriptions.h"
 
 #include "neighbours.h"
-#include "context.h"
+#include "session.h"
 
 #include <stdlib.h>
 #include <utlist.h>
@@ -43,10 +43,9 @@ struct subscription *core_look_up(struct core *core, const Meadow__Request *requ
     static const struct peer nowhere = {.address = {0x01}, .trusted = true};
     struct subscription *subscription = allocate(sizeof *subscription);
     *subscription = (struct subscription){
-        core, core_connect(core, &transport, subscription, &nowhere), listener, context, NULL};
-    subscription->session->kind = SESSION_SUBSCRIPTION;
-    subscription->session->greeted = true;
-    core->stats.sessions--;
+        core, session_open(core, SESSION_SUBSCRIPTION, &transport, subscription, &nowhere),
+        listener, context, NULL};
+
     /* A request that waits, or goes to another node, is kept encoded. */
     uint8_t *encoded = allocate(meadow__request__get_packed_size(request));
     core_receive(core, subscription->session, encoded, meadow__request__pack(request, encoded));

@@ -80,8 +80,8 @@ static void choose_move(uv_work_t *work) {
     struct thinking *thinking = work->data;
     const struct thought *thought = &thinking->thought;
     thinking->deadline_ns = uv_hrtime() + thought->budget_ms * 1000000ULL;
-    thinking->move = ai_choose(thought->game, &thought->state, thought->player, thought->level,
-                               thought->seed, out_of_time, thinking);
+    thinking->move = position_choose_move(&thought->position, thought->player, thought->level,
+                                          thought->seed, out_of_time, thinking);
 }
 
 static void play_chosen_move(uv_work_t *work, int status) {

@@ -1,4 +1,4 @@
-meadow_folder(simulation store config mirror record)
+meadow_folder(simulation core_requests store config mirror record)
 # The fuzzers should steer by the product's branches, and not pay to trace the checks.
 if(MEADOW_SANITIZE MATCHES fuzzer)
   target_compile_options(simulation PRIVATE -fno-sanitize=fuzzer-no-link)
@@ -7,10 +7,10 @@ meadow_program(meadow-sim simulation)
 
 # The same program, with a copy of core.c that sends a batch of moves before it is committed.
 set(original ${PROJECT_SOURCE_DIR}/server/core/core.c)
-set(commit "core->host.commit(")
+set(commit "commit_start(core)")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${original})
 file(READ ${original} source)
-string(REPLACE ${commit} "if (!stage->batch.first) outbox_release(core, &stage->outbox);\n${commit}"
+string(REPLACE "${commit}" "stage->batch.first ? (void)0 : deliver(core, &stage->outbox), ${commit}"
                source "${source}")
 file(GENERATE OUTPUT hasty_core.c CONTENT "${source}")
 add_executable(meadow-sim-hasty main.c ${CMAKE_CURRENT_BINARY_DIR}/hasty_core.c)

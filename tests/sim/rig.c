@@ -158,7 +158,7 @@ void rig_finish_thought(struct rig *rig, size_t index) {
     struct thought thought = rig->thoughts[index];
     rig->thoughts[index] = rig->thoughts[--rig->thought_count];
     game_move legal[GAME_MAX_LEGAL];
-    size_t count = game_legal(thought.game, &thought.state, legal);
+    size_t count = game_legal(thought.position.table, &thought.position.state, legal);
     REQUIRE(count, "a bot was asked to think with no legal move");
     core_thought(rig->core, &thought, legal[thought.seed % count]);
 }

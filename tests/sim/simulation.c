@@ -1,5 +1,6 @@
 #include "simulation.h"
 
+#include "commit.h"
 #include "invariants.h"
 #include "random.h"
 #include "tables.h"
@@ -167,10 +168,12 @@ static void pass_time(struct simulation *sim) {
 /* Changes to accounts are too rare for chance to cut the asker's link while one is under way. */
 static void abandon_account_change(struct simulation *sim) {
     struct rig *rig = &sim->rig;
-    for (const struct op *op = rig->batch->first; op; op = op->next) {
+    for (const struct follow_up *asked = rig->core->commits->committing->follow_ups; asked;
+         asked = asked->next) {
+        const struct op *op = asked->op;
         if (op->kind != OP_REVOKE_KEY && op->kind != OP_BLOCK && op->kind != OP_LINK_KEY) continue;
         for (size_t i = 0; i < rig->client_count; i++)
-            if (rig->clients[i]->session == op->session && one_in(sim, 4))
+            if (rig->clients[i]->session == asked->waiter && one_in(sim, 4))
                 client_drop(rig->clients[i]);
     }
 }

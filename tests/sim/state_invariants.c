@@ -1,10 +1,13 @@
 #include "invariants.h"
 
+#include "clocks.h"
+#include "room_storage.h"
+#include "rooms.h"
+#include "searches.h"
 #include "tables.h"
-#include "context.h"
 
 static void check_seats(const struct room *room) {
-    REQUIRE(room->seat_count <= room->terms.game->max_players, "%s is over capacity", room->name);
+    REQUIRE(room->seat_count <= room->terms.rules.max_players, "%s is over capacity", room->name);
     size_t seated = 0, watching = 0;
     for (const struct seat *seat = room->seats; seat < room->seats + room->seat_count; seat++) {
         REQUIRE(room_seat_of(room, seat->person.account) == seat, "%s holds two seats in %s",
@@ -31,7 +34,7 @@ static void check_seats(const struct room *room) {
 static bool is_thought_about(const struct rig *rig, const struct room *room) {
     for (size_t i = 0; i < rig->thought_count; i++)
         if (strcmp(rig->thoughts[i].room, room->name) == 0) return true;
-    return room_is_listed_in(room, ROOMS_AWAITING_BOT);
+    return room_is_queued(room, ROOMS_AWAITING_BOT);
 }
 
 static void check_progress(const struct rig *rig, const struct room *room) {
@@ -42,11 +45,11 @@ static void check_progress(const struct rig *rig, const struct room *room) {
                               clock_left_ms(core, room, room->turn),
                 "the running clock in %s has no deadline", room->name);
     REQUIRE(due_ms <= clocks_due_ms(core, room), "%s will wake too late", room->name);
-    REQUIRE(due_ms != CORE_NEVER || room->members || house_bot_is_to_move(room),
+    REQUIRE(due_ms != CORE_NEVER || room->members || room_awaits_house_bot(room),
             "%s will never leave memory", room->name);
-    REQUIRE(!room->deadline.slot || deadline_first(&core->deadlines)->due_ms <= due_ms,
+    REQUIRE(!room->deadline.slot || deadline_first(&core->rooms->deadlines)->due_ms <= due_ms,
             "the deadlines are out of order");
-    REQUIRE(!house_bot_is_to_move(room) || is_thought_about(rig, room),
+    REQUIRE(!room_awaits_house_bot(room) || is_thought_about(rig, room),
             "the bot in %s will never move", room->name);
 }
 
@@ -54,9 +57,10 @@ static void check_progress(const struct rig *rig, const struct room *room) {
 static void check_holds_ledger(const struct ledger *ledger, const struct room *room) {
     const struct ledger_game *game = ledger_game(ledger, room->game_id);
     if (!game) return;
-    REQUIRE(room->state.ply >= game->plies, "%s has lost a move", room->name);
+    REQUIRE(room_ply(room) >= game->plies, "%s has lost a move", room->name);
     for (size_t i = 0; i < game->plies; i++)
-        REQUIRE(room->plies[i].move == game->moves[i] && room->plies[i].player == game->movers[i],
+        REQUIRE(position_history(&room->position, i).move == game->moves[i] &&
+                    position_history(&room->position, i).player == game->movers[i],
                 "%s has changed a move", room->name);
     REQUIRE(!*game->reason || (room->reason && strcmp(room->reason, game->reason) == 0),
             "%s has lost its result", room->name);
@@ -65,8 +69,8 @@ static void check_holds_ledger(const struct ledger *ledger, const struct room *r
 /* The accounts in the queue for an opponent. */
 static uint64_t check_seekers(const struct core *core) {
     uint64_t seekers = 0;
-    for (const struct room *room = core->lists[ROOMS_SEEKING]; room;
-         room = room->links[ROOMS_SEEKING].next) {
+    for (const struct search *search = core->lobby->searches; search; search = search->next) {
+        const struct room *room = search->room;
         if (room->status != ROOM_READY) continue;
         REQUIRE(room->seat_count == 1 && room->seats[0].member,
                 "%s seeks an opponent for someone who has left", room->name);
@@ -83,7 +87,7 @@ static bool check_pairing(struct ledger *ledger, const struct rig *rig, const st
     struct ledger_room *known = ledger_room(ledger, room->name);
     if (!known || !known->seeking) return false;
     known->seeking = false;
-    if (room->seat_count < 2 || room->previous_game_id || room->state.ply) return false;
+    if (room->seat_count < 2 || room->previous_game_id || room_ply(room)) return false;
     int64_t first = room->seats[0].person.account, second = room->seats[1].person.account;
     if (second < 0 || known->named_by & account_bit(second)) return false;
     /* The ledger knows of a block before the core can. */
@@ -102,7 +106,7 @@ size_t check_core(struct ledger *ledger, const struct rig *rig, bool single) {
     size_t pairings = 0;
     check_seekers(rig->core);
     REQUIRE(rig->core->stats.bots_thinking == rig->thought_count, "a bot's thought went astray");
-    for (const struct room *room = rig->core->rooms; room; room = room->hh.next) {
+    for (const struct room *room = rig->core->rooms->by_key; room; room = room->hh.next) {
         if (room->status != ROOM_READY) continue;
         check_seats(room);
         check_progress(rig, room);
@@ -114,7 +118,8 @@ size_t check_core(struct ledger *ledger, const struct rig *rig, bool single) {
 
 void check_keys(const struct rig *rig) {
     struct sql *sql = rig->store->sql;
-    for (const struct session *session = rig->core->sessions; session; session = session->next) {
+    for (const struct session *session = rig->core->sessions->all; session;
+         session = session->next) {
         if (!session->account) continue;
         SQL_RUN(sql, "SELECT account FROM keys WHERE key = ?1",
                 sql_blob(session->key, sizeof session->key));
@@ -168,7 +173,7 @@ static void check_resumable(struct sql *sql, const struct ledger *ledger,
     REQUIRE(room_decode(&room, &row, arena) && room.game_id == game->id,
             "%s has lost its game in play", game->room->key);
     check_holds_ledger(ledger, &room);
-    REQUIRE(room.state.ply == game->plies, "%s has gained a move", room.name);
+    REQUIRE(room_ply(&room) == game->plies, "%s has gained a move", room.name);
     room_empty(&room);
 }
 

@@ -1,7 +1,8 @@
-/* The accounts that have a session. */
-#include "glicko.h"
-#include "context.h"
+#include "accounts.h"
 
+#include "glicko.h"
+
+#include <stdio.h>
 #include <stdlib.h>
 #include <utlist.h>
 
@@ -9,7 +10,7 @@ struct account *account_find(struct core *core, const char *name) {
     char skeleton[TEXT_NAME_SIZE];
     text_name_skeleton(name, skeleton);
     struct account *account;
-    HASH_FIND_STR(core->accounts, skeleton, account);
+    HASH_FIND_STR(core->accounts->online, skeleton, account);
     return account;
 }
 
@@ -25,7 +26,7 @@ void account_attach(struct core *core, struct session *session, const struct op_
     if (!account) {
         account = allocate(sizeof *account);
         text_name_skeleton(login->name, account->skeleton);
-        HASH_ADD_STR(core->accounts, skeleton, account);
+        HASH_ADD_STR(core->accounts->online, skeleton, account);
         core->stats.accounts++;
     }
     account->person = (struct person){.account = login->account, .bot = login->bot};
@@ -43,7 +44,7 @@ void account_detach(struct core *core, struct session *session) {
     session->account = NULL;
     LL_DELETE2(account->sessions, session, next_of_account);
     if (account->sessions) return;
-    HASH_DEL(core->accounts, account);
+    HASH_DEL(core->accounts->online, account);
     core->stats.accounts--;
     free(account->blocked);
     free(account);
@@ -59,7 +60,29 @@ bool accounts_block(const struct account *one, const struct account *other) {
     return has_blocked(one, other) || has_blocked(other, one);
 }
 
-uint16_t account_rating(const struct account *account, const struct game *game) {
-    uint16_t rating = account->ratings[game_index(game)];
+uint16_t account_rating(const struct account *account, const struct rules *rules) {
+    uint16_t rating = account->ratings[rules->index];
     return rating ? rating : GLICKO_FIRST_RATING;
+}
+
+void account_set_rating(struct core *core, const char *name, const struct rules *rules,
+                        uint16_t rating) {
+    struct account *account = account_find(core, name);
+    if (account) account->ratings[rules->index] = rating;
+}
+
+struct person house_bot(enum ai_level level) {
+    struct person bot = {.account = -1 - (int64_t)level, .bot = true};
+    snprintf(bot.name, sizeof bot.name, "bot-%s", ai_level_name(level));
+    return bot;
+}
+
+bool house_bot_has_name(const char *skeleton) {
+    for (enum ai_level level = 0; level < AI_LEVEL_COUNT; level++) {
+        char taken[TEXT_NAME_SIZE];
+        struct person bot = house_bot(level);
+        text_name_skeleton(bot.name, taken);
+        if (strcmp(taken, skeleton) == 0) return true;
+    }
+    return false;
 }

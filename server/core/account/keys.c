@@ -1,47 +1,10 @@
-/* What belongs to an account: its keys and its blocks. */
-#include "bans.h"
+/* An account's devices: linking, listing and revoking their keys. */
+#include "account_requests.h"
+#include "accounts.h"
+#include "ids.h"
 #include "noise.h"
-#include "call.h"
 
 enum { LINK_CODE_LENGTH = 10, LINK_CODE_VALID_S = 600 };
-
-/* Runs even if the one who asked has gone, for the account may have other sessions. */
-static void apply_block(struct core *core, struct op *op) {
-    struct account *account = account_find(core, op->context);
-    if (account) account_set_blocked(account, &op->block.blocked);
-}
-
-static void finish_block(struct call *call) {
-    const struct block_list *blocked = &call->op->block.blocked;
-    Meadow__NameList list = MEADOW__NAME_LIST__INIT;
-    list.n_names = blocked->count;
-    list.names = blocked->names;
-    if (call->op->outcome == OUTCOME_MISSING) {
-        call_refuse(call, "no_such_player", "No player has that name.");
-    } else if (call->op->outcome == OUTCOME_FULL) {
-        call_refuse(call, "too_many_blocks", "You can block %d players. Unblock someone first.",
-                    BATCH_MAX_BLOCKED);
-    } else {
-        call_answer(call, MEADOW__REPLY__KIND_BLOCKED, &list);
-    }
-}
-
-void handle_block(struct call *call) {
-    const struct account *account = call->session->account;
-    char name[TEXT_NAME_SIZE], skeleton[TEXT_NAME_SIZE];
-    if (!call_read_name(call, call->request->block->name, name)) return;
-    text_name_skeleton(name, skeleton);
-    if (strcmp(skeleton, account->skeleton) == 0) {
-        call_refuse(call, "not_allowed", "You cannot block yourself.");
-        return;
-    }
-    struct op *op = call_store(call, OP_BLOCK, finish_block);
-    op->done = apply_block;
-    op->context = (void *)call_keep(call, account->person.name);
-    op->block = (struct op_block){.account = account->person.account,
-                                  .skeleton = call_keep(call, skeleton),
-                                  .undo = call->request->block->undo};
-}
 
 static void give_link_code(struct call *call) {
     Meadow__LinkCode code = MEADOW__LINK_CODE__INIT;
@@ -53,9 +16,9 @@ static void give_link_code(struct call *call) {
 void handle_make_link_code(struct call *call) {
     char code[LINK_CODE_LENGTH + 1];
     id_random_text(&call->core->host, code, LINK_CODE_LENGTH);
-    call_store(call, OP_MAKE_LINK_CODE, give_link_code)->login =
+    call_store(call, OP_MAKE_LINK_CODE, give_link_code)->op->login =
         (struct op_login){.account = call->session->account->person.account,
-                          .code = call_keep(call, code),
+                          .code = commit_keep(call->core, code),
                           .code_expires_s = call->core->unix_s + LINK_CODE_VALID_S};
 }
 
@@ -76,14 +39,26 @@ static void give_keys(struct call *call) {
 }
 
 void handle_list_keys(struct call *call) {
-    call_store(call, OP_LIST_KEYS, give_keys)->keys.account =
+    call_store(call, OP_LIST_KEYS, give_keys)->op->keys.account =
         call->session->account->person.account;
 }
 
+size_t keys_dismiss_holders(struct core *core, const char *name, const uint8_t *key,
+                            const struct session *spared) {
+    const struct account *account = account_find(core, name);
+    size_t dismissed = 0;
+    for (struct session *session = account ? account->sessions : NULL; session;
+         session = session->next_of_account) {
+        if (session == spared || (key && memcmp(session->key, key, BATCH_KEY_BYTES) != 0)) continue;
+        session_dismiss(core, session, "key_revoked", "This device's key was revoked.", false);
+        dismissed++;
+    }
+    return dismissed;
+}
+
 /* Runs even if the one who asked has gone. They hear their answer first, in finish_revoke. */
-static void end_revoked_sessions(struct core *core, struct op *op) {
-    if (op->outcome == OUTCOME_OK)
-        moderation_drop_key(core, op->login.name, op->login.key, op->session);
+static void end_revoked_sessions(struct core *core, struct op *op, void *asker) {
+    if (op->outcome == OUTCOME_OK) keys_dismiss_holders(core, op->login.name, op->login.key, asker);
 }
 
 static void finish_revoke(struct call *call) {
@@ -92,7 +67,7 @@ static void finish_revoke(struct call *call) {
         return;
     }
     call_acknowledge(call);
-    moderation_drop_key(call->core, call->op->login.name, call->op->login.key, NULL);
+    keys_dismiss_holders(call->core, call->op->login.name, call->op->login.key, NULL);
 }
 
 static void revoke_matching_key(struct call *call) {
@@ -103,10 +78,12 @@ static void revoke_matching_key(struct call *call) {
         char fingerprint[NOISE_FINGERPRINT_SIZE];
         noise_fingerprint(key, fingerprint);
         if (!text_matches(fingerprint, wanted.data, wanted.len)) continue;
-        struct op *op = call_store(call, OP_REVOKE_KEY, finish_revoke);
-        op->done = end_revoked_sessions;
+        struct follow_up *asked = call_store(call, OP_REVOKE_KEY, finish_revoke);
+        asked->done = end_revoked_sessions;
+        asked->subject = call->session;
+        struct op *op = asked->op;
         op->login.account = person->account;
-        op->login.name = call_keep(call, person->name);
+        op->login.name = commit_keep(call->core, person->name);
         memcpy(op->login.key, key, BATCH_KEY_BYTES);
         return;
     }
@@ -114,6 +91,6 @@ static void revoke_matching_key(struct call *call) {
 }
 
 void handle_revoke_key(struct call *call) {
-    call_store(call, OP_LIST_KEYS, revoke_matching_key)->keys.account =
+    call_store(call, OP_LIST_KEYS, revoke_matching_key)->op->keys.account =
         call->session->account->person.account;
 }

@@ -1,17 +1,17 @@
-/* Hello. The store is asked about the key. A known key is welcomed; a new one makes a second trip,
+/* Hello. The store is asked about the key. A known key is welcomed; a new one is asked about again,
  * to be linked to an account or to claim a name, and is then welcomed in the same way. */
+#include "account_requests.h"
 #include "allowance.h"
 #include "bans.h"
-#include "call.h"
 
 enum { MAX_CODE_BYTES = 64 };
 
 static void welcome(struct call *call, const struct op_login *login) {
-    char why[MODERATION_MESSAGE_SIZE];
+    char why[BAN_MESSAGE_SIZE];
     if (login && login->banned_until_s > call->core->unix_s) {
         call_refuse(call, "banned", "%s",
-                    moderation_explain(call->core, "This account is banned", login->banned_until_s,
-                                       login->ban_reason, why));
+                    bans_explain(call->core, "This account is banned", login->banned_until_s,
+                                 login->ban_reason, why));
         return;
     }
     Meadow__Welcome welcome = MEADOW__WELCOME__INIT;
@@ -28,13 +28,13 @@ static void welcome(struct call *call, const struct op_login *login) {
 }
 
 static struct op_login *ask_about_login(struct call *call, enum op_kind kind, const char *name,
-                                        void (*resume)(struct call *call)) {
+                                        call_step *resume) {
     char skeleton[TEXT_NAME_SIZE];
     text_name_skeleton(name, skeleton);
-    struct op_login *login = &call_store(call, kind, resume)->login;
+    struct op_login *login = &call_store(call, kind, resume)->op->login;
     memcpy(login->key, call->session->key, sizeof login->key);
-    login->name = call_keep(call, name);
-    login->skeleton = call_keep(call, skeleton);
+    login->name = commit_keep(call->core, name);
+    login->skeleton = commit_keep(call->core, skeleton);
     return login;
 }
 
@@ -76,7 +76,7 @@ static const char *keep_code(struct call *call, ProtobufCBinaryData typed) {
         if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9')) code[length++] = (char)c;
     }
     code[length] = '\0';
-    return call_keep(call, code);
+    return commit_keep(call->core, code);
 }
 
 static void sign_up(struct call *call, const char *name) {

@@ -3,37 +3,38 @@
 #ifndef MEADOW_OUTBOX_H
 #define MEADOW_OUTBOX_H
 
-#include "core.h"
+#include "commit.h"
 
-struct member;
-struct room;
+enum outbox_action {
+    /* For a session. */
+    OUTBOX_TELL,
+    OUTBOX_FORWARD, /* Waits its turn, so that the Reply cannot overtake earlier ones. */
+    OUTBOX_HANG_UP,
+    OUTBOX_FREE_SESSION,
+    /* For a member. */
+    OUTBOX_SUBSCRIBE,
+    OUTBOX_FREE_MEMBER,
+    /* For the room. */
+    OUTBOX_PUBLISH,
+    OUTBOX_PUBLISH_TO_SPECTATORS,
+    OUTBOX_FREE_ROOM,
+};
 
-/* `kind` says which field of Event the message is. `room` is the one that it depends on, or NULL.
- */
-void outbox_tell(struct core *core, struct session *session, struct room *room,
-                 Meadow__Event__KindCase kind, const void *message);
-void outbox_publish(struct core *core, struct room *room, Meadow__Event__KindCase kind,
-                    const void *message);
-void outbox_publish_to_spectators(struct core *core, struct room *room,
-                                  Meadow__Event__KindCase kind, const void *message);
-/* What the session is told next depends on this room as well. */
-void outbox_depend(struct core *core, struct session *session, struct room *room);
-void outbox_subscribe(struct core *core, struct member *member);
-/* Waits its turn so that the Reply cannot overtake earlier ones. */
-void outbox_forward(struct core *core, struct session *session, uint32_t node,
-                    struct bytes request);
-void outbox_hang_up(struct core *core, struct session *session);
-void outbox_free_member(struct core *core, struct member *member);
-void outbox_free_session(struct core *core, struct session *session);
-void outbox_free_room(struct core *core, struct room *room);
+struct outbox_entry {
+    enum outbox_action action;
+    uint32_t size;
+    struct room *room; /* The one that it depends on, or NULL. */
+    void *target;
+    uint8_t bytes[]; /* An Envelope, or a Request to forward. */
+};
 
-/* Goes round the outbox, for news that depends on nothing stored. NULL is every session. */
-void outbox_tell_now(struct core *core, struct session *only, const Meadow__Notice *notice);
-
-/* Sends and empties an outbox. */
-void outbox_release(struct core *core, struct buffer *outbox);
-/* Marks the rooms in it that `batch` refuses. Their messages are dropped at release, and whoever
- * would have had one is hung up on, to come back and find what was really committed. */
-void outbox_void_refused(struct buffer *outbox, const struct batch *batch);
+/* The caller fills in the entry's `size` bytes. */
+struct outbox_entry *outbox_add(struct core *core, enum outbox_action action, struct room *room,
+                                void *target, size_t size);
+/* `kind` says which field of Event the message is. */
+void outbox_add_event(struct core *core, enum outbox_action action, struct room *room, void *target,
+                      Meadow__Event__KindCase kind, const void *message);
+/* Takes the entry at `*at`, which starts at 0. NULL after the last. */
+struct outbox_entry *outbox_next(const struct buffer *outbox, size_t *at);
 
 #endif

@@ -2,9 +2,9 @@
 #ifndef MEADOW_HOST_H
 #define MEADOW_HOST_H
 
-#include "ai.h"
 #include "batch.h"
 #include "fanout.h"
+#include "rules.h"
 
 struct core;
 struct session;
@@ -36,8 +36,7 @@ struct core_settings {
 struct thought {
     char room[TEXT_ROOM_SIZE];
     uint64_t game_id, seed;
-    const struct game *game;
-    struct game_state state;
+    struct position position;
     int player;
     enum ai_level level;
     uint32_t budget_ms;
@@ -73,6 +72,36 @@ enum session_kind {
     SESSION_CLIENT,
     SESSION_REMOTE,       /* For a client of another node. */
     SESSION_SUBSCRIPTION, /* The server's own, for those who only read. */
+};
+
+struct core_effect {
+    size_t sessions, rooms; /* How many were ended, and changed. */
+};
+
+enum session_news { SESSION_SIGNED_IN, SESSION_DRAINED, SESSION_SPECTATORS_CHANGED, SESSION_ENDED };
+
+/* Nodes are numbered from 1, and 0 means this one. These must not call back into the core, but for
+ * the fan-out. */
+struct neighbours {
+    void *context;
+    uint32_t (*lobby)(void *context);
+    /* Where the session is in a room of this name. */
+    uint32_t (*locate)(void *context, const struct session *session, const uint8_t *room,
+                       size_t length);
+    /* The names of those rooms, then NULL. */
+    const char *(*room_away)(const struct session *session, size_t index);
+    /* The session waits until core_forward_done or core_forward_again. */
+    void (*forward)(void *context, struct session *session, uint32_t node, struct bytes request);
+    void (*note)(void *context, struct session *session, enum session_news news);
+    /* A visitor has entered or left a room. Its link gets what players get; what spectators get is
+     * broadcast instead, once however many watch. */
+    void (*follow)(void *context, struct session *visitor, uint64_t room_id, const char *room,
+                   bool spectator);
+    void (*unfollow)(void *context, struct session *visitor, uint64_t room_id, bool spectator);
+    void (*broadcast)(void *context, uint64_t room_id, struct bytes event);
+    void (*rated)(void *context, const char *name, const char *game, uint16_t rating);
+    /* How long the visitor's node has been unheard, if it has missed a heartbeat. Else 0. */
+    uint64_t (*overdue_ms)(const struct session *visitor);
 };
 
 #endif

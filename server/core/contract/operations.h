@@ -8,9 +8,6 @@
 #include "meadow.pb-c.h"
 #include "text.h"
 
-struct call;
-struct core;
-
 enum {
     BATCH_KEY_BYTES = 32,
     BATCH_MAX_KEYS = 16,
@@ -147,7 +144,7 @@ struct op_listing {
 struct op_lookup {
     int64_t account; /* Who asks, or 0. */
     const char *skeleton;
-    const struct game *game;
+    const char *game;
     uint64_t game_id;
     struct bytes secret;
     struct cursor cursor;
@@ -224,13 +221,6 @@ struct op {
         struct op_bans bans;
         struct op_meeting meeting;
     };
-    /* The core's own. `done` always runs; `resume` runs after it, if the session still lives. */
-    void (*done)(struct core *core, struct op *op);
-    struct room *subject;
-    void (*answered)(void *context, struct op *op);
-    void *context;
-    void (*resume)(struct call *call);
-    struct session *session;
 };
 
 #endif

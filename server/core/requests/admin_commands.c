@@ -1,7 +1,7 @@
 /* The course of an operator's command: checked, stored, applied, and answered once its effect is
  * committed too. */
-#include "admin_table.h"
-#include "bans.h"
+#include "admin.h"
+#include "loading.h"
 
 enum {
     CODE_LENGTH = 16,
@@ -64,13 +64,12 @@ static void *copy_message(struct arena *arena, const ProtobufCMessage *message) 
     return arena_decode(arena, message->descriptor, encoded.data, encoded.size);
 }
 
-static void end_step(struct core *core, struct op *op);
+static op_done end_step;
 
 static struct op_admin *add_step(struct core *core, const struct op_admin *before,
                                  enum admin_step step) {
-    struct batch *batch = &core->gathering->batch;
-    struct op *op = batch_add(batch, OP_ADMIN);
-    op->done = end_step;
+    struct batch *batch = commit_batch(core);
+    struct op *op = commit_ask(core, OP_ADMIN, end_step, NULL)->op;
     op->admin = (struct op_admin){.step = step,
                                   .command = copy_message(&batch->arena, &before->command->base),
                                   .code = arena_text(&batch->arena, before->code),
@@ -89,26 +88,26 @@ static void answer(struct op_admin *admin) {
     admin->caller.answer(admin->caller.context, reply);
 }
 
-static void end_step(struct core *core, struct op *op) {
+static void end_step(struct core *core, struct op *op, void *unused) {
+    (void)unused;
     struct op_admin *admin = &op->admin;
     const struct action_kind *kind = &action_kinds[admin->command->action];
-    if (kind->list) kind->list(core, &core->committing->batch.arena, admin);
+    if (kind->list) kind->list(core, &core->commits->committing->batch.arena, admin);
     if (*admin->reply->error || kind->lists || admin->step == ADMIN_LAST) {
         answer(admin);
         return;
     }
-    struct core_effect effect = core_apply(core, admin->command);
+    struct core_effect effect = admin_apply(core, admin->command);
     admin->dropped += effect.sessions;
     for (size_t i = 0; i < admin->rooms.count; i++) rooms_fetch(core, admin->rooms.rows[i].key);
     /* If the room was lost before its game's end was stored, that must be done anew. */
-    bool lost = kind->target == TARGET_ROOM &&
-                batch_refuses(&core->committing->batch, admin->command->room_id);
+    bool lost = kind->target == TARGET_ROOM && commit_refused(core, admin->command->room_id);
     if (lost) rooms_fetch(core, admin->command->name);
     bool again = kind->repeats && (admin->step == ADMIN_FIRST || effect.rooms || lost);
     add_step(core, admin, again ? ADMIN_AGAIN : ADMIN_LAST);
 }
 
-void core_admin(struct core *core, const Meadow__AdminCommand *asked, struct admin_caller caller) {
+void admin_run(struct core *core, const Meadow__AdminCommand *asked, struct admin_caller caller) {
     Meadow__AdminReply reply = MEADOW__ADMIN_REPLY__INIT;
     Meadow__AdminCommand command = *asked;
     char code[CODE_LENGTH + 1] = "";

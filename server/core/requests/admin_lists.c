@@ -1,6 +1,7 @@
 /* What an operator can look at. */
+#include "admin.h"
 #include "admin_table.h"
-#include "bans.h"
+#include "rooms.h"
 
 void admin_list_status(struct core *core, struct arena *arena, struct op_admin *admin) {
     static const char *const columns[] = {"state",
@@ -16,9 +17,11 @@ void admin_list_status(struct core *core, struct arena *arena, struct op_admin *
                                           "signup",
                                           "uptime_s",
                                           NULL};
-    const struct core_stats *stats = core_stats(core);
+    const struct core_stats *stats = &core->stats;
     struct admin_table table = admin_table_start(arena, admin->reply, columns, 1);
-    admin_table_text(&table, core->stopping ? "stopping" : core->paused ? "paused" : "serving");
+    admin_table_text(&table, core->stopping          ? "stopping"
+                             : core->commits->paused ? "paused"
+                                                     : "serving");
     admin_table_text(&table, MEADOW_VERSION);
     admin_table_number(&table, stats->sessions);
     admin_table_number(&table, stats->accounts);
@@ -27,9 +30,9 @@ void admin_list_status(struct core *core, struct arena *arena, struct op_admin *
     admin_table_number(&table, stats->moves);
     admin_table_number(&table, stats->games_finished);
     admin_table_number(&table, stats->bots_thinking);
-    admin_table_number(&table, core_backlog_bytes(core));
+    admin_table_number(&table, commit_backlog_bytes(core));
     admin_table_text(&table, core->settings->signup == CORE_SIGNUP_CODE ? "code" : "open");
-    admin_table_number(&table, (core->real_ms - core->started_real_ms) / 1000);
+    admin_table_number(&table, (core->real_ms - core->started_ms) / 1000);
 }
 
 static void list_rooms_of(const struct core *core, struct admin_table *table,
@@ -47,7 +50,7 @@ void admin_list_sessions(struct core *core, struct arena *arena, struct op_admin
     static const char *const columns[] = {"name", "address", "bot", "muted", "rooms", NULL};
     struct admin_table table =
         admin_table_start(arena, admin->reply, columns, admin->command->count);
-    for (const struct session *session = core->sessions; session; session = session->next) {
+    for (const struct session *session = core->sessions->all; session; session = session->next) {
         const struct account *account = session->account;
         if (!session->greeted || session->closed || session->kind != SESSION_CLIENT) continue;
         if (!admin_table_has_space(&table)) break;
@@ -64,12 +67,12 @@ void admin_list_sessions(struct core *core, struct arena *arena, struct op_admin
 
 static void list_room(struct admin_table *table, const struct room *room, const char *name) {
     admin_table_text(table, room ? room->name : name);
-    admin_table_text(table, room ? room->terms.game->name : "");
+    admin_table_text(table, room ? room->terms.rules.name : "");
     admin_table_text(table, !room                                         ? "damaged"
                             : room->phase == MEADOW__PHASE__PHASE_OVER    ? "over"
                             : room->phase == MEADOW__PHASE__PHASE_PLAYING ? "playing"
                                                                           : "waiting");
-    admin_table_number(table, room ? room->state.ply : 0);
+    admin_table_number(table, room ? room_ply(room) : 0);
     admin_table_number(table, room ? room->spectators : 0);
     admin_table_flag(table, room && *room_secret(room));
     size_t seats = room ? room->seat_count : 0;

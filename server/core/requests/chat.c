@@ -1,7 +1,7 @@
 #include "allowance.h"
 #include "bans.h"
-#include "outbox.h"
-#include "call.h"
+#include "handlers.h"
+#include "room.h"
 
 static const uint64_t MINUTE_US = 60ULL * 1000 * 1000;
 
@@ -9,11 +9,11 @@ static bool may_say(struct call *call, ProtobufCBinaryData text) {
     struct account *account = call->session->account;
     if (!account)
         return call_refuse(call, "not_signed_in", "A guest cannot chat. Connect with a name.");
-    char why[MODERATION_MESSAGE_SIZE];
+    char why[BAN_MESSAGE_SIZE];
     if (account->muted_until_s > call->core->unix_s)
         return call_refuse(call, "muted", "%s",
-                           moderation_explain(call->core, "The operator has muted you",
-                                              account->muted_until_s, "", why));
+                           bans_explain(call->core, "The operator has muted you",
+                                        account->muted_until_s, "", why));
     const char *problem = text_check_chat((char *)text.data, text.len);
     if (problem) return call_refuse(call, "bad_text", "%s", problem);
     uint32_t limit = call->core->settings->chats_per_minute;
@@ -32,8 +32,9 @@ void handle_say(struct call *call) {
     chat.text = memcpy(arena_take(&call->core->scratch, text.len + 1), text.data, text.len);
     chat.spectator = !call->seat;
     if (chat.spectator && room->phase == MEADOW__PHASE__PHASE_PLAYING)
-        outbox_publish_to_spectators(call->core, room, MEADOW__EVENT__KIND_CHAT, &chat);
+        outbox_add_event(call->core, OUTBOX_PUBLISH_TO_SPECTATORS, room, NULL,
+                         MEADOW__EVENT__KIND_CHAT, &chat);
     else
-        outbox_publish(call->core, room, MEADOW__EVENT__KIND_CHAT, &chat);
+        outbox_add_event(call->core, OUTBOX_PUBLISH, room, NULL, MEADOW__EVENT__KIND_CHAT, &chat);
     call_acknowledge(call);
 }

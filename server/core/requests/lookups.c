@@ -1,6 +1,7 @@
 /* Requests that only read: lists, profiles and records. */
-#include "outbox.h"
-#include "call.h"
+#include "handlers.h"
+#include "room_messages.h"
+#include "rooms.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -56,7 +57,8 @@ static struct listed_rooms open_rows(struct call *call) {
     for (size_t i = 0; i < listing->count; i++) {
         struct room *spare = &listed.spares[i], *room = rooms_peek(core, &listing->rows[i], spare);
         if (!room) continue;
-        if (room != spare) outbox_depend(core, call->session, room);
+        /* An empty message, so that the answer is voided with this room. */
+        if (room != spare) outbox_add(core, OUTBOX_TELL, room, call->session, 0);
         listed.rooms[listed.count++] = room;
     }
     return listed;
@@ -68,8 +70,8 @@ static void answer_rooms(struct call *call, struct listed_rooms *listed, size_t 
     Meadow__RoomList list = MEADOW__ROOM_LIST__INIT;
     list.rooms = arena_take(arena, count * sizeof *list.rooms);
     for (; list.n_rooms < count; list.n_rooms++)
-        list.rooms[list.n_rooms] = view_summary(call->core, listed->rooms[first + list.n_rooms],
-                                                call->request->list_rooms->with_states, arena);
+        list.rooms[list.n_rooms] = describe_summary(call->core, listed->rooms[first + list.n_rooms],
+                                                    call->request->list_rooms->with_states, arena);
     list.next = format_cursor(call, next);
     call_answer(call, MEADOW__REPLY__KIND_ROOMS, &list);
     for (size_t i = 0; i < call->op->listing.count; i++) room_empty(&listed->spares[i]);
@@ -102,16 +104,16 @@ void handle_list_rooms(struct call *call) {
                    &listing.cursor, &listing.limit))
         return;
     if (request->mine)
-        call_store(call, OP_SEATED_ROOMS, give_seated_rooms)->listing = listing;
+        call_store(call, OP_SEATED_ROOMS, give_seated_rooms)->op->listing = listing;
     else
-        call_store(call, OP_PUBLIC_ROOMS, give_public_rooms)->listing = listing;
+        call_store(call, OP_PUBLIC_ROOMS, give_public_rooms)->op->listing = listing;
 }
 
 void handle_list_online(struct call *call) {
     struct cursor cursor;
     uint32_t limit;
     if (!read_page(call, call->request->list_online, MAX_PAGE, &cursor, &limit)) return;
-    struct account *account = call->core->accounts;
+    struct account *account = call->core->accounts->online;
     for (int64_t i = 0; account && i < cursor.keys[0]; i++) account = account->hh.next;
     Meadow__OnlineList list = MEADOW__ONLINE_LIST__INIT;
     list.players = arena_messages(&call->core->scratch, &meadow__player__descriptor, limit);
@@ -122,14 +124,6 @@ void handle_list_online(struct call *call) {
     list.total = (uint32_t)call->core->stats.accounts;
     list.next = format_cursor(call, &(struct cursor){account != NULL, {cursor.keys[0] + limit}});
     call_answer(call, MEADOW__REPLY__KIND_ONLINE, &list);
-}
-
-static bool read_player(struct call *call, ProtobufCBinaryData text, struct op_lookup *lookup) {
-    char name[TEXT_NAME_SIZE], skeleton[TEXT_NAME_SIZE];
-    if (!call_read_name(call, text, name)) return false;
-    text_name_skeleton(name, skeleton);
-    lookup->skeleton = call_keep(call, skeleton);
-    return true;
 }
 
 static bool found_player(struct call *call, ProtobufCBinaryData name) {
@@ -146,9 +140,9 @@ static void give_profile(struct call *call) {
 }
 
 void handle_get_profile(struct call *call) {
-    struct op_lookup lookup = {0};
-    if (read_player(call, call->request->get_profile->name, &lookup))
-        call_store(call, OP_PROFILE, give_profile)->lookup = lookup;
+    struct op_lookup lookup = {.skeleton =
+                                   call_read_skeleton(call, call->request->get_profile->name)};
+    if (lookup.skeleton) call_store(call, OP_PROFILE, give_profile)->op->lookup = lookup;
 }
 
 static void give_games(struct call *call) {
@@ -161,8 +155,8 @@ void handle_list_games(struct call *call) {
     const Meadow__ListGames *request = call->request->list_games;
     struct op_lookup lookup = {.account = caller(call)};
     if (read_page(call, request->page, MAX_PAGE, &lookup.cursor, &lookup.limit) &&
-        read_player(call, request->name, &lookup))
-        call_store(call, OP_LIST_GAMES, give_games)->lookup = lookup;
+        (lookup.skeleton = call_read_skeleton(call, request->name)))
+        call_store(call, OP_LIST_GAMES, give_games)->op->lookup = lookup;
 }
 
 static void give_game(struct call *call) {
@@ -179,10 +173,10 @@ void handle_get_game(struct call *call) {
     const Meadow__GetGame *request = call->request->get_game;
     char secret[ROOM_SECRET_SIZE + 1];
     text_clean(secret, sizeof secret, (char *)request->secret.data, request->secret.len);
-    call_store(call, OP_GET_GAME, give_game)->lookup =
+    call_store(call, OP_GET_GAME, give_game)->op->lookup =
         (struct op_lookup){.account = caller(call),
                            .game_id = id_parse(request->game_id.data, request->game_id.len),
-                           .secret = {(uint8_t *)call_keep(call, secret), strlen(secret)}};
+                           .secret = {(uint8_t *)commit_keep(call->core, secret), strlen(secret)}};
 }
 
 static void give_leaderboard(struct call *call) {
@@ -193,10 +187,12 @@ static void give_leaderboard(struct call *call) {
 void handle_get_leaderboard(struct call *call) {
     const Meadow__GetLeaderboard *request = call->request->get_leaderboard;
     struct game_error error;
-    struct op_lookup lookup = {
-        .game = game_find((char *)request->game.data, request->game.len, &error)};
-    if (!lookup.game)
-        call_refuse(call, error.code, "%s", error.message);
-    else if (read_page(call, request->page, MAX_PAGE, &lookup.cursor, &lookup.limit))
-        call_store(call, OP_LEADERBOARD, give_leaderboard)->lookup = lookup;
+    struct rules rules;
+    if (!rules_choose(&rules, request->game.data, request->game.len, NULL, 0, &error)) {
+        call_fail(call, &error);
+        return;
+    }
+    struct op_lookup lookup = {.game = rules.name};
+    if (read_page(call, request->page, MAX_PAGE, &lookup.cursor, &lookup.limit))
+        call_store(call, OP_LEADERBOARD, give_leaderboard)->op->lookup = lookup;
 }

@@ -1,26 +1,21 @@
 #include "play_plan.h"
 
-#include "game_wire.h"
+#include "challenges.h"
+#include "room_checks.h"
 
 enum { MIN_BASE_MS = 100, MAX_BASE_MS = 24 * 3600 * 1000, MAX_INCREMENT_MS = 3600 * 1000 };
-
-bool plan_read_level(struct call *call, ProtobufCBinaryData text, enum ai_level *level) {
-    return ai_level_parse((char *)text.data, text.len, level) ||
-           call_refuse(call, "bad_option", "A bot's level is easy, normal or hard.");
-}
 
 static bool read_terms(struct call *call, struct terms *terms) {
     const Meadow__Play *play = call->request->play;
     struct game_error error;
-    terms->game = game_find((char *)play->game.data, play->game.len, &error);
-    if (!terms->game || !game_options_from_wire(terms->game, play->options, play->n_options,
-                                                &terms->options, &error))
-        return call_refuse(call, error.code, "%s", error.message);
+    if (!rules_choose(&terms->rules, play->game.data, play->game.len, play->options,
+                      play->n_options, &error))
+        return call_fail(call, &error);
     terms->rated =
-        play->rated && !terms->game->open_seats && !play->is_private && !play->bot_level.len;
+        play->rated && !terms->rules.open_seats && !play->is_private && !play->bot_level.len;
     if (!play->clock) return true;
-    if (terms->game->open_seats)
-        return call_refuse(call, "bad_option", "%s has no clock.", terms->game->title);
+    if (terms->rules.open_seats)
+        return call_refuse(call, "bad_option", "%s has no clock.", terms->rules.title);
     terms->base_ms = play->clock->base_ms;
     terms->increment_ms = play->clock->increment_ms;
     if (terms->base_ms < MIN_BASE_MS || terms->base_ms > MAX_BASE_MS ||
@@ -31,33 +26,40 @@ static bool read_terms(struct call *call, struct terms *terms) {
     return true;
 }
 
-static bool read_opponent(struct call *call, struct plan *plan) {
+static bool read_opponent(struct call *call, struct new_room *room) {
     char name[TEXT_NAME_SIZE];
     if (!call_read_name(call, call->request->play->opponent, name) || call_forward_to_lobby(call))
         return false;
-    if (plan->with_bot || plan->terms.game->open_seats)
+    if (room->with_bot || room->terms.rules.open_seats)
         return call_refuse(call, "bad_option", "A challenge is for two people, in a contest.");
-    plan->opponent = account_find(call->core, name);
-    if (plan->opponent == call->session->account)
-        return call_refuse(call, "not_allowed", "You cannot challenge yourself.");
-    /* A block looks like absence, so that it cannot be probed. */
-    if (!plan->opponent || accounts_block(plan->opponent, call->session->account))
-        return call_refuse(call, "not_online",
-                           "No one called %s is online to be challenged. Send them an invite.",
-                           name);
-    return true;
+    struct game_error error;
+    room->opponent = challenge_find_opponent(call->core, call->session, name, &error);
+    return room->opponent || call_fail(call, &error);
 }
 
-bool plan_read(struct call *call, struct plan *plan) {
+/* One that names a public room needs no ticket, unless it may still owe a Challenge. */
+uint64_t play_ticket(const Meadow__Play *play) {
+    return play->room.len && !play->is_private && !play->opponent.len ? 0 : play->ticket;
+}
+
+bool play_plan_read(struct call *call, struct play_plan *plan) {
     const Meadow__Play *play = call->request->play;
-    *plan = (struct plan){.is_private = play->is_private, .with_bot = play->bot_level.len > 0};
-    if (!read_terms(call, &plan->terms) ||
-        (play->room.len && !call_read_room(call, play->room, plan->name)) ||
-        (plan->with_bot && !plan_read_level(call, play->bot_level, &plan->level)) ||
-        (play->opponent.len && !read_opponent(call, plan)))
+    struct new_room *room = &plan->room;
+    *room = (struct new_room){.is_private = play->is_private,
+                              .with_bot = play->bot_level.len > 0,
+                              .ticket = play_ticket(play)};
+    if (!read_terms(call, &room->terms) ||
+        (play->room.len && !call_read_room(call, play->room, room->name)) ||
+        (room->with_bot && !call_read_level(call, play->bot_level, &room->level)) ||
+        (play->opponent.len && !read_opponent(call, room)))
         return false;
-    bool anyone = !*plan->name && !plan->is_private && !plan->with_bot && !plan->opponent;
-    plan->commons = anyone && plan->terms.game->open_seats;
-    plan->seeking = anyone && !plan->commons;
-    return !anyone || !call_forward_to_lobby(call);
+    if (*room->name && !room->is_private)
+        plan->way = PLAY_IN_NAMED_ROOM;
+    else if (room->is_private || room->with_bot || room->opponent)
+        plan->way = PLAY_IN_NEW_ROOM;
+    else
+        plan->way = room->terms.rules.open_seats ? PLAY_IN_COMMONS : PLAY_ANYONE;
+    room->commons = plan->way == PLAY_IN_COMMONS;
+    room->seeking = plan->way == PLAY_ANYONE;
+    return !(room->commons || room->seeking) || !call_forward_to_lobby(call);
 }

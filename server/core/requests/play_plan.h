@@ -1,18 +1,23 @@
-/* Reads a Play request. Each function refuses or forwards the request when it returns false. */
-#ifndef MEADOW_PLAN_H
-#define MEADOW_PLAN_H
+/* What a Play request asks for. */
+#ifndef MEADOW_PLAY_PLAN_H
+#define MEADOW_PLAY_PLAN_H
 
 #include "call.h"
+#include "loading.h"
 
-struct plan {
-    struct terms terms;
-    char name[TEXT_ROOM_SIZE]; /* Empty for any. */
-    bool is_private, with_bot, seeking, commons;
-    enum ai_level level;
-    struct account *opponent;
+struct play_plan {
+    enum {
+        PLAY_IN_NAMED_ROOM, /* Whether or not it exists. */
+        PLAY_IN_NEW_ROOM,   /* Which the server names, or adds a suffix to. */
+        PLAY_ANYONE,
+        PLAY_IN_COMMONS,
+    } way;
+    struct new_room room; /* If one must be made. */
 };
 
-bool plan_read(struct call *call, struct plan *plan);
-bool plan_read_level(struct call *call, ProtobufCBinaryData text, enum ai_level *level);
+/* Refuses or forwards the request when it returns false. */
+bool play_plan_read(struct call *call, struct play_plan *plan);
+/* 0 for a Play that leads back to its room by itself. */
+uint64_t play_ticket(const Meadow__Play *play);
 
 #endif

@@ -1,22 +1,18 @@
-#include "call.h"
+#include "requests.h"
 
-#include "allowance.h"
-#include "outbox.h"
+#include "account_requests.h"
+#include "handlers.h"
+#include "timeouts.h"
 
-enum {
-    MAX_PARKED = 128,
-    MAX_REFUSED_IN_A_ROW = 200,
-    BURST_US = 5 * 1000 * 1000,
-    /* Turns and commits already pace moves, so bots can play fast within the limit. */
-    MOVES_PER_REQUEST = 10,
-};
+/* Turns and commits already pace moves, so bots can play fast within the limit. */
+enum { MOVES_PER_REQUEST = 10 };
 
 /* Each includes the ones before it, but that a guest may be a member. */
 enum needs { NEEDS_NOTHING, NEEDS_HELLO, NEEDS_ACCOUNT, NEEDS_MEMBER, NEEDS_SEAT };
 
 struct request_kind {
     enum needs needs;
-    void (*handle)(struct call *call);
+    call_step *handle;
     bool in_lobby; /* It concerns who is online, and only the lobby knows them all. */
 };
 
@@ -76,7 +72,11 @@ static bool find_member(struct call *call) {
         call->seat = member_seat(member);
         return true;
     }
-    return !call_forward_to_room(call, name) &&
+    const struct neighbours *neighbours = call->core->neighbours;
+    uint32_t node =
+        neighbours ? neighbours->locate(neighbours->context, call->session, name.data, name.len)
+                   : 0;
+    return !call_forward(call, node) &&
            call_refuse(call, "not_seated", "You are not in that room. Join or watch it first.");
 }
 
@@ -90,11 +90,11 @@ static bool meet_needs(struct call *call, enum needs needs) {
     if (needs == NEEDS_SEAT && !call->seat)
         return call_refuse(call, "not_seated", "You are watching. Join the room to play.");
     /* A deadline that has passed counts, even if its timer has yet to fire. */
-    clocks_expire(call->core, call->room);
+    timeouts_apply(call->core, call->room);
     return true;
 }
 
-static void dispatch(struct call *call) {
+void request_dispatch(struct call *call) {
     size_t index = call->request->kind_case;
     if (index >= COUNT_OF(request_kinds) || !request_kinds[index].handle)
         call_refuse(call, "unknown_request", "This server is too old for that request.");
@@ -103,97 +103,11 @@ static void dispatch(struct call *call) {
         request_kinds[index].handle(call);
 }
 
-static bool take_allowance(struct core *core, struct session *session, unsigned share) {
-    uint64_t cost_us = 1000000 / core->settings->requests_per_second / share;
-    if (session->peer.trusted || session->kind == SESSION_REMOTE ||
-        allowance_take(&session->requests, core->real_ms, cost_us, BURST_US)) {
-        session->refused_in_a_row = 0;
-        return true;
-    }
-    if (++session->refused_in_a_row > MAX_REFUSED_IN_A_ROW)
-        session_dismiss(core, session, "rate_limited", "You sent requests far too fast.", true);
-    return false;
-}
-
-static void admit(struct call *call) {
+void request_admit(struct call *call) {
     bool move = call->request->kind_case == MEADOW__REQUEST__KIND_MOVE;
-    if (take_allowance(call->core, call->session, move ? MOVES_PER_REQUEST : 1))
-        dispatch(call);
+    if (session_take_allowance(call->core, call->session, move ? MOVES_PER_REQUEST : 1))
+        request_dispatch(call);
     else
         call_refuse(call, "rate_limited", "Slow down: the limit is %u requests a second.",
                     call->core->settings->requests_per_second);
-}
-
-static void run(struct call *call, const uint8_t *bytes, size_t size,
-                void (*step)(struct call *call)) {
-    struct core *core = call->core;
-    arena_reset(&core->scratch);
-    call->encoded = (struct bytes){(uint8_t *)bytes, size};
-    call->request = arena_decode(&core->scratch, &meadow__request__descriptor, bytes, size);
-    if (call->request) {
-        step(call);
-        return;
-    }
-    core_count_refusal(core, "bad_request");
-    session_dismiss(core, call->session, "bad_request", "That was not a Request message.", false);
-}
-
-static void park(struct session *session, const uint8_t *bytes, size_t size) {
-    buffer_append(&session->parked, &size, sizeof size);
-    buffer_append(&session->parked, bytes, size);
-    session->parked_count++;
-}
-
-/* Takes the first parked request one step further, then starts on those behind it. */
-static void unpark(struct call call, void (*step)(struct call *call)) {
-    struct session *session = call.session;
-    session->waiting = false;
-    while (session->parked_count) {
-        size_t size;
-        memcpy(&size, session->parked.data, sizeof size);
-        run(&call, session->parked.data + sizeof size, size, step);
-        if (session->waiting || session->closed) return;
-        buffer_consume(&session->parked, sizeof size + size);
-        session->parked_count--;
-        call = (struct call){.core = call.core, .session = session};
-        step = admit;
-    }
-    buffer_free(&session->parked);
-}
-
-void requests_resume(struct core *core, struct op *op) {
-    unpark((struct call){.core = core, .session = op->session, .op = op}, op->resume);
-}
-
-void requests_retry(struct core *core, struct session *session, struct room *room,
-                    enum arrival arrival) {
-    unpark((struct call){.core = core, .session = session, .arrived = room, .arrival = arrival},
-           dispatch);
-}
-
-static void do_nothing(struct call *call) {
-    (void)call;
-}
-
-void core_forward_done(struct core *core, struct session *session) {
-    unpark((struct call){.core = core, .session = session}, do_nothing);
-}
-
-void core_receive(struct core *core, struct session *session, const uint8_t *request, size_t size) {
-    struct outlet *outlet = &session->outlet;
-    if (session->closed || !outlet->connection) return;
-    if (size == 0) {
-        /* Not held for a commit: a heartbeat must show a live link even while the store is stuck.
-         */
-        if (take_allowance(core, session, 1) && !outlet->blocked)
-            outlet->blocked = !outlet->transport->send(outlet->connection, request, 0);
-    } else if (!session->waiting) {
-        run(&(struct call){.core = core, .session = session}, request, size, admit);
-        if (session->waiting) park(session, request, size);
-    } else if (session->parked_count < MAX_PARKED) {
-        park(session, request, size);
-    } else {
-        core_count_refusal(core, "rate_limited");
-        session_dismiss(core, session, "rate_limited", "Too many requests await an answer.", true);
-    }
 }

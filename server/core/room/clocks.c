@@ -1,6 +1,4 @@
-#include "context.h"
-
-#include <assert.h>
+#include "clocks.h"
 
 /* How long after start-up a shared game keeps the turn for someone who has yet to reconnect. */
 enum { RESTART_GRACE_MS = 5000 };
@@ -10,7 +8,7 @@ static bool is_timed_play(const struct room *room) {
 }
 
 bool clock_is_running(const struct room *room) {
-    return is_timed_play(room) && room->state.ply > 0 && !room->clocks_wait && room_turn(room);
+    return is_timed_play(room) && room_ply(room) > 0 && !room->clocks_wait && room_turn(room);
 }
 
 static uint32_t left_after_turn_ms(const struct core *core, const struct room *room, int player) {
@@ -26,7 +24,7 @@ uint32_t clock_left_ms(const struct core *core, const struct room *room, int pla
 
 void clock_stop(struct core *core, struct room *room, bool moved) {
     /* A move is already on the board by now, and the first one is free. */
-    if (is_timed_play(room) && room->state.ply > (moved ? 1 : 0)) {
+    if (is_timed_play(room) && room_ply(room) > (moved ? 1 : 0)) {
         int player = room->turn;
         if (!room->clocks_wait) room->clocks_ms[player] = left_after_turn_ms(core, room, player);
         if (moved) room->clocks_ms[player] += room->terms.increment_ms;
@@ -34,12 +32,12 @@ void clock_stop(struct core *core, struct room *room, bool moved) {
     room->turn_started_ms = core->play_ms;
 }
 
-static bool is_ticking(const struct room *room) {
-    return room->phase == MEADOW__PHASE__PHASE_PLAYING && room->state.ticking;
+bool room_is_ticking(const struct room *room) {
+    return room->phase == MEADOW__PHASE__PHASE_PLAYING && position_is_ticking(&room->position);
 }
 
 bool room_is_awake(const struct room *room) {
-    return is_timed_play(room) || is_ticking(room);
+    return is_timed_play(room) || room_is_ticking(room);
 }
 
 static size_t count_present(const struct room *room) {
@@ -49,7 +47,7 @@ static size_t count_present(const struct room *room) {
 }
 
 void clocks_note_presence(struct core *core, struct room *room, const struct seat *seat) {
-    if (room->terms.game->open_seats) {
+    if (room->terms.rules.open_seats) {
         if (seat == room_turn(room)) room->clocks_wait = false;
         /* Idling counts only while another waits. */
         if (room_turn(room) && count_present(room) <= 2) room->turn_started_ms = core->play_ms;
@@ -78,56 +76,28 @@ static uint64_t pass_due_ms(const struct core *core, const struct room *room) {
     bool present = seat_is_present(room, holder);
     if (count_present(room) == (size_t)present) return CORE_NEVER;
     if (present) return room->turn_started_ms + core->settings->garden_idle_ms;
-    return room->clocks_wait ? core->started_play_ms + RESTART_GRACE_MS : 0;
+    return room->clocks_wait ? core->started_ms + RESTART_GRACE_MS : 0;
 }
 
-static uint64_t flag_due_ms(const struct core *core, const struct room *room) {
+uint64_t clocks_flag_due_ms(const struct core *core, const struct room *room) {
     if (!clock_is_running(room)) return CORE_NEVER;
     return room->turn_started_ms + core->settings->lag_allowance_ms + room->clocks_ms[room->turn];
 }
 
-static uint64_t forfeit_due_ms(const struct core *core, const struct room *room, size_t seat) {
+uint64_t clocks_forfeit_due_ms(const struct core *core, const struct room *room, size_t seat) {
     if (seat_is_present(room, &room->seats[seat])) return CORE_NEVER;
     return later(room->seats[seat].away_since_ms, core->excused_ms) + core->settings->away_ms;
 }
 
 uint64_t clocks_due_ms(const struct core *core, const struct room *room) {
-    const struct game *game = room->terms.game;
-    if (is_ticking(room)) return room->turn_started_ms + game->tick_ms(&room->terms.options);
-    if (game->open_seats) return pass_due_ms(core, room);
+    const struct rules *rules = &room->terms.rules;
+    if (room_is_ticking(room)) return room->turn_started_ms + rules_tick_ms(rules);
+    if (rules->open_seats) return pass_due_ms(core, room);
     if (!is_timed_play(room)) return CORE_NEVER;
-    uint64_t forfeit_ms = earlier(forfeit_due_ms(core, room, 0), forfeit_due_ms(core, room, 1));
+    uint64_t forfeit_ms =
+        earlier(clocks_forfeit_due_ms(core, room, 0), clocks_forfeit_due_ms(core, room, 1));
     if (room->clocks_wait)
         forfeit_ms = earlier(forfeit_ms, later(room->held_since_ms, core->excused_ms) +
                                              core->settings->away_ms);
-    return earlier(flag_due_ms(core, room), forfeit_ms);
-}
-
-static void expire_contest(struct core *core, struct room *room) {
-    uint64_t first_ms = forfeit_due_ms(core, room, 0), second_ms = forfeit_due_ms(core, room, 1);
-    uint64_t forfeit_ms = earlier(first_ms, second_ms);
-    if (flag_due_ms(core, room) <= earlier(forfeit_ms, core->play_ms)) {
-        match_end(core, room, 1 - room->turn, "timeout");
-    } else if (forfeit_ms <= core->play_ms) {
-        bool no_winner = first_ms == second_ms || room->state.ply == 0;
-        match_end(core, room, no_winner ? GAME_NO_PLAYER : first_ms < second_ms, "abandoned");
-    } else {
-        room->clocks_wait = false;
-        room->turn_started_ms = core->play_ms;
-        room_publish(core, room);
-    }
-}
-
-void clocks_expire(struct core *core, struct room *room) {
-    if (clocks_due_ms(core, room) > core->play_ms) return;
-    if (is_ticking(room)) {
-        struct game_error error;
-        bool ticked = match_move(core, room, GAME_TICK, &error);
-        assert(ticked);
-    } else if (room->terms.game->open_seats) {
-        match_pass_turn(core, room);
-        room_changed(core, room);
-    } else {
-        expire_contest(core, room);
-    }
+    return earlier(clocks_flag_due_ms(core, room), forfeit_ms);
 }

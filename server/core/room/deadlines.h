@@ -2,7 +2,7 @@
 #ifndef MEADOW_DEADLINES_H
 #define MEADOW_DEADLINES_H
 
-#include "core.h"
+#include "host.h"
 
 /* Starts zeroed, which is unset. */
 struct deadline {

@@ -1,5 +1,7 @@
-/* Takes an erased account out of the rooms in memory. The store does the same for the others. */
-#include "bans.h"
+#include "erasure.h"
+
+#include "audience.h"
+#include "leaving.h"
 
 static bool erase_name(char name[TEXT_NAME_SIZE]) {
     if (strcmp(name, ADMIN_ERASED_NAME) == 0) return false;
@@ -21,7 +23,7 @@ static bool erase_tally(struct room *room, int64_t account) {
 static bool erase_from_room(struct core *core, struct room *room, int64_t account,
                             const char *name) {
     if (strcmp(room_challenged(room), name) == 0) {
-        rooms_close(core, room, "declined", "The player you challenged has left the server.");
+        room_close(core, room, "declined", "The player you challenged has left the server.");
         return true;
     }
     bool changed = erase_tally(room, account);
@@ -43,7 +45,7 @@ static bool erase_from_room(struct core *core, struct room *room, int64_t accoun
 
 size_t erasure_apply(struct core *core, int64_t account, const char *name) {
     size_t changed = 0;
-    for (struct room *room = core->rooms, *next; room; room = next) {
+    for (struct room *room = core->rooms->by_key, *next; room; room = next) {
         next = room->hh.next;
         arena_reset(&core->scratch);
         if (room->status == ROOM_READY) changed += erase_from_room(core, room, account, name);

@@ -1,23 +1,32 @@
-#include "context.h"
+#include "match.h"
+
+#include "audience.h"
+#include "checkpoints.h"
+#include "clocks.h"
+#include "results.h"
 
 #include <assert.h>
-
-/* A game that ends before both have moved says nothing about their strength. */
-enum { MIN_RATED_PLIES = 2 };
 
 static void add_player(struct room *room, struct seat *seat) {
     seat->player = (int8_t)room->player_count++;
     room->players[seat->player] = seat->person;
 }
 
+/* In a contest, a seat's index is its player's. */
+static void give_turn(struct room *room) {
+    for (uint8_t i = 0; i < room->seat_count; i++)
+        if (position_awaits(&room->position, i)) room->turn = i;
+}
+
 void match_start_if_ready(struct core *core, struct room *room) {
-    const struct game *game = room->terms.game;
-    if (room->phase != MEADOW__PHASE__PHASE_WAITING || room->seat_count < game->min_players) return;
+    const struct rules *rules = &room->terms.rules;
+    if (room->phase != MEADOW__PHASE__PHASE_WAITING || room->seat_count < rules->min_players)
+        return;
     room->phase = MEADOW__PHASE__PHASE_PLAYING;
     room->turn_started_ms = core->play_ms;
     room->seeking = false;
     if (room->extras) room->extras->challenged[0] = '\0';
-    if (game->open_seats) {
+    if (rules->open_seats) {
         if (!seat_is_present(room, &room->seats[room->turn])) match_pass_turn(core, room);
         return;
     }
@@ -26,20 +35,21 @@ void match_start_if_ready(struct core *core, struct room *room) {
         /* Games in other rooms may have changed the rating since the seat was taken. */
         const struct account *account =
             room->terms.rated ? account_find(core, room->seats[i].person.name) : NULL;
-        if (account) room->seats[i].rating = account_rating(account, game);
+        if (account) room->seats[i].rating = account_rating(account, rules);
         add_player(room, &room->seats[i]);
         room->seats[i].away_since_ms = core->play_ms;
         room->clocks_ms[i] = room->terms.base_ms;
     }
-    room->turn = (uint8_t)room->state.turn;
+    give_turn(room);
 }
 
 static void reset_seat(const struct room *room, struct seat *seat) {
     seat->previous_ply = 0;
-    for (uint16_t ply = room->state.ply; seat->player != GAME_NO_PLAYER && ply > 0; ply--) {
-        if (room->plies[ply - 1].player != seat->player) continue;
+    for (uint16_t ply = room_ply(room); seat->player != GAME_NO_PLAYER && ply > 0; ply--) {
+        struct ply played = position_history(&room->position, ply - 1U);
+        if (played.player != seat->player) continue;
         seat->previous_ply = ply;
-        seat->previous_move = room->plies[ply - 1].move;
+        seat->previous_move = played.move;
         break;
     }
     seat->player = GAME_NO_PLAYER;
@@ -48,8 +58,8 @@ static void reset_seat(const struct room *room, struct seat *seat) {
 }
 
 void match_next(struct core *core, struct room *room) {
-    const struct game *game = room->terms.game;
-    if (!game->open_seats && room->seat_count == 2 && room->seats[0].player == 0) {
+    const struct rules *rules = &room->terms.rules;
+    if (!rules->open_seats && room->seat_count == 2 && room->seats[0].player == 0) {
         struct seat first = room->seats[0];
         room->seats[0] = room->seats[1];
         room->seats[1] = first;
@@ -63,14 +73,8 @@ void match_next(struct core *core, struct room *room) {
     room->reason = NULL;
     room->winner = GAME_NO_PLAYER;
     room->clocks_wait = false;
-    game_start(game, &room->terms.options, &room->state);
+    position_start(&room->position, rules);
     match_start_if_ready(core, room);
-}
-
-void match_next_if_agreed(struct core *core, struct room *room) {
-    for (size_t i = 0; i < room->seat_count && !room->terms.game->open_seats; i++)
-        if (!room->seats[i].wants_again && room->seats[i].person.account > 0) return;
-    match_next(core, room);
 }
 
 void match_pass_turn(struct core *core, struct room *room) {
@@ -84,96 +88,24 @@ void match_pass_turn(struct core *core, struct room *room) {
     }
 }
 
-static void tally_player(struct buffer *list, const struct person *person, uint64_t count) {
-    struct tallied *tallied = (void *)list->data;
-    size_t length = list->size / sizeof *tallied, at = 0;
-    while (at < length && tallied[at].person.account != person->account) at++;
-    if (at == length) {
-        *(struct tallied *)buffer_extend(list, sizeof *tallied) = (struct tallied){*person, 0};
-        tallied = (void *)list->data;
-    }
-    struct tallied raised = {*person, tallied[at].count + count};
-    for (; at > 0 && tallied[at - 1].count < raised.count; at--) tallied[at] = tallied[at - 1];
-    tallied[at] = raised;
-    if (list->size > ROOM_MAX_TALLIED * sizeof *tallied) list->size -= sizeof *tallied;
-}
-
-static void tally_season(struct room *room) {
-    struct room_extras *extras = room_extras(room);
-    uint32_t counts[GAME_MAX_TALLIES] = {0};
-    room->terms.game->tally(&room->state, counts);
-    extras->seasons++;
-    for (size_t i = 0; i < GAME_MAX_TALLIES; i++) extras->tally[i] += counts[i];
-    for (size_t i = 0; i < room->player_count; i++)
-        if (room->players[i].account) /* Not one who was erased. */
-            tally_player(&extras->tallied, &room->players[i], (uint64_t)room->state.scores[i]);
-}
-
-static void note_new_ratings(struct core *core, struct op *op) {
-    struct room *room = op->subject;
-    const struct finished_game *finished = op->room.finished;
-    if (batch_refuses(&core->committing->batch, op->room.row.id)) return;
-    for (size_t i = 0; i < finished->record->n_players; i++) {
-        const Meadow__Player *player = finished->record->players[i];
-        uint16_t rating = (uint16_t)((int32_t)player->rating + player->rating_change);
-        core_set_rating(core, player->name, room->terms.game, rating);
-        if (core->neighbours)
-            core->neighbours->rated(core->neighbours->context, player->name, room->terms.game,
-                                    rating);
-        struct seat *seat = room_seat_of(room, finished->accounts[i]);
-        if (!seat) continue;
-        seat->rating = rating;
-        if (room->game_id == finished->id) seat->rating_change = (int16_t)player->rating_change;
-    }
-    if (room->status == ROOM_READY) room_changed(core, room);
-}
-
-static bool is_rated(const struct room *room) {
-    if (!room->terms.rated || room->state.ply < MIN_RATED_PLIES) return false;
-    return room->winner != GAME_NO_PLAYER || strcmp(room->reason, "abandoned") != 0;
-}
-
-/* The result, the archive's copy and the ratings go into one operation, so they commit as one. */
-static void finish(struct core *core, struct room *room, int winner, const char *reason) {
-    room->phase = MEADOW__PHASE__PHASE_OVER;
-    room->winner = (int8_t)winner;
-    room->reason = reason;
-    for (size_t i = 0; i < room->seat_count; i++) room->seats[i].offers_draw = false;
-    if (room->terms.game->tally) tally_season(room);
-    core->stats.games_finished++;
-
-    struct arena *arena = &core->gathering->batch.arena;
-    struct finished_game *finished = arena_take(arena, sizeof *finished);
-    finished->id = room->game_id;
-    finished->record = view_record(core, room, arena);
-    finished->record->rated = is_rated(room);
-    finished->secret =
-        (struct bytes){(uint8_t *)arena_text(arena, room_secret(room)), strlen(room_secret(room))};
-    finished->tallied = room->terms.game->tally != NULL;
-    for (size_t i = 0; i < room->player_count; i++)
-        finished->accounts[i] = room->players[i].account;
-    struct op *op = checkpoint_room(core, room);
-    op->room.finished = finished;
-    if (finished->record->rated) op->done = note_new_ratings;
-}
-
 void match_end(struct core *core, struct room *room, int winner, const char *reason) {
     clock_stop(core, room, false);
     room->active_s = core->unix_s;
-    finish(core, room, winner, reason);
+    result_store(core, room, winner, reason);
     room_publish(core, room);
+}
+
+void match_resign(struct core *core, struct room *room, const struct seat *seat) {
+    match_end(core, room, 1 - seat->player, "resigned");
 }
 
 /* Someone who joins a shared game becomes a player with their first good move. */
 static bool enlist(struct core *core, struct room *room, struct seat *seat, game_move move,
                    struct game_error *error) {
-    const struct game *game = room->terms.game;
-    if (room->player_count == game->max_players) {
-        *error = (struct game_error){"room_full", "This game has all its players. Join the next."};
-        return false;
-    }
-    struct game_state trial = room->state;
-    if (!game_play(game, &trial, room->player_count, move, error)) return false;
+    const struct rules *rules = &room->terms.rules;
+    if (room->player_count == rules->max_players)
+        return game_fail(error, "room_full", "This game has all its players. Join the next.");
+    if (!position_allows(&room->position, room->player_count, move, error)) return false;
     add_player(room, seat);
     room_changed(core, room);
     return true;
@@ -190,32 +122,34 @@ static bool decline_draws(struct room *room, const struct seat *mover) {
 }
 
 bool match_move(struct core *core, struct room *room, game_move move, struct game_error *error) {
-    const struct game *game = room->terms.game;
+    const struct rules *rules = &room->terms.rules;
     struct seat *seat = room_turn(room);
     if (seat && seat->player == GAME_NO_PLAYER && !enlist(core, room, seat, move, error))
         return false;
     int player = seat ? seat->player : GAME_NO_PLAYER;
-    if (!room_apply(room, player, move, error)) return false;
+    if (!position_play(&room->position, player, move, error)) return false;
     core->stats.moves++;
     room->active_s = core->unix_s;
 
     clock_stop(core, room, true);
     if (room->ply_clocks_ms && seat)
-        room->ply_clocks_ms[room->state.ply - 1] = room->clocks_ms[player];
-    if (!game->open_seats)
-        room->turn = (uint8_t)room->state.turn;
+        room->ply_clocks_ms[room_ply(room) - 1] = room->clocks_ms[player];
+    if (!rules->open_seats)
+        give_turn(room);
     else if (seat)
         match_pass_turn(core, room);
     bool declined = decline_draws(room, seat);
 
-    if (room->state.reason)
-        finish(core, room, room->state.winner, room->state.reason);
-    else if (declined || (seat && room->state.ticking))
-        room_set_listed(core, room, ROOMS_UNSAVED, true);
+    int winner;
+    const char *reason = position_result(&room->position, &winner);
+    if (reason)
+        result_store(core, room, winner, reason);
+    else if (declined || (seat && position_is_ticking(&room->position)))
+        room_set_queued(core, room, ROOMS_UNSAVED, true);
     else
         checkpoint_journal_move(core, room);
-    view_publish_move(core, room);
-    if (declined || (room->state.reason && game->tally)) room_publish(core, room);
+    room_publish_move(core, room);
+    if (declined || (reason && rules->tally_names)) room_publish(core, room);
     room_settle(core, room);
     return true;
 }

@@ -1,16 +1,15 @@
-#include "context.h"
+#include "room.h"
 
 #include <stdlib.h>
-#include <utlist.h>
 
 void room_set_terms(struct room *room, const struct terms *terms) {
-    const struct game *game = terms->game;
+    const struct rules *rules = &terms->rules;
     room->terms = *terms;
-    room->seats = allocate(game->max_players * sizeof *room->seats);
-    room->players = allocate(game->max_players * sizeof *room->players);
-    room->plies = allocate(game->max_plies * sizeof *room->plies);
-    if (terms->base_ms) room->ply_clocks_ms = allocate(game->max_plies * sizeof(uint32_t));
-    game_start(game, &terms->options, &room->state);
+    room->seats = allocate(rules->max_players * sizeof *room->seats);
+    room->players = allocate(rules->max_players * sizeof *room->players);
+
+    if (terms->base_ms) room->ply_clocks_ms = allocate(rules->max_plies * sizeof(uint32_t));
+    position_start(&room->position, rules);
 }
 
 struct room_extras *room_extras(struct room *room) {
@@ -52,37 +51,39 @@ uint32_t room_next_departure(const struct room *room) {
 }
 
 struct seat *room_turn(const struct room *room) {
-    bool open = room->phase == MEADOW__PHASE__PHASE_PLAYING && !room->state.ticking;
+    bool open =
+        room->phase == MEADOW__PHASE__PHASE_PLAYING && !position_is_ticking(&room->position);
     return open && room->turn < room->seat_count ? &room->seats[room->turn] : NULL;
 }
 
-bool room_is_listed_in(const struct room *room, enum room_list list) {
-    return room->links[list].prev != NULL;
+bool room_is_contest_in_play(const struct room *room) {
+    return room->phase == MEADOW__PHASE__PHASE_PLAYING && !room->terms.rules.open_seats;
 }
 
-void room_set_listed(struct core *core, struct room *room, enum room_list list, bool listed) {
-    if (listed == room_is_listed_in(room, list)) return;
-    if (listed) {
-        DL_APPEND2(core->lists[list], room, links[list].prev, links[list].next);
-    } else {
-        DL_DELETE2(core->lists[list], room, links[list].prev, links[list].next);
-        room->links[list].prev = room->links[list].next = NULL;
-    }
-    size_t *length = list == ROOMS_SEEKING        ? &core->stats.seekers
-                     : list == ROOMS_AWAITING_BOT ? &core->stats.bots_waiting
-                                                  : NULL;
-    if (length) *length = listed ? *length + 1 : *length - 1;
+bool room_awaits_house_bot(const struct room *room) {
+    const struct seat *seat = room_turn(room);
+    return seat && seat->person.account < 0 && seat_is_present(room, seat);
 }
 
-bool room_apply(struct room *room, int player, game_move move, struct game_error *error) {
-    uint16_t ply = room->state.ply;
-    if (ply >= room->terms.game->max_plies) {
-        *error = (struct game_error){"game_over", "This game has run out of moves."};
-        return false;
-    }
-    if (!game_play(room->terms.game, &room->state, player, move, error)) return false;
-    room->plies[ply] = (struct ply){move, (int8_t)player};
-    return true;
+/* In a shared game a bot keeps company, and does not play on alone. */
+bool seat_is_present(const struct room *room, const struct seat *seat) {
+    if (seat->person.account > 0) return seat->member != NULL;
+    for (size_t i = 0; i < room->seat_count; i++)
+        if (room->seats[i].member) return true;
+    return !room->terms.rules.open_seats;
+}
+
+struct member *session_member(const struct session *session, const struct room *room) {
+    struct member *member = session->members;
+    while (member && member->room != room) member = member->next_of_session;
+    return member;
+}
+
+struct seat *member_seat(const struct member *member) {
+    const struct room *room = member->room;
+    for (size_t i = 0; i < room->seat_count; i++)
+        if (room->seats[i].member == member) return &room->seats[i];
+    return NULL;
 }
 
 void room_empty(struct room *room) {
@@ -93,17 +94,12 @@ void room_empty(struct room *room) {
     free(room->extras);
     free(room->seats);
     free(room->players);
-    free(room->plies);
+    position_free(&room->position);
     free(room->ply_clocks_ms);
     room->extras = NULL;
     room->seats = NULL;
     room->players = NULL;
-    room->plies = NULL;
+
     room->ply_clocks_ms = NULL;
     room->seat_count = room->player_count = 0;
-}
-
-void room_free(struct room *room) {
-    room_empty(room);
-    free(room);
 }

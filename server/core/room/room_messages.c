@@ -1,8 +1,8 @@
-#include "game_wire.h"
-#include "outbox.h"
-#include "context.h"
+#include "room_messages.h"
 
-Meadow__Clock *view_clock(const struct terms *terms, struct arena *arena) {
+#include "clocks.h"
+
+Meadow__Clock *describe_clock(const struct terms *terms, struct arena *arena) {
     if (!terms->base_ms) return NULL;
     Meadow__Clock *clock = arena_message(arena, &meadow__clock__descriptor);
     clock->base_ms = terms->base_ms;
@@ -10,7 +10,7 @@ Meadow__Clock *view_clock(const struct terms *terms, struct arena *arena) {
     return clock;
 }
 
-Meadow__Result *view_result(const struct room *room, struct arena *arena) {
+Meadow__Result *describe_result(const struct room *room, struct arena *arena) {
     if (room->phase != MEADOW__PHASE__PHASE_OVER) return NULL;
     Meadow__Result *result = arena_message(arena, &meadow__result__descriptor);
     result->winner = (uint32_t)(room->winner + 1);
@@ -18,28 +18,18 @@ Meadow__Result *view_result(const struct room *room, struct arena *arena) {
     return result;
 }
 
-static char **view_moves(const struct game *game, const game_move *moves, size_t count,
-                         struct arena *arena) {
-    char **texts = arena_take(arena, count * sizeof *texts);
-    char *text = arena_take(arena, count * GAME_MOVE_SIZE);
-    for (size_t i = 0; i < count; i++, text += GAME_MOVE_SIZE) {
-        game_format_move(game, moves[i], text);
-        texts[i] = text;
-    }
-    return texts;
-}
-
-static Meadow__History *view_history(const struct room *room, struct arena *arena) {
+static Meadow__History *describe_history(const struct room *room, struct arena *arena) {
     Meadow__History *history = arena_message(arena, &meadow__history__descriptor);
-    size_t plies = room->state.ply;
-    game_move moves[GAME_MAX_PLIES];
+    size_t plies = room_ply(room);
+
     history->n_moves = history->n_movers = plies;
+    history->moves = arena_take(arena, plies * sizeof *history->moves);
     history->movers = arena_take(arena, plies * sizeof *history->movers);
     for (size_t i = 0; i < plies; i++) {
-        moves[i] = room->plies[i].move;
-        history->movers[i] = (uint32_t)(room->plies[i].player + 1);
+        history->moves[i] = position_history_text(&room->position, i, arena);
+        history->movers[i] = (uint32_t)(position_history(&room->position, i).player + 1);
     }
-    history->moves = view_moves(room->terms.game, moves, plies, arena);
+
     if (room->ply_clocks_ms) {
         size_t size = plies * sizeof *history->clocks_ms;
         history->n_clocks_ms = plies;
@@ -48,18 +38,18 @@ static Meadow__History *view_history(const struct room *room, struct arena *aren
     return history;
 }
 
-static Meadow__Player **view_players(const struct room *room, struct arena *arena) {
+static Meadow__Player **describe_players(const struct room *room, struct arena *arena) {
     Meadow__Player **players =
         arena_messages(arena, &meadow__player__descriptor, room->player_count);
     for (size_t i = 0; i < room->player_count; i++) {
         players[i]->name = arena_text(arena, room->players[i].name);
         players[i]->bot = room->players[i].bot;
-        players[i]->score = room->state.scores[i];
+        players[i]->score = position_score(&room->position, (int)i);
     }
     return players;
 }
 
-static Meadow__Seat **view_seats(const struct room *room, struct arena *arena) {
+static Meadow__Seat **describe_seats(const struct room *room, struct arena *arena) {
     Meadow__Seat **seats = arena_messages(arena, &meadow__seat__descriptor, room->seat_count);
     for (size_t i = 0; i < room->seat_count; i++) {
         const struct seat *seat = &room->seats[i];
@@ -75,13 +65,13 @@ static Meadow__Seat **view_seats(const struct room *room, struct arena *arena) {
     return seats;
 }
 
-static Meadow__Tally *view_tally(const struct room *room, struct arena *arena) {
-    const struct game *game = room->terms.game;
-    if (!game->tally) return NULL;
+static Meadow__Tally *describe_tally(const struct room *room, struct arena *arena) {
+    const struct rules *rules = &room->terms.rules;
+    if (!rules->tally_names) return NULL;
     Meadow__Tally *tally = arena_message(arena, &meadow__tally__descriptor);
     tally->kinds = arena_messages(arena, &meadow__count__descriptor, GAME_MAX_TALLIES);
-    for (size_t i = 0; i < GAME_MAX_TALLIES && game->tally_names[i]; i++, tally->n_kinds++) {
-        tally->kinds[i]->name = (char *)game->tally_names[i];
+    for (size_t i = 0; i < GAME_MAX_TALLIES && rules->tally_names[i]; i++, tally->n_kinds++) {
+        tally->kinds[i]->name = (char *)rules->tally_names[i];
         tally->kinds[i]->count = room->extras ? room->extras->tally[i] : 0;
     }
     if (!room->extras) return tally;
@@ -96,114 +86,110 @@ static Meadow__Tally *view_tally(const struct room *room, struct arena *arena) {
     return tally;
 }
 
-static uint32_t view_turn(const struct room *room) {
+static uint32_t describe_turn(const struct room *room) {
     return room_turn(room) ? room->turn + 1U : 0;
 }
 
-static size_t view_clocks(const struct core *core, const struct room *room, uint32_t clocks_ms[2]) {
+static size_t describe_clocks(const struct core *core, const struct room *room, struct arena *arena,
+                              uint32_t **clocks_ms) {
     size_t count = room->terms.base_ms ? room->player_count : 0;
-    for (size_t i = 0; i < count; i++) clocks_ms[i] = clock_left_ms(core, room, (int)i);
+    if (count) *clocks_ms = arena_take(arena, count * sizeof **clocks_ms);
+    for (size_t i = 0; i < count; i++) (*clocks_ms)[i] = clock_left_ms(core, room, (int)i);
     return count;
 }
 
-Meadow__State *view_state(const struct core *core, const struct room *room, struct arena *arena) {
-    const struct game *game = room->terms.game;
+Meadow__State *describe_state(const struct core *core, const struct room *room,
+                              struct arena *arena) {
+    const struct rules *rules = &room->terms.rules;
     Meadow__State *state = arena_message(arena, &meadow__state__descriptor);
     state->room = (char *)room->name;
     state->epoch = room->epoch;
     state->sequence = room->sequence;
-    state->game = (char *)game->name;
+    state->game = (char *)rules->name;
     state->game_id = (char *)room->game_id_text;
-    state->n_options = game_options_to_wire(arena, game, &room->terms.options, &state->options);
-    state->clock = view_clock(&room->terms, arena);
+    state->n_options = rules_list_options(rules, arena, &state->options);
+    state->clock = describe_clock(&room->terms, arena);
     state->phase = room->phase;
     state->n_seats = room->seat_count;
-    state->seats = view_seats(room, arena);
+    state->seats = describe_seats(room, arena);
     state->n_players = room->player_count;
-    state->players = view_players(room, arena);
-    state->history = view_history(room, arena);
-    state->ply = room->state.ply;
-    state->board = arena_take(arena, GAME_COMPACT_SIZE);
-    game->compact(&room->state, state->board);
-    state->turn = view_turn(room);
-    game_move legal[GAME_MAX_LEGAL];
-    state->n_legal = state->turn ? game_legal(game, &room->state, legal) : 0;
-    state->legal = view_moves(game, legal, state->n_legal, arena);
-    state->clocks_ms = arena_take(arena, sizeof room->clocks_ms);
-    state->n_clocks_ms = view_clocks(core, room, state->clocks_ms);
+    state->players = describe_players(room, arena);
+    state->history = describe_history(room, arena);
+    state->ply = room_ply(room);
+    state->board = position_view(&room->position, GAME_NO_PLAYER, arena);
+    state->turn = describe_turn(room);
+    if (state->turn)
+        state->n_legal =
+            position_moves(&room->position, room_turn(room)->player, arena, &state->legal);
+    state->n_clocks_ms = describe_clocks(core, room, arena, &state->clocks_ms);
     state->clock_running = clock_is_running(room);
-    state->result = view_result(room, arena);
+    state->result = describe_result(room, arena);
     state->spectators = room->spectators;
     state->host = (char *)room->host.name;
     state->is_private = *room_secret(room) != '\0';
     state->rated = room->terms.rated;
     state->seeking = room->seeking;
     state->challenged = (char *)room_challenged(room);
-    state->tally = view_tally(room, arena);
+    state->tally = describe_tally(room, arena);
     return state;
 }
 
-Meadow__RoomSummary *view_summary(const struct core *core, const struct room *room, bool with_state,
+Meadow__Moved *describe_last_move(const struct core *core, const struct room *room,
                                   struct arena *arena) {
+    Meadow__Moved *moved = arena_message(arena, &meadow__moved__descriptor);
+    moved->room = (char *)room->name;
+    moved->sequence = room->sequence;
+    moved->ply = room_ply(room);
+    moved->move = position_history_text(&room->position, moved->ply - 1, arena);
+    moved->mover = (uint32_t)(position_history(&room->position, moved->ply - 1).player + 1);
+    moved->turn = describe_turn(room);
+    moved->n_scores = room->player_count;
+    moved->scores = arena_take(arena, moved->n_scores * sizeof *moved->scores);
+    for (int i = 0; i < room->player_count; i++)
+        moved->scores[i] = position_score(&room->position, i);
+    moved->n_clocks_ms = describe_clocks(core, room, arena, &moved->clocks_ms);
+    moved->clock_running = clock_is_running(room);
+    moved->result = describe_result(room, arena);
+    moved->spectators = room->spectators;
+    return moved;
+}
+
+Meadow__RoomSummary *describe_summary(const struct core *core, const struct room *room,
+                                      bool with_state, struct arena *arena) {
     Meadow__RoomSummary *summary = arena_message(arena, &meadow__room_summary__descriptor);
     summary->room = (char *)room->name;
-    summary->game = (char *)room->terms.game->name;
+    summary->game = (char *)room->terms.rules.name;
     summary->n_seats = room->seat_count;
     summary->seats = arena_take(arena, room->seat_count * sizeof *summary->seats);
     for (size_t i = 0; i < room->seat_count; i++) summary->seats[i] = room->seats[i].person.name;
     summary->phase = room->phase;
-    summary->ply = room->state.ply;
-    summary->turn = view_turn(room);
-    summary->open_seats = (uint32_t)(room->terms.game->max_players - room->seat_count);
+    summary->ply = room_ply(room);
+    summary->turn = describe_turn(room);
+    summary->open_seats = (uint32_t)(room->terms.rules.max_players - room->seat_count);
     summary->spectators = room->spectators;
-    summary->clock = view_clock(&room->terms, arena);
+    summary->clock = describe_clock(&room->terms, arena);
     summary->rated = room->terms.rated;
     if (with_state) {
-        summary->state = view_state(core, room, arena);
+        summary->state = describe_state(core, room, arena);
         summary->state->n_legal = 0;
         summary->state->tally = NULL;
     }
     return summary;
 }
 
-Meadow__GameRecord *view_record(const struct core *core, const struct room *room,
-                                struct arena *arena) {
-    const struct game *game = room->terms.game;
+Meadow__GameRecord *describe_record(const struct core *core, const struct room *room,
+                                    struct arena *arena) {
+    const struct rules *rules = &room->terms.rules;
     Meadow__GameRecord *record = arena_message(arena, &meadow__game_record__descriptor);
     record->game_id = arena_text(arena, room->game_id_text);
-    record->game = (char *)game->name;
+    record->game = (char *)rules->name;
     record->room = arena_text(arena, room->name);
-    record->n_options = game_options_to_wire(arena, game, &room->terms.options, &record->options);
-    record->clock = view_clock(&room->terms, arena);
+    record->n_options = rules_list_options(rules, arena, &record->options);
+    record->clock = describe_clock(&room->terms, arena);
     record->n_players = room->player_count;
-    record->players = view_players(room, arena);
-    record->history = view_history(room, arena);
-    record->result = view_result(room, arena);
+    record->players = describe_players(room, arena);
+    record->history = describe_history(room, arena);
+    record->result = describe_result(room, arena);
     record->ended_unix = core->unix_s;
     return record;
-}
-
-void view_publish_move(struct core *core, struct room *room) {
-    const struct ply *ply = &room->plies[room->state.ply - 1];
-    char move[GAME_MOVE_SIZE];
-    game_format_move(room->terms.game, ply->move, move);
-    int32_t scores[GAME_MAX_PLAYERS];
-    for (size_t i = 0; i < room->player_count; i++) scores[i] = room->state.scores[i];
-    uint32_t clocks_ms[COUNT_OF(room->clocks_ms)];
-
-    Meadow__Moved moved = MEADOW__MOVED__INIT;
-    moved.room = room->name;
-    moved.sequence = ++room->sequence;
-    moved.ply = room->state.ply;
-    moved.move = move;
-    moved.mover = (uint32_t)(ply->player + 1);
-    moved.turn = view_turn(room);
-    moved.n_scores = room->player_count;
-    moved.scores = scores;
-    moved.n_clocks_ms = view_clocks(core, room, clocks_ms);
-    moved.clocks_ms = clocks_ms;
-    moved.clock_running = clock_is_running(room);
-    moved.result = view_result(room, &core->scratch);
-    moved.spectators = room->spectators;
-    outbox_publish(core, room, MEADOW__EVENT__KIND_MOVED, &moved);
 }

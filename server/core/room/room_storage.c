@@ -1,6 +1,8 @@
-#include "game_wire.h"
+#include "room_storage.h"
+
+#include "journal.h"
+#include "room_messages.h"
 #include "stored.pb-c.h"
-#include "context.h"
 
 #include <strings.h>
 
@@ -36,20 +38,20 @@ static void store_game(const struct room *room, Meadow__StoredRoom *stored, stru
     stored->previous_game_id = room->previous_game_id;
     stored->phase = room->phase;
     stored->turn = room->turn;
-    stored->result = view_result(room, arena);
+    stored->result = describe_result(room, arena);
     stored->n_players = room->player_count;
     stored->players = arena_take(arena, room->player_count * sizeof *stored->players);
     for (size_t i = 0; i < room->player_count; i++)
         stored->players[i] = store_person(arena, &room->players[i]);
-    stored->n_moves = stored->n_movers = room->state.ply;
-    stored->moves = arena_take(arena, room->state.ply * sizeof *stored->moves);
-    stored->movers = arena_take(arena, room->state.ply * sizeof *stored->movers);
-    for (size_t i = 0; i < room->state.ply; i++) {
-        stored->moves[i] = room->plies[i].move;
-        stored->movers[i] = (uint32_t)(room->plies[i].player + 1);
+    stored->n_moves = stored->n_movers = room_ply(room);
+    stored->moves = arena_take(arena, room_ply(room) * sizeof *stored->moves);
+    stored->movers = arena_take(arena, room_ply(room) * sizeof *stored->movers);
+    for (size_t i = 0; i < room_ply(room); i++) {
+        stored->moves[i] = position_history(&room->position, i).move;
+        stored->movers[i] = (uint32_t)(position_history(&room->position, i).player + 1);
     }
     if (!room->ply_clocks_ms) return;
-    stored->n_move_clocks_ms = room->state.ply;
+    stored->n_move_clocks_ms = room_ply(room);
     stored->move_clocks_ms = room->ply_clocks_ms;
     stored->n_clocks_ms = COUNT_OF(room->clocks_ms);
     stored->clocks_ms = (uint32_t *)room->clocks_ms;
@@ -77,9 +79,9 @@ struct bytes room_encode(const struct room *room, struct arena *scratch, struct 
     const struct terms *terms = &room->terms;
     Meadow__StoredRoom stored = MEADOW__STORED_ROOM__INIT;
     stored.name = (char *)room->name;
-    stored.game = (char *)terms->game->name;
-    stored.n_options = game_options_to_wire(scratch, terms->game, &terms->options, &stored.options);
-    stored.clock = view_clock(terms, scratch);
+    stored.game = (char *)terms->rules.name;
+    stored.n_options = rules_list_options(&terms->rules, scratch, &stored.options);
+    stored.clock = describe_clock(terms, scratch);
     stored.rated = terms->rated;
     stored.seeking = room->seeking;
     stored.host = store_person(scratch, &room->host);
@@ -99,21 +101,21 @@ static struct person load_person(const Meadow__StoredPerson *stored) {
 }
 
 static bool load_terms(struct room *room, const Meadow__StoredRoom *stored) {
-    struct terms terms = {.game = game_find(stored->game, strlen(stored->game), NULL),
-                          .base_ms = stored->clock ? stored->clock->base_ms : 0,
+    struct terms terms = {.base_ms = stored->clock ? stored->clock->base_ms : 0,
                           .increment_ms = stored->clock ? stored->clock->increment_ms : 0,
                           .rated = stored->rated};
-    if (!terms.game || (terms.game->open_seats && (terms.base_ms || terms.rated)) ||
-        !game_options_from_wire(terms.game, stored->options, stored->n_options, &terms.options,
-                                NULL))
+    if (!rules_choose(&terms.rules, stored->game, strlen(stored->game), stored->options,
+                      stored->n_options, NULL) ||
+        (terms.rules.open_seats && (terms.base_ms || terms.rated)))
         return false;
     room_set_terms(room, &terms);
     return true;
 }
 
 static bool load_people(struct room *room, const Meadow__StoredRoom *stored) {
-    const struct game *game = room->terms.game;
-    if (stored->n_seats > game->max_players || stored->n_players > game->max_players) return false;
+    const struct rules *rules = &room->terms.rules;
+    if (stored->n_seats > rules->max_players || stored->n_players > rules->max_players)
+        return false;
     for (size_t i = 0; i < stored->n_players; i++)
         room->players[room->player_count++] = load_person(stored->players[i]);
     for (size_t i = 0; i < stored->n_seats; i++) {
@@ -138,15 +140,16 @@ static bool load_people(struct room *room, const Meadow__StoredRoom *stored) {
 }
 
 static bool replay(struct room *room, uint32_t mover, uint32_t move, uint32_t clock_ms) {
-    struct game_error error;
-    if (mover > room->player_count || !room_apply(room, (int)mover - 1, (game_move)move, &error))
+
+    if (mover > room->player_count ||
+        !position_play(&room->position, (int)mover - 1, (game_move)move, NULL))
         return false;
-    if (room->ply_clocks_ms) room->ply_clocks_ms[room->state.ply - 1] = clock_ms;
+    if (room->ply_clocks_ms) room->ply_clocks_ms[room_ply(room) - 1] = clock_ms;
     return true;
 }
 
 static bool load_game(struct room *room, const Meadow__StoredRoom *stored) {
-    if (stored->n_movers != stored->n_moves || stored->turn >= room->terms.game->max_players ||
+    if (stored->n_movers != stored->n_moves || stored->turn >= room->terms.rules.max_players ||
         (uint32_t)stored->phase > MEADOW__PHASE__PHASE_OVER ||
         (stored->phase == MEADOW__PHASE__PHASE_OVER) != (stored->result != NULL))
         return false;
@@ -163,7 +166,7 @@ static bool load_game(struct room *room, const Meadow__StoredRoom *stored) {
             return false;
     room->reason = NULL;
     room->winner = GAME_NO_PLAYER;
-    if (!stored->result) return !room->state.reason;
+    if (!stored->result) return !position_result(&room->position, NULL);
     struct room_extras *extras = room_extras(room);
     room->reason = text_clean(extras->reason, sizeof extras->reason, stored->result->reason,
                               strlen(stored->result->reason));
@@ -175,10 +178,10 @@ static bool load_game(struct room *room, const Meadow__StoredRoom *stored) {
 static bool load_tail(struct room *room, struct bytes tail) {
     for (size_t at = 0; at + JOURNAL_ENTRY_BYTES <= tail.size; at += JOURNAL_ENTRY_BYTES) {
         struct journal_entry entry = journal_read(tail.data + at);
-        if (entry.game_id != room->game_id || entry.ply <= room->state.ply) continue;
+        if (entry.game_id != room->game_id || entry.ply <= room_ply(room)) continue;
         uint32_t clock_ms =
             entry.mover == 1 || entry.mover == 2 ? entry.clocks_ms[entry.mover - 1] : 0;
-        if (entry.ply != room->state.ply + 1 || entry.turn >= room->terms.game->max_players ||
+        if (entry.ply != room_ply(room) + 1 || entry.turn >= room->terms.rules.max_players ||
             !replay(room, entry.mover, entry.move, clock_ms))
             return false;
         room->turn = entry.turn;
@@ -220,15 +223,15 @@ static bool people_add_up(const struct room *room) {
 }
 
 static bool phase_adds_up(const struct room *room) {
-    const struct game *game = room->terms.game;
+    const struct rules *rules = &room->terms.rules;
     if (room->phase == MEADOW__PHASE__PHASE_WAITING)
-        return room->seat_count < game->min_players && !room->player_count && !room->state.ply;
+        return room->seat_count < rules->min_players && !room->player_count && !room_ply(room);
     if (room->seeking) return false;
     if (room->phase == MEADOW__PHASE__PHASE_OVER) return true;
-    if (room->state.reason) return false;
-    return game->open_seats ||
+    if (position_result(&room->position, NULL)) return false;
+    return rules->open_seats ||
            (room->seat_count == 2 && room->seats[0].player == 0 && room->seats[1].player == 1 &&
-            room->turn == (uint8_t)room->state.turn);
+            position_awaits(&room->position, room->turn));
 }
 
 bool room_decode(struct room *room, const struct room_row *row, struct arena *scratch) {
@@ -244,11 +247,4 @@ bool room_decode(struct room *room, const struct room_row *row, struct arena *sc
     return load_people(room, stored) && load_game(room, stored) && load_tail(room, row->tail) &&
            room->game_id && strcasecmp(room->name, row->key) == 0 && people_add_up(room) &&
            phase_adds_up(room);
-}
-
-bool core_can_load_room(const struct room_row *row, struct arena *scratch) {
-    struct room room = {0};
-    bool sound = room_decode(&room, row, scratch);
-    room_empty(&room);
-    return sound;
 }

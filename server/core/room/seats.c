@@ -1,28 +1,39 @@
-#include "outbox.h"
-#include "context.h"
+#include "seats.h"
+
+#include "audience.h"
+#include "clocks.h"
 
 #include <assert.h>
 #include <utlist.h>
 
-enum { AUDIENCE_NOTICE_MS = 1000 };
-
-struct seat *seat_add(struct core *core, struct room *room, const struct person *person,
-                      uint16_t rating) {
-    assert(room->seat_count < room->terms.game->max_players);
+static struct seat *seat_person(struct core *core, struct room *room, struct person person) {
+    assert(!room_is_full(room));
     struct seat *seat = &room->seats[room->seat_count++];
-    *seat = (struct seat){.person = *person,
+    *seat = (struct seat){.person = person,
                           .away_since_ms = core->play_ms,
-                          .player = room_player_of(room, person->account),
-                          .rating = room->terms.rated ? rating : 0};
+                          .player = room_player_of(room, person.account)};
     room->seats_changed = true;
     return seat;
+}
+
+struct seat *seat_add(struct core *core, struct room *room, const struct account *account) {
+    struct seat *seat = seat_person(core, room, account->person);
+    if (room->terms.rated) seat->rating = account_rating(account, &room->terms.rules);
+    return seat;
+}
+
+void seat_add_bot(struct core *core, struct room *room, enum ai_level level) {
+    room->terms.rated = false;
+    room->seats[0].rating = 0;
+    seat_person(core, room, house_bot(level));
 }
 
 void seat_remove(struct core *core, struct room *room, struct seat *seat) {
     if (seat->member) member_expel(core, seat->member, NULL, NULL, NULL);
     size_t index = (size_t)(seat - room->seats);
     memmove(seat, seat + 1, (--room->seat_count - index) * sizeof *seat);
-    if (index == room->turn && !room->state.ticking) room->turn_started_ms = core->play_ms;
+    if (index == room->turn && !position_is_ticking(&room->position))
+        room->turn_started_ms = core->play_ms;
     if (index < room->turn) room->turn--;
     if (room->turn >= room->seat_count) room->turn = 0;
     room->seats_changed = true;
@@ -32,27 +43,6 @@ void seats_remove_lone_bots(struct core *core, struct room *room) {
     for (size_t i = 0; i < room->seat_count; i++)
         if (room->seats[i].person.account > 0) return;
     while (room->seat_count) seat_remove(core, room, room->seats);
-}
-
-/* In a shared game a bot keeps company, and does not play on alone. */
-bool seat_is_present(const struct room *room, const struct seat *seat) {
-    if (seat->person.account > 0) return seat->member != NULL;
-    for (size_t i = 0; i < room->seat_count; i++)
-        if (room->seats[i].member) return true;
-    return !room->terms.game->open_seats;
-}
-
-struct seat *member_seat(const struct member *member) {
-    const struct room *room = member->room;
-    for (size_t i = 0; i < room->seat_count; i++)
-        if (room->seats[i].member == member) return &room->seats[i];
-    return NULL;
-}
-
-void room_count_spectators(struct core *core, struct room *room, int64_t change) {
-    room->spectators = (uint32_t)(room->spectators + change);
-    if (!room->audience_due_ms) room->audience_due_ms = core->play_ms + AUDIENCE_NOTICE_MS;
-    room_settle(core, room);
 }
 
 struct member *member_enter(struct core *core, struct session *session, struct room *room,
@@ -79,15 +69,9 @@ struct member *member_enter(struct core *core, struct session *session, struct r
         seat->member = member;
         if (!takes_over) clocks_note_presence(core, room, seat);
     } else {
-        room_count_spectators(core, room, session->crowd);
+        audience_count(core, room, session->spectators);
     }
     return member;
-}
-
-void member_show(struct core *core, struct member *member) {
-    outbox_subscribe(core, member);
-    outbox_tell(core, member->session, member->room, MEADOW__EVENT__KIND_STATE,
-                view_state(core, member->room, &core->scratch));
 }
 
 static void tell_left(struct core *core, struct member *member, const char *code,
@@ -99,7 +83,7 @@ static void tell_left(struct core *core, struct member *member, const char *code
     left.room = member->room->name;
     left.reason = &reason;
     if (moved_to) left.moved_to = (char *)moved_to;
-    outbox_tell(core, member->session, member->room, MEADOW__EVENT__KIND_LEFT, &left);
+    session_tell(core, member->session, member->room, MEADOW__EVENT__KIND_LEFT, &left);
 }
 
 void member_expel(struct core *core, struct member *member, const char *code, const char *message,
@@ -117,16 +101,7 @@ void member_expel(struct core *core, struct member *member, const char *code, co
         seat->away_since_ms = core->play_ms;
         seat->departure = room_next_departure(room);
     } else {
-        room_count_spectators(core, room, -(int64_t)session->crowd);
+        audience_count(core, room, -(int64_t)session->spectators);
     }
-    outbox_free_member(core, member);
-}
-
-void member_exit(struct core *core, struct member *member) {
-    struct room *room = member->room;
-    bool seated = !member->reader.spectator;
-    member_expel(core, member, NULL, NULL, NULL);
-    if (!seated || core->stopping || room->status != ROOM_READY) return;
-    room_publish(core, room);
-    clocks_expire(core, room);
+    outbox_add(core, OUTBOX_FREE_MEMBER, NULL, member, 0);
 }

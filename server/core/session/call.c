@@ -1,19 +1,31 @@
-#include "outbox.h"
 #include "call.h"
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <utlist.h>
 
 /* What an Envelope needs around the body of a Reply. */
 enum { REPLY_OVERHEAD_BYTES = 32 };
+
+void call_run(struct call *call, struct bytes request, call_step *step) {
+    struct core *core = call->core;
+    arena_reset(&core->scratch);
+    call->encoded = request;
+    call->request =
+        arena_decode(&core->scratch, &meadow__request__descriptor, request.data, request.size);
+    if (call->request) {
+        step(call);
+        return;
+    }
+    count_refusal(core, "bad_request");
+    session_dismiss(core, call->session, "bad_request", "That was not a Request message.", false);
+}
 
 static void reply(struct call *call, Meadow__Reply__KindCase kind, void *message) {
     Meadow__Reply reply = MEADOW__REPLY__INIT;
     reply.id = call->request->id;
     reply.kind_case = kind;
     reply.error = message; /* Every member of the union is a pointer to a message. */
-    outbox_tell(call->core, call->session, call->room, MEADOW__EVENT__KIND_REPLY, &reply);
+    session_tell(call->core, call->session, call->room, MEADOW__EVENT__KIND_REPLY, &reply);
 }
 
 void call_answer(struct call *call, Meadow__Reply__KindCase kind, void *message) {
@@ -38,28 +50,35 @@ bool call_refuse(struct call *call, const char *code, const char *format, ...) {
     error.code = (char *)code;
     error.message = message;
     error.temporary = strcmp(code, "rate_limited") == 0 || strcmp(code, "server_full") == 0;
-    core_count_refusal(call->core, code);
+    count_refusal(call->core, code);
     reply(call, MEADOW__REPLY__KIND_ERROR, &error);
     return false;
 }
 
-struct op *call_store(struct call *call, enum op_kind kind, void (*resume)(struct call *call)) {
-    struct op *op = batch_add(&call->core->gathering->batch, kind);
-    op->session = call->session;
-    op->resume = resume;
+bool call_fail(struct call *call, const struct game_error *error) {
+    return call_refuse(call, error->code, "%s", error->message);
+}
+
+struct follow_up *call_store(struct call *call, enum op_kind kind, call_step *resume) {
+    struct follow_up *follow_up = commit_ask(call->core, kind, NULL, NULL);
+    follow_up->waiter = call->session;
     call->session->waiting = true;
-    return op;
+    call->session->resume = resume;
+    return follow_up;
 }
 
-const char *call_keep(struct call *call, const char *text) {
-    return arena_text(&call->core->gathering->batch.arena, text);
+bool call_forward(struct call *call, uint32_t node) {
+    if (!node) return false;
+    call->session->waiting = true;
+    call->session->forward_to = node;
+    memcpy(outbox_add(call->core, OUTBOX_FORWARD, NULL, call->session, call->encoded.size)->bytes,
+           call->encoded.data, call->encoded.size);
+    return true;
 }
 
-void call_await(struct call *call, struct room *room) {
-    struct session *session = call->session;
-    session->waiting = true;
-    session->awaited = room;
-    DL_APPEND2(room->waiters, session, prev_waiter, next_waiter);
+bool call_forward_to_lobby(struct call *call) {
+    const struct neighbours *neighbours = call->core->neighbours;
+    return neighbours && call_forward(call, neighbours->lobby(neighbours->context));
 }
 
 static bool read_text(struct call *call, ProtobufCBinaryData text, char *out, const char *problem) {
@@ -77,35 +96,9 @@ bool call_read_room(struct call *call, ProtobufCBinaryData text, char name[TEXT_
     return read_text(call, text, name, text_check_room((char *)text.data, text.len));
 }
 
-bool call_may_add_room(struct call *call) {
-    return call->core->stats.rooms < call->core->settings->rooms_in_memory ||
-           call_refuse(call, "server_full", "The server has all the rooms it can hold. Try later.");
-}
-
-bool call_refuse_damaged(struct call *call) {
-    if (call->arrival != ARRIVAL_DAMAGED) return false;
-    call_refuse(call, "damaged",
-                "Room %s is damaged, or is for a game that this server lacks. Tell its operator.",
-                call->arrived->name);
-    return true;
-}
-
-bool call_refuse_no_room(struct call *call, const char *name) {
-    call->room = NULL;
-    return call_refuse(
-        call, "no_such_room",
-        "There is no room called %s. Check the name; a private room needs its invite.", name);
-}
-
-bool call_find_room(struct call *call, const char *name) {
-    struct room *room = rooms_find(call->core, name);
-    if (room && room->status == ROOM_READY) {
-        call->room = room;
-        return true;
-    }
-    if (call_refuse_damaged(call)) return false;
-    if (call->arrival == ARRIVAL_ELSEWHERE) return !call_forward(call, call->arrived->owner);
-    if (call->arrival == ARRIVAL_MISSING) return call_refuse_no_room(call, name);
-    if (room || call_may_add_room(call)) call_await(call, rooms_fetch(call->core, name));
-    return false;
+const char *call_read_skeleton(struct call *call, ProtobufCBinaryData text) {
+    char name[TEXT_NAME_SIZE], skeleton[TEXT_NAME_SIZE];
+    if (!call_read_name(call, text, name)) return NULL;
+    text_name_skeleton(name, skeleton);
+    return commit_keep(call->core, skeleton);
 }

@@ -1,88 +1,126 @@
+#include "session.h"
+
+#include "allowance.h"
 #include "goodbye.h"
-#include "outbox.h"
-#include "context.h"
 
 #include <utlist.h>
 
-struct member *session_member(const struct session *session, const struct room *room) {
-    struct member *member = session->members;
-    while (member && member->room != room) member = member->next_of_session;
-    return member;
-}
+enum { MAX_PARKED = 128, MAX_REFUSED_IN_A_ROW = 200, BURST_US = 5 * 1000 * 1000 };
 
-struct session *core_connect(struct core *core, const struct transport *transport, void *connection,
+struct session *session_open(struct core *core, enum session_kind kind,
+                             const struct transport *transport, void *connection,
                              const struct peer *peer) {
     struct session *session = allocate(sizeof *session);
-    *session = (struct session){
-        .outlet = {.transport = transport, .connection = connection}, .crowd = 1, .peer = *peer};
-    DL_APPEND(core->sessions, session);
-    core->stats.sessions++;
+    *session = (struct session){.outlet = {.transport = transport,
+                                           .connection = connection,
+                                           .unbuffered = kind == SESSION_REMOTE},
+                                .kind = kind,
+                                .greeted = kind == SESSION_SUBSCRIPTION,
+                                .spectators = 1,
+                                .peer = *peer};
+    DL_APPEND(core->sessions->all, session);
+    core->stats.sessions += kind != SESSION_SUBSCRIPTION;
     return session;
 }
 
-struct session *core_connect_remote(struct core *core, const struct transport *transport,
-                                    void *connection, const struct peer *peer,
-                                    const uint8_t key[BATCH_KEY_BYTES]) {
-    struct session *session = core_connect(core, transport, connection, peer);
-    session->kind = SESSION_REMOTE;
-    session->outlet.unbuffered = true;
-    core_identify(session, key);
-    return session;
-}
-
-void core_identify(struct session *session, const uint8_t key[BATCH_KEY_BYTES]) {
-    memcpy(session->key, key, BATCH_KEY_BYTES);
-    session->identified = true;
-}
-
-bool core_is_greeted(const struct session *session) {
-    return session->greeted;
-}
-
-static void withdraw(struct core *core, struct session *session) {
+void session_close(struct core *core, struct session *session) {
     if (session->closed) return;
     session->closed = true;
     session_note(core, session, SESSION_ENDED);
-    if (session->awaited) DL_DELETE2(session->awaited->waiters, session, prev_waiter, next_waiter);
-    while (session->members) member_exit(core, session->members);
-    account_detach(core, session);
     buffer_free(&session->parked);
     session->parked_count = 0;
+    buffer_append(&core->sessions->newly_closed, &session, sizeof session);
 }
 
 void session_dismiss(struct core *core, struct session *session, const char *code,
                      const char *message, bool come_back) {
     if (session->closed) return;
-    if (code && session->identified) {
+    if (session->identified) {
         struct goodbye goodbye;
-        outbox_tell(core, session, NULL, MEADOW__EVENT__KIND_GOODBYE,
-                    goodbye_fill(&goodbye, code, message, come_back));
+        session_tell(core, session, NULL, MEADOW__EVENT__KIND_GOODBYE,
+                     goodbye_fill(&goodbye, code, message, come_back));
     }
-    withdraw(core, session);
-    outbox_hang_up(core, session);
+    session_close(core, session);
+    outbox_add(core, OUTBOX_HANG_UP, NULL, session, 0);
 }
 
-void core_disconnect(struct core *core, struct session *session) {
-    arena_reset(&core->scratch);
-    session->outlet.connection = NULL;
-    withdraw(core, session);
-    DL_DELETE(core->sessions, session);
+struct session *sessions_next_closed(struct core *core) {
+    struct buffer *closed = &core->sessions->newly_closed;
+    struct session *session = NULL;
+    if (closed->size)
+        memcpy(&session, closed->data + (closed->size -= sizeof session), sizeof session);
+    return session;
+}
+
+void session_free(struct core *core, struct session *session) {
+    DL_DELETE(core->sessions->all, session);
     core->stats.sessions -= session->kind != SESSION_SUBSCRIPTION;
-    outbox_free_session(core, session);
+    outbox_add(core, OUTBOX_FREE_SESSION, NULL, session, 0);
 }
 
-void core_drained(struct core *core, struct session *session) {
+void session_tell(struct core *core, struct session *session, struct room *room,
+                  Meadow__Event__KindCase kind, const void *message) {
+    if (!session->closed) outbox_add_event(core, OUTBOX_TELL, room, session, kind, message);
+}
+
+/* A remote session that is in no room hears the news from its own node. */
+static bool hears_notices(const struct session *session) {
+    return session->kind == SESSION_REMOTE ? session->members != NULL
+                                           : session->identified || session->greeted;
+}
+
+void session_tell_pause(struct core *core, struct session *only, const char *why_paused) {
+    Meadow__Notice notice = MEADOW__NOTICE__INIT;
+    notice.code = why_paused ? "paused" : "resumed";
+    notice.message = why_paused ? (char *)why_paused : "Play has resumed.";
+    Meadow__Event event = MEADOW__EVENT__INIT, *events = &event;
+    event.kind_case = MEADOW__EVENT__KIND_NOTICE;
+    event.notice = &notice;
+    Meadow__Envelope envelope = MEADOW__ENVELOPE__INIT;
+    envelope.n_events = 1;
+    envelope.events = &events;
     arena_reset(&core->scratch);
-    session->outlet.blocked = false;
-    session_note(core, session, SESSION_DRAINED);
-    for (struct member *member = session->members; member; member = member->next_of_session)
-        if (member->reader.skipped) member_show(core, member);
+    struct bytes encoded = arena_encode(&core->scratch, &envelope.base);
+    for (struct session *session = only ? only : core->sessions->all; session;
+         session = only ? NULL : session->next)
+        if (hears_notices(session)) fanout_tell(&core->fanout, &session->outlet, encoded);
+    fanout_send_owed(&core->fanout);
 }
 
-void core_set_spectators(struct core *core, struct session *session, uint32_t crowd) {
-    for (struct member *member = session->members; member; member = member->next_of_session)
-        if (member->reader.spectator)
-            room_count_spectators(core, member->room, (int64_t)crowd - session->crowd);
-    session->crowd = crowd;
-    session_note(core, session, SESSION_SPECTATORS_CHANGED);
+void session_note(struct core *core, struct session *session, enum session_news news) {
+    if (core->neighbours) core->neighbours->note(core->neighbours->context, session, news);
+}
+
+bool session_take_allowance(struct core *core, struct session *session, unsigned share) {
+    uint64_t cost_us = 1000000 / core->settings->requests_per_second / share;
+    if (session->peer.trusted || session->kind == SESSION_REMOTE ||
+        allowance_take(&session->requests, core->real_ms, cost_us, BURST_US)) {
+        session->refused_in_a_row = 0;
+        return true;
+    }
+    if (++session->refused_in_a_row > MAX_REFUSED_IN_A_ROW)
+        session_dismiss(core, session, "rate_limited", "You sent requests far too fast.", true);
+    return false;
+}
+
+void session_park(struct core *core, struct session *session, struct bytes request) {
+    if (session->parked_count == MAX_PARKED) {
+        count_refusal(core, "rate_limited");
+        session_dismiss(core, session, "rate_limited", "Too many requests await an answer.", true);
+        return;
+    }
+    buffer_append(&session->parked, &request.size, sizeof request.size);
+    buffer_append(&session->parked, request.data, request.size);
+    session->parked_count++;
+}
+
+struct bytes session_first_parked(const struct session *session) {
+    struct bytes request = {.data = session->parked.data + sizeof request.size};
+    memcpy(&request.size, session->parked.data, sizeof request.size);
+    return request;
+}
+
+void session_drop_first_parked(struct session *session) {
+    buffer_consume(&session->parked, sizeof(size_t) + session_first_parked(session).size);
+    if (!--session->parked_count) buffer_free(&session->parked);
 }

@@ -1,71 +1,62 @@
-/* A session is one client's conversation with the core. A member is a session's place in one room.
- */
+/* A session is one connection's conversation with the core. Its requests are answered in order:
+ * while one waits, those behind it are parked. */
 #ifndef MEADOW_SESSION_H
 #define MEADOW_SESSION_H
 
-#include "core.h"
+#include "outbox.h"
 
-#include <uthash.h>
-
-struct person {
-    int64_t account; /* Below 0 for the server's bots, and 0 for no one. */
-    char name[TEXT_NAME_SIZE];
-    bool bot;
-};
-
-/* Someone who is online. */
-struct account {
-    struct person person;
-    char skeleton[TEXT_NAME_SIZE];
-    uint16_t ratings[GAME_MAX_GAMES];
-    uint32_t blocked_count;
-    int64_t *blocked;
-    uint64_t chats, challenges; /* Allowances. */
-    int64_t muted_until_s;
-    struct session *sessions;
-    UT_hash_handle hh;
-};
+struct call;
+typedef void call_step(struct call *call);
 
 struct session {
     struct outlet outlet;
     struct member *members;
     struct account *account; /* NULL for a guest. */
+    uint64_t requests;       /* An allowance. */
     enum session_kind kind;
-    uint64_t requests; /* An allowance. */
-    uint32_t refused_in_a_row, member_count, crowd;
+    uint32_t refused_in_a_row, member_count, spectators;
     bool identified, greeted, closed;
-    /* Requests are answered in order. While one waits for the store, it is first in `parked`. */
-    bool waiting;
-    uint32_t parked_count, forward_to;
-    void *travel; /* For the neighbours' use. */
+    bool waiting; /* The request that waits is first in `parked`, and goes on at `resume`. */
+    uint16_t parked_count;
+    uint32_t forward_to;
+    call_step *resume;
     struct buffer parked;
     struct room *awaited;
+    void *forwarding; /* For the neighbours' use. */
     struct session *prev, *next, *next_of_account, *prev_waiter, *next_waiter;
     struct peer peer;
     uint8_t key[BATCH_KEY_BYTES];
 };
 
-struct member {
-    struct session *session;
-    struct room *room;
-    struct member *next_of_session, *prev, *next;
-    struct reader reader;
-    bool shown; /* Its first State has been released. */
+struct sessions {
+    struct session *all;
+    struct buffer newly_closed; /* Of pointers. */
 };
 
-/* Says why, if `code` is not NULL, and closes the link once that is sent. */
+struct session *session_open(struct core *core, enum session_kind kind,
+                             const struct transport *transport, void *connection,
+                             const struct peer *peer);
+/* It is told nothing more. The layers above hear of it from sessions_next_closed. */
+void session_close(struct core *core, struct session *session);
+/* Says why and closes, and hangs up once that is sent. */
 void session_dismiss(struct core *core, struct session *session, const char *code,
                      const char *message, bool come_back);
-struct member *session_member(const struct session *session, const struct room *room);
+/* One that has closed, and has yet to leave its rooms and its account. NULL if there is none. */
+struct session *sessions_next_closed(struct core *core);
+void session_free(struct core *core, struct session *session);
 
-/* online.c */
+/* `room` is the one that the message depends on, or NULL. */
+void session_tell(struct core *core, struct session *session, struct room *room,
+                  Meadow__Event__KindCase kind, const void *message);
+/* Goes round the outbox, as it depends on nothing stored. NULL is everyone, and play resuming. */
+void session_tell_pause(struct core *core, struct session *only, const char *why_paused);
+void session_note(struct core *core, struct session *session, enum session_news news);
 
-/* NULL if offline. */
-struct account *account_find(struct core *core, const char *name);
-void account_attach(struct core *core, struct session *session, const struct op_login *login);
-void account_detach(struct core *core, struct session *session);
-void account_set_blocked(struct account *account, const struct block_list *blocked);
-bool accounts_block(const struct account *one, const struct account *other);
-uint16_t account_rating(const struct account *account, const struct game *game);
+/* Counts 1/`share` of a request against the limit. Dismisses a session that keeps ignoring it. */
+bool session_take_allowance(struct core *core, struct session *session, unsigned share);
+/* Dismisses a session that has too many parked. */
+void session_park(struct core *core, struct session *session, struct bytes request);
+struct bytes session_first_parked(const struct session *session);
+void session_drop_first_parked(struct session *session);
 
 #endif

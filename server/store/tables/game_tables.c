@@ -125,7 +125,7 @@ void table_leaderboard(struct work *work, struct op *op) {
             "SELECT " STANDING_COLUMNS " FROM standings JOIN accounts ON id = account"
             " WHERE game = ?1 AND (points, account) < (?2, ?3)"
             " ORDER BY points DESC, account DESC LIMIT ?4",
-            sql_text(lookup->game->name), cursor_below(&lookup->cursor, 0),
+            sql_text(lookup->game), cursor_below(&lookup->cursor, 0),
             cursor_below(&lookup->cursor, 1), sql_int(lookup->limit + 1));
     while (board->n_standings < lookup->limit && sql_row(sql)) {
         int64_t rank = lookup->cursor.keys[2] + 1;

@@ -92,7 +92,7 @@ static void tallies_add_up_and_leave_out_the_servers_bots(void **state) {
         season->accounts[1] = -1;
         season->record->players[0]->score = season->record->players[1]->score = 15;
     }
-    struct op_lookup ask = {.game = game_find("garden", 6, NULL), .limit = 10};
+    struct op_lookup ask = {.game = "garden", .limit = 10};
     const Meadow__Leaderboard *board = look_up(OP_LEADERBOARD, ask)->lookup.leaderboard;
     assert_int_equal(board->n_standings, 1);
     assert_int_equal(board->standings[0]->tally, 30);
@@ -103,7 +103,7 @@ static void a_leaderboard_is_paged_and_ranked(void **state) {
     (void)state;
     seat_players();
     finish(10, "graze", 1)->record->rated = true;
-    struct op_lookup ask = {.game = game_find("graze", 5, NULL), .limit = 1};
+    struct op_lookup ask = {.game = "graze", .limit = 1};
     for (uint32_t rank = 1; rank <= 2; rank++) {
         const struct op_lookup *page = &look_up(OP_LEADERBOARD, ask)->lookup;
         assert_int_equal(page->leaderboard->n_standings, 1);

@@ -1,10 +1,8 @@
 /* What a seated player can do about the game. */
-#include "call.h"
-
-bool call_names_current_game(const struct call *call, ProtobufCBinaryData game_id) {
-    const char *current = call->room->game_id_text;
-    return game_id.len == strlen(current) && memcmp(game_id.data, current, game_id.len) == 0;
-}
+#include "handlers.h"
+#include "match.h"
+#include "offers.h"
+#include "room_checks.h"
 
 static bool names_previous_game(const struct call *call, ProtobufCBinaryData game_id) {
     uint64_t previous = call->room->previous_game_id;
@@ -36,8 +34,9 @@ static bool was_played(const struct call *call, game_move move) {
     const struct room *room = call->room;
     const struct seat *seat = call->seat;
     if (call_names_current_game(call, request->game_id))
-        return request->ply < room->state.ply && room->plies[request->ply].move == move &&
-               room->plies[request->ply].player == seat->player;
+        return request->ply < room_ply(room) &&
+               position_history(&room->position, request->ply).move == move &&
+               position_history(&room->position, request->ply).player == seat->player;
     return names_previous_game(call, request->game_id) && seat->previous_ply &&
            seat->previous_ply - 1U == request->ply && seat->previous_move == move;
 }
@@ -47,11 +46,10 @@ void handle_move(struct call *call) {
     struct room *room = call->room;
     struct game_error error;
     game_move move;
-    if (!game_parse_move(room->terms.game, (char *)request->move.data, request->move.len, &move,
-                         &error)) {
-        call_refuse(call, error.code, "%s", error.message);
-    } else if (request->ply != room->state.ply ||
-               !call_names_current_game(call, request->game_id)) {
+    if (!position_read_move(&room->position, request->move.data, request->move.len, &move,
+                            &error)) {
+        call_fail(call, &error);
+    } else if (request->ply != room_ply(room) || !call_names_current_game(call, request->game_id)) {
         if (was_played(call, move))
             call_acknowledge(call);
         else
@@ -60,25 +58,25 @@ void handle_move(struct call *call) {
         if (match_move(call->core, room, move, &error))
             call_acknowledge(call);
         else
-            call_refuse(call, error.code, "%s", error.message);
+            call_fail(call, &error);
     }
 }
 
 static bool may_end_contest(struct call *call, const Meadow__GameRef *game) {
-    if (call->room->terms.game->open_seats)
+    if (call->room->terms.rules.open_seats)
         return call_refuse(call, "not_allowed", "No one wins or loses here. Leave when you like.");
     return call_names_current_game(call, game->game_id) ? is_in_play(call) : refuse_stale(call);
 }
 
 void handle_resign(struct call *call) {
     if (!may_end_contest(call, call->request->resign)) return;
-    match_end(call->core, call->room, 1 - call->seat->player, "resigned");
+    match_resign(call->core, call->room, call->seat);
     call_acknowledge(call);
 }
 
 static bool opponent_has_moved_since(const struct call *call, uint32_t ply) {
-    for (; ply < call->room->state.ply; ply++)
-        if (call->room->plies[ply].player != call->seat->player) return true;
+    for (; ply < room_ply(call->room); ply++)
+        if (position_history(&call->room->position, ply).player != call->seat->player) return true;
     return false;
 }
 
@@ -88,12 +86,7 @@ void handle_draw(struct call *call) {
         refuse_stale(call);
         return;
     }
-    if (call->room->seats[1 - call->seat->player].offers_draw) {
-        match_end(call->core, call->room, GAME_NO_PLAYER, "agreed");
-    } else if (!call->seat->offers_draw) {
-        call->seat->offers_draw = true;
-        room_changed(call->core, call->room);
-    }
+    offer_draw(call->core, call->room, call->seat);
     call_acknowledge(call);
 }
 
@@ -110,10 +103,6 @@ void handle_again(struct call *call) {
         call_refuse(call, "not_over", "This game is not over. Ask again when it is.");
         return;
     }
-    if (!call->seat->wants_again) {
-        call->seat->wants_again = true;
-        match_next_if_agreed(call->core, call->room);
-        room_changed(call->core, call->room);
-    }
+    offer_again(call->core, call->room, call->seat);
     call_acknowledge(call);
 }

@@ -1,0 +1,1 @@
+meadow_folder(core_account core_session wire)

@@ -1,0 +1,48 @@
+/* The accounts that have a session here, and the server's own bots, which have none. */
+#ifndef MEADOW_ACCOUNTS_H
+#define MEADOW_ACCOUNTS_H
+
+#include "session.h"
+
+#include <uthash.h>
+
+struct person {
+    int64_t account; /* Below 0 for the server's bots, and 0 for no one. */
+    char name[TEXT_NAME_SIZE];
+    bool bot;
+};
+
+/* Someone who is online. */
+struct account {
+    struct person person;
+    char skeleton[TEXT_NAME_SIZE];
+    uint16_t ratings[GAME_MAX_GAMES];
+    uint32_t blocked_count;
+    int64_t *blocked;
+    uint64_t chats, challenges; /* Allowances. */
+    int64_t muted_until_s;
+    struct session *sessions;
+    UT_hash_handle hh;
+};
+
+struct accounts {
+    struct account *online;     /* By skeleton. */
+    struct buffer address_bans; /* Of struct address_ban. */
+};
+
+/* NULL if offline. */
+struct account *account_find(struct core *core, const char *name);
+void account_attach(struct core *core, struct session *session, const struct op_login *login);
+void account_detach(struct core *core, struct session *session);
+void account_set_blocked(struct account *account, const struct block_list *blocked);
+/* Whether either blocks the other. */
+bool accounts_block(const struct account *one, const struct account *other);
+uint16_t account_rating(const struct account *account, const struct rules *rules);
+/* Does nothing for someone who is offline. */
+void account_set_rating(struct core *core, const char *name, const struct rules *rules,
+                        uint16_t rating);
+
+struct person house_bot(enum ai_level level);
+bool house_bot_has_name(const char *skeleton);
+
+#endif

@@ -1,0 +1,1 @@
+meadow_folder(core_commit core_context)

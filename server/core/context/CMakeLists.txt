@@ -1,0 +1,1 @@
+meadow_folder(core_context core_contract)

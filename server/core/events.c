@@ -1,0 +1,58 @@
+#include "events.h"
+
+#include "leaving.h"
+#include "requests.h"
+#include "rooms.h"
+#include "searches.h"
+
+#include <utlist.h>
+
+static void stop_waiting(struct session *session) {
+    if (session->awaited) DL_DELETE2(session->awaited->waiters, session, prev_waiter, next_waiter);
+    session->awaited = NULL;
+}
+
+static void see_off(struct core *core, struct session *session) {
+    stop_waiting(session);
+    while (session->members) member_exit(core, session->members);
+    account_detach(core, session);
+}
+
+static void pass_on_room_news(struct core *core, const struct room_news *news) {
+    switch (news->kind) {
+    case ROOM_SEEKER_CHANGED:
+        search_update(core, news->room);
+        break;
+    case ROOM_ARRIVED:
+        for (struct session *session; (session = news->room->waiters);) {
+            stop_waiting(session);
+            events_resume((struct call){.core = core, .session = session, .arrival = news},
+                          session->resume);
+        }
+        break;
+    }
+}
+
+void events_pass_on_news(struct core *core) {
+    for (struct room_news news;; arena_reset(&core->scratch)) {
+        struct session *closed = sessions_next_closed(core);
+        if (closed)
+            see_off(core, closed);
+        else if (rooms_next_news(core, &news))
+            pass_on_room_news(core, &news);
+        else
+            return;
+    }
+}
+
+void events_resume(struct call call, call_step *step) {
+    struct session *session = call.session;
+    session->waiting = false;
+    while (session->parked_count && !session->waiting) {
+        call_run(&call, session_first_parked(session), step);
+        if (!session->waiting && !session->closed) session_drop_first_parked(session);
+        events_pass_on_news(call.core);
+        call = (struct call){.core = call.core, .session = session};
+        step = request_admit;
+    }
+}

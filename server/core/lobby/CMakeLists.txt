@@ -1,0 +1,1 @@
+meadow_folder(core_lobby core_room)

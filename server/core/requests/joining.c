@@ -1,0 +1,48 @@
+/* Coming into rooms that exist. */
+#include "audience.h"
+#include "handlers.h"
+#include "match.h"
+#include "room_checks.h"
+#include "seats.h"
+
+static bool find_and_check(struct call *call, ProtobufCBinaryData text, ProtobufCBinaryData secret,
+                           call_step *resume) {
+    char name[TEXT_ROOM_SIZE];
+    return call_read_room(call, text, name) && call_find_room(call, name, resume) &&
+           call_may_enter(call, secret);
+}
+
+void handle_join(struct call *call) {
+    const Meadow__Join *join = call->request->join;
+    if (!find_and_check(call, join->room, join->secret, handle_join)) return;
+    if (join->resume && !room_seat_of(call->room, call->session->account->person.account))
+        call_refuse(call, "not_seated", "Your seat in %s is gone. Join again for a new one.",
+                    call->room->name);
+    else
+        call_take_seat(call, false);
+}
+
+void handle_watch(struct call *call) {
+    if (find_and_check(call, call->request->watch->room, call->request->watch->secret,
+                       handle_watch))
+        call_answer_entered(call, member_enter(call->core, call->session, call->room, NULL));
+}
+
+void handle_add_bot(struct call *call) {
+    struct room *room = call->room;
+    enum ai_level level;
+    if (!call_read_level(call, call->request->add_bot->level, &level)) return;
+    if (room_seat_of(room, house_bot(level).account)) {
+        call_acknowledge(call);
+    } else if (room_is_full(room)) {
+        call_refuse(call, "room_full", "There is no open seat for a bot.");
+    } else if (room->terms.rules.open_seats && room->host.account != call->seat->person.account) {
+        call_refuse(call, "not_host", "Only the room's host can bring a bot here.");
+    } else {
+        seat_add_bot(call->core, room, level);
+        if (room->phase == MEADOW__PHASE__PHASE_OVER) match_next(call->core, room);
+        match_start_if_ready(call->core, room);
+        room_changed(call->core, room);
+        call_acknowledge(call);
+    }
+}

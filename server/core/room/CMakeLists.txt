@@ -1,0 +1,1 @@
+meadow_folder(core_room core_account)

@@ -1,0 +1,64 @@
+#include "leaving.h"
+
+#include "audience.h"
+#include "match.h"
+#include "offers.h"
+#include "seats.h"
+#include "timeouts.h"
+
+void member_exit(struct core *core, struct member *member) {
+    struct room *room = member->room;
+    bool seated = !member->reader.spectator;
+    member_expel(core, member, NULL, NULL, NULL);
+    if (!seated || core->stopping || room->status != ROOM_READY) return;
+    room_publish(core, room);
+    timeouts_apply(core, room);
+}
+
+void seat_forfeit(struct core *core, struct room *room, struct seat *seat) {
+    if (room_is_contest_in_play(room)) match_resign(core, room, seat);
+    seat_remove(core, room, seat);
+    seats_remove_lone_bots(core, room);
+    if (!room->seat_count && !room->previous_game_id && !room_ply(room) && !room->reason) {
+        room_close(core, room, "closed", "The last player left before the game began.");
+        return;
+    }
+    if (!room->terms.rules.open_seats && room->seat_count && room->seats[0].wants_again)
+        offers_start_agreed_game(core, room);
+    room_changed(core, room);
+    timeouts_apply(core, room);
+}
+
+void room_remove_person(struct core *core, struct room *room, int64_t account) {
+    static const char why[] = "The host removed you from the room.";
+    struct buffer *removed = &room_extras(room)->removed;
+    if (removed->size == ROOM_MAX_REMOVED * sizeof account) buffer_consume(removed, sizeof account);
+    buffer_append(removed, &account, sizeof account);
+    for (struct member *member = room->members, *next; member; member = next) {
+        next = member->next;
+        if (member->session->account && member->session->account->person.account == account)
+            member_expel(core, member, "removed", why, NULL);
+    }
+    struct seat *seat = room_seat_of(room, account);
+    if (seat)
+        seat_forfeit(core, room, seat);
+    else
+        room_set_queued(core, room, ROOMS_UNSAVED, true);
+}
+
+void room_close(struct core *core, struct room *room, const char *code, const char *message) {
+    while (room->members) member_expel(core, room->members, code, message, NULL);
+    commit_ask(core, OP_DELETE_ROOM, NULL, NULL)->op->room.row =
+        (struct room_row){.id = room->id, .epoch = room->epoch};
+    rooms_forget(core, room);
+}
+
+void room_drop(struct core *core, struct room *room) {
+    room->status = ROOM_GONE;
+    while (room->members) {
+        session_dismiss(core, room->members->session, "room_moved",
+                        "The room must be loaded again. Reconnect to carry on.", true);
+        member_expel(core, room->members, NULL, NULL, NULL);
+    }
+    rooms_forget(core, room);
+}

@@ -1,0 +1,87 @@
+#include "loading.h"
+
+#include "checkpoints.h"
+#include "erasure.h"
+#include "match.h"
+#include "room_storage.h"
+#include "seats.h"
+
+#include <sodium.h>
+
+static enum arrival take_in(struct core *core, struct room *room, const struct op *op) {
+    bool created = op->kind == OP_CREATE_ROOM && op->outcome == OUTCOME_OK;
+    if (op->outcome == OUTCOME_MISSING) return ARRIVAL_MISSING;
+    if (op->outcome == OUTCOME_FULL) return ARRIVAL_OVER_QUOTA;
+
+    if (op->outcome == OUTCOME_ELSEWHERE) return ARRIVAL_ELSEWHERE;
+    if (!created) {
+        room_empty(room);
+        if (!room_decode(room, &op->room.row, &core->scratch)) return ARRIVAL_DAMAGED;
+        room->clocks_wait = room->phase == MEADOW__PHASE__PHASE_PLAYING;
+    }
+    room->epoch = op->room.row.epoch;
+    room->held_since_ms = room->turn_started_ms = room->idle_since_ms = core->play_ms;
+    for (size_t i = 0; i < room->seat_count; i++) room->seats[i].away_since_ms = core->play_ms;
+    room->status = ROOM_READY;
+    return created ? ARRIVAL_CREATED : ARRIVAL_LOADED;
+}
+
+static void arrive(struct core *core, struct op *op, void *subject) {
+    struct room *room = subject;
+    if (room->status == ROOM_GONE) return;
+    enum arrival arrival = take_in(core, room, op);
+    if (room->status == ROOM_READY)
+        room_settle(core, room);
+    else
+        rooms_forget(core, room);
+    if (arrival == ARRIVAL_LOADED) erasure_finish(core, room);
+    room_report(core, (struct room_news){ROOM_ARRIVED, room, arrival, op->room.owner});
+}
+
+struct room *rooms_create(struct core *core, const struct new_room *wanted,
+                          const struct session *creator) {
+    struct room *room = rooms_add(core, wanted->name);
+    room_set_terms(room, &wanted->terms);
+    if (!wanted->commons) room->host = creator->account->person;
+    if (wanted->is_private) {
+        uint8_t secret[ROOM_SECRET_SIZE / 2];
+        core->host.random(core->host.context, secret, sizeof secret);
+        sodium_bin2hex(room_extras(room)->secret, ROOM_SECRET_SIZE, secret, sizeof secret);
+    }
+    if (wanted->opponent)
+        memcpy(room_extras(room)->challenged, wanted->opponent->person.name, TEXT_NAME_SIZE);
+    match_next(core, room);
+    seat_add(core, room, creator->account)->ticket = wanted->ticket;
+    if (wanted->with_bot) seat_add_bot(core, room, wanted->level);
+    match_start_if_ready(core, room);
+    room->seeking = wanted->seeking;
+    room->id = core->next_id++;
+    room->active_s = core->unix_s;
+
+    struct op_room *saved = &commit_ask(core, OP_CREATE_ROOM, arrive, room)->op->room;
+    checkpoint_fill(core, room, saved);
+    saved->quota = creator->peer.trusted ? UINT32_MAX : core->settings->rooms_per_account;
+    return room;
+}
+
+struct room *rooms_fetch(struct core *core, const char *name) {
+    struct room *room = rooms_find(core, name);
+    if (room) return room;
+    room = rooms_add(core, name);
+    commit_ask(core, OP_LOAD_ROOM, arrive, room)->op->room.row.key = commit_keep(core, room->key);
+    return room;
+}
+
+/* A page at a time, so that no transaction outlasts a lease or holds up play. */
+static void load_awake(struct core *core, struct op *op, void *unused) {
+    (void)unused;
+    if (core->stopping) return;
+    for (size_t i = 0; i < op->listing.count; i++) rooms_fetch(core, op->listing.rows[i].key);
+    if (op->listing.count == BATCH_MAX_AWAKE)
+        commit_ask(core, OP_AWAKE_ROOMS, load_awake, NULL)->op->listing.cursor.keys[0] =
+            (int64_t)op->listing.rows[BATCH_MAX_AWAKE - 1].id;
+}
+
+void rooms_wake(struct core *core) {
+    commit_ask(core, OP_AWAKE_ROOMS, load_awake, NULL);
+}

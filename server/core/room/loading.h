@@ -1,0 +1,25 @@
+/* Brings rooms into memory, new or stored. Each is ROOM_LOADING until the store has answered, which
+ * is reported as ROOM_ARRIVED. */
+#ifndef MEADOW_LOADING_H
+#define MEADOW_LOADING_H
+
+#include "rooms.h"
+
+struct new_room {
+    char name[TEXT_ROOM_SIZE];
+    struct terms terms;
+    bool is_private, seeking, commons, with_bot;
+    enum ai_level level;
+    const struct account *opponent; /* For whom the other seat is kept, or NULL. */
+    uint64_t ticket;
+};
+
+/* Stores a room with its creator seated, or loads the one that has its name. */
+struct room *rooms_create(struct core *core, const struct new_room *wanted,
+                          const struct session *creator);
+/* Loads a stored room, unless it is in memory or on its way. */
+struct room *rooms_fetch(struct core *core, const char *name);
+/* Loads the rooms that must be running and that no one holds. */
+void rooms_wake(struct core *core);
+
+#endif

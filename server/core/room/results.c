@@ -1,0 +1,80 @@
+#include "results.h"
+
+#include "audience.h"
+#include "checkpoints.h"
+#include "room_messages.h"
+
+/* A game that ends before both have moved says nothing about their strength. */
+enum { MIN_RATED_PLIES = 2 };
+
+static void tally_player(struct buffer *list, const struct person *person, uint64_t count) {
+    struct tallied *tallied = (void *)list->data;
+    size_t length = list->size / sizeof *tallied, at = 0;
+    while (at < length && tallied[at].person.account != person->account) at++;
+    if (at == length) {
+        *(struct tallied *)buffer_extend(list, sizeof *tallied) = (struct tallied){*person, 0};
+        tallied = (void *)list->data;
+    }
+    struct tallied raised = {*person, tallied[at].count + count};
+    for (; at > 0 && tallied[at - 1].count < raised.count; at--) tallied[at] = tallied[at - 1];
+    tallied[at] = raised;
+    if (list->size > ROOM_MAX_TALLIED * sizeof *tallied) list->size -= sizeof *tallied;
+}
+
+static void tally_season(struct room *room) {
+    struct room_extras *extras = room_extras(room);
+    uint32_t counts[GAME_MAX_TALLIES] = {0};
+    position_tally(&room->position, counts);
+    extras->seasons++;
+    for (size_t i = 0; i < GAME_MAX_TALLIES; i++) extras->tally[i] += counts[i];
+    for (size_t i = 0; i < room->player_count; i++)
+        if (room->players[i].account) /* Not one who was erased. */
+            tally_player(&extras->tallied, &room->players[i],
+                         (uint64_t)position_score(&room->position, (int)i));
+}
+
+static void note_new_ratings(struct core *core, struct op *op, void *subject) {
+    struct room *room = subject;
+    const struct finished_game *finished = op->room.finished;
+    if (commit_refused(core, op->room.row.id)) return;
+    for (size_t i = 0; i < finished->record->n_players; i++) {
+        const Meadow__Player *player = finished->record->players[i];
+        uint16_t rating = (uint16_t)((int32_t)player->rating + player->rating_change);
+        account_set_rating(core, player->name, &room->terms.rules, rating);
+        if (core->neighbours)
+            core->neighbours->rated(core->neighbours->context, player->name, room->terms.rules.name,
+                                    rating);
+        struct seat *seat = room_seat_of(room, finished->accounts[i]);
+        if (!seat) continue;
+        seat->rating = rating;
+        if (room->game_id == finished->id) seat->rating_change = (int16_t)player->rating_change;
+    }
+    if (room->status == ROOM_READY) room_changed(core, room);
+}
+
+static bool is_rated(const struct room *room) {
+    if (!room->terms.rated || room_ply(room) < MIN_RATED_PLIES) return false;
+    return room->winner != GAME_NO_PLAYER || strcmp(room->reason, "abandoned") != 0;
+}
+
+void result_store(struct core *core, struct room *room, int winner, const char *reason) {
+    room->phase = MEADOW__PHASE__PHASE_OVER;
+    room->winner = (int8_t)winner;
+    room->reason = reason;
+    for (size_t i = 0; i < room->seat_count; i++) room->seats[i].offers_draw = false;
+    if (room->terms.rules.tally_names) tally_season(room);
+    core->stats.games_finished++;
+
+    struct arena *arena = &commit_batch(core)->arena;
+    struct finished_game *finished = arena_take(arena, sizeof *finished);
+    finished->id = room->game_id;
+    finished->record = describe_record(core, room, arena);
+    finished->record->rated = is_rated(room);
+    finished->secret =
+        (struct bytes){(uint8_t *)arena_text(arena, room_secret(room)), strlen(room_secret(room))};
+    finished->tallied = room->terms.rules.tally_names != NULL;
+    for (size_t i = 0; i < room->player_count; i++)
+        finished->accounts[i] = room->players[i].account;
+    checkpoint_room(core, room, finished->record->rated ? note_new_ratings : NULL)->finished =
+        finished;
+}

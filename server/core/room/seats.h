@@ -1,0 +1,21 @@
+/* Who has a seat, and which sessions are in the room. These leave publishing to the caller. */
+#ifndef MEADOW_SEATS_H
+#define MEADOW_SEATS_H
+
+#include "room.h"
+
+/* Both take the next seat, which must be free. */
+struct seat *seat_add(struct core *core, struct room *room, const struct account *account);
+void seat_add_bot(struct core *core, struct room *room, enum ai_level level);
+/* Its member, if any, goes too, and is not told. */
+void seat_remove(struct core *core, struct room *room, struct seat *seat);
+/* A bot stays only as long as a person has a seat. */
+void seats_remove_lone_bots(struct core *core, struct room *room);
+/* With a seat, takes it over from any other session. Follow with member_show. */
+struct member *member_enter(struct core *core, struct session *session, struct room *room,
+                            struct seat *seat);
+/* Keeps the seat, and tells only the member, if `code` is not NULL. */
+void member_expel(struct core *core, struct member *member, const char *code, const char *message,
+                  const char *moved_to);
+
+#endif

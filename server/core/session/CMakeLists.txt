@@ -1,0 +1,1 @@
+meadow_folder(core_session core_commit)

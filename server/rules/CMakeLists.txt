@@ -1,0 +1,1 @@
+meadow_folder(rules games ai)
