@@ -21,14 +21,24 @@ def start_both(cluster, builds, **options):
     return dict(zip(BUILDS, cluster.nodes))
 
 
+def make_youngest(cluster, node):
+    """Takes a running node's lease. A trigger undoes its renewals, which would race with that."""
+    number = cluster.number(node)
+    cluster.postgres.ask(
+        "CREATE FUNCTION lapse() RETURNS trigger LANGUAGE plpgsql"
+        " AS 'BEGIN NEW.expires_ms = 0; RETURN NEW; END';"
+        "CREATE TRIGGER lapse BEFORE UPDATE ON nodes FOR EACH ROW"
+        f" WHEN (OLD.id = {number}) EXECUTE FUNCTION lapse()")
+    cluster.expire(number)
+    wait_until(lambda: cluster.number(node) != number, "the node to join afresh")
+    cluster.await_ready()
+
+
 @pytest.fixture(params=BUILDS, ids="lobby_on_{}".format)
 def nodes(request, cluster, builds):
     nodes = start_both(cluster, builds)
     if request.param == "today":  # The lobby is the oldest node, so the other must join afresh.
-        number = cluster.number(nodes["released"])
-        cluster.expire(number)
-        wait_until(lambda: cluster.number(nodes["released"]) != number, "the node to join afresh")
-        cluster.await_ready()
+        make_youngest(cluster, nodes["released"])
     oldest = cluster.postgres.ask("SELECT min(id) FROM nodes")
     assert oldest == [str(cluster.number(nodes[request.param]))]
     return nodes
