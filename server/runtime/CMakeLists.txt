@@ -1,1 +1,1 @@
-meadow_folder(runtime store config log wire PkgConfig::uv PkgConfig::systemd Threads::Threads)
+meadow_folder(runtime core store config log wire PkgConfig::uv PkgConfig::systemd Threads::Threads)

@@ -1,8 +1,7 @@
 /* The tables and columns come from SQLite's catalogue, so a new one cannot be left behind. */
 #include "move_to_postgres.h"
 
-#include "schema.h"
-#include "tables.h"
+#include "cluster_tables.h"
 
 #include <sodium.h>
 #include <stdarg.h>
@@ -130,7 +129,8 @@ static void copy_tables(struct move *move) {
 bool store_move_to_postgres(struct store *from, struct store *to,
                             const uint8_t secret[BATCH_KEY_BYTES], store_progress *progress,
                             void *context, uint64_t *rows, char problem[STORE_PROBLEM_SIZE]) {
-    struct move move = {.from = from->sql, .to = to->sql, .progress = progress, .context = context};
+    struct move move = {
+        .from = store_sql(from), .to = store_sql(to), .progress = progress, .context = context};
     sql_begin(move.from);
     sql_begin(move.to);
     if (!table_share_key(move.to, memcpy((uint8_t[BATCH_KEY_BYTES]){0}, secret, BATCH_KEY_BYTES)) &&

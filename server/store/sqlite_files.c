@@ -1,7 +1,5 @@
 #include "sqlite_files.h"
 
-#include "tables.h"
-
 #include <sqlite3.h>
 
 enum { PAGES_PER_STEP = 1024, INSTRUCTIONS_PER_REPORT = 100000 };
@@ -28,7 +26,7 @@ static int copy_pages(sqlite3 *from, sqlite3 *to, store_progress *progress, void
 
 bool store_copy_sqlite(struct store *store, const char *path, store_progress *progress,
                        void *context) {
-    sqlite3 *from = sqlite_handle(store), *to = NULL;
+    sqlite3 *from = sqlite_handle(store_sql(store)), *to = NULL;
     /* One read transaction spans the steps, so a server's commits do not start the copy again. */
     int code = sqlite3_exec(from, "BEGIN; SELECT count(*) FROM server", NULL, NULL, NULL);
     if (code == SQLITE_OK) code = open_copy(path, &to);
@@ -38,7 +36,7 @@ bool store_copy_sqlite(struct store *store, const char *path, store_progress *pr
     to = NULL;
     if (code == SQLITE_OK) code = open_copy(path, &to);
     sqlite3_close(to);
-    if (code != SQLITE_OK) sql_fail(store->sql, STORE_FATAL, "%s", sqlite3_errstr(code));
+    if (code != SQLITE_OK) sql_fail(store_sql(store), STORE_FATAL, "%s", sqlite3_errstr(code));
     return code == SQLITE_OK;
 }
 
@@ -66,13 +64,13 @@ static int report(void *context) {
 }
 
 bool store_verify_sqlite(struct store *store, store_progress *progress, void *context) {
-    struct sql *sql = store->sql;
+    struct sql *sql = store_sql(store);
     struct listener listener = {progress, context};
-    sqlite3_progress_handler(sqlite_handle(store), INSTRUCTIONS_PER_REPORT, report, &listener);
+    sqlite3_progress_handler(sqlite_handle(sql), INSTRUCTIONS_PER_REPORT, report, &listener);
     sql_run(sql, "PRAGMA integrity_check(1)");
     struct bytes verdict = sql_row(sql) ? sql_get_blob(sql, 0) : (struct bytes){(uint8_t *)"", 0};
     if (verdict.size != 2 || memcmp(verdict.data, "ok", 2) != 0)
         sql_fail(sql, STORE_FATAL, "it is damaged: %.*s", (int)verdict.size, (char *)verdict.data);
-    sqlite3_progress_handler(sqlite_handle(store), 0, NULL, NULL);
+    sqlite3_progress_handler(sqlite_handle(sql), 0, NULL, NULL);
     return sql->status == STORE_OK;
 }

@@ -4,9 +4,6 @@
 
 #include "store.h"
 
-/* A store that only reads. It never checkpoints, which is left to the server's own connection. */
-struct store *store_read_sqlite(const char *path, char problem[STORE_PROBLEM_SIZE]);
-
 /* These take a store on SQLite, and on failure set store_problem. `total` is 0 where unknown. */
 typedef void store_progress(void *context, uint64_t done, uint64_t total);
 /* Copies one moment of the database into an empty file, which the caller must sync. */
@@ -18,8 +15,5 @@ bool store_verify_sqlite(struct store *store, store_progress *progress, void *co
 /* For a restored file, which the caller must sync: makes its server's new ids differ from those
  * that it gave out after the backup. Returns NULL, or the cause of a failure. */
 const char *store_skip_ids(const char *path);
-
-/* Private to this folder. */
-struct sqlite3 *sqlite_handle(struct store *store);
 
 #endif

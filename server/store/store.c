@@ -1,10 +1,24 @@
-#include "tables.h"
+#include "store.h"
+
+#include "account_tables.h"
+#include "admin_tables.h"
+#include "cluster_tables.h"
+#include "game_tables.h"
+#include "journal_table.h"
+#include "room_claims.h"
+#include "room_tables.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_KEPT_ASKED_BYTES = 64 * 1024 };
+struct store {
+    struct sql *sql;
+    struct lease lease;
+    bool in_doubt;       /* The connection failed during the last commit. */
+    struct buffer asked; /* The batch's operations before any answers, for a retry. */
+};
 
+/* Those that need no lease. */
 static void (*const operations[OP_KIND_COUNT])(struct work *work, struct op *op) = {
     [OP_SIGN_IN] = table_sign_in,
     [OP_SIGN_UP] = table_sign_up,
@@ -13,7 +27,6 @@ static void (*const operations[OP_KIND_COUNT])(struct work *work, struct op *op)
     [OP_LIST_KEYS] = table_list_keys,
     [OP_REVOKE_KEY] = table_revoke_key,
     [OP_BLOCK] = table_block,
-    [OP_CREATE_ROOM] = table_create_room,
     [OP_SAVE_ROOM] = table_save_room,
     [OP_DELETE_ROOM] = table_delete_room,
     [OP_AWAKE_ROOMS] = table_awake_rooms,
@@ -26,36 +39,38 @@ static void (*const operations[OP_KIND_COUNT])(struct work *work, struct op *op)
     [OP_LEADERBOARD] = table_leaderboard,
     [OP_ADMIN] = table_admin,
     [OP_ADDRESS_BANS] = table_address_bans,
-    [OP_MEET] = table_meet,
 };
 
-struct store *store_over(struct sql *sql) {
+static struct store *store_over(struct sql *sql, uint32_t lease_ms) {
+    if (!sql) return NULL;
     struct store *store = allocate(sizeof *store);
-    store->sql = sql;
+    *store = (struct store){.sql = sql, .lease = {.length_ms = lease_ms, .connected = true}};
     return store;
+}
+
+struct store *store_open_sqlite(const char *path, char problem[STORE_PROBLEM_SIZE]) {
+    return store_over(sql_open_sqlite(path, true, &schema_current, problem), 0);
+}
+
+struct store *store_read_sqlite(const char *path, char problem[STORE_PROBLEM_SIZE]) {
+    return store_over(sql_open_sqlite(path, false, &schema_current, problem), 0);
+}
+
+struct store *store_open_postgres(const char *uri, uint32_t lease_ms,
+                                  char problem[STORE_PROBLEM_SIZE]) {
+    return store_over(sql_open_postgres(uri, lease_ms, &schema_current, problem), lease_ms);
+}
+
+struct sql *store_sql(const struct store *store) {
+    return store->sql;
 }
 
 const char *store_problem(const struct store *store) {
     return store->sql->problem;
 }
 
-/* This commit also syncs whatever a killed server had written and not synced, before it is shown.
- */
 enum store_status store_begin_run(struct store *store, uint32_t *boot) {
-    struct sql *sql = store->sql;
-    struct lease *lease = &store->lease;
-    sql_begin(sql);
-    sql_run(sql, "UPDATE server SET boots = boots + 1 RETURNING boots, orders");
-    if (sql_row(sql)) {
-        *boot = (uint32_t)sql_get_int(sql, 0);
-        if (!lease->lost) lease->orders_seen = lease->orders_read = sql_get_int(sql, 1);
-    } else if (sql->status == STORE_OK) {
-        sql_fail(sql, STORE_FATAL, "the server table is empty");
-    }
-    table_fold_journal(sql, 0);
-    if (lease->length_ms && sql->status == STORE_OK) table_add_node(sql, lease, *boot);
-    if (sql_end(sql) == STORE_OK && lease->length_ms) lease->node = *boot;
-    return sql->status;
+    return lease_begin_run(&store->lease, store->sql, boot);
 }
 
 enum store_status store_share_key(struct store *store, uint8_t secret[BATCH_KEY_BYTES]) {
@@ -64,35 +79,13 @@ enum store_status store_share_key(struct store *store, uint8_t secret[BATCH_KEY_
     return sql_end(store->sql);
 }
 
-/* Frees this node's rooms for the others at once. */
-static enum store_status give_up_lease(struct store *store) {
-    sql_begin(store->sql);
-    table_remove_node(store->sql, store->lease.node);
-    return sql_end(store->sql);
-}
-
 void store_close(struct store *store) {
-    store->sql->hurried = true;
-    if (store->lease.node && store->sql->status == STORE_OK) give_up_lease(store);
-    store->sql->driver->close(store->sql);
+    struct sql *sql = store->sql;
+    sql->hurried = true;
+    if (store->lease.node && sql->status == STORE_OK) lease_give_up(sql, store->lease.node);
+    sql->driver->close(sql);
     buffer_free(&store->asked);
     free(store);
-}
-
-/* A node that has lost its lease comes back as a new one, with no rooms. */
-static enum store_status begin_under_lease(struct store *store, struct batch *batch) {
-    struct lease *lease = &store->lease;
-    if (batch->resigns && !lease->lost && give_up_lease(store) != STORE_OK)
-        return store->sql->status;
-    for (uint32_t boot = 0;;) {
-        if (!lease->node && store_begin_run(store, &boot) != STORE_OK) return store->sql->status;
-        sql_begin(store->sql);
-        batch->refuses_all = lease->lost;
-        if (table_renew_lease(store->sql, lease)) return STORE_OK;
-        if (sql_end(store->sql) != STORE_OK) return store->sql->status;
-        lease->node = 0;
-        lease->lost = true;
-    }
 }
 
 static void take_back_answers(struct store *store, struct batch *batch) {
@@ -103,35 +96,36 @@ static void take_back_answers(struct store *store, struct batch *batch) {
 }
 
 static enum store_status run_batch(struct store *store, struct batch *batch) {
-    struct work work = {store->sql, batch, &batch->arena, &store->lease};
-    store->asked.size = 0;
-    if (!store->lease.length_ms)
-        sql_begin(work.sql);
-    else if (begin_under_lease(store, batch) != STORE_OK)
-        return work.sql->status;
-    if (store->lease.node) table_lock_room_names(&work);
+    struct lease *lease = &store->lease;
+    if (lease_begin_batch(lease, store->sql, batch) != STORE_OK) return store->sql->status;
+    struct work work = {store->sql, batch, &batch->arena, lease->node};
+    buffer_clear(&store->asked);
     for (struct op *op = batch->first; op; op = op->next)
         buffer_append(&store->asked, op, sizeof *op);
+    claims_lock_names(&work);
     for (struct op *op = batch->first; op; op = op->next) {
         if (op->kind == OP_LOAD_ROOM)
-            op = table_load_rooms(&work, op);
+            op = claims_load_rooms(lease, &work, op);
+        else if (op->kind == OP_CREATE_ROOM)
+            claims_create_room(lease, &work, op);
+        else if (op->kind == OP_MEET)
+            lease_list_nodes(lease, &work, &op->meeting);
         else
             operations[op->kind](&work, op);
     }
     table_append_journal(&work);
     enum store_status status = sql_end(work.sql);
-    store->lease.in_doubt = work.sql->commit_unknown;
-    if (status == STORE_RETRY && !store->lease.in_doubt) take_back_answers(store, batch);
+    store->in_doubt = work.sql->commit_unknown;
+    if (status == STORE_RETRY && !store->in_doubt) take_back_answers(store, batch);
     if (status == STORE_OK) table_compact_if_asked(&work);
     return work.sql->status;
 }
 
 /* If the batch went through after all, the answers that it already has are the true ones. */
 static enum store_status settle_doubt(struct store *store, struct batch *batch) {
-    sql_begin(store->sql);
-    bool committed = table_holds_last_batch(store->sql, &store->lease);
-    if (sql_end(store->sql) != STORE_OK) return store->sql->status;
-    store->lease.in_doubt = false;
+    bool committed = lease_find_last_batch(&store->lease, store->sql);
+    if (store->sql->status != STORE_OK) return store->sql->status;
+    store->in_doubt = false;
     if (committed) return STORE_OK;
     take_back_answers(store, batch);
     return run_batch(store, batch);
@@ -139,10 +133,9 @@ static enum store_status settle_doubt(struct store *store, struct batch *batch) 
 
 enum store_status store_commit(struct store *store, struct batch *batch) {
     enum store_status status =
-        store->lease.in_doubt ? settle_doubt(store, batch) : run_batch(store, batch);
+        store->in_doubt ? settle_doubt(store, batch) : run_batch(store, batch);
     if (status != STORE_OK) return status;
-    store->lease.lost = false;
-    store->lease.orders_seen = store->lease.orders_read;
-    if (store->asked.capacity > MAX_KEPT_ASKED_BYTES) buffer_free(&store->asked);
+    lease_note_commit(&store->lease);
+    buffer_clear(&store->asked);
     return status;
 }

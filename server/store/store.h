@@ -4,21 +4,17 @@
 #define MEADOW_STORE_H
 
 #include "batch.h"
+#include "sql.h"
 
-enum { STORE_PROBLEM_SIZE = 1024 };
 #define STORE_SQLITE_FILE "meadow.db"
-
-enum store_status {
-    STORE_OK,
-    STORE_RETRY, /* Nothing was committed, and the same batch may be run again. */
-    STORE_FATAL, /* What is on disk is unknown. Acknowledge nothing, and exit. */
-};
 
 struct store;
 
 /* Opens or makes a database file; ":memory:" is one that is never saved. An older one is upgraded.
  * One that is damaged, foreign or newer is refused and left as it was. */
 struct store *store_open_sqlite(const char *path, char problem[STORE_PROBLEM_SIZE]);
+/* A store that only reads. It never checkpoints, which is left to the server's own connection. */
+struct store *store_read_sqlite(const char *path, char problem[STORE_PROBLEM_SIZE]);
 /* Connects to a database that other servers may share, and makes or upgrades its tables. The
  * rooms that this one loads are its own until it has gone `lease_ms` without a commit. */
 struct store *store_open_postgres(const char *uri, uint32_t lease_ms,
@@ -35,5 +31,7 @@ enum store_status store_begin_run(struct store *store, uint32_t *boot);
 enum store_status store_commit(struct store *store, struct batch *batch);
 /* Why the last call failed. */
 const char *store_problem(const struct store *store);
+/* Its connection, for work that is not a batch. */
+struct sql *store_sql(const struct store *store);
 
 #endif

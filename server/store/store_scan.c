@@ -1,9 +1,10 @@
 #include "store_scan.h"
 
-#include "tables.h"
+#include "journal_table.h"
+#include "room_tables.h"
 
 bool store_scan(struct store *store, struct store_visitor visitor) {
-    struct sql *sql = store->sql;
+    struct sql *sql = store_sql(store);
     struct arena arena = {0};
     struct work work = {.sql = sql, .arena = &arena};
     sql_begin(sql);

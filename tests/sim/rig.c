@@ -2,7 +2,6 @@
 
 #include "random.h"
 #include "sim_client.h"
-#include "tables.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -91,9 +90,9 @@ static struct store *open_store(void) {
     char problem[STORE_PROBLEM_SIZE];
     struct store *store = store_open_sqlite(":memory:", problem);
     REQUIRE(store, "%s", problem);
-    driver = *store->sql->driver;
+    driver = *store_sql(store)->driver;
     driver.compact = NULL;
-    store->sql->driver = &driver;
+    store_sql(store)->driver = &driver;
     return store;
 }
 
@@ -124,7 +123,7 @@ void rig_close(struct rig *rig) {
     if (rig->core) rig_crash(rig);
     for (size_t i = 0; i < rig->client_count; i++) client_free(rig->clients[i]);
     if (spare_store) store_close(spare_store);
-    empty_store(rig->store->sql);
+    empty_store(store_sql(rig->store));
     spare_store = rig->store;
 }
 

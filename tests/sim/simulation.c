@@ -3,7 +3,6 @@
 #include "commit.h"
 #include "invariants.h"
 #include "random.h"
-#include "tables.h"
 
 #include <inttypes.h>
 
@@ -32,7 +31,8 @@ static void count_op(struct feats *feats, const struct op *op) {
 /* A refused sign-up uses up an id, and the ledger needs them small. */
 static void reclaim_account_ids(struct simulation *sim, const struct op *op) {
     if (op->kind == OP_SIGN_UP && op->outcome == OUTCOME_TAKEN)
-        SQL_RUN(sim->rig.store->sql, "UPDATE sqlite_sequence SET seq = ?1 WHERE name = 'accounts'",
+        SQL_RUN(store_sql(sim->rig.store),
+                "UPDATE sqlite_sequence SET seq = ?1 WHERE name = 'accounts'",
                 sql_int(sim->ledger.last_account));
 }
 

@@ -4,7 +4,6 @@
 #include "room_storage.h"
 #include "rooms.h"
 #include "searches.h"
-#include "tables.h"
 
 static void check_seats(const struct room *room) {
     REQUIRE(room->seat_count <= room->terms.rules.max_players, "%s is over capacity", room->name);
@@ -117,7 +116,7 @@ size_t check_core(struct ledger *ledger, const struct rig *rig, bool single) {
 }
 
 void check_keys(const struct rig *rig) {
-    struct sql *sql = rig->store->sql;
+    struct sql *sql = store_sql(rig->store);
     for (const struct session *session = rig->core->sessions->all; session;
          session = session->next) {
         if (!session->account) continue;
@@ -194,11 +193,12 @@ static void check_standings(struct sql *sql, const struct ledger *ledger) {
 void check_database(struct ledger *ledger, const struct rig *rig) {
     struct arena arena = {0};
     for (struct ledger_game *game = ledger->games; game; game = game->hh.next) {
-        if (*game->reason && !game->audited) check_archived(rig->store->sql, game, &arena);
-        if (!*game->reason && game->plies) check_resumable(rig->store->sql, ledger, game, &arena);
+        if (*game->reason && !game->audited) check_archived(store_sql(rig->store), game, &arena);
+        if (!*game->reason && game->plies)
+            check_resumable(store_sql(rig->store), ledger, game, &arena);
         game->audited = *game->reason;
         arena_reset(&arena);
     }
     arena_free(&arena);
-    check_standings(rig->store->sql, ledger);
+    check_standings(store_sql(rig->store), ledger);
 }

@@ -1,7 +1,6 @@
 /* Statements go down a pipeline, and the driver waits only when an answer is wanted. Any error
  * drops the connection, which rolls back, and the next transaction makes a new one. */
-#include "schema.h"
-#include "tables.h"
+#include "sql.h"
 
 #include <assert.h>
 #include <endian.h>
@@ -12,12 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    MAX_STATEMENTS = 128,
-    MAX_PARAMETERS = 24,
-    MAX_UNREAD_RESULTS = 256,
-    BINARY = 1,
-};
+enum { MAX_PARAMETERS = 24, MAX_UNREAD_RESULTS = 256, BINARY = 1 };
 /* How long the server may be silent. */
 enum { HURRIED_S = 1, CONNECTING_S = 5, WORKING_S = 30, UPGRADING_S = 3600 };
 enum { OID_BYTEA = 17, OID_INT8 = 20, OID_TEXT = 25, OID_FLOAT8 = 701 };
@@ -31,8 +25,6 @@ struct postgres {
     size_t unread;
     PGresult *result; /* Of the last statement, once it has been read. */
     int row;
-    size_t prepared_count;
-    const char *prepared[MAX_STATEMENTS];
 };
 
 /* libpq's first line names the cause. It never holds the password. */
@@ -105,12 +97,10 @@ static bool prepare(struct postgres *self, const char *text, const struct sql_va
                                [SQL_TYPE_REAL] = OID_FLOAT8,
                                [SQL_TYPE_TEXT] = OID_TEXT,
                                [SQL_TYPE_BLOB] = OID_BYTEA};
-    size_t index = 0;
-    while (index < self->prepared_count && self->prepared[index] != text) index++;
-    assert(index < MAX_STATEMENTS);
+    size_t index = sql_find_prepared(&self->sql, text);
     snprintf(name, 16, "s%zu", index);
-    if (index < self->prepared_count) return true;
-    self->prepared[self->prepared_count++] = text;
+    if (index < self->sql.prepared_count) return true;
+    self->sql.prepared[self->sql.prepared_count++] = text;
     Oid types[MAX_PARAMETERS];
     for (size_t i = 0; i < count; i++) types[i] = oids[values[i].type];
     char *dialect = memcpy(allocate(strlen(text) + 1), text, strlen(text) + 1);
@@ -167,7 +157,7 @@ static void disconnect(struct postgres *self) {
     PQfinish(self->connection);
     self->result = NULL;
     self->connection = NULL;
-    self->unread = self->prepared_count = 0;
+    self->unread = self->sql.prepared_count = 0;
 }
 
 static void ignore_notice(void *context, const char *message) {
@@ -263,19 +253,12 @@ static bool check_uri(struct postgres *self) {
     return options != NULL;
 }
 
-struct store *store_open_postgres(const char *uri, uint32_t lease_ms,
-                                  char problem[STORE_PROBLEM_SIZE]) {
+struct sql *sql_open_postgres(const char *uri, uint32_t lease_ms, const struct schema *schema,
+                              char problem[STORE_PROBLEM_SIZE]) {
     struct postgres *self = allocate(sizeof *self);
     self->sql.driver = &driver;
     self->uri = memcpy(allocate(strlen(uri) + 1), uri, strlen(uri) + 1);
     self->lease_ms = lease_ms;
-    if (check_uri(self)) schema_upgrade(&self->sql, &schema_current);
-    if (self->sql.status != STORE_OK) {
-        memcpy(problem, self->sql.problem, STORE_PROBLEM_SIZE);
-        close_database(&self->sql);
-        return NULL;
-    }
-    struct store *store = store_over(&self->sql);
-    store->lease = (struct lease){.length_ms = lease_ms, .linked = true};
-    return store;
+    if (check_uri(self)) schema_upgrade(&self->sql, schema);
+    return sql_opened(&self->sql, problem);
 }

@@ -1,5 +1,6 @@
 #include "sql.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -86,4 +87,37 @@ void sql_fail(struct sql *sql, enum store_status status, const char *format, ...
     va_start(arguments, format);
     vsnprintf(sql->problem, sizeof sql->problem, format, arguments);
     va_end(arguments);
+}
+
+size_t sql_find_prepared(const struct sql *sql, const char *text) {
+    size_t index = 0;
+    while (index < sql->prepared_count && sql->prepared[index] != text) index++;
+    assert(index < SQL_MAX_STATEMENTS);
+    return index;
+}
+
+struct sql *sql_opened(struct sql *sql, char problem[STORE_PROBLEM_SIZE]) {
+    if (sql->status == STORE_OK) return sql;
+    memcpy(problem, sql->problem, STORE_PROBLEM_SIZE);
+    sql->status = STORE_FATAL;
+    sql->driver->close(sql);
+    return NULL;
+}
+
+void schema_refuse_newer(struct sql *sql, const struct schema *schema, int64_t version) {
+    if (version > schema->version)
+        sql_fail(sql, STORE_FATAL,
+                 "it has schema version %lld, from a newer Meadow; this one knows version %lld",
+                 (long long)version, (long long)schema->version);
+}
+
+void schema_upgrade(struct sql *sql, const struct schema *schema) {
+    sql_begin(sql);
+    int64_t found = sql->driver->version(sql);
+    if (found < 0) sql_fail(sql, STORE_FATAL, "its schema version is damaged");
+    schema_refuse_newer(sql, schema, found);
+    for (int64_t version = found; version < schema->version && sql->status == STORE_OK; version++)
+        sql->driver->upgrade(sql, schema->steps[version].scripts[sql->driver->dialect],
+                             version + 1);
+    sql_end(sql);
 }

@@ -3,7 +3,17 @@
 #ifndef MEADOW_SQL_H
 #define MEADOW_SQL_H
 
-#include "store.h"
+#include "arena.h"
+
+enum { STORE_PROBLEM_SIZE = 1024, SQL_MAX_STATEMENTS = 128 };
+/* "MEAD", to keep our advisory locks apart from those of others. */
+#define POSTGRES_LOCK_KEY "1296384324"
+
+enum store_status {
+    STORE_OK,
+    STORE_RETRY, /* Nothing was committed, and the same batch may be run again. */
+    STORE_FATAL, /* What is on disk is unknown. Acknowledge nothing, and exit. */
+};
 
 enum sql_dialect { SQL_SQLITE, SQL_POSTGRES, SQL_DIALECT_COUNT };
 enum sql_type { SQL_TYPE_INT, SQL_TYPE_REAL, SQL_TYPE_TEXT, SQL_TYPE_BLOB };
@@ -45,7 +55,28 @@ struct sql {
     bool commit_unknown; /* The last commit failed in a way that may have let it through. */
     bool hurried;        /* The process is stopping, so a silent server is soon given up. */
     char problem[STORE_PROBLEM_SIZE];
+    size_t prepared_count;
+    const char *prepared[SQL_MAX_STATEMENTS];
 };
+
+/* The steps that build the tables. A database's version is how many it has had, so making a new
+ * database and upgrading an old one are the same thing. */
+struct schema {
+    const struct schema_step {
+        /* Each statement ends with a semicolon, and holds no other. */
+        const char *scripts[SQL_DIALECT_COUNT];
+    } * steps;
+    int64_t version;
+};
+
+/* These bring a database that they may write up to `schema`, and refuse one that is newer. */
+struct sql *sql_open_sqlite(const char *path, bool writable, const struct schema *schema,
+                            char problem[STORE_PROBLEM_SIZE]);
+/* The server ends a transaction that holds its locks idly for most of `lease_ms`. */
+struct sql *sql_open_postgres(const char *uri, uint32_t lease_ms, const struct schema *schema,
+                              char problem[STORE_PROBLEM_SIZE]);
+/* Runs the steps that the database lacks, all or none. Fails if it is newer than `schema`. */
+void schema_upgrade(struct sql *sql, const struct schema *schema);
 
 struct sql_value sql_int(int64_t integer);
 struct sql_value sql_id(uint64_t id);
@@ -78,5 +109,14 @@ char *sql_copy_text(struct sql *sql, int column, struct arena *arena);
 /* Records the first failure. */
 void sql_fail(struct sql *sql, enum store_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+/* The connection under a `sql` on SQLite. */
+struct sqlite3 *sqlite_handle(struct sql *sql);
+
+/* For drivers. */
+void schema_refuse_newer(struct sql *sql, const struct schema *schema, int64_t version);
+/* The place of `text` in `prepared`, or the first free one. */
+size_t sql_find_prepared(const struct sql *sql, const char *text);
+/* Gives `sql` if it opened well. Else closes it, and says why. */
+struct sql *sql_opened(struct sql *sql, char problem[STORE_PROBLEM_SIZE]);
 
 #endif

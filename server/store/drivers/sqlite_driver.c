@@ -1,8 +1,5 @@
-#include "schema.h"
-#include "sqlite_files.h"
-#include "tables.h"
+#include "sql.h"
 
-#include <assert.h>
 #include <sqlite3.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +7,6 @@
 
 enum {
     APPLICATION_ID = 0x4d454144, /* "MEAD" */
-    MAX_STATEMENTS = 128,
     /* Start-up must not grow with history, so a larger database gets only a spot check. */
     MAX_FULLY_CHECKED_PAGES = 8192,
 };
@@ -20,11 +16,7 @@ struct sqlite {
     sqlite3 *db;
     sqlite3_stmt *open;
     bool row_ahead, more_rows;
-    size_t prepared_count;
-    struct {
-        const char *text;
-        sqlite3_stmt *statement;
-    } prepared[MAX_STATEMENTS];
+    sqlite3_stmt *statements[SQL_MAX_STATEMENTS]; /* Beside `sql.prepared`. */
 };
 
 /* Only a full or busy database is known to have rolled back cleanly. After a failed sync, the
@@ -47,15 +39,12 @@ static void finish_open(struct sqlite *self) {
 }
 
 static sqlite3_stmt *prepare(struct sqlite *self, const char *text) {
-    for (size_t i = 0; i < self->prepared_count; i++)
-        if (self->prepared[i].text == text) return self->prepared[i].statement;
-    sqlite3_stmt *statement;
-    if (!check(self,
-               sqlite3_prepare_v3(self->db, text, -1, SQLITE_PREPARE_PERSISTENT, &statement, NULL)))
-        return NULL;
-    assert(self->prepared_count < MAX_STATEMENTS);
-    self->prepared[self->prepared_count].text = text;
-    return self->prepared[self->prepared_count++].statement = statement;
+    size_t index = sql_find_prepared(&self->sql, text);
+    sqlite3_stmt **statement = &self->statements[index];
+    if (!*statement && check(self, sqlite3_prepare_v3(self->db, text, -1, SQLITE_PREPARE_PERSISTENT,
+                                                      statement, NULL)))
+        self->sql.prepared[self->sql.prepared_count++] = text;
+    return *statement;
 }
 
 static int bind(sqlite3_stmt *statement, int index, const struct sql_value *value) {
@@ -119,7 +108,7 @@ static void close_database(struct sql *sql) {
     struct sqlite *self = (struct sqlite *)sql;
     if (sql->status == STORE_FATAL && self->db)
         sqlite3_db_config(self->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-    for (size_t i = 0; i < self->prepared_count; i++) sqlite3_finalize(self->prepared[i].statement);
+    for (size_t i = 0; i < sql->prepared_count; i++) sqlite3_finalize(self->statements[i]);
     sqlite3_close(self->db);
     free(self);
 }
@@ -180,12 +169,12 @@ static void check_pages(struct sql *sql) {
 }
 
 /* Only reads. Returns whether the database is empty. */
-static bool inspect(struct sql *sql) {
+static bool inspect(struct sql *sql, const struct schema *schema) {
     int64_t application = ask(sql, "PRAGMA application_id"), version = read_version(sql);
     if (!application && !version && !ask(sql, "SELECT count(*) FROM sqlite_master")) return true;
     if (application != APPLICATION_ID || version < 1)
         sql_fail(sql, STORE_FATAL, "it is not a Meadow database");
-    schema_refuse_newer(sql, &schema_current, version);
+    schema_refuse_newer(sql, schema, version);
     return false;
 }
 
@@ -201,8 +190,8 @@ static void byteacat(sqlite3_context *call, int count, sqlite3_value **values) {
     buffer_free(&joined);
 }
 
-static void prepare_to_write(struct sqlite *self) {
-    inspect(&self->sql);
+static void prepare_to_write(struct sqlite *self, const struct schema *schema) {
+    inspect(&self->sql, schema);
     check_pages(&self->sql);
     /* NORMAL could lose commits at a power cut. Zeroing freed pages would write each move twice. */
     execute(self, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
@@ -211,46 +200,36 @@ static void prepare_to_write(struct sqlite *self) {
     if (self->sql.status != STORE_OK) return;
     check(self, sqlite3_create_function(self->db, "byteacat", 2, SQLITE_UTF8 | SQLITE_DETERMINISTIC,
                                         NULL, byteacat, NULL, NULL));
-    if (self->sql.status == STORE_OK) schema_upgrade(&self->sql, &schema_current);
+    if (self->sql.status == STORE_OK) schema_upgrade(&self->sql, schema);
     /* After a failed sync, the log may hold commits that the kernel shows and will never write.
      * New commits must not stand on those, so they are copied out and the log starts again. */
     execute(self, "PRAGMA wal_checkpoint(TRUNCATE)");
 }
 
-static struct store *open_file(const char *path, int flags, char problem[STORE_PROBLEM_SIZE]) {
+struct sql *sql_open_sqlite(const char *path, bool writable, const struct schema *schema,
+                            char problem[STORE_PROBLEM_SIZE]) {
     struct sqlite *self = allocate(sizeof *self);
     struct sql *sql = &self->sql;
     sql->driver = &driver;
+    int flags = writable ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
     int code =
         sqlite3_open_v2(path, &self->db, flags | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_EXRESCODE, NULL);
     if (check(self, code)) {
         sqlite3_busy_timeout(self->db, 1000);
-        if (flags & SQLITE_OPEN_READWRITE)
-            prepare_to_write(self);
-        else if (inspect(sql))
+        if (writable)
+            prepare_to_write(self, schema);
+        else if (inspect(sql, schema))
             sql_fail(sql, STORE_FATAL, "it is empty");
     }
-    if (sql->status == STORE_OK) return store_over(sql);
     int kind = sqlite3_errcode(self->db) & 0xff;
-    snprintf(problem, STORE_PROBLEM_SIZE, "%.900s%s", sql->problem,
-             kind == SQLITE_CORRUPT || kind == SQLITE_NOTADB
-                 ? "; it is damaged, so restore a backup"
-                 : "");
-    sql->status = STORE_FATAL;
-    close_database(sql);
-    return NULL;
+    size_t said = strlen(sql->problem);
+    if (kind == SQLITE_CORRUPT || kind == SQLITE_NOTADB)
+        snprintf(sql->problem + said, STORE_PROBLEM_SIZE - said,
+                 "; it is damaged, so restore a backup");
+    return sql_opened(sql, problem);
 }
 
-struct store *store_open_sqlite(const char *path, char problem[STORE_PROBLEM_SIZE]) {
-    return open_file(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, problem);
-}
-
-struct store *store_read_sqlite(const char *path, char problem[STORE_PROBLEM_SIZE]) {
-    return open_file(path, SQLITE_OPEN_READONLY, problem);
-}
-
-sqlite3 *sqlite_handle(struct store *store) {
-    struct sqlite *self = (struct sqlite *)store->sql;
-    finish_open(self);
-    return self->db;
+sqlite3 *sqlite_handle(struct sql *sql) {
+    finish_open((struct sqlite *)sql);
+    return ((struct sqlite *)sql)->db;
 }

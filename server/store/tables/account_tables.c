@@ -1,4 +1,4 @@
-#include "tables.h"
+#include "account_tables.h"
 
 #include <string.h>
 
@@ -8,7 +8,7 @@ int64_t table_find_account(struct work *work, const char *skeleton) {
 }
 
 void table_lock_accounts(struct work *work, int64_t one, int64_t other) {
-    if (work->lease->node)
+    if (work->node)
         SQL_RUN(work->sql, "SELECT id FROM accounts WHERE id IN (?1, ?2) ORDER BY id FOR UPDATE",
                 sql_int(one), sql_int(other));
 }
@@ -38,6 +38,17 @@ static void read_ratings(struct sql *sql, struct op_login *login) {
     }
 }
 
+static void read_sanctions(struct work *work, struct op_login *login) {
+    struct sql *sql = work->sql;
+    SQL_RUN(sql, "SELECT kind, until_s, reason FROM sanctions WHERE account = ?1",
+            sql_int(login->account));
+    while (sql_row(sql)) {
+        bool ban = strcmp(sql_copy_text(sql, 0, work->arena), "ban") == 0;
+        *(ban ? &login->banned_until_s : &login->muted_until_s) = sql_get_int(sql, 1);
+        if (ban) login->ban_reason = sql_copy_text(sql, 2, work->arena);
+    }
+}
+
 /* Every client of a lost node signs in at once, so this asks only for what the account has. */
 void table_sign_in(struct work *work, struct op *op) {
     struct op_login *login = &op->login;
@@ -56,7 +67,7 @@ void table_sign_in(struct work *work, struct op *op) {
     bool has_played = sql_get_int(sql, 3), is_sanctioned = sql_get_int(sql, 4),
          has_blocked = sql_get_int(sql, 5);
     if (has_played) read_ratings(sql, login);
-    if (is_sanctioned) table_read_sanctions(work, login);
+    if (is_sanctioned) read_sanctions(work, login);
     if (has_blocked) read_blocked(work, login->account, &login->blocked);
 }
 
@@ -118,10 +129,13 @@ void table_link_key(struct work *work, struct op *op) {
     table_sign_in(work, op);
 }
 
+static void set_link_code(struct sql *sql, int64_t account, const char *code, int64_t expires_s) {
+    SQL_RUN(sql, "UPDATE accounts SET link_code = ?2, link_expires_s = ?3 WHERE id = ?1",
+            sql_int(account), sql_text(code), sql_int(expires_s));
+}
+
 void table_make_link_code(struct work *work, struct op *op) {
-    SQL_RUN(work->sql, "UPDATE accounts SET link_code = ?2, link_expires_s = ?3 WHERE id = ?1",
-            sql_int(op->login.account), sql_text(op->login.code),
-            sql_int(op->login.code_expires_s));
+    set_link_code(work->sql, op->login.account, op->login.code, op->login.code_expires_s);
 }
 
 void table_list_keys(struct work *work, struct op *op) {
@@ -147,8 +161,12 @@ void table_revoke_key(struct work *work, struct op *op) {
     SQL_RUN(work->sql, "DELETE FROM keys WHERE key = ?1 AND account = ?2",
             sql_blob(login->key, sizeof login->key), sql_int(login->account));
     /* The revoked device may have made a code to let itself back in. */
-    SQL_RUN(work->sql, "UPDATE accounts SET link_code = '', link_expires_s = 0 WHERE id = ?1",
-            sql_int(login->account));
+    set_link_code(work->sql, login->account, "", 0);
+}
+
+void table_rekey(struct work *work, int64_t account, const char *code, int64_t expires_s) {
+    SQL_RUN(work->sql, "DELETE FROM keys WHERE account = ?1", sql_int(account));
+    set_link_code(work->sql, account, code, expires_s);
 }
 
 void table_block(struct work *work, struct op *op) {

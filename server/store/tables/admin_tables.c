@@ -1,6 +1,10 @@
-/* The durable part of operators' commands. */
+#include "admin_tables.h"
+
+#include "account_tables.h"
 #include "admin_table.h"
-#include "tables.h"
+#include "cluster_tables.h"
+#include "erase_tables.h"
+#include "room_tables.h"
 
 #include <ctype.h>
 #include <strings.h>
@@ -42,7 +46,7 @@ static void set_address_ban(struct work *work, struct op_admin *admin) {
         return;
     }
     sql_run(sql, "SELECT count(*) FROM address_bans");
-    if (sql_row(sql) && sql_get_int(sql, 0) >= BATCH_MAX_ADDRESS_BANS)
+    if (sql_next_int(sql) >= BATCH_MAX_ADDRESS_BANS)
         fail(work, admin, "is one ban too many; replace some with a wider range");
     else
         SQL_RUN(sql,
@@ -64,17 +68,6 @@ static void set_sanction(struct work *work, struct op_admin *admin, bool ban) {
     }
     SQL_RUN(work->sql, "DELETE FROM sanctions WHERE account = ?1 AND kind = ?2", account, kind);
     if (!sql_changes(work->sql)) fail(work, admin, ban ? "is not banned" : "is not muted");
-}
-
-void table_read_sanctions(struct work *work, struct op_login *login) {
-    struct sql *sql = work->sql;
-    SQL_RUN(sql, "SELECT kind, until_s, reason FROM sanctions WHERE account = ?1",
-            sql_int(login->account));
-    while (sql_row(sql)) {
-        bool ban = strcmp(sql_copy_text(sql, 0, work->arena), "ban") == 0;
-        *(ban ? &login->banned_until_s : &login->muted_until_s) = sql_get_int(sql, 1);
-        if (ban) login->ban_reason = sql_copy_text(sql, 2, work->arena);
-    }
 }
 
 static bool read_address_ban(struct work *work, struct address_ban *ban) {
@@ -141,22 +134,6 @@ static void find_room(struct work *work, struct op_admin *admin) {
         admin_fail(work->arena, admin->reply, "No room is called %s.", admin->command->name);
 }
 
-/* Closing the room in memory has deleted it, unless it was too damaged to load. Another node's
- * room is for that node to close, once it has the order. */
-static void delete_room(struct work *work, uint64_t id) {
-    SQL_RUN(work->sql, "DELETE FROM rooms WHERE id = ?1 AND " NOT_HELD_ELSEWHERE("?2"), sql_id(id),
-            sql_int(work->lease->node));
-    if (sql_changes(work->sql)) SQL_RUN(work->sql, "DELETE FROM seats WHERE room = ?1", sql_id(id));
-}
-
-static void rekey(struct work *work, struct op_admin *admin) {
-    struct op link = {.login = {.account = admin->command->account,
-                                .code = admin->code,
-                                .code_expires_s = admin->command->until_unix}};
-    SQL_RUN(work->sql, "DELETE FROM keys WHERE account = ?1", sql_int(link.login.account));
-    table_make_link_code(work, &link);
-}
-
 static void add_signup_code(struct work *work, struct op_admin *admin) {
     const Meadow__AdminCommand *command = admin->command;
     SQL_RUN(work->sql, "DELETE FROM signup_codes WHERE uses <= 0 OR expires_s <= ?1",
@@ -195,7 +172,7 @@ static void run_first_step(struct work *work, struct op_admin *admin) {
         find_room(work, admin);
         break;
     case MEADOW__ACTION__ACTION_REKEY:
-        rekey(work, admin);
+        table_rekey(work, command->account, admin->code, command->until_unix);
         break;
     case MEADOW__ACTION__ACTION_SIGNUP_CODE:
         add_signup_code(work, admin);
@@ -216,9 +193,11 @@ void table_admin(struct work *work, struct op *op) {
     if (*admin->reply->error) return;
     if (action == MEADOW__ACTION__ACTION_ERASE) table_erase_account(work, admin);
     /* Lists end at their first step, so whatever gets further has an effect. */
-    if (work->lease->node && admin->step != ADMIN_FIRST) table_post_order(work, admin->command);
+    if (work->node && admin->step != ADMIN_FIRST) table_share_command(work, admin->command);
     if (admin->step != ADMIN_LAST) return;
-    if (action == MEADOW__ACTION__ACTION_CLOSE) delete_room(work, admin->command->room_id);
+    /* Closing the room in memory has deleted it, unless it was too damaged to load. Another node's
+     * room is for that node to close, once it has the command. */
+    if (action == MEADOW__ACTION__ACTION_CLOSE) table_discard_room(work, admin->command->room_id);
     admin->compacts =
         action == MEADOW__ACTION__ACTION_ERASE || action == MEADOW__ACTION__ACTION_COMPACT;
 }

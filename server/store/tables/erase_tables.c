@@ -1,16 +1,11 @@
-/* Takes an account out of every table, and its name out of stored rooms and games. */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for memmem */
+#include "erase_tables.h"
+
+#include "account_tables.h"
+#include "room_tables.h"
 #include "stored.pb-c.h"
-#include "tables.h"
 
 #include <string.h>
-
-static bool contains(struct bytes bytes, const char *name) {
-    size_t length = strlen(name);
-    for (size_t at = 0; at + length <= bytes.size; at++)
-        if (bytes.data[at] == (uint8_t)*name && memcmp(bytes.data + at, name, length) == 0)
-            return true;
-    return false;
-}
 
 static bool erase_person(Meadow__StoredPerson *person, int64_t account) {
     if (!person || person->account != account) return false;
@@ -61,7 +56,9 @@ static void rewrite(struct sql *sql, const struct record_table *table,
     struct buffer ids = {0};
     while (sql_row(sql)) {
         int64_t id = sql_get_int(sql, 0);
-        if (contains(sql_get_blob(sql, 1), command->name)) buffer_append(&ids, &id, sizeof id);
+        struct bytes record = sql_get_blob(sql, 1);
+        if (memmem(record.data, record.size, command->name, strlen(command->name)))
+            buffer_append(&ids, &id, sizeof id);
     }
     struct arena scratch = {0};
     for (size_t i = 0; i < ids.size / sizeof(int64_t); i++) {
@@ -93,8 +90,7 @@ void table_erase_account(struct work *work, struct op_admin *admin) {
     };
     struct sql *sql = work->sql;
     struct sql_value account = sql_int(admin->command->account);
-    SQL_RUN(sql, "DELETE FROM keys WHERE account = ?1", account);
-    table_make_link_code(work, &(struct op){.login = {.account = account.integer, .code = ""}});
+    table_rekey(work, account.integer, "", 0);
     sql_run(sql, "SELECT id, record FROM rooms");
     rewrite(sql, &rooms, admin->command);
     if (admin->step == ADMIN_FIRST) {

@@ -1,6 +1,7 @@
-/* Finished games, and the standings that they add up to. */
+#include "game_tables.h"
+
+#include "account_tables.h"
 #include "glicko.h"
-#include "tables.h"
 
 #include <math.h>
 #include <sodium.h>

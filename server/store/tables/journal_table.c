@@ -1,7 +1,6 @@
-/* A batch's moves are one row at the end of the journal, so a commit dirties the same few pages
- * however many rooms moved. */
+#include "journal_table.h"
+
 #include "journal.h"
-#include "tables.h"
 
 #include <stdlib.h>
 
@@ -21,22 +20,22 @@ static void trim(struct sql *sql, uint32_t node, uint64_t up_to) {
 void table_append_journal(struct work *work) {
     struct batch *batch = work->batch;
     if (batch->refused.size || batch->refuses_all) batch_drop_refused(batch, &batch->journal);
-    if (batch->journal_unused) trim(work->sql, work->lease->node, batch->journal_unused);
+    if (batch->journal_unused) trim(work->sql, work->node, batch->journal_unused);
     if (batch->journal.size)
         SQL_RUN(work->sql, "INSERT INTO journal (position, entries) VALUES (?1, ?2)",
-                position(work->lease->node, batch->journal_end),
+                position(work->node, batch->journal_end),
                 sql_blob(batch->journal.data, batch->journal.size));
 }
 
-struct journal_place {
-    uint64_t room_id, game_id;
-    size_t offset;
-};
-
 static int by_room_then_age(const void *left, const void *right) {
-    const struct journal_place *a = left, *b = right;
-    if (a->room_id != b->room_id) return a->room_id < b->room_id ? -1 : 1;
-    return a->offset < b->offset ? -1 : a->offset > b->offset;
+    const uint8_t *a = *(const uint8_t *const *)left, *b = *(const uint8_t *const *)right;
+    uint64_t a_room = journal_read(a).room_id, b_room = journal_read(b).room_id;
+    if (a_room != b_room) return a_room < b_room ? -1 : 1;
+    return a < b ? -1 : a > b;
+}
+
+static struct journal_entry entry_at(const struct sorted_journal *journal, size_t index) {
+    return journal_read(journal->sorted[index]);
 }
 
 struct sorted_journal table_read_journal(struct sql *sql, uint32_t node) {
@@ -49,31 +48,27 @@ struct sorted_journal table_read_journal(struct sql *sql, uint32_t node) {
         buffer_append(&journal.entries, row.data, row.size);
     }
     journal.count = journal.entries.size / JOURNAL_ENTRY_BYTES;
-    journal.places = allocate(journal.count * sizeof *journal.places);
-    for (size_t i = 0; i < journal.count; i++) {
-        struct journal_entry entry = journal_read(journal.entries.data + i * JOURNAL_ENTRY_BYTES);
-        journal.places[i] =
-            (struct journal_place){entry.room_id, entry.game_id, i * JOURNAL_ENTRY_BYTES};
-    }
-    qsort(journal.places, journal.count, sizeof *journal.places, by_room_then_age);
+    journal.sorted = allocate(journal.count * sizeof *journal.sorted);
+    for (size_t i = 0; i < journal.count; i++)
+        journal.sorted[i] = journal.entries.data + i * JOURNAL_ENTRY_BYTES;
+    qsort(journal.sorted, journal.count, sizeof *journal.sorted, by_room_then_age);
     return journal;
 }
 
 /* A new game starts with a checkpoint, so only the entries of a room's latest game can matter. */
 void sorted_journal_take(struct sorted_journal *journal, uint64_t room_id, struct buffer *tail) {
-    const struct journal_place *places = journal->places;
-    while (journal->next < journal->count && places[journal->next].room_id < room_id)
+    while (journal->next < journal->count && entry_at(journal, journal->next).room_id < room_id)
         journal->next++;
     size_t first = journal->next;
-    while (journal->next < journal->count && places[journal->next].room_id == room_id)
+    while (journal->next < journal->count && entry_at(journal, journal->next).room_id == room_id)
         journal->next++;
     for (size_t i = first; i < journal->next; i++)
-        if (places[i].game_id == places[journal->next - 1].game_id)
-            buffer_append(tail, journal->entries.data + places[i].offset, JOURNAL_ENTRY_BYTES);
+        if (entry_at(journal, i).game_id == entry_at(journal, journal->next - 1).game_id)
+            buffer_append(tail, journal->sorted[i], JOURNAL_ENTRY_BYTES);
 }
 
 void sorted_journal_free(struct sorted_journal *journal) {
-    free(journal->places);
+    free(journal->sorted);
     buffer_free(&journal->entries);
 }
 
@@ -82,7 +77,7 @@ void table_fold_journal(struct sql *sql, uint32_t node) {
     struct sorted_journal journal = table_read_journal(sql, node);
     struct buffer tail = {0};
     for (; journal.next < journal.count; tail.size = 0) {
-        uint64_t room_id = journal.places[journal.next].room_id;
+        uint64_t room_id = entry_at(&journal, journal.next).room_id;
         sorted_journal_take(&journal, room_id, &tail);
         SQL_RUN(sql, "UPDATE rooms SET tail = byteacat(tail, ?3) WHERE id = ?1 AND owner = ?2",
                 sql_id(room_id), sql_int(node), sql_blob(tail.data, tail.size));

@@ -1,6 +1,11 @@
-#include "tables.h"
+#include "room_tables.h"
+
+#include "game_tables.h"
+#include "journal_table.h"
 
 #include <string.h>
+
+#define NOT_HELD_ELSEWHERE(self) "owner NOT IN (SELECT id FROM nodes WHERE id <> " self ")"
 
 struct room_row table_read_room(struct work *work) {
     struct sql *sql = work->sql;
@@ -24,17 +29,16 @@ static void add_seats(struct sql *sql, const struct op_room *room) {
 }
 
 /* Giving up the seat frees the room from the quota, for a garden never finishes. */
-static bool is_over_quota(struct sql *sql, const struct op_room *room) {
+bool table_is_over_quota(struct sql *sql, const struct op_room *room) {
     if (!room->creator || room->quota == UINT32_MAX) return false;
     SQL_RUN(sql,
             "SELECT count(*) FROM seats JOIN rooms ON id = room"
             " WHERE account = ?1 AND creator = ?1 AND unfinished = 1",
             sql_int(room->creator));
-    return sql_row(sql) && sql_get_int(sql, 0) >= room->quota;
+    return sql_next_int(sql) >= room->quota;
 }
 
-/* False if another node has just taken the name. */
-static bool insert(struct work *work, struct op_room *room) {
+bool table_insert_room(struct work *work, struct op_room *room) {
     /* Above the epochs of any earlier room of this name, so that a client's position never falls.
      */
     room->row.epoch = (uint64_t)work->batch->unix_s << 20;
@@ -47,23 +51,10 @@ static bool insert(struct work *work, struct op_room *room) {
             sql_blob(room->row.record.data, room->row.record.size), sql_blob(NULL, 0),
             sql_int(room->row.active_s), sql_int(room->expires_s), sql_int(room->creator),
             sql_int(room->unfinished), sql_int(room->listed), sql_int(room->awake),
-            sql_int(room->in_lobby), sql_int(work->lease->node));
+            sql_int(room->in_lobby), sql_int(work->node));
     if (!sql_changes(work->sql)) return false;
     add_seats(work->sql, room);
     return true;
-}
-
-void table_create_room(struct work *work, struct op *op) {
-    struct op_room *room = &op->room;
-    do {
-        table_load_room(work, op);
-        if (op->outcome == OUTCOME_OK) op->outcome = OUTCOME_TAKEN;
-        if (op->outcome != OUTCOME_MISSING) return;
-        room->owner = table_find_taker(work, room->in_lobby);
-        op->outcome = room->owner                      ? OUTCOME_ELSEWHERE
-                      : is_over_quota(work->sql, room) ? OUTCOME_FULL
-                                                       : OUTCOME_OK;
-    } while (op->outcome == OUTCOME_OK && !insert(work, room) && work->sql->status == STORE_OK);
 }
 
 void table_save_room(struct work *work, struct op *op) {
@@ -77,10 +68,10 @@ void table_save_room(struct work *work, struct op *op) {
             sql_blob(room->row.record.data, room->row.record.size), sql_blob(NULL, 0),
             sql_int(room->row.active_s), sql_int(room->expires_s), sql_int(room->unfinished),
             sql_int(room->listed), sql_int(room->awake), sql_int(room->in_lobby),
-            sql_int(room->released ? 0 : work->lease->node), sql_int(work->lease->node));
+            sql_int(room->released ? 0 : work->node), sql_int(work->node));
     if (!sql_changes(sql)) {
         /* The room will be loaded again, and needs its earlier moves from the journal. */
-        if (!batch_refuses(work->batch, room->row.id)) table_fold_journal(sql, work->lease->node);
+        if (!batch_refuses(work->batch, room->row.id)) table_fold_journal(sql, work->node);
         batch_refuse(work->batch, room->row.id);
         return;
     }
@@ -98,12 +89,17 @@ void table_delete_room(struct work *work, struct op *op) {
             work->sql,
             "DELETE FROM rooms WHERE id = ?1 AND epoch = ?2 AND expires_s > 0 AND expires_s < ?3"
             " AND length(tail) = 0 AND " NOT_HELD_ELSEWHERE("?4"),
-            sql_id(row->id), sql_id(row->epoch), sql_int(work->batch->unix_s),
-            sql_int(work->lease->node));
+            sql_id(row->id), sql_id(row->epoch), sql_int(work->batch->unix_s), sql_int(work->node));
     else
         SQL_RUN(work->sql, "DELETE FROM rooms WHERE id = ?1 AND epoch = ?2 AND owner = ?3",
-                sql_id(row->id), sql_id(row->epoch), sql_int(work->lease->node));
+                sql_id(row->id), sql_id(row->epoch), sql_int(work->node));
     if (sql_changes(work->sql)) clear_seats(work->sql, row->id);
+}
+
+void table_discard_room(struct work *work, uint64_t id) {
+    SQL_RUN(work->sql, "DELETE FROM rooms WHERE id = ?1 AND " NOT_HELD_ELSEWHERE("?2"), sql_id(id),
+            sql_int(work->node));
+    if (sql_changes(work->sql)) clear_seats(work->sql, id);
 }
 
 void table_read_rooms(struct work *work, struct op_listing *listing) {
@@ -129,7 +125,7 @@ void table_expired_rooms(struct work *work, struct op *op) {
     SQL_RUN(work->sql,
             "SELECT " ROW_COLUMNS " FROM rooms WHERE expires_s > 0 AND expires_s < ?1"
             " AND " NOT_HELD_ELSEWHERE("?3") " LIMIT ?2",
-            sql_int(work->batch->unix_s), sql_int(BATCH_MAX_EXPIRED), sql_int(work->lease->node));
+            sql_int(work->batch->unix_s), sql_int(BATCH_MAX_EXPIRED), sql_int(work->node));
     table_read_rooms(work, &op->listing);
 }
 

@@ -1,5 +1,6 @@
-/* Flags are the integers 0 and 1. */
-#include "schema.h"
+/* Flags are the integers 0 and 1. `orders` holds shared commands, and `nodes.linked` is whether a
+ * node is connected to the others. */
+#include "work.h"
 
 /* The arguments are the dialect's spellings: a key that the database assigns and never reuses, a
  * key that we give, bytes, and what makes a table live in its primary key's index. */
@@ -69,21 +70,3 @@ static const struct schema_step steps[] = {
 };
 
 const struct schema schema_current = {steps, COUNT_OF(steps)};
-
-void schema_refuse_newer(struct sql *sql, const struct schema *schema, int64_t version) {
-    if (version > schema->version)
-        sql_fail(sql, STORE_FATAL,
-                 "it has schema version %lld, from a newer Meadow; this one knows version %lld",
-                 (long long)version, (long long)schema->version);
-}
-
-void schema_upgrade(struct sql *sql, const struct schema *schema) {
-    sql_begin(sql);
-    int64_t found = sql->driver->version(sql);
-    if (found < 0) sql_fail(sql, STORE_FATAL, "its schema version is damaged");
-    schema_refuse_newer(sql, schema, found);
-    for (int64_t version = found; version < schema->version && sql->status == STORE_OK; version++)
-        sql->driver->upgrade(sql, schema->steps[version].scripts[sql->driver->dialect],
-                             version + 1);
-    sql_end(sql);
-}

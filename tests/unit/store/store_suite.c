@@ -3,11 +3,11 @@
 int64_t suite_unix_s;
 static store_opener *opener;
 static struct store *store;
+static uint32_t boot;
 static struct batch batch;
 
 static uint32_t start(bool empty) {
     char problem[STORE_PROBLEM_SIZE];
-    uint32_t boot = 0;
     store = opener(empty, problem);
     if (!store) fail_msg("cannot open the store: %s", problem);
     assert_int_equal(store_begin_run(store, &boot), STORE_OK);
@@ -37,6 +37,10 @@ uint32_t suite_restart(void) {
 
 struct store *suite_store(void) {
     return store;
+}
+
+uint32_t suite_node(void) {
+    return boot;
 }
 
 struct store *suite_open_another(char problem[STORE_PROBLEM_SIZE]) {

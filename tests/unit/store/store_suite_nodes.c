@@ -1,6 +1,6 @@
 #include "journal.h"
+#include "lease.h"
 #include "store_suite_parts.h"
-#include "tables.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -28,9 +28,7 @@ static void stop_rival(struct rival *rival) {
 
 static void take_lease_away(void) {
     struct rival rival = start_rival();
-    sql_begin(rival.store->sql);
-    table_remove_node(rival.store->sql, suite_store()->lease.node);
-    assert_int_equal(sql_end(rival.store->sql), STORE_OK);
+    assert_int_equal(lease_give_up(store_sql(rival.store), suite_node()), STORE_OK);
     stop_rival(&rival);
 }
 
@@ -146,15 +144,13 @@ static void taking_over_a_nodes_rooms_costs_no_round_trip_for_each(void **state)
         add_load(&heir.batch, key_of(i));
     }
     suite_commit();
-    struct sql *sql = heir.store->sql;
+    struct sql *sql = store_sql(heir.store);
     struct sql_driver counting = *(real = sql->driver);
     counting.run = counted_run;
     counting.next_row = counted_next_row;
     counting.changes = counted_changes;
     sql->driver = &counting;
-    sql_begin(sql);
-    table_remove_node(sql, suite_store()->lease.node);
-    assert_int_equal(sql_end(sql), STORE_OK);
+    assert_int_equal(lease_give_up(sql, suite_node()), STORE_OK);
     assert_null(commit(&heir));
     assert_in_range(round_trips, 1, 10);
     for (struct op *op = heir.batch.first; op; op = op->next)

@@ -16,6 +16,7 @@ enum { SUITE_START_S = 1800000000 };
 extern int64_t suite_unix_s;
 
 struct store *suite_store(void);
+uint32_t suite_node(void);
 /* Opens the same database a second time. */
 struct store *suite_open_another(char problem[STORE_PROBLEM_SIZE]);
 

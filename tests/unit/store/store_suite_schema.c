@@ -1,6 +1,5 @@
-#include "schema.h"
 #include "store_suite_parts.h"
-#include "tables.h"
+#include "work.h"
 
 #define ADD_MOTTO "ALTER TABLE accounts ADD COLUMN motto TEXT NOT NULL DEFAULT '';"
 #define FILL_MOTTO "UPDATE accounts SET motto = motto || name;"
@@ -10,7 +9,7 @@ static enum store_status upgrade_with(const char *next, const char *last) {
     struct schema_step steps[64] = {0};
     steps[schema_current.version] = (struct schema_step){{next, next}};
     steps[schema_current.version + 1] = (struct schema_step){{last, last}};
-    struct sql *sql = suite_store()->sql;
+    struct sql *sql = store_sql(suite_store());
     schema_upgrade(sql, &(struct schema){steps, schema_current.version + 2});
     return sql->status;
 }
@@ -20,7 +19,7 @@ static void an_older_database_gets_each_missing_step_once(void **state) {
     int64_t north = suite_account("north", 1);
     assert_int_equal(upgrade_with(ADD_MOTTO, FILL_MOTTO), STORE_OK);
     assert_int_equal(upgrade_with(ADD_MOTTO, FILL_MOTTO), STORE_OK);
-    struct sql *sql = suite_store()->sql;
+    struct sql *sql = store_sql(suite_store());
     sql_begin(sql);
     sql_run(sql, "SELECT id FROM accounts WHERE motto = 'north'");
     assert_int_equal(sql_next_int(sql), north);

@@ -1,0 +1,7 @@
+meadow_folder(store_drivers base PkgConfig::sqlite)
+if(MEADOW_CLUSTER)
+  target_link_libraries(store_drivers PRIVATE PkgConfig::pq)
+  set_source_files_properties(no_postgres.c PROPERTIES HEADER_FILE_ONLY ON)
+else()
+  set_source_files_properties(postgres_driver.c PROPERTIES HEADER_FILE_ONLY ON)
+endif()

@@ -1,0 +1,1 @@
+meadow_folder(store_leases store_tables)
