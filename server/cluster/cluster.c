@@ -1,5 +1,5 @@
 #include "log.h"
-#include "node.h"
+#include "nodes.h"
 
 #include <stdlib.h>
 

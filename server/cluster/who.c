@@ -1,6 +1,6 @@
 /* `meadowctl who` for the whole cluster: each node lists its own clients, and the lists are joined.
  */
-#include "node.h"
+#include "nodes.h"
 
 #include <stdlib.h>
 #include <utlist.h>

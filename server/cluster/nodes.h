@@ -1,6 +1,6 @@
 /* A node's view of the cluster. Private to this folder. */
-#ifndef MEADOW_NODE_H
-#define MEADOW_NODE_H
+#ifndef MEADOW_NODES_H
+#define MEADOW_NODES_H
 
 #include "bus.h"
 #include "cluster.h"

@@ -1,5 +1,5 @@
 #include "log.h"
-#include "node.h"
+#include "nodes.h"
 
 enum { MEETINGS_PER_LEASE = 12, WAKE_ROOMS_MS = 5000 };
 

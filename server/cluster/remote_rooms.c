@@ -1,6 +1,6 @@
 /* A room that is watched from here gets a stream of its own, fed by its owner's broadcasts, so
  * local spectators are served and skipped just as they would be by the room itself. */
-#include "node.h"
+#include "nodes.h"
 
 #include <stdlib.h>
 
