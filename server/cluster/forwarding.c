@@ -1,33 +1,35 @@
-#include "nodes.h"
+#include "forwarding.h"
+
+#include "remote_rooms.h"
 
 #include <stdlib.h>
 #include <utlist.h>
 
 enum { PAUSE_NOTICE_MS = 1000, MAX_REASON_BYTES = 4096 };
 
-struct traveller {
+struct client {
     struct session *session;
-    struct stay *stays;
-    struct stay *asked; /* Where its request is. */
+    struct tunnel *tunnels;
+    struct tunnel *asked; /* Where its request is. */
     bool must_ask_again, told_pause;
     bool let_down; /* It is being sent away because a node was lost. */
     uint64_t waiting_since_ms;
-    struct traveller *prev, *next;
+    struct client *prev, *next;
 };
 
-struct stay {
+struct tunnel {
     uint64_t id;
     struct node *node;
-    struct traveller *traveller;
-    struct place *places;
-    struct stay *next;
+    struct client *client;
+    struct remote_room *rooms;
+    struct tunnel *next;
     UT_hash_handle hh;
 };
 
-static struct traveller *traveller_of(struct session *session) {
+static struct client *client_of(struct session *session) {
     if (!*core_forwarding(session)) {
-        struct traveller *traveller = *core_forwarding(session) = allocate(sizeof *traveller);
-        traveller->session = session;
+        struct client *client = *core_forwarding(session) = allocate(sizeof *client);
+        client->session = session;
     }
     return *core_forwarding(session);
 }
@@ -37,205 +39,200 @@ static struct node *find_reachable(const struct cluster *cluster, uint32_t id) {
     return node && node->up && !node->leaving ? node : NULL;
 }
 
-static struct stay *stay_at(struct node *node, struct session *session) {
-    struct traveller *traveller = traveller_of(session);
-    struct stay *stay;
-    LL_SEARCH_SCALAR(traveller->stays, stay, node, node);
-    if (stay) return stay;
-    stay = allocate(sizeof *stay);
-    *stay = (struct stay){.id = ++node->cluster->last_stay, .node = node, .traveller = traveller};
-    LL_PREPEND(traveller->stays, stay);
-    HASH_ADD(hh, node->stays, id, sizeof stay->id, stay);
+static struct tunnel *tunnel_to(struct node *node, struct session *session) {
+    struct client *client = client_of(session);
+    struct tunnel *tunnel;
+    LL_SEARCH_SCALAR(client->tunnels, tunnel, node, node);
+    if (tunnel) return tunnel;
+    tunnel = allocate(sizeof *tunnel);
+    *tunnel = (struct tunnel){.id = ++node->cluster->last_id, .node = node, .client = client};
+    LL_PREPEND(client->tunnels, tunnel);
+    HASH_ADD(hh, node->tunnels, id, sizeof tunnel->id, tunnel);
 
-    Meadow__Visitor visitor = MEADOW__VISITOR__INIT;
-    if (core_describe(session).name) visitor.name = (char *)core_describe(session).name;
-    visitor.key = (ProtobufCBinaryData){BATCH_KEY_BYTES, (uint8_t *)core_describe(session).key};
-    visitor.address = (ProtobufCBinaryData){16, (uint8_t *)core_describe(session).peer->address};
-    visitor.trusted = core_describe(session).peer->trusted;
-    Meadow__Item open = node_item(MEADOW__ITEM__KIND__OPEN, stay->id);
-    open.visitor = &visitor;
-    open.number = core_describe(session).spectators;
-    node_send(node, &open);
-    return stay;
+    struct session_facts facts = core_describe(session);
+    Meadow__Visitor who = MEADOW__VISITOR__INIT;
+    who.name = (char *)facts.name;
+    who.key = (ProtobufCBinaryData){BATCH_KEY_BYTES, (uint8_t *)facts.key};
+    who.address = (ProtobufCBinaryData){sizeof facts.peer->address, (uint8_t *)facts.peer->address};
+    who.trusted = facts.peer->trusted;
+    node_send(node, ITEM(OPEN, .stay = tunnel->id, .visitor = &who, .number = facts.spectators));
+    return tunnel;
 }
 
-static void end_stay(struct stay *stay) {
-    struct node *node = stay->node;
-    Meadow__Item leave = node_item(MEADOW__ITEM__KIND__LEAVE, stay->id);
-    leave.flag = node->cluster->stopping || node->cluster->stranded || stay->traveller->let_down;
-    node_send(node, &leave);
-    while (stay->places) place_exit(node, &stay->places);
-    if (stay->traveller->asked == stay) stay->traveller->asked = NULL;
-    LL_DELETE(stay->traveller->stays, stay);
-    HASH_DEL(node->stays, stay);
-    free(stay);
+static void end_tunnel(struct tunnel *tunnel) {
+    struct node *node = tunnel->node;
+    bool excused =
+        node->cluster->stopping || node->cluster->lease.stranded || tunnel->client->let_down;
+    node_send(node, ITEM(LEAVE, .stay = tunnel->id, .flag = excused));
+    while (tunnel->rooms) remote_room_exit(node, &tunnel->rooms);
+    if (tunnel->client->asked == tunnel) tunnel->client->asked = NULL;
+    LL_DELETE(tunnel->client->tunnels, tunnel);
+    HASH_DEL(node->tunnels, tunnel);
+    free(tunnel);
 }
 
-static void ask_again_later(struct cluster *cluster, struct traveller *traveller) {
-    traveller->must_ask_again = true;
-    if (traveller->prev) return;
-    traveller->waiting_since_ms = cluster_now_ms(cluster);
-    DL_APPEND(cluster->waiting, traveller);
+static void ask_again_later(struct cluster *cluster, struct client *client) {
+    client->must_ask_again = true;
+    if (client->prev) return;
+    client->waiting_since_ms = cluster_now_ms(cluster);
+    DL_APPEND(cluster->waiting, client);
 }
 
-void travellers_forward(struct cluster *cluster, struct session *session, uint32_t node_id,
-                        struct bytes request) {
-    struct traveller *traveller = traveller_of(session);
+void forwarding_send(struct cluster *cluster, struct session *session, uint32_t node_id,
+                     struct bytes request) {
+    struct client *client = client_of(session);
     struct node *node = find_reachable(cluster, node_id);
     if (!node) {
-        ask_again_later(cluster, traveller);
+        ask_again_later(cluster, client);
         return;
     }
-    traveller->asked = stay_at(node, session);
-    Meadow__Item item = node_item(MEADOW__ITEM__KIND__REQUEST, traveller->asked->id);
-    item.data = (ProtobufCBinaryData){request.size, request.data};
-    node_send(node, &item);
+    client->asked = tunnel_to(node, session);
+    node_send(node, ITEM(REQUEST, .stay = client->asked->id, .data = {request.size, request.data}));
 }
 
-uint32_t travellers_locate(void *context, const struct session *session, const uint8_t *room,
+uint32_t forwarding_locate(void *context, const struct session *session, const uint8_t *name,
                            size_t length) {
     (void)context;
-    const struct traveller *traveller = *core_forwarding(session);
-    for (const struct stay *stay = traveller ? traveller->stays : NULL; stay; stay = stay->next)
-        for (const struct place *place = stay->places; place; place = place->next)
-            if (text_matches(place->name, room, length)) return stay->node->id;
+    const struct client *client = *core_forwarding(session);
+    for (const struct tunnel *tunnel = client ? client->tunnels : NULL; tunnel;
+         tunnel = tunnel->next)
+        for (const struct remote_room *room = tunnel->rooms; room; room = room->next)
+            if (text_matches(room->name, name, length)) return tunnel->node->id;
     return 0;
 }
 
-const char *travellers_room(const struct session *session, size_t index) {
-    const struct traveller *traveller = *core_forwarding(session);
-    for (const struct stay *stay = traveller ? traveller->stays : NULL; stay; stay = stay->next)
-        for (const struct place *place = stay->places; place; place = place->next)
-            if (!index--) return place->name;
+const char *forwarding_room(const struct session *session, size_t index) {
+    const struct client *client = *core_forwarding(session);
+    for (const struct tunnel *tunnel = client ? client->tunnels : NULL; tunnel;
+         tunnel = tunnel->next)
+        for (const struct remote_room *room = tunnel->rooms; room; room = room->next)
+            if (!index--) return room->name;
     return NULL;
 }
 
-/* Everyone who is signed in stays at the lobby. That is how it knows who is online, and how
+/* Everyone who is signed in has a tunnel to the lobby. That is how it knows who is online, and how
  * challenges, bans and revoked keys reach them. */
-static void visit_lobby(struct cluster *cluster, struct session *session) {
-    if (!core_describe(session).name || core_describe(session).kind == SESSION_REMOTE) return;
+static void join_lobby(struct cluster *cluster, struct session *session) {
+    struct session_facts facts = core_describe(session);
+    if (!facts.name || facts.kind == SESSION_REMOTE) return;
     struct node *lobby = find_reachable(cluster, cluster->lobby);
     if (lobby)
-        stay_at(lobby, session);
+        tunnel_to(lobby, session);
     else if (!cluster->self || cluster->lobby != cluster->self)
         cluster->lobby_lacks_someone = true;
 }
 
-static void forget(struct cluster *cluster, struct traveller *traveller) {
-    for (struct stay *stay = traveller->stays, *next; stay; stay = next) {
-        next = stay->next;
-        end_stay(stay);
-    }
+static void forget(struct cluster *cluster, struct client *client) {
+    struct tunnel *tunnel, *next;
+    LL_FOREACH_SAFE(client->tunnels, tunnel, next) end_tunnel(tunnel);
     fanout_send_owed(core_fanout(cluster->core));
-    if (traveller->prev) DL_DELETE(cluster->waiting, traveller);
-    *core_forwarding(traveller->session) = NULL;
-    free(traveller);
+    if (client->prev) DL_DELETE(cluster->waiting, client);
+    *core_forwarding(client->session) = NULL;
+    free(client);
 }
 
-static void ask_for_skipped_states(const struct stay *stay) {
-    for (const struct place *place = stay->places; place; place = place->next) {
-        Meadow__Item item = node_item(MEADOW__ITEM__KIND__SHOW_AGAIN, stay->id);
-        item.room_id = place->room_id;
-        if (place->reader.skipped) node_send(stay->node, &item);
-    }
+static void ask_for_skipped_states(const struct tunnel *tunnel) {
+    for (const struct remote_room *room = tunnel->rooms; room; room = room->next)
+        if (room->reader.skipped)
+            node_send(tunnel->node, ITEM(SHOW_AGAIN, .stay = tunnel->id, .room_id = room->room_id));
 }
 
-void travellers_note(void *context, struct session *session, enum session_news news) {
-    struct traveller *traveller = *core_forwarding(session);
-    if (news == SESSION_SIGNED_IN) visit_lobby(context, session);
-    if (!traveller) return;
-    for (const struct stay *stay = traveller->stays; stay; stay = stay->next) {
-        Meadow__Item crowd = node_item(MEADOW__ITEM__KIND__CROWD, stay->id);
-        crowd.number = core_describe(session).spectators;
-        if (news == SESSION_SPECTATORS_CHANGED) node_send(stay->node, &crowd);
-        if (news == SESSION_DRAINED) ask_for_skipped_states(stay);
+void forwarding_note(void *context, struct session *session, enum session_news news) {
+    struct client *client = *core_forwarding(session);
+    if (news == SESSION_SIGNED_IN) join_lobby(context, session);
+    if (!client) return;
+    for (const struct tunnel *tunnel = client->tunnels; tunnel; tunnel = tunnel->next) {
+        if (news == SESSION_SPECTATORS_CHANGED)
+            node_send(tunnel->node,
+                      ITEM(CROWD, .stay = tunnel->id, .number = core_describe(session).spectators));
+        if (news == SESSION_DRAINED) ask_for_skipped_states(tunnel);
     }
-    if (news == SESSION_ENDED) forget(context, traveller);
+    if (news == SESSION_ENDED) forget(context, client);
 }
 
 /* A client that had only been present there need not know. */
-static void lose_stay(struct stay *stay, const Meadow__Goodbye *goodbye) {
-    struct cluster *cluster = stay->node->cluster;
-    struct traveller *traveller = stay->traveller;
+static void lose_tunnel(struct tunnel *tunnel, const Meadow__Goodbye *goodbye) {
+    struct cluster *cluster = tunnel->node->cluster;
+    struct client *client = tunnel->client;
     const Meadow__Error *reason = goodbye && !goodbye->come_back ? goodbye->reason : NULL;
     if (reason && strlen(reason->code) + strlen(reason->message) <= MAX_REASON_BYTES) {
-        core_dismiss(cluster->core, traveller->session, reason->code, reason->message, false);
-    } else if (stay->places || traveller->asked == stay) {
-        traveller->let_down = true;
-        core_dismiss(cluster->core, traveller->session, "room_moved",
+        core_dismiss(cluster->core, client->session, reason->code, reason->message, false);
+    } else if (tunnel->rooms || client->asked == tunnel) {
+        client->let_down = true;
+        core_dismiss(cluster->core, client->session, "room_moved",
                      "Play is paused while the room moves to another machine. Nothing is lost.",
                      true);
     } else {
-        end_stay(stay);
+        end_tunnel(tunnel);
         cluster->lobby_lacks_someone = true;
     }
 }
 
-void travellers_lose(struct node *node) {
-    while (node->stays) lose_stay(node->stays, NULL);
+void forwarding_lose(struct node *node) {
+    while (node->tunnels) lose_tunnel(node->tunnels, NULL);
 }
 
-static void take_event(struct cluster *cluster, struct stay *stay, const Meadow__Item *item) {
-    struct traveller *traveller = stay->traveller;
-    fanout_tell(core_fanout(cluster->core), core_outlet(traveller->session),
+static void take_event(struct cluster *cluster, struct tunnel *tunnel, const Meadow__Item *item) {
+    struct client *client = tunnel->client;
+    fanout_tell(core_fanout(cluster->core), core_outlet(client->session),
                 (struct bytes){item->data.data, item->data.len});
-    if (!item->flag || traveller->asked != stay) return;
-    traveller->asked = NULL;
-    core_forward_done(cluster->core, traveller->session);
+    if (!item->flag || client->asked != tunnel) return;
+    client->asked = NULL;
+    core_forward_done(cluster->core, client->session);
 }
 
-void travellers_take(struct node *node, const Meadow__Item *item) {
+void forwarding_take(struct node *node, const Meadow__Item *item) {
     struct cluster *cluster = node->cluster;
-    struct stay *stay;
-    HASH_FIND(hh, node->stays, &item->stay, sizeof item->stay, stay);
-    if (!stay) return;
+    struct tunnel *tunnel;
+    HASH_FIND(hh, node->tunnels, &item->stay, sizeof item->stay, tunnel);
+    if (!tunnel) return;
     if (item->kind == MEADOW__ITEM__KIND__EVENT) {
-        take_event(cluster, stay, item);
-    } else if (item->kind == MEADOW__ITEM__KIND__ASK_AGAIN && stay->traveller->asked == stay) {
-        stay->traveller->asked = NULL;
-        ask_again_later(cluster, stay->traveller);
+        take_event(cluster, tunnel, item);
+    } else if (item->kind == MEADOW__ITEM__KIND__ASK_AGAIN && tunnel->client->asked == tunnel) {
+        tunnel->client->asked = NULL;
+        ask_again_later(cluster, tunnel->client);
     } else if (item->kind == MEADOW__ITEM__KIND__FOLLOW) {
-        place_enter(node, &stay->places, stay->traveller->session, item);
+        remote_room_enter(node, &tunnel->rooms, tunnel->client->session, item);
     } else if (item->kind == MEADOW__ITEM__KIND__UNFOLLOW) {
-        struct place **place = place_find(&stay->places, item->room_id, item->flag);
-        if (*place) place_exit(node, place);
+        struct remote_room **room = remote_room_find(&tunnel->rooms, item->room_id, item->flag);
+        if (*room) remote_room_exit(node, room);
     } else if (item->kind == MEADOW__ITEM__KIND__CLOSED) {
-        lose_stay(stay, arena_decode(&cluster->received, &meadow__goodbye__descriptor,
-                                     item->data.data, item->data.len));
+        lose_tunnel(tunnel, arena_decode(&cluster->received, &meadow__goodbye__descriptor,
+                                         item->data.data, item->data.len));
     }
 }
 
-static void retry(struct cluster *cluster, struct traveller *traveller) {
-    struct session *session = traveller->session;
+static void retry(struct cluster *cluster, struct client *client) {
+    struct session *session = client->session;
     if (!core_describe(session).waiting) {
-        if (traveller->told_pause) core_tell_pause(cluster->core, session, NULL);
-        traveller->told_pause = false;
+        if (client->told_pause) core_tell_pause(cluster->core, session, NULL);
+        client->told_pause = false;
         return;
     }
-    DL_APPEND(cluster->waiting, traveller);
-    if (!traveller->must_ask_again) return;
-    if (!traveller->told_pause &&
-        cluster_now_ms(cluster) - traveller->waiting_since_ms > PAUSE_NOTICE_MS) {
-        traveller->told_pause = true;
+    DL_APPEND(cluster->waiting, client);
+    if (!client->must_ask_again) return;
+    if (!client->told_pause &&
+        cluster_now_ms(cluster) - client->waiting_since_ms > PAUSE_NOTICE_MS) {
+        client->told_pause = true;
         core_tell_pause(
             cluster->core, session,
             "Play is paused until the room's machine can be reached. Clocks are stopped.");
     }
-    traveller->must_ask_again = false;
+    client->must_ask_again = false;
     core_forward_again(cluster->core, session);
 }
 
-void travellers_retry(struct cluster *cluster) {
-    struct traveller *traveller;
+void forwarding_retry(struct cluster *cluster) {
+    struct client *client;
     size_t count;
-    DL_COUNT(cluster->waiting, traveller, count);
-    while (count-- && (traveller = cluster->waiting)) {
-        DL_DELETE(cluster->waiting, traveller);
-        traveller->prev = NULL;
-        retry(cluster, traveller);
+    DL_COUNT(cluster->waiting, client, count);
+    while (count-- && (client = cluster->waiting)) {
+        DL_DELETE(cluster->waiting, client);
+        client->prev = NULL;
+        retry(cluster, client);
     }
     if (!cluster->lobby_lacks_someone) return;
     cluster->lobby_lacks_someone = false;
     for (struct session *session = NULL; (session = core_next_session(cluster->core, session));)
-        visit_lobby(cluster, session);
+        join_lobby(cluster, session);
 }

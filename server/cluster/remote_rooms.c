@@ -1,6 +1,4 @@
-/* A room that is watched from here gets a stream of its own, fed by its owner's broadcasts, so
- * local spectators are served and skipped just as they would be by the room itself. */
-#include "nodes.h"
+#include "remote_rooms.h"
 
 #include <stdlib.h>
 
@@ -20,46 +18,45 @@ static struct relay *find_relay(const struct node *node, uint64_t room_id) {
     return relay;
 }
 
-struct place **place_find(struct place **places, uint64_t room_id, bool spectator) {
-    while (*places && ((*places)->room_id != room_id || ((*places)->relay != NULL) != spectator))
-        places = &(*places)->next;
-    return places;
+struct remote_room **remote_room_find(struct remote_room **rooms, uint64_t room_id,
+                                      bool spectator) {
+    while (*rooms && ((*rooms)->room_id != room_id || ((*rooms)->relay != NULL) != spectator))
+        rooms = &(*rooms)->next;
+    return rooms;
 }
 
-void place_enter(struct node *node, struct place **places, struct session *session,
-                 const Meadow__Item *follow) {
-    struct place **slot = place_find(places, follow->room_id, follow->flag);
+void remote_room_enter(struct node *node, struct remote_room **rooms, struct session *session,
+                       const Meadow__Item *follow) {
+    struct remote_room **slot = remote_room_find(rooms, follow->room_id, follow->flag);
     if (!*slot) *slot = allocate(sizeof **slot);
-    struct place *place = *slot;
-    place->room_id = follow->room_id;
-    text_clean(place->name, sizeof place->name, follow->name, strlen(follow->name));
+    struct remote_room *room = *slot;
+    room->room_id = follow->room_id;
+    text_clean(room->name, sizeof room->name, follow->name, strlen(follow->name));
     if (!follow->flag) return;
-    if (!place->relay) place->relay = find_relay(node, place->room_id);
-    if (!place->relay) {
-        place->relay = allocate(sizeof *place->relay);
-        place->relay->room_id = place->room_id;
-        HASH_ADD(hh, node->relays, room_id, sizeof place->room_id, place->relay);
+    if (!room->relay) room->relay = find_relay(node, room->room_id);
+    if (!room->relay) {
+        room->relay = allocate(sizeof *room->relay);
+        room->relay->room_id = room->room_id;
+        HASH_ADD(hh, node->relays, room_id, sizeof room->room_id, room->relay);
     }
-    place->reader.outlet = core_outlet(session);
-    place->reader.stream = &place->relay->stream;
-    place->reader.spectator = true;
-    fanout_subscribe(fanout_of(node), &place->reader);
+    room->reader.outlet = core_outlet(session);
+    room->reader.stream = &room->relay->stream;
+    room->reader.spectator = true;
+    fanout_subscribe(fanout_of(node), &room->reader);
 }
 
-void place_exit(struct node *node, struct place **slot) {
-    struct place *place = *slot;
-    struct relay *relay = place->relay;
-    *slot = place->next;
-    fanout_unsubscribe(fanout_of(node), &place->reader);
-    free(place);
+void remote_room_exit(struct node *node, struct remote_room **slot) {
+    struct remote_room *room = *slot;
+    struct relay *relay = room->relay;
+    *slot = room->next;
+    fanout_unsubscribe(fanout_of(node), &room->reader);
+    free(room);
     if (!relay || relay->stream.spectators.readers) return;
     HASH_DEL(node->relays, relay);
     free(relay);
 }
 
-void places_broadcast(struct node *node, const Meadow__Item *broadcast) {
-    struct relay *relay = find_relay(node, broadcast->room_id);
-    if (relay)
-        fanout_publish(fanout_of(node), &relay->stream,
-                       (struct bytes){broadcast->data.data, broadcast->data.len}, false);
+void remote_rooms_broadcast(struct node *node, uint64_t room_id, struct bytes event) {
+    struct relay *relay = find_relay(node, room_id);
+    if (relay) fanout_publish(fanout_of(node), &relay->stream, event, false);
 }

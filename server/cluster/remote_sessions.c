@@ -1,47 +1,49 @@
-#include "nodes.h"
+#include "remote_sessions.h"
 
 #include <stdlib.h>
 #include <utlist.h>
 
-struct visitor {
-    uint64_t stay;
+struct remote_session {
+    uint64_t tunnel;
     struct node *node;
     struct session *session;
-    uint64_t *watching; /* Room ids. */
-    size_t watching_count;
+    struct watch {
+        struct watched_room *room;
+        struct watch *next;
+    } * watches;
     bool greeting, closed;
-    struct visitor *prev, *next; /* In `visitors_due`, if it is closed or was sent back. */
+    struct remote_session *prev, *next; /* In `unsettled`, if it is closed or was sent back. */
     UT_hash_handle hh;
 };
 
 /* How many of a node's clients watch a room here. */
-struct tap {
+struct watched_room {
     uint64_t room_id;
     size_t spectators;
     UT_hash_handle hh;
 };
 
-static void make_due(struct visitor *visitor) {
-    if (!visitor->prev) DL_APPEND(visitor->node->cluster->visitors_due, visitor);
+static void unsettle(struct remote_session *remote) {
+    if (!remote->prev) DL_APPEND(remote->node->cluster->unsettled, remote);
 }
 
-static void close_with(struct visitor *visitor, const Meadow__Goodbye *goodbye) {
-    if (visitor->closed) return;
-    visitor->closed = true;
-    struct bytes encoded = arena_encode(&visitor->node->cluster->scratch, &goodbye->base);
-    Meadow__Item item = node_item(MEADOW__ITEM__KIND__CLOSED, visitor->stay);
-    item.data = (ProtobufCBinaryData){encoded.size, encoded.data};
-    node_send(visitor->node, &item);
-    make_due(visitor);
+static void close_with(struct remote_session *remote, const Meadow__Goodbye *goodbye) {
+    if (remote->closed) return;
+    remote->closed = true;
+    struct bytes encoded = arena_encode(&remote->node->cluster->scratch, &goodbye->base);
+    node_send(remote->node,
+              ITEM(CLOSED, .stay = remote->tunnel, .data = {encoded.size, encoded.data}));
+    unsettle(remote);
 }
 
-static void close_link(void *link) {
+static void close_connection(void *connection) {
     Meadow__Goodbye goodbye = MEADOW__GOODBYE__INIT;
     goodbye.come_back = true;
-    close_with(link, &goodbye);
+    close_with(connection, &goodbye);
 }
 
-/* The core hands a visitor one event at a time, so its kind is the tag after the first length. */
+/* The core hands such a session one event at a time, so its kind is the tag after the first length.
+ */
 static unsigned kind_of(const uint8_t *envelope) {
     do envelope++;
     while (*envelope & 0x80);
@@ -49,39 +51,37 @@ static unsigned kind_of(const uint8_t *envelope) {
 }
 
 /* The client was welcomed at home, and hears of its Hello here only if that has been refused. */
-static void take_for_link(struct visitor *visitor, const uint8_t *bytes, size_t size) {
-    struct arena *scratch = &visitor->node->cluster->scratch;
+static void take_greeting_or_goodbye(struct remote_session *remote, const uint8_t *bytes,
+                                     size_t size) {
+    struct arena *scratch = &remote->node->cluster->scratch;
     arena_reset(scratch);
     const Meadow__Envelope *envelope =
         arena_decode(scratch, &meadow__envelope__descriptor, bytes, size);
     const Meadow__Event *event = envelope->events[0];
     Meadow__Goodbye refusal = MEADOW__GOODBYE__INIT;
-    visitor->greeting = false;
+    remote->greeting = false;
     if (event->kind_case == MEADOW__EVENT__KIND_GOODBYE) {
-        close_with(visitor, event->goodbye);
+        close_with(remote, event->goodbye);
     } else if (event->reply->kind_case == MEADOW__REPLY__KIND_ERROR) {
         refusal.reason = event->reply->error;
-        close_with(visitor, &refusal);
+        close_with(remote, &refusal);
     }
 }
 
-static bool send_event(void *link, const uint8_t *envelope, size_t size) {
-    struct visitor *visitor = link;
-    unsigned kind = size ? kind_of(envelope) : MEADOW__EVENT__KIND__NOT_SET;
-    if (visitor->closed || !size) return true;
-    if (kind == MEADOW__EVENT__KIND_GOODBYE ||
-        (kind == MEADOW__EVENT__KIND_REPLY && visitor->greeting)) {
-        take_for_link(visitor, envelope, size);
-        return true;
-    }
-    Meadow__Item item = node_item(MEADOW__ITEM__KIND__EVENT, visitor->stay);
-    item.data = (ProtobufCBinaryData){size, (uint8_t *)envelope};
-    item.flag = kind == MEADOW__EVENT__KIND_REPLY;
-    node_send(visitor->node, &item);
+static bool send_event(void *connection, const uint8_t *envelope, size_t size) {
+    struct remote_session *remote = connection;
+    if (remote->closed || !size) return true;
+    unsigned kind = kind_of(envelope);
+    bool is_reply = kind == MEADOW__EVENT__KIND_REPLY;
+    if (kind == MEADOW__EVENT__KIND_GOODBYE || (is_reply && remote->greeting))
+        take_greeting_or_goodbye(remote, envelope, size);
+    else
+        node_send(remote->node, ITEM(EVENT, .stay = remote->tunnel,
+                                     .data = {size, (uint8_t *)envelope}, .flag = is_reply));
     return true;
 }
 
-static const struct transport visitor_link = {send_event, close_link};
+static const struct transport remote_transport = {send_event, close_connection};
 
 static void admit(struct node *node, const Meadow__Item *open) {
     struct core *core = node->cluster->core;
@@ -89,11 +89,11 @@ static void admit(struct node *node, const Meadow__Item *open) {
     struct peer peer = {.trusted = who && who->trusted};
     if (!who || who->key.len != BATCH_KEY_BYTES || who->address.len != sizeof peer.address) return;
     memcpy(peer.address, who->address.data, sizeof peer.address);
-    struct visitor *visitor = allocate(sizeof *visitor);
-    *visitor = (struct visitor){.stay = open->stay, .node = node, .greeting = true};
-    HASH_ADD(hh, node->visitors, stay, sizeof visitor->stay, visitor);
-    visitor->session = core_connect_remote(core, &visitor_link, visitor, &peer, who->key.data);
-    core_set_spectators(core, visitor->session, open->number);
+    struct remote_session *remote = allocate(sizeof *remote);
+    *remote = (struct remote_session){.tunnel = open->stay, .node = node, .greeting = true};
+    HASH_ADD(hh, node->remote_sessions, tunnel, sizeof remote->tunnel, remote);
+    remote->session = core_connect_remote(core, &remote_transport, remote, &peer, who->key.data);
+    core_set_spectators(core, remote->session, open->number);
 
     Meadow__Hello hello = MEADOW__HELLO__INIT;
     hello.version = CORE_PROTOCOL_VERSION;
@@ -102,135 +102,132 @@ static void admit(struct node *node, const Meadow__Item *open) {
     request.kind_case = MEADOW__REQUEST__KIND_HELLO;
     request.hello = &hello;
     struct bytes encoded = arena_encode(&node->cluster->received, &request.base);
-    core_receive(core, visitor->session, encoded.data, encoded.size);
+    core_receive(core, remote->session, encoded.data, encoded.size);
 }
 
-static struct tap *find_tap(const struct node *node, uint64_t room_id) {
-    struct tap *tap;
-    HASH_FIND(hh, node->taps, &room_id, sizeof room_id, tap);
-    return tap;
+static struct watched_room *find_watched_room(const struct node *node, uint64_t room_id) {
+    struct watched_room *room;
+    HASH_FIND(hh, node->watched_rooms, &room_id, sizeof room_id, room);
+    return room;
 }
 
-static void stop_watching(struct visitor *visitor, size_t index) {
-    struct tap *tap = find_tap(visitor->node, visitor->watching[index]);
-    visitor->watching[index] = visitor->watching[--visitor->watching_count];
-    if (!tap || --tap->spectators) return;
-    HASH_DEL(visitor->node->taps, tap);
-    free(tap);
+/* The link that leads to it, or else the list's end. */
+static struct watch **find_watch(struct remote_session *remote, uint64_t room_id) {
+    struct watch **slot = &remote->watches;
+    while (*slot && (*slot)->room->room_id != room_id) slot = &(*slot)->next;
+    return slot;
 }
 
-static void start_watching(struct visitor *visitor, uint64_t room_id) {
-    struct tap *tap = find_tap(visitor->node, room_id);
-    if (!tap) {
-        tap = allocate(sizeof *tap);
-        tap->room_id = room_id;
-        HASH_ADD(hh, visitor->node->taps, room_id, sizeof room_id, tap);
+static void start_watching(struct remote_session *remote, uint64_t room_id) {
+    struct watch **slot = find_watch(remote, room_id);
+    if (*slot) return;
+    struct watched_room *room = find_watched_room(remote->node, room_id);
+    if (!room) {
+        room = allocate(sizeof *room);
+        room->room_id = room_id;
+        HASH_ADD(hh, remote->node->watched_rooms, room_id, sizeof room_id, room);
     }
-    tap->spectators++;
-    visitor->watching = reallocate(visitor->watching, ++visitor->watching_count * sizeof room_id);
-    visitor->watching[visitor->watching_count - 1] = room_id;
+    room->spectators++;
+    *slot = allocate(sizeof **slot);
+    (*slot)->room = room;
 }
 
-static size_t find_watched(const struct visitor *visitor, uint64_t room_id) {
-    size_t index = 0;
-    while (index < visitor->watching_count && visitor->watching[index] != room_id) index++;
-    return index;
+static void stop_watching(struct remote_session *remote, struct watch **slot) {
+    struct watch *watch = *slot;
+    if (!watch) return;
+    *slot = watch->next;
+    if (!--watch->room->spectators) {
+        HASH_DEL(remote->node->watched_rooms, watch->room);
+        free(watch->room);
+    }
+    free(watch);
 }
 
-static void see_off(struct visitor *visitor, bool excused) {
-    struct node *node = visitor->node;
+static void end_session(struct remote_session *remote, bool excused) {
+    struct node *node = remote->node;
     struct cluster *cluster = node->cluster;
-    if (excused) core_excuse(cluster->core, visitor->session);
-    core_disconnect(cluster->core, visitor->session);
-    while (visitor->watching_count) stop_watching(visitor, 0);
-    if (visitor->prev) DL_DELETE(cluster->visitors_due, visitor);
-    HASH_DEL(node->visitors, visitor);
-    free(visitor->watching);
-    free(visitor);
+    if (excused) core_excuse(cluster->core, remote->session);
+    core_disconnect(cluster->core, remote->session);
+    while (remote->watches) stop_watching(remote, &remote->watches);
+    if (remote->prev) DL_DELETE(cluster->unsettled, remote);
+    HASH_DEL(node->remote_sessions, remote);
+    free(remote);
 }
 
-void visitors_take(struct node *node, const Meadow__Item *item) {
+void remote_sessions_take(struct node *node, const Meadow__Item *item) {
     struct core *core = node->cluster->core;
-    struct visitor *visitor;
-    HASH_FIND(hh, node->visitors, &item->stay, sizeof item->stay, visitor);
-    if (!visitor && item->kind == MEADOW__ITEM__KIND__OPEN) admit(node, item);
-    if (!visitor) return;
+    struct remote_session *remote;
+    HASH_FIND(hh, node->remote_sessions, &item->stay, sizeof item->stay, remote);
+    if (!remote && item->kind == MEADOW__ITEM__KIND__OPEN) admit(node, item);
+    if (!remote) return;
     if (item->kind == MEADOW__ITEM__KIND__REQUEST)
-        core_receive(core, visitor->session, item->data.data, item->data.len);
+        core_receive(core, remote->session, item->data.data, item->data.len);
     else if (item->kind == MEADOW__ITEM__KIND__SHOW_AGAIN)
-        core_show_again(core, visitor->session, item->room_id);
+        core_show_again(core, remote->session, item->room_id);
     else if (item->kind == MEADOW__ITEM__KIND__CROWD)
-        core_set_spectators(core, visitor->session, item->number);
+        core_set_spectators(core, remote->session, item->number);
     else if (item->kind == MEADOW__ITEM__KIND__LEAVE)
-        see_off(visitor, item->flag);
+        end_session(remote, item->flag);
 }
 
-void visitors_send_back(struct session *session) {
-    struct visitor *visitor = core_outlet(session)->connection;
-    if (!visitor) return;
-    Meadow__Item item = node_item(MEADOW__ITEM__KIND__ASK_AGAIN, visitor->stay);
-    node_send(visitor->node, &item);
-    make_due(visitor);
+void remote_session_send_back(struct session *session) {
+    struct remote_session *remote = core_outlet(session)->connection;
+    if (!remote) return;
+    node_send(remote->node, ITEM(ASK_AGAIN, .stay = remote->tunnel));
+    unsettle(remote);
 }
 
-void visitors_follow(void *context, struct session *session, uint64_t room_id, const char *room,
-                     bool spectator) {
+void remote_sessions_follow(void *context, struct session *session, uint64_t room_id,
+                            const char *room, bool spectator) {
     (void)context;
-    struct visitor *visitor = core_outlet(session)->connection;
-    if (!visitor) return;
-    if (spectator && find_watched(visitor, room_id) == visitor->watching_count)
-        start_watching(visitor, room_id);
-    Meadow__Item item = node_item(MEADOW__ITEM__KIND__FOLLOW, visitor->stay);
-    item.room_id = room_id;
-    item.name = (char *)room;
-    item.flag = spectator;
-    node_send(visitor->node, &item);
+    struct remote_session *remote = core_outlet(session)->connection;
+    if (!remote) return;
+    if (spectator) start_watching(remote, room_id);
+    node_send(remote->node, ITEM(FOLLOW, .stay = remote->tunnel, .room_id = room_id,
+                                 .name = (char *)room, .flag = spectator));
 }
 
-void visitors_unfollow(void *context, struct session *session, uint64_t room_id, bool spectator) {
+void remote_sessions_unfollow(void *context, struct session *session, uint64_t room_id,
+                              bool spectator) {
     (void)context;
-    struct visitor *visitor = core_outlet(session)->connection;
-    if (!visitor) return;
-    size_t index = find_watched(visitor, room_id);
-    if (spectator && index < visitor->watching_count) stop_watching(visitor, index);
-    Meadow__Item item = node_item(MEADOW__ITEM__KIND__UNFOLLOW, visitor->stay);
-    item.room_id = room_id;
-    item.flag = spectator;
-    node_send(visitor->node, &item);
+    struct remote_session *remote = core_outlet(session)->connection;
+    if (!remote) return;
+    if (spectator) stop_watching(remote, find_watch(remote, room_id));
+    node_send(remote->node,
+              ITEM(UNFOLLOW, .stay = remote->tunnel, .room_id = room_id, .flag = spectator));
 }
 
-void visitors_broadcast(void *context, uint64_t room_id, struct bytes event) {
+void remote_sessions_broadcast(void *context, uint64_t room_id, struct bytes event) {
     struct cluster *cluster = context;
-    Meadow__Item item = node_item(MEADOW__ITEM__KIND__BROADCAST, 0);
-    item.room_id = room_id;
-    item.data = (ProtobufCBinaryData){event.size, event.data};
+    const Meadow__Item *item =
+        ITEM(BROADCAST, .room_id = room_id, .data = {event.size, event.data});
     for (size_t i = 0; i < cluster->node_count; i++)
-        if (find_tap(cluster->nodes[i], room_id)) node_send(cluster->nodes[i], &item);
+        if (find_watched_room(cluster->nodes[i], room_id)) node_send(cluster->nodes[i], item);
 }
 
-uint64_t visitors_overdue_ms(const struct session *session) {
-    const struct visitor *visitor = core_outlet(session)->connection;
-    if (!visitor) return 0;
-    const struct cluster *cluster = visitor->node->cluster;
-    uint64_t unheard_ms = cluster_now_ms(cluster) - visitor->node->heard_ms;
+uint64_t remote_sessions_overdue_ms(const struct session *session) {
+    const struct remote_session *remote = core_outlet(session)->connection;
+    if (!remote) return 0;
+    const struct cluster *cluster = remote->node->cluster;
+    uint64_t unheard_ms = cluster_now_ms(cluster) - remote->node->heard_ms;
     return unheard_ms > uv_timer_get_repeat(&cluster->tick) * 5 / 4 ? unheard_ms : 0;
 }
 
-void visitors_settle(struct cluster *cluster) {
-    for (struct visitor *visitor; (visitor = cluster->visitors_due);) {
-        DL_DELETE(cluster->visitors_due, visitor);
-        visitor->prev = NULL;
-        if (visitor->closed)
-            see_off(visitor, false);
+void remote_sessions_settle(struct cluster *cluster) {
+    for (struct remote_session *remote; (remote = cluster->unsettled);) {
+        DL_DELETE(cluster->unsettled, remote);
+        remote->prev = NULL;
+        if (remote->closed)
+            end_session(remote, false);
         else
-            core_forward_done(cluster->core, visitor->session);
+            core_forward_done(cluster->core, remote->session);
     }
     arena_reset(&cluster->scratch);
 }
 
-void visitors_lose(struct node *node) {
-    for (struct visitor *visitor = node->visitors, *next; visitor; visitor = next) {
-        next = visitor->hh.next;
-        see_off(visitor, true);
+void remote_sessions_lose(struct node *node) {
+    for (struct remote_session *remote = node->remote_sessions, *next; remote; remote = next) {
+        next = remote->hh.next;
+        end_session(remote, true);
     }
 }

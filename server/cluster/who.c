@@ -1,13 +1,13 @@
-/* `meadowctl who` for the whole cluster: each node lists its own clients, and the lists are joined.
- */
-#include "nodes.h"
+#include "who.h"
+
+#include "cluster.h"
 
 #include <stdlib.h>
 #include <utlist.h>
 
 enum { CHUNK_BYTES = 16 * 1024, MAX_PART_BYTES = 32 * 1024 * 1024, PATIENCE_MS = 2000 };
 
-struct census {
+struct who_query {
     uint64_t id, started_ms;
     uint32_t max_rows;
     size_t columns;
@@ -17,7 +17,7 @@ struct census {
     struct buffer whole, parts[BATCH_MAX_NODES];
     uint32_t awaited[BATCH_MAX_NODES]; /* 0 once it has answered. */
     size_t awaited_count, outstanding;
-    struct census *next;
+    struct who_query *next;
 };
 
 static void keep(void *context, const Meadow__AdminReply *reply) {
@@ -26,13 +26,13 @@ static void keep(void *context, const Meadow__AdminReply *reply) {
 }
 
 static void keep_own(void *context, const Meadow__AdminReply *reply) {
-    struct census *census = context;
-    census->columns = reply->n_columns;
-    keep(&census->whole, reply);
+    struct who_query *query = context;
+    query->columns = reply->n_columns;
+    keep(&query->whole, reply);
 }
 
 /* A node of another version may have more columns at the end, or fewer. */
-static bool keep_rows(struct census *census, const struct buffer *part) {
+static bool keep_rows(struct who_query *query, const struct buffer *part) {
     Meadow__AdminReply *theirs = meadow__admin_reply__unpack(NULL, part->size, part->data);
     if (!theirs) return false;
     Meadow__AdminCell blank = MEADOW__ADMIN_CELL__INIT;
@@ -41,91 +41,86 @@ static bool keep_rows(struct census *census, const struct buffer *part) {
     size_t width = theirs->n_columns;
     Meadow__AdminReply rows = MEADOW__ADMIN_REPLY__INIT;
     rows.more = theirs->more;
-    rows.n_cells = width ? theirs->n_cells / width * census->columns : 0;
+    rows.n_cells = width ? theirs->n_cells / width * query->columns : 0;
     rows.cells = allocate(rows.n_cells * sizeof(Meadow__AdminCell *));
     for (size_t i = 0; i < rows.n_cells; i++) {
-        size_t row = i / census->columns, column = i % census->columns;
+        size_t row = i / query->columns, column = i % query->columns;
         rows.cells[i] = column < width ? theirs->cells[row * width + column] : &blank;
     }
-    keep(&census->whole, &rows);
+    keep(&query->whole, &rows);
     free(rows.cells);
     meadow__admin_reply__free_unpacked(theirs, NULL);
     return width > 0;
 }
 
-static void conclude(struct cluster *cluster, struct census *census) {
-    LL_DELETE(cluster->censuses, census);
+static void conclude(struct cluster *cluster, struct who_query *query) {
+    LL_DELETE(cluster->who_queries, query);
     Meadow__AdminReply *reply =
-        meadow__admin_reply__unpack(NULL, census->whole.size, census->whole.data);
+        meadow__admin_reply__unpack(NULL, query->whole.size, query->whole.data);
     Meadow__AdminReply shown = MEADOW__ADMIN_REPLY__INIT;
-    if (reply && !census->outstanding) {
+    if (reply && !query->outstanding) {
         shown = *reply;
-        size_t max_cells = census->max_rows * reply->n_columns;
+        size_t max_cells = query->max_rows * reply->n_columns;
         shown.more |= reply->n_cells > max_cells;
         if (reply->n_cells > max_cells) shown.n_cells = max_cells;
     } else {
         shown.error = "Not every node answered. Check that NATS and the nodes are up.";
     }
-    census->caller.answer(census->caller.context, &shown);
+    query->caller.answer(query->caller.context, &shown);
     if (reply) meadow__admin_reply__free_unpacked(reply, NULL);
-    buffer_free(&census->whole);
-    for (size_t i = 0; i < census->awaited_count; i++) buffer_free(&census->parts[i]);
-    free(census);
+    buffer_free(&query->whole);
+    for (size_t i = 0; i < query->awaited_count; i++) buffer_free(&query->parts[i]);
+    free(query);
 }
 
 void cluster_list_sessions(struct cluster *cluster, const Meadow__AdminCommand *command,
                            struct admin_caller caller) {
-    struct census *census = allocate(sizeof *census);
-    census->id = ++cluster->last_stay;
-    census->started_ms = cluster_now_ms(cluster);
-    census->max_rows = command->count ? command->count : ADMIN_DEFAULT_ROWS;
-    census->caller = caller;
-    LL_PREPEND(cluster->censuses, census);
-    core_admin(engine_core(cluster->engine), command, (struct admin_caller){keep_own, census});
-    Meadow__Item ask = node_item(MEADOW__ITEM__KIND__WHO, census->id);
-    ask.number = census->max_rows;
-    nodes_send_all(cluster, &ask);
-    for (; census->awaited_count < cluster->node_count; census->awaited_count++)
-        census->awaited[census->awaited_count] = cluster->nodes[census->awaited_count]->id;
-    census->outstanding = census->awaited_count;
-    if (!census->outstanding) conclude(cluster, census);
+    struct who_query *query = allocate(sizeof *query);
+    query->id = ++cluster->last_id;
+    query->started_ms = cluster_now_ms(cluster);
+    query->max_rows = command->count ? command->count : ADMIN_DEFAULT_ROWS;
+    query->caller = caller;
+    LL_PREPEND(cluster->who_queries, query);
+    core_admin(engine_core(cluster->engine), command, (struct admin_caller){keep_own, query});
+    nodes_send_all(cluster, ITEM(WHO, .stay = query->id, .number = query->max_rows));
+    for (; query->awaited_count < cluster->node_count; query->awaited_count++)
+        query->awaited[query->awaited_count] = cluster->nodes[query->awaited_count]->id;
+    query->outstanding = query->awaited_count;
+    if (!query->outstanding) conclude(cluster, query);
 }
 
-void census_answer(struct node *node, const Meadow__Item *ask) {
+void who_answer(struct node *node, const Meadow__Item *ask) {
     Meadow__AdminCommand command = MEADOW__ADMIN_COMMAND__INIT;
     command.action = MEADOW__ACTION__ACTION_WHO;
     command.count = ask->number;
     struct buffer cells = {0};
     core_admin(node->cluster->core, &command, (struct admin_caller){keep, &cells});
-    Meadow__Item part = node_item(MEADOW__ITEM__KIND__WHO_PART, ask->stay);
-    for (size_t at = 0; !part.flag; at += CHUNK_BYTES) {
-        part.flag = cells.size - at <= CHUNK_BYTES;
-        if (cells.size)
-            part.data =
-                (ProtobufCBinaryData){part.flag ? cells.size - at : CHUNK_BYTES, cells.data + at};
-        node_send(node, &part);
+    for (size_t at = 0; at < cells.size; at += CHUNK_BYTES) {
+        bool last = cells.size - at <= CHUNK_BYTES;
+        node_send(node, ITEM(WHO_PART, .stay = ask->stay, .flag = last,
+                             .data = {last ? cells.size - at : CHUNK_BYTES, cells.data + at}));
     }
     buffer_free(&cells);
 }
 
-void census_take(struct node *node, const Meadow__Item *part) {
-    struct census *census;
-    LL_SEARCH_SCALAR(node->cluster->censuses, census, id, part->stay);
-    for (size_t i = 0; census && i < census->awaited_count; i++) {
-        if (census->awaited[i] != node->id || census->parts[i].size > MAX_PART_BYTES) continue;
-        buffer_append(&census->parts[i], part->data.data, part->data.len);
+void who_take(struct node *node, const Meadow__Item *part) {
+    struct who_query *query;
+    LL_SEARCH_SCALAR(node->cluster->who_queries, query, id, part->stay);
+    for (size_t i = 0; query && i < query->awaited_count; i++) {
+        if (query->awaited[i] != node->id || query->parts[i].size > MAX_PART_BYTES) continue;
+        buffer_append(&query->parts[i], part->data.data, part->data.len);
         if (!part->flag) return;
-        census->awaited[i] = 0;
-        if (keep_rows(census, &census->parts[i]) && !--census->outstanding)
-            conclude(node->cluster, census);
+        query->awaited[i] = 0;
+        if (keep_rows(query, &query->parts[i]) && !--query->outstanding)
+            conclude(node->cluster, query);
         return;
     }
 }
 
-void censuses_expire(struct cluster *cluster) {
-    for (struct census *census = cluster->censuses, *next; census; census = next) {
-        next = census->next;
-        if (cluster->stopping || cluster_now_ms(cluster) - census->started_ms > PATIENCE_MS)
-            conclude(cluster, census);
+void who_expire(struct cluster *cluster) {
+    for (struct who_query *query = cluster->who_queries, *next; query; query = next) {
+        next = query->next;
+        if (cluster->stopping || cluster_now_ms(cluster) - query->started_ms > PATIENCE_MS)
+            conclude(cluster, query);
     }
 }

@@ -1,6 +1,7 @@
 /* How the core works beside others that share its store. It serves the rooms that the store lets it
  * load. A request for any other room, or for a lobby that is elsewhere, is forwarded, and is
- * handled there for a visitor: an ordinary session whose link leads back to the client's own node.
+ * handled there for a remote session: an ordinary one whose transport leads back to the client's
+ * own node.
  *
  * A core that has no neighbours never finds anything elsewhere. */
 #ifndef MEADOW_NEIGHBOURS_H
@@ -39,7 +40,7 @@ struct op *core_ask_store(struct core *core, enum op_kind kind,
 /* The batch that is gathering. */
 struct batch *core_batch(struct core *core);
 
-/* A visitor signs in with Hello like anyone, but cannot sign up. */
+/* A remote session signs in with Hello like anyone, but cannot sign up. */
 struct session *core_connect_remote(struct core *core, const struct transport *transport,
                                     void *connection, const struct peer *peer,
                                     const uint8_t key[BATCH_KEY_BYTES]);
@@ -47,8 +48,8 @@ struct session *core_connect_remote(struct core *core, const struct transport *t
 void core_forward_done(struct core *core, struct session *session);
 /* Handles the forwarded request from the start, to find where it belongs now. */
 void core_forward_again(struct core *core, struct session *session);
-/* Sends a visitor the State of a room again. */
-void core_show_again(struct core *core, struct session *visitor, uint64_t room_id);
+/* Sends a remote session the State of a room again. */
+void core_show_again(struct core *core, struct session *remote, uint64_t room_id);
 void core_set_rating(struct core *core, const char *name, struct bytes game, uint16_t rating);
 
 /* The session is about to end through no fault of its client: its clocks wait, as after a restart.

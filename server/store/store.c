@@ -108,8 +108,8 @@ static enum store_status run_batch(struct store *store, struct batch *batch) {
             op = claims_load_rooms(lease, &work, op);
         else if (op->kind == OP_CREATE_ROOM)
             claims_create_room(lease, &work, op);
-        else if (op->kind == OP_MEET)
-            lease_list_nodes(lease, &work, &op->meeting);
+        else if (op->kind == OP_MEMBERSHIP)
+            lease_list_nodes(lease, &work, &op->membership);
         else
             operations[op->kind](&work, op);
     }

@@ -93,15 +93,16 @@ struct neighbours {
     /* The session waits until core_forward_done or core_forward_again. */
     void (*forward)(void *context, struct session *session, uint32_t node, struct bytes request);
     void (*note)(void *context, struct session *session, enum session_news news);
-    /* A visitor has entered or left a room. Its link gets what players get; what spectators get is
+    /* A remote session has entered or left a room. It gets what players get; what spectators get is
      * broadcast instead, once however many watch. */
-    void (*follow)(void *context, struct session *visitor, uint64_t room_id, const char *room,
+    void (*follow)(void *context, struct session *remote, uint64_t room_id, const char *room,
                    bool spectator);
-    void (*unfollow)(void *context, struct session *visitor, uint64_t room_id, bool spectator);
+    void (*unfollow)(void *context, struct session *remote, uint64_t room_id, bool spectator);
     void (*broadcast)(void *context, uint64_t room_id, struct bytes event);
     void (*rated)(void *context, const char *name, const char *game, uint16_t rating);
-    /* How long the visitor's node has been unheard, if it has missed a heartbeat. Else 0. */
-    uint64_t (*overdue_ms)(const struct session *visitor);
+    /* How long a remote session's home node has been unheard, if it has missed a heartbeat. Else 0.
+     */
+    uint64_t (*overdue_ms)(const struct session *remote);
 };
 
 #endif

@@ -44,7 +44,7 @@ enum op_kind {
     OP_GET_GAME,    /* lookup; MISSING, or DAMAGED. */
     OP_LEADERBOARD, /* lookup. */
 
-    OP_MEET, /* meeting. Only a store that several servers share. */
+    OP_MEMBERSHIP, /* membership. Only a store that several servers share. */
 
     OP_ADMIN,        /* admin; trouble goes in its reply. */
     OP_ADDRESS_BANS, /* bans. */
@@ -158,16 +158,16 @@ struct op_lookup {
 };
 
 /* Reports this node's health, removes the nodes whose leases have run out, and lists the rest. */
-struct op_meeting {
-    bool linked; /* Whether it can send to the others. If not, it leaves new rooms to them. */
+struct op_membership {
+    bool connected; /* Whether it can send to the others. If not, it leaves new rooms to them. */
     uint32_t self;
     size_t count;
     struct stored_node {
         uint32_t id;
-        bool linked;
+        bool connected;
     } * nodes; /* Oldest first. The oldest has the lobby. */
-    size_t order_count;
-    Meadow__AdminCommand **orders; /* What operators have done at other nodes lately. */
+    size_t command_count;
+    Meadow__AdminCommand **commands; /* What operators have done at other nodes lately. */
 };
 
 #define ADMIN_FOR_EVER INT64_MAX
@@ -219,7 +219,7 @@ struct op {
         struct op_lookup lookup;
         struct op_admin admin;
         struct op_bans bans;
-        struct op_meeting meeting;
+        struct op_membership membership;
     };
 };
 

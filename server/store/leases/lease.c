@@ -2,6 +2,7 @@
 
 #include "cluster_tables.h"
 #include "journal_table.h"
+#include "lease_keeper.h"
 
 #define NOW_MS "(extract(epoch FROM clock_timestamp()) * 1000)::bigint"
 
@@ -33,9 +34,10 @@ static bool renew(struct lease *lease, struct sql *sql) {
     SQL_RUN(sql,
             "UPDATE nodes SET batches = batches + 1, linked = ?2, renewed_ms = ms,"
             " expires_ms = ms + ?3, steady_since_ms ="
-            " CASE WHEN ms - renewed_ms > ?3 / 2 THEN ms ELSE steady_since_ms END"
+            " CASE WHEN ms - renewed_ms > ?4 THEN ms ELSE steady_since_ms END"
             " FROM (SELECT " NOW_MS " AS ms) AS clock WHERE id = ?1 RETURNING batches",
-            sql_int(lease->node), sql_int(lease->connected), sql_int(lease->length_ms));
+            sql_int(lease->node), sql_int(lease->connected), sql_int(lease->length_ms),
+            sql_int(lease_patience_ms(lease->length_ms)));
     if (!sql_row(sql)) return false;
     lease->batches = sql_get_int(sql, 0);
     return true;
@@ -105,7 +107,7 @@ static uint32_t find_expired(const struct lease *lease, struct sql *sql) {
             "SELECT id FROM nodes WHERE id <> ?1 AND expires_ms < " NOW_MS
             " AND (SELECT renewed_ms - steady_since_ms FROM nodes WHERE id = ?1) >= ?2"
             " LIMIT 1 FOR UPDATE SKIP LOCKED",
-            sql_int(lease->node), sql_int(lease->length_ms / 2));
+            sql_int(lease->node), sql_int(lease_patience_ms(lease->length_ms)));
     return (uint32_t)sql_next_int(sql);
 }
 
@@ -119,16 +121,16 @@ static void disconnect_frozen(const struct lease *lease, struct sql *sql) {
             sql_int(lease->length_ms));
 }
 
-void lease_list_nodes(struct lease *lease, struct work *work, struct op_meeting *meeting) {
+void lease_list_nodes(struct lease *lease, struct work *work, struct op_membership *membership) {
     struct sql *sql = work->sql;
-    lease->connected = meeting->linked;
+    lease->connected = membership->connected;
     disconnect_frozen(lease, sql);
     for (uint32_t node; (node = find_expired(lease, sql));) remove_node(sql, node);
-    lease->commands_read = table_read_commands(work, lease->commands_seen, meeting);
-    meeting->self = lease->node;
-    meeting->nodes = arena_take(work->arena, BATCH_MAX_NODES * sizeof *meeting->nodes);
+    lease->commands_read = table_read_commands(work, lease->commands_seen, membership);
+    membership->self = lease->node;
+    membership->nodes = arena_take(work->arena, BATCH_MAX_NODES * sizeof *membership->nodes);
     sql_run(sql, "SELECT id, linked FROM nodes ORDER BY id");
-    while (meeting->count < BATCH_MAX_NODES && sql_row(sql))
-        meeting->nodes[meeting->count++] =
+    while (membership->count < BATCH_MAX_NODES && sql_row(sql))
+        membership->nodes[membership->count++] =
             (struct stored_node){(uint32_t)sql_get_int(sql, 0), sql_get_int(sql, 1) != 0};
 }

@@ -30,7 +30,7 @@ bool lease_find_last_batch(const struct lease *lease, struct sql *sql);
  * has lost its lease comes back as a new one, and the batch `refuses_all`. On failure no
  * transaction is open. */
 enum store_status lease_begin_batch(struct lease *lease, struct sql *sql, struct batch *batch);
-void lease_list_nodes(struct lease *lease, struct work *work, struct op_meeting *meeting);
+void lease_list_nodes(struct lease *lease, struct work *work, struct op_membership *membership);
 void lease_note_commit(struct lease *lease);
 
 #endif

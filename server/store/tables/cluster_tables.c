@@ -30,9 +30,10 @@ void table_share_command(struct work *work, const Meadow__AdminCommand *command)
         sql_int(work->node), sql_int(work->batch->unix_s), sql_blob(encoded.data, encoded.size));
 }
 
-int64_t table_read_commands(struct work *work, int64_t seen, struct op_meeting *meeting) {
+int64_t table_read_commands(struct work *work, int64_t seen, struct op_membership *membership) {
     struct sql *sql = work->sql;
-    meeting->orders = arena_take(work->arena, MAX_COMMANDS_READ * sizeof *meeting->orders);
+    membership->commands =
+        arena_take(work->arena, MAX_COMMANDS_READ * sizeof *membership->commands);
     SQL_RUN(sql,
             "DELETE FROM orders WHERE number IN"
             " (SELECT number FROM orders WHERE given_s < ?1 FOR UPDATE SKIP LOCKED)",
@@ -46,7 +47,7 @@ int64_t table_read_commands(struct work *work, int64_t seen, struct op_meeting *
         Meadow__AdminCommand *command =
             arena_decode(work->arena, &meadow__admin_command__descriptor, stored.data, stored.size);
         if (command && sql_get_int(sql, 1) != work->node)
-            meeting->orders[meeting->order_count++] = command;
+            membership->commands[membership->command_count++] = command;
     }
     return seen;
 }

@@ -9,6 +9,6 @@
 bool table_share_key(struct sql *sql, uint8_t secret[BATCH_KEY_BYTES]);
 void table_share_command(struct work *work, const Meadow__AdminCommand *command);
 /* Gives other nodes' commands that are numbered above `seen`. Returns the last number read. */
-int64_t table_read_commands(struct work *work, int64_t seen, struct op_meeting *meeting);
+int64_t table_read_commands(struct work *work, int64_t seen, struct op_membership *membership);
 
 #endif
