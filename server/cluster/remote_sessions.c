@@ -8,7 +8,7 @@ struct remote_session {
     struct node *node;
     struct session *session;
     struct watch {
-        struct watched_room *room;
+        uint64_t room_id;
         struct watch *next;
     } * watches;
     bool greeting, closed;
@@ -114,7 +114,7 @@ static struct watched_room *find_watched_room(const struct node *node, uint64_t 
 /* The link that leads to it, or else the list's end. */
 static struct watch **find_watch(struct remote_session *remote, uint64_t room_id) {
     struct watch **slot = &remote->watches;
-    while (*slot && (*slot)->room->room_id != room_id) slot = &(*slot)->next;
+    while (*slot && (*slot)->room_id != room_id) slot = &(*slot)->next;
     return slot;
 }
 
@@ -129,18 +129,18 @@ static void start_watching(struct remote_session *remote, uint64_t room_id) {
     }
     room->spectators++;
     *slot = allocate(sizeof **slot);
-    (*slot)->room = room;
+    (*slot)->room_id = room_id;
 }
 
 static void stop_watching(struct remote_session *remote, struct watch **slot) {
     struct watch *watch = *slot;
     if (!watch) return;
     *slot = watch->next;
-    if (!--watch->room->spectators) {
-        HASH_DEL(remote->node->watched_rooms, watch->room);
-        free(watch->room);
-    }
+    struct watched_room *room = find_watched_room(remote->node, watch->room_id);
     free(watch);
+    if (!room || --room->spectators) return;
+    HASH_DEL(remote->node->watched_rooms, room);
+    free(room);
 }
 
 static void end_session(struct remote_session *remote, bool excused) {
