@@ -1,0 +1,3 @@
+if(NOT MEADOW_CLIENT_ONLY)
+  meadow_tests(fair)
+endif()
