@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Iterator
 
 from bench_programs import PATIENCE_S, Failure, Program, Server
-from bench_setup import CACHE, seeded_database
+from bench_setup import CACHE, Seeder, seeded_database, todays_seeder
 
 NODE_PEERS = "colyseus", "boardgameio"
 FOREVER_S = 86400
@@ -39,6 +39,7 @@ class Lab:
         self.programs, self.node, self.scratch = programs, node, scratch
         self.scale, self.seconds, self.profiles = scale, seconds, profiles
         self.meadowd, self.trial = programs / "meadowd", ""
+        self.seeder: Seeder = todays_seeder(programs)
         self._running: list[Program] = []
 
     def scaled(self, count: int) -> int:
@@ -49,13 +50,15 @@ class Lab:
         return self._running[-1]
 
     def serve(self, peer: str, room_size: int = 2, data: Path | None = None,
-              address: str = "127.0.0.1:0") -> Server:
+              address: str = "127.0.0.1:0", trust: str = "127.0.0.0/8",
+              http: bool = False) -> Server:
         command: list[object] = [self.node, CACHE / "peers" / f"{peer}-server.js"]
         if peer == "relay":
             command = [self.programs / "bench-relay", room_size]
         if peer == "meadow":
             command = [self.meadowd, "--data", data or self.scratch / "trial",
-                       "--listen", address, "--trust", "127.0.0.0/8"]
+                       "--listen", address, "--trust", trust,
+                       *(["--http", "127.0.0.1:0"] if http else [])]
         server = Server(command)
         self._running.append(server)
         return server
@@ -128,16 +131,19 @@ class Lab:
             crowd.signal(signal.SIGINT)
         return Play(cpu_us, summary, crowd.summary() if crowd else {})
 
+    def stock(self, data: Path, games: int, accounts: int) -> Path:
+        """Makes a data directory with this many games, and an open room for each account."""
+        seeded = seeded_database(self.seeder, self.scaled(games), self.scaled(accounts))
+        data.mkdir(mode=0o700)
+        shutil.copyfile(seeded, data / "meadow.db")
+        with open(data / "meadow.db", "rb") as copy:
+            os.fsync(copy.fileno())
+        return data
+
     def archive(self, games: int) -> Path:
         """A data directory with this many games and 10,000 rooms, which lasts the whole run."""
-        data = self.scratch / f"archive-{games}"
-        if not data.exists():
-            seeded = seeded_database(self.programs, self.scaled(games), self.scaled(10_000))
-            data.mkdir(mode=0o700)
-            shutil.copyfile(seeded, data / "meadow.db")
-            with open(data / "meadow.db", "rb") as copy:
-                os.fsync(copy.fileno())
-        return data
+        data = self.scratch / f"archive-{games}-{self.seeder.name}"
+        return data if data.exists() else self.stock(data, games, 10_000)
 
     def clear(self) -> None:
         """Servers go first, so that closed connections hold their port and not the clients'."""

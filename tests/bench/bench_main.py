@@ -13,13 +13,13 @@ from bench_chart import draw_chart
 from bench_lab import NODE_PEERS, Lab
 from bench_programs import Failure
 from bench_report import comparison_table, figure_tables, publish, targets_table
-from bench_targets import BASELINE, TITLES, Results
+from bench_targets import BASELINE, TITLES, Results, summarise
 from bench_trials import ARCHIVES, ONCE, ROWS, Round
 
 MOST_CONNECTIONS = 15_000
 COMPARED_BY_DEFAULT = "move", "memory"
-# Their databases are seeded in today's format, which another build may not read.
-SEEDED = {"archive", "lists"}
+ON_ARCHIVES = {"archive", "lists"}
+SEEDED = {*ON_ARCHIVES, "neighbour"}
 
 
 def read_options() -> argparse.Namespace:
@@ -50,8 +50,8 @@ def read_options() -> argparse.Namespace:
         parser.error("--rounds and --seconds must be above 0, and --scale between 0 and 1")
     if options.against:
         options.rows = options.rows or COMPARED_BY_DEFAULT
-        if SEEDED & set(options.rows):
-            parser.error("--against cannot compare the rows archive and lists")
+        if "archive" in options.rows:
+            parser.error("--against cannot compare the row archive")
     options.rows = [row for row in ROWS if row in options.rows or not options.rows]
     return options
 
@@ -72,7 +72,7 @@ def prepare(options: argparse.Namespace, scratch: Path) -> Lab:
         setup.install_peers(node)
     lab = Lab(programs, node, scratch, options.scale, options.seconds,
               options.out if options.profile else None)
-    if SEEDED & set(options.rows):
+    if ON_ARCHIVES & set(options.rows):
         for games in ARCHIVES.values():
             lab.archive(games)
     lab.clear()
@@ -92,8 +92,7 @@ def run_trial(this: Round, row: str, subject: str, results: Results) -> None:
         this.lab.clear()
     rounds = results[row]["rounds"]
     rounds[-1].update({f"{subject}.{name}": value for name, value in figures.items()})
-    brief = " ".join(f"{name}={value:.5g}" for name, value in figures.items()
-                     if not isinstance(value, list))
+    brief = " ".join(f"{name}={value:.5g}" for name, value in summarise([figures]).items())
     setup.note(f"round {len(rounds)} {row} {subject} ({time.monotonic() - began:.0f} s) {brief}")
 
 
@@ -106,10 +105,12 @@ def take_turns(lab: Lab, baseline: Lab | None, row: str, number: int) -> list[st
     return subjects[first:] + subjects[:first]
 
 
-def lab_for(commit: str, lab: Lab) -> Lab:
+def lab_for(commit: str, lab: Lab, rows: list[str]) -> Lab:
     """Only the server is that commit's, so that both builds meet the same load."""
     other = Lab(lab.programs, None, lab.scratch, lab.scale, lab.seconds, lab.profiles)
     other.meadowd = setup.build_commit(commit) / "meadowd"
+    if SEEDED & set(rows):
+        other.seeder = setup.build_seeder(other.meadowd.parent)
     return other
 
 
@@ -118,7 +119,8 @@ def measure(lab: Lab, options: argparse.Namespace) -> Results:
                 "seconds": options.seconds, "scale": options.scale, "profiled": options.profile}
     baseline = None
     if options.against:
-        baseline, settings["against"] = lab_for(options.against, lab), options.against
+        baseline = lab_for(options.against, lab, options.rows)
+        settings["against"] = options.against
     if lab.node:
         settings["machine"] += f", Node {setup.output(lab.node, '--version')[1:]}"
     results: Results = {row: {**settings, "rounds": [], "failures": []} for row in options.rows}

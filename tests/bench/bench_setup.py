@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 from bench_programs import Failure
@@ -68,17 +69,39 @@ def install_peers(node: Path) -> None:
     stamp.write_text(wanted)
 
 
-def seeded_database(programs: Path, games: int, rooms: int) -> Path:
-    """Made once, and again when the schema or the seeder changes."""
+@dataclass(frozen=True)
+class Seeder:
+    """A build's bench-seed. A server may be unable to read what a later build's has stored."""
+    program: Path
+    name: str
+    version: str
+
+
+def todays_seeder(programs: Path) -> Seeder:
     sources = HERE / "seed.c", ROOT / "server/store/tables/schema.c", ROOT / "proto/stored.proto"
     version = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
-    stem = f"games-{games}-{rooms}-"
-    path = CACHE / f"{stem}{version}.db"
+    return Seeder(programs / "bench-seed", "today", version)
+
+
+def build_seeder(programs: Path) -> Seeder:
+    """That of the commit whose programs build_commit gave."""
+    folder = programs.parent
+    build = folder / "source" / "build-bench"
+    note("building its seeder")
+    output("cmake", "-S", folder / "source", "-B", build, "-G", "Ninja", "-DMEADOW_TESTS=ON")
+    output("cmake", "--build", build, "--target", "bench-seed", "--parallel", os.cpu_count() or 1)
+    return Seeder(build / "bin" / "bench-seed", "baseline", folder.name[:12])
+
+
+def seeded_database(seeder: Seeder, games: int, rooms: int) -> Path:
+    """Made once, and again when the schema or the seeder changes."""
+    stem = f"games-{games}-{rooms}-{seeder.name}-"
+    path = CACHE / f"{stem}{seeder.version}.db"
     if not path.exists():
         note(f"storing {games:,} games")
         for stale in CACHE.glob(stem + "*"):
             stale.unlink()
-        output(programs / "bench-seed", path.with_suffix(".partial"), games, rooms)
+        output(seeder.program, path.with_suffix(".partial"), games, rooms)
         path.with_suffix(".partial").rename(path)
     return path
 

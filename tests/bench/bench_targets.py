@@ -22,6 +22,7 @@ TITLES = {
     "reconnect": "10,000 clients reconnecting at once",
     "archive": "A million finished games",
     "lists": "Lists, with 10,000 rooms and a million games",
+    "neighbour": "Beside one account that does its worst",
 }
 
 
@@ -100,6 +101,8 @@ TARGETS = [
     Target("archive", "CPU per move, a million games against 100,000", 1.2, "x",
            ratio("large.move_us", "small.move_us")),
     Target("lists", "p99 of the slowest list", 20, " ms", slowest_list),
+    Target("neighbour", "Median move beside the worst account, against alone", 2, "x",
+           ratio("meadow.beside_ms.p50", "meadow.alone_ms.p50"), ("meadow",)),
 ]
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, Callable, Iterable
 
 from bench_lab import FOREVER_S, NODE_PEERS, Lab, Play
+from bench_neighbour import visit_street
 from bench_programs import Failure, Program
 from bench_setup import output
 from bench_targets import TIMED_MOVES
@@ -224,6 +225,14 @@ def lists(this: Round, peer: str) -> Figures:
     return {f"{name}_ms": histogram(samples) for name, samples in times.items()}
 
 
+def neighbour(this: Round, peer: str) -> Figures:
+    street = visit_street(this.lab)
+    return {**{f"{company}_ms": moves for company, moves in street.moves_ms.items()},
+            **{f"{company}_bot_ms": histogram(times) for company, times in street.bot_ms.items()},
+            "timed": sum(count for _, count in street.moves_ms["beside"]),
+            **street.typical_deeds()}
+
+
 EVERYONE = "meadow", "relay", *NODE_PEERS
 # No target rests on these, so to save time they run in the first round only.
 ONCE = {("fanout", "boardgameio"),
@@ -239,4 +248,5 @@ ROWS: dict[str, tuple[Callable[[Round, str], Figures], tuple[str, ...]]] = {
     "reconnect": (reconnect, ("meadow", "relay")),
     "archive": (archive, tuple(ARCHIVES)),
     "lists": (lists, ("meadow",)),
+    "neighbour": (neighbour, ("meadow",)),
 }
