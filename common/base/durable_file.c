@@ -7,6 +7,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -94,4 +95,12 @@ bool durable_make_directory(const char *path) {
         copy[i] = '/';
     }
     return make_one_directory(copy);
+}
+
+bool durable_settle_path(const char *path) {
+    char real[PATH_MAX];
+    if (!realpath(path, real)) return false;
+    for (char *slash; (slash = strrchr(real, '/')); *slash = '\0')
+        if (!sync_parent(real) && errno != EACCES && errno != EROFS) return false;
+    return true;
 }

@@ -8,6 +8,9 @@
 
 /* Also makes its missing parents. */
 bool durable_make_directory(const char *path);
+/* Syncs the entries that lead to `path`, which whoever made them may not have. It passes over a
+ * directory that it may not read, or that is on a read-only disk. */
+bool durable_settle_path(const char *path);
 /* Unless `replace`, a file that is already there stays, and the call fails with EEXIST. */
 bool durable_write(const char *path, const void *data, size_t size, bool replace);
 /* Moves a synced `draft` to `path`, in the same directory. `replace` is as above. The draft is gone

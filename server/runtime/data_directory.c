@@ -22,7 +22,7 @@ const char *data_directory_join(char joined[PATH_MAX], const char *directory, co
 int data_directory_lock(const char *path) {
     char file[PATH_MAX];
     int lock = -1;
-    if (durable_make_directory(path))
+    if (durable_make_directory(path) && durable_settle_path(path))
         lock = open(data_directory_join(file, path, DATA_LOCK_FILE), O_RDWR | O_CREAT | O_CLOEXEC,
                     0600);
     if (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) == 0) return lock;
