@@ -19,7 +19,8 @@ PLAYERS = ("north", "south", "west")
 GAMES = ("graze", "sboard", "garden")
 CLOCK = {"base_ms": 3_600_000, "increment_ms": 2000}
 # These may differ each time that the same store is opened.
-LOOSE = ("epoch", "sequence", "message")
+# A deviation grows for as long as its player is idle.
+LOOSE = ("epoch", "sequence", "message", "deviation")
 PATIENT = {"rooms.away_timeout": "1h", "limits.silence_timeout": "1h"}
 
 
@@ -155,7 +156,11 @@ def play_on(server: Any, secrets: dict[str, str]) -> None:
 
 def holds_everything(server: Any, kept: dict[str, Any], secrets: dict[str, str]) -> None:
     """A server on what `fill` stored gives the `kept` answers, and plays each game to its end."""
-    assert_agrees(kept, answers(server, secrets), LOOSE)
+    now = answers(server, secrets)
+    assert_agrees(kept, now, LOOSE)
+    for game in GAMES:
+        boards = (found[f"leaderboard {game}"]["standings"] for found in (kept, now))
+        assert all(old["deviation"] <= new["deviation"] <= 350 for old, new in zip(*boards))
     muted = sign_in(server, "west")
     muted.ask("watch", room="lawn")
     assert muted.refusal("say", room="lawn", text="hello") == "muted"

@@ -3,12 +3,29 @@
 #include <math.h>
 
 static const double SCALE = 173.7178, TAU = 0.5, TOLERANCE = 1e-6, FIRST_VOLATILITY = 0.06;
+static const double MIN_RATING = 100, MAX_RATING = 9999, MIN_DEVIATION = 1;
+/* With one game to a period, volatility creeps up without end, and at last runs away. */
+static const double MIN_VOLATILITY = 0.01, MAX_VOLATILITY = 0.1;
+/* A result that was certain, to the precision of a double, would otherwise divide by zero. */
+static const double MIN_INFORMATION = 1e-12;
 
 struct glicko glicko_newcomer(void) {
     return (struct glicko){GLICKO_FIRST_RATING, GLICKO_FIRST_DEVIATION, FIRST_VOLATILITY};
 }
 
+static double bound(double value, double min, double max, double if_not_a_number) {
+    return isnan(value) ? if_not_a_number : fmin(fmax(value, min), max);
+}
+
+static struct glicko bounded(struct glicko player) {
+    return (struct glicko){
+        bound(player.rating, MIN_RATING, MAX_RATING, GLICKO_FIRST_RATING),
+        bound(player.deviation, MIN_DEVIATION, GLICKO_FIRST_DEVIATION, GLICKO_FIRST_DEVIATION),
+        bound(player.volatility, MIN_VOLATILITY, MAX_VOLATILITY, FIRST_VOLATILITY)};
+}
+
 struct glicko glicko_rest(struct glicko player, double periods) {
+    player = bounded(player);
     double drift = player.volatility * SCALE * sqrt(fmax(periods, 0));
     player.deviation = fmin(hypot(player.deviation, drift), GLICKO_FIRST_DEVIATION);
     return player;
@@ -54,12 +71,13 @@ struct glicko glicko_update(struct glicko player, const struct glicko_game *game
         information += weight * weight * expected * (1 - expected);
         surprise += weight * (games[i].score - expected);
     }
+    information = fmax(information, MIN_INFORMATION);
     double doubt_squared = pow(player.deviation / SCALE, 2);
     struct volatility_equation equation = {pow(surprise / information, 2),
                                            doubt_squared + 1 / information,
                                            2 * log(player.volatility)};
-    double volatility = exp(solve(&equation) / 2);
+    double volatility = fmin(exp(solve(&equation) / 2), MAX_VOLATILITY);
     doubt_squared = 1 / (1 / (doubt_squared + volatility * volatility) + information);
-    return (struct glicko){player.rating + SCALE * doubt_squared * surprise,
-                           SCALE * sqrt(doubt_squared), volatility};
+    return bounded((struct glicko){player.rating + SCALE * doubt_squared * surprise,
+                                   SCALE * sqrt(doubt_squared), volatility});
 }

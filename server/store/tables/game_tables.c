@@ -9,18 +9,23 @@
 
 /* Each game is a rating period of its own, and so is each day without one. */
 static const double RESTING_PERIOD_S = 86400;
-static const double MIN_RATING = 100, MAX_RATING = 9999;
+
+#define RATING_COLUMNS "rating, deviation, volatility, played_s"
+
+/* The rating as it stands today, from RATING_COLUMNS at `first`. */
+static struct glicko current_rating(struct work *work, int first) {
+    struct sql *sql = work->sql;
+    struct glicko stored = {sql_get_real(sql, first), sql_get_real(sql, first + 1),
+                            sql_get_real(sql, first + 2)};
+    double rested_s = (double)(work->batch->unix_s - sql_get_int(sql, first + 3));
+    return glicko_rest(stored, floor(rested_s / RESTING_PERIOD_S));
+}
 
 static struct glicko read_rating(struct work *work, int64_t account, const char *game) {
     struct sql *sql = work->sql;
-    SQL_RUN(sql,
-            "SELECT rating, deviation, volatility, played_s FROM standings"
-            " WHERE account = ?1 AND game = ?2",
+    SQL_RUN(sql, "SELECT " RATING_COLUMNS " FROM standings WHERE account = ?1 AND game = ?2",
             sql_int(account), sql_text(game));
-    if (!sql_row(sql)) return glicko_newcomer();
-    struct glicko stored = {sql_get_real(sql, 0), sql_get_real(sql, 1), sql_get_real(sql, 2)};
-    double rested_s = (double)(work->batch->unix_s - sql_get_int(sql, 3));
-    return glicko_rest(stored, floor(rested_s / RESTING_PERIOD_S));
+    return sql_row(sql) ? current_rating(work, 0) : glicko_newcomer();
 }
 
 static void rate(struct work *work, struct finished_game *finished) {
@@ -33,7 +38,6 @@ static void rate(struct work *work, struct finished_game *finished) {
         bool won = record->result->winner == i + 1, drew = !record->result->winner;
         struct glicko_game game = {before[1 - i], drew ? 0.5 : won};
         struct glicko after = glicko_update(before[i], &game, 1);
-        after.rating = fmin(fmax(after.rating, MIN_RATING), MAX_RATING);
         record->players[i]->rating = (uint32_t)lround(before[i].rating);
         record->players[i]->rating_change =
             (int32_t)(lround(after.rating) - lround(before[i].rating));
@@ -75,7 +79,8 @@ void table_finish_game(struct work *work, struct finished_game *finished) {
     }
 }
 
-#define STANDING_COLUMNS "name, bot, game, points, deviation, games, wins, draws, account"
+#define STANDING_COLUMNS                                                                           \
+    "name, bot, game, points, rating, games, wins, draws, account, " RATING_COLUMNS
 
 static Meadow__Standing *read_standing(struct work *work) {
     struct sql *sql = work->sql;
@@ -83,11 +88,12 @@ static Meadow__Standing *read_standing(struct work *work) {
     standing->name = sql_copy_text(sql, 0, work->arena);
     standing->bot = sql_get_int(sql, 1) != 0;
     standing->game = sql_copy_text(sql, 2, work->arena);
-    standing->deviation = (uint32_t)lround(sql_get_real(sql, 4));
-    if (standing->deviation)
+    if (sql_get_real(sql, 4) != 0) { /* A tally has no rating. */
         standing->rating = (uint32_t)sql_get_int(sql, 3);
-    else
+        standing->deviation = (uint32_t)lround(current_rating(work, 9).deviation);
+    } else {
         standing->tally = (uint64_t)sql_get_int(sql, 3);
+    }
     standing->games = (uint32_t)sql_get_int(sql, 5);
     standing->wins = (uint32_t)sql_get_int(sql, 6);
     standing->draws = (uint32_t)sql_get_int(sql, 7);

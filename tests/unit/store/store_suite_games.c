@@ -57,6 +57,22 @@ static void a_rated_result_changes_both_ratings_in_its_own_commit(void **state) 
     assert_int_equal(login->login.ratings[game_index(game_find("graze", 5, NULL))], 1338);
 }
 
+static void deviation_grows_with_idleness_in_profiles_and_leaderboards(void **state) {
+    (void)state;
+    enum { DAY_S = 86400 };
+    const struct op_lookup leaders = {.game = "graze", .limit = 1};
+    seat_players();
+    finish(10, "graze", 1)->record->rated = true;
+    suite_commit();
+    suite_unix_s += (int64_t)100 * DAY_S;
+    assert_int_equal(profile_of("north")->standings[0]->deviation, 308);
+    const Meadow__Leaderboard *board = look_up(OP_LEADERBOARD, leaders)->lookup.leaderboard;
+    assert_int_equal(board->standings[0]->deviation, 308);
+    assert_int_equal(board->standings[0]->rating, 1662);
+    suite_unix_s += (int64_t)1000 * DAY_S;
+    assert_int_equal(profile_of("north")->standings[0]->deviation, 350);
+}
+
 static void results_in_one_batch_build_on_each_other(void **state) {
     (void)state;
     seat_players();
@@ -161,6 +177,7 @@ static void a_record_without_a_result_is_reported_as_damaged(void **state) {
 int suite_run_games(void) {
     const struct CMUnitTest games[] = {
         SUITE_TEST(a_rated_result_changes_both_ratings_in_its_own_commit),
+        SUITE_TEST(deviation_grows_with_idleness_in_profiles_and_leaderboards),
         SUITE_TEST(results_in_one_batch_build_on_each_other),
         SUITE_TEST(casual_and_refused_results_change_no_rating),
         SUITE_TEST(tallies_add_up_and_leave_out_the_servers_bots),
