@@ -1,4 +1,8 @@
 meadow_require(cmocka cmocka)
+# Version 1 has only the name that version 2 warns of, so the tests use the new one.
+if(cmocka_VERSION VERSION_LESS 2)
+  target_compile_definitions(PkgConfig::cmocka INTERFACE assert_uint_in_range=assert_in_range)
+endif()
 
 # Makes each *_test.c in the current folder a cmocka program that links the given libraries.
 function(meadow_tests)

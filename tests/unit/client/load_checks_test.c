@@ -88,9 +88,9 @@ static void percentiles_are_close_and_never_flattering(void **state) {
     (void)state;
     static struct latency latency;
     for (uint64_t us = 1; us <= 100000; us++) latency_add(&latency, us);
-    assert_in_range(latency_percentile_ms(&latency, 0.5) * 1000, 50000, 51000);
-    assert_in_range(latency_percentile_ms(&latency, 0.99) * 1000, 99000, 100000);
-    assert_in_range(latency_percentile_ms(&latency, 0.001) * 1000, 100, 101);
+    assert_uint_in_range(latency_percentile_ms(&latency, 0.5) * 1000, 50000, 51000);
+    assert_uint_in_range(latency_percentile_ms(&latency, 0.99) * 1000, 99000, 100000);
+    assert_uint_in_range(latency_percentile_ms(&latency, 0.001) * 1000, 100, 101);
     assert_int_equal(latency_percentile_ms(&latency, 1), 100);
 }
 

@@ -36,7 +36,7 @@ STORY(trimming_the_journal_spares_a_slow_game) {
     move(east, "1b");
     move(west, "2c");
     while (!trimmed) {
-        assert_in_range(entries, 0, 5000);
+        assert_uint_in_range(entries, 0, 5000);
         play_one_move();
     }
     crash_for(SECOND);

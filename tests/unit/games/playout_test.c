@@ -21,10 +21,10 @@ static void check_drawing(const struct game *game, const struct game_state *stat
     game->compact(state, board);
     game->text(state, text);
     game_grid(game, state, &grid);
-    assert_in_range(strlen(board), 1, GAME_MAX_CELLS);
+    assert_uint_in_range(strlen(board), 1, GAME_MAX_CELLS);
     assert_int_equal(text[strlen(text) - 1], '\n');
-    assert_in_range(grid.rows * grid.columns, 1, GAME_MAX_CELLS);
-    assert_in_range(grid.box_count, 0, COUNT_OF(grid.boxes));
+    assert_uint_in_range(grid.rows * grid.columns, 1, GAME_MAX_CELLS);
+    assert_uint_in_range(grid.box_count, 0, COUNT_OF(grid.boxes));
     if (grid.row_labels) assert_int_equal(strlen(grid.row_labels), grid.rows);
     if (grid.column_labels) assert_int_equal(strlen(grid.column_labels), grid.columns);
     const char *at = text; /* The grid's glyphs appear in the text, in order. */
@@ -87,11 +87,11 @@ static void play_out(const struct game *game, uint64_t seed) {
         assert_true(game_play(game, &state, player, move, NULL));
         assert_int_equal(state.ply, ply);
         assert_int_equal(state.last, move);
-        assert_in_range(ply, 1, game->max_plies);
+        assert_uint_in_range(ply, 1, game->max_plies);
     }
     check_drawing(game, &state);
     assert_false(state.ticking);
-    assert_in_range(state.winner + 1, 0, game->open_seats ? 0 : game->max_players);
+    assert_uint_in_range(state.winner + 1, 0, game->open_seats ? 0 : game->max_players);
     assert_int_equal(game_legal(game, &state, moves), 0);
     assert_refused(game, &state, 0, state.last, "game_over");
 }
@@ -109,9 +109,10 @@ static void every_game_describes_itself(void **unused) {
         assert_ptr_equal(named(game->name), game);
         assert_int_equal(game_index(game), i);
         assert_true(*game->title && *game->move_help);
-        assert_in_range(game->max_players, game->min_players, GAME_MAX_PLAYERS);
-        assert_in_range(game->max_plies, 1, GAME_MAX_PLIES);
-        for (const char *at = game->rules; *at; at++) assert_in_range(strcspn(at, "\n"), 0, 72);
+        assert_uint_in_range(game->max_players, game->min_players, GAME_MAX_PLAYERS);
+        assert_uint_in_range(game->max_plies, 1, GAME_MAX_PLIES);
+        for (const char *at = game->rules; *at; at++)
+            assert_uint_in_range(strcspn(at, "\n"), 0, 72);
     }
 }
 

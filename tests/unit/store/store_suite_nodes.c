@@ -152,7 +152,7 @@ static void taking_over_a_nodes_rooms_costs_no_round_trip_for_each(void **state)
     sql->driver = &counting;
     assert_int_equal(lease_give_up(sql, suite_node()), STORE_OK);
     assert_null(commit(&heir));
-    assert_in_range(round_trips, 1, 10);
+    assert_uint_in_range(round_trips, 1, 10);
     for (struct op *op = heir.batch.first; op; op = op->next)
         assert_int_equal(op->room.row.tail.size, JOURNAL_ENTRY_BYTES);
     stop_rival(&heir);
