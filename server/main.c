@@ -4,6 +4,7 @@
 #include "control.h"
 #include "control_socket.h"
 #include "data_directory.h"
+#include "game_check.h"
 #include "http.h"
 #include "listen.h"
 #include "log.h"
@@ -230,6 +231,11 @@ int main(int argc, char **argv) {
     int status = command_line_read(argc, argv, &server.sources, &server.settings);
     if (status != COMMAND_LINE_RUN) return log_output_was_written() ? status : EXIT_FAILURE;
     log_configure(&server.settings.log);
+    struct game_error fault;
+    if (!game_check_list(&fault)) {
+        log_line(LOG_LEVEL_ERROR, "%s", fault.message);
+        return EXIT_FAILURE;
+    }
     umask(S_IRWXG | S_IRWXO);
     signal(SIGHUP, SIG_IGN);
     signal(SIGPIPE, SIG_IGN);

@@ -2,6 +2,8 @@
 
 #include "ai.h"
 #include "cli_options.h"
+#include "game_check.h"
+#include "game_faults.h"
 #include "text.h"
 
 #include <stdarg.h>
@@ -122,8 +124,30 @@ static void take_arguments(struct cli *cli, size_t count, char *const *arguments
     }
 }
 
+/* A game's options become flags, so they cannot take the names of the shared ones. */
+static bool check_flags(const struct game *game, struct game_error *fault) {
+    struct cli_options shared;
+    cli_list_options(&shared, NULL, CLI_ROOM | CLI_IDENTITY | CLI_COMMON);
+    for (size_t i = 0; i < game_option_count(game); i++) {
+        const char *name = game->options[i].name;
+        if (cli_find_option(&shared, name, strlen(name)))
+            return game_fault(game, fault, "options", "has \"%s\", which is already a flag", name);
+    }
+    return true;
+}
+
+static void check_games(const struct cli *cli) {
+    struct game_error fault;
+    bool sound = game_check_list(&fault);
+    for (size_t i = 0; sound && i < game_count(); i++) sound = check_flags(game_at(i), &fault);
+    if (sound) return;
+    cli_complain(cli, "%s", fault.message);
+    exit(EXIT_FAILURE);
+}
+
 void cli_parse(struct cli *cli, const struct cli_program *program, int argc, char **argv) {
     *cli = (struct cli){.program = program};
+    check_games(cli);
     if (argc > 1) take_arguments(cli, (size_t)argc - 1, argv + 1);
 }
 

@@ -50,7 +50,7 @@ struct cli {
     } given[CLI_MAX_GIVEN];
 };
 
-/* Answers --help and --version itself, and exits. */
+/* Answers --help and --version itself, and exits. It also exits if a game's table is bad. */
 void cli_parse(struct cli *cli, const struct cli_program *program, int argc, char **argv);
 _Noreturn void cli_print_help(const struct cli_program *program);
 /* Splits `line` at blanks, in place. It has no --help, --version or --server. */

@@ -3,7 +3,6 @@
 #include "buffer.h"
 #include "random.h"
 
-#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,9 +28,12 @@ void ai_search_forget(struct ai_search *search) {
 
 void ai_play(const struct game *game, struct game_state *state, int player, game_move move) {
     bool played = game_play(game, state, player, move, NULL);
-    assert(played);
-    while (played && state->ticking)
+    while (played && state->ticking && state->ply < game->max_plies)
         played = game_play(game, state, GAME_NO_PLAYER, GAME_TICK, NULL);
+    if (!state->reason && (!played || state->ply >= game->max_plies)) {
+        state->reason = "stuck";
+        state->winner = GAME_NO_PLAYER;
+    }
 }
 
 static void try_move(struct ai_search *search, const struct game_state *state, game_move move,
@@ -101,6 +103,7 @@ static int best_reply(struct ai_search *search, const struct game_state *state, 
                       int alpha, int beta, game_move *best_move) {
     game_move moves[GAME_MAX_LEGAL];
     size_t count = game_legal(search->game, state, moves);
+    if (!count) return judge(search, state);
     if (depth > 1) sort_moves(search, state, moves, count);
     promote(moves, count, depth > 1 ? *best_move : search->refutations[state->ply]);
     bool maximising = state->turn == search->player;

@@ -23,7 +23,8 @@ static inline bool ai_is_decided(int value) {
     return value >= AI_WON - GAME_MAX_PLIES || value <= GAME_MAX_PLIES - AI_WON;
 }
 
-/* Plays a legal move, and any ticks that follow it. */
+/* Plays a legal move, and any ticks that follow it. Rules that refuse the move, or that go on past
+ * `max_plies`, have a mistake which must not hang or end the program: that line is a draw. */
 void ai_play(const struct game *game, struct game_state *state, int player, game_move move);
 
 /* Gives the search a 1 MiB table of the positions that it has seen, until ai_search_forget. */

@@ -1,6 +1,7 @@
 /* Finds the games of game_list.h. It stands above the rules files, which call game.c. */
 #include "buffer.h"
 #include "game.h"
+#include "game_check.h"
 #include "text.h"
 
 #include <assert.h>
@@ -31,6 +32,10 @@ size_t game_index(const struct game *game) {
     size_t index = 0;
     while (game_at(index) != game) index++;
     return index;
+}
+
+bool game_check_list(struct game_error *error) {
+    return game_check_all(games, COUNT_OF(games), error);
 }
 
 const struct game *game_find(const char *name, size_t length, struct game_error *error) {

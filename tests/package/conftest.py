@@ -28,7 +28,8 @@ def build_and_install(clone, prefix):
 
 @pytest.fixture(scope="session")
 def prefixes(tmp_path_factory):
-    """Two installs of a clone that is then deleted: as it came, and after the guide's steps."""
+    """Installs of a clone that is then deleted: as it came, after the guide's steps, and after a
+    mistake in the guide's game."""
     folder = tmp_path_factory.mktemp("source")
     clone = clone_into(folder)
     build_and_install(clone, folder / "plain")
@@ -38,8 +39,10 @@ def prefixes(tmp_path_factory):
     assert changes == [" M common/games/game_list.h", "?? common/games/fours.c"]
     assert run("git", "diff", "--numstat", cwd=clone).split()[:2] == ["1", "0"]
     build_and_install(clone, folder / "fours")
+    run("sed", "-i", "s/max_players = 2/max_players = 3/", clone / "common/games/fours.c")
+    build_and_install(clone, folder / "for-three")
     shutil.rmtree(clone)
-    return folder / "plain", folder / "fours"
+    return folder / "plain", folder / "fours", folder / "for-three"
 
 
 @pytest.fixture

@@ -100,7 +100,7 @@ def test_completion_offers_values(prefix, line, offered):
 
 
 def test_a_new_game_is_completed_only_where_it_is_built_in(prefixes):
-    assert [completions(prefix, "meadow play f") for prefix in prefixes] == [set(), {"fours"}]
+    assert [completions(prefix, "meadow play f") for prefix in prefixes[:2]] == [set(), {"fours"}]
 
 
 def test_zsh_completes_options_commands_and_values(world, prefix):

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from support import harness
+from support.operating import run
 from support.terminal import open_terminal
 
 pytestmark = [pytest.mark.package, pytest.mark.xdist_group("source")]
@@ -92,3 +93,13 @@ def test_it_is_load_tested(world, server):
     assert load.wait() == 0, load.stderr()
     summary = json.loads(load.lines[-1])
     assert summary["moves"] > 0 and summary["errors"] == 0
+
+
+def test_a_mistake_in_its_table_stops_every_program_at_once(world, prefixes):
+    data, fault = world.folder / "data", 'the game "fours" has a bad table: `max_players` is 3'
+    for command in (("meadowd", "--data", data, "--listen", "127.0.0.1:0"),
+                    ("meadowctl", "--data", data, "check"),
+                    ("meadow", "--help"), ("meadow-bot", "--help"), ("meadow-load", "--help")):
+        done = run(*command, folder=prefixes[2] / "bin")
+        assert done.returncode == 1 and fault in done.stderr, command
+    assert not data.exists()

@@ -3,6 +3,7 @@
 #include "control_socket.h"
 #include "ctl_commands.h"
 #include "ctl_output.h"
+#include "game_check.h"
 #include "progress.h"
 #include "setting_sources.h"
 
@@ -163,6 +164,11 @@ int main(int argc, char **argv) {
         !ctl_read(&request, argv + optind, (size_t)(argc - optind), problem)) {
         log_line(LOG_LEVEL_ERROR, "%s", problem);
         return WRONG_USAGE;
+    }
+    struct game_error fault;
+    if (!game_check_list(&fault)) {
+        log_line(LOG_LEVEL_ERROR, "%s", fault.message);
+        return EXIT_FAILURE;
     }
     umask(S_IRWXG | S_IRWXO);
     signal(SIGXFSZ, SIG_IGN);

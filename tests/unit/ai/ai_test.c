@@ -83,7 +83,7 @@ static void assert_beats_the_level_below(const char *game, enum ai_level level, 
                           .games = games,
                           .seed = 1,
                           .time_checks = time_checks};
-    assert_in_range((int)match_play(&match), 70, 100);
+    assert_uint_in_range((int)match_play(&match), 70, 100);
 }
 
 static void each_level_takes_70_percent_from_the_one_below(void **unused) {
@@ -135,6 +135,39 @@ static void bots_plant_a_flower_unlike_the_last(void **unused) {
     assert_int_equal(planted, 1 << 1 | 1 << 2 | 1 << 3);
 }
 
+static size_t list_until_ply_2(const struct game_state *state, game_move *moves) {
+    return state->ply < 2 ? named("graze")->legal(state, moves) : 0;
+}
+
+static bool refuse_from_ply_1(const struct game_state *state, game_move move,
+                              struct game_error *error) {
+    return !state->ply && named("graze")->check(state, move, error);
+}
+
+static void never_end(struct game_state *state) {
+    (void)state;
+}
+
+static void apply_nothing(struct game_state *state, int player, game_move move) {
+    (void)state, (void)player, (void)move;
+}
+
+/* The check at start-up finds such mistakes only where they are common. */
+static void a_bot_answers_under_rules_that_get_stuck_or_never_end(void **unused) {
+    (void)unused;
+    struct game games[] = {*named("graze"), *named("graze"), *named("garden"), *named("garden")};
+    games[0].legal = list_until_ply_2;
+    games[1].check = refuse_from_ply_1;
+    games[2].tick = never_end;
+    games[3].apply = apply_nothing;
+    for (const struct game *game = games; game < games + COUNT_OF(games); game++)
+        for (enum ai_level level = AI_EASY; level < AI_LEVEL_COUNT; level++) {
+            struct game_state state = started(game, NULL, NULL);
+            game_move move = ai_choose(game, &state, 0, level, 1, NULL, NULL);
+            assert_true(game_play(game, &state, 0, move, NULL));
+        }
+}
+
 static void levels_are_named_in_any_case(void **unused) {
     (void)unused;
     enum ai_level level = AI_EASY;
@@ -151,6 +184,7 @@ int main(void) {
         cmocka_unit_test(every_level_plays_every_game_to_its_end_with_no_time_to_think),
         cmocka_unit_test(a_move_depends_only_on_the_position_and_seed),
         cmocka_unit_test(bots_plant_a_flower_unlike_the_last),
+        cmocka_unit_test(a_bot_answers_under_rules_that_get_stuck_or_never_end),
         cmocka_unit_test(levels_are_named_in_any_case),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
