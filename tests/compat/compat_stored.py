@@ -18,8 +18,7 @@ from support.peer import Peer, fingerprint, key_of, pb
 PLAYERS = ("north", "south", "west")
 GAMES = ("graze", "sboard", "garden")
 CLOCK = {"base_ms": 3_600_000, "increment_ms": 2000}
-# These may differ each time that the same store is opened.
-# A deviation grows for as long as its player is idle.
+# These may differ each time that the same store is opened. A deviation grows with idleness.
 LOOSE = ("epoch", "sequence", "message", "deviation")
 PATIENT = {"rooms.away_timeout": "1h", "limits.silence_timeout": "1h"}
 

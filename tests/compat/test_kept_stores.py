@@ -32,6 +32,8 @@ def test_the_answers_depend_on_what_is_stored(world, release):
     data = release.unpack("sqlite", world.folder / "data")
     for table in ("journal", "blocks", "sanctions", "address_bans", "standings"):
         query(data, f"DELETE FROM {table}")
+    # Without the journal some rooms were never played in, and those last only a day.
+    query(data, "UPDATE rooms SET expires_s = 0")
     kept, secrets = read_answers(release, "sqlite")
     found = "\n".join(differences(kept, answers(open_server(world, data), secrets), LOOSE))
     for lost in ("room lawn.ply", "welcome north.blocked", "hello pest", "bans",
