@@ -1,7 +1,4 @@
 # The benchmark's own programs. They build with the tests, so that they keep up with the product.
-if(MEADOW_CLIENT_ONLY)
-  return()
-endif()
 
 function(bench_program name sources)
   add_executable(${name} ${sources})

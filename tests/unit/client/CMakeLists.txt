@@ -1,4 +1,2 @@
 add_compile_definitions(_GNU_SOURCE)
-if(NOT MEADOW_CLIENT_ONLY)
-  meadow_tests(load)
-endif()
+meadow_tests(load)

@@ -1,3 +1,1 @@
-if(NOT MEADOW_CLIENT_ONLY)
-  meadow_tests(edge)
-endif()
+meadow_tests(edge)

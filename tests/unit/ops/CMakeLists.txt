@@ -1,3 +1,1 @@
-if(NOT MEADOW_CLIENT_ONLY)
-  meadow_tests(admin players)
-endif()
+meadow_tests(admin players)
