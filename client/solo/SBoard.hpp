@@ -16,8 +16,9 @@ class SBoard {
     // nothing, if the cell is taken or out of range.
     int placeToken(int row, int col);
 
-    // Calls placeToken for each "ROW COL" line. If the file cannot be read or has a bad line,
-    // places nothing and throws a std::runtime_error that names the file and line.
+    // Calls placeToken for each "ROW COL" line, unless a header such as "col,row" gives another
+    // order. If the file cannot be read or has a bad line, places nothing and throws a
+    // std::runtime_error that names the file and line.
     void readPlacementsFromFile(const std::string &name);
 
     // Prints the board to std::cout.

@@ -1,5 +1,6 @@
 /* Prints the Graze board that its argument gives in compact form. */
 #include "../../common/games/graze_board.h"
+#include "../../common/text/text_file.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -19,12 +20,14 @@ int main(int argc, char **argv) {
                 argc < 2 ? "the board argument is missing" : "too many arguments");
         return usage();
     }
-    const char *board = argv[1];
+    const char *board = text_unquote(argv[1]);
     size_t digits = strspn(board, "012");
     if (board[digits]) {
-        char c = board[digits];
-        fprintf(stderr, "display_graze_board: invalid character '%c' at position %zu\n",
-                c >= ' ' && c <= '~' ? c : '?', digits + 1);
+        unsigned char c = (unsigned char)board[digits];
+        char shown[sizeof "(byte 0xFF)"];
+        snprintf(shown, sizeof shown, c >= ' ' && c <= '~' ? "'%c'" : "(byte 0x%02X)", c);
+        fprintf(stderr, "display_graze_board: invalid character %s at position %zu\n", shown,
+                digits + 1);
         return usage();
     }
     if (digits != GRAZE_SQUARES) {

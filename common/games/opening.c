@@ -3,8 +3,6 @@
 #include "placements.h"
 #include "text.h"
 
-#include <strings.h>
-
 struct reading {
     const char *path;
     opening_warn *warn;
@@ -26,22 +24,9 @@ static void report(const struct reading *reading, const struct text_problem *pro
     if (reading->warn) reading->warn(reading->context, warning);
 }
 
-static void warn_of_line(struct reading *reading, const struct text_problem *problem) {
+static void warn_of_line(void *context, const struct text_problem *problem) {
+    struct reading *reading = context;
     if (++reading->warnings <= OPENING_MAX_WARNINGS) report(reading, problem);
-}
-
-/* The format skips any title, but some are more likely to be mistakes. */
-static void doubt_title(void *context, const char *text, size_t line) {
-    struct text_problem problem;
-    const char *last = text + strcspn(text, ",;\t");
-    if (*last) last += 1 + text_blank_span(last + 1);
-    if (placements_is_digit(last[0]) && !last[1])
-        text_problem_set(&problem, line, "looks like a damaged pair, and was ignored as a title");
-    else if (strncasecmp(text, "col", 3) == 0 && strncasecmp(last, "row", 3) == 0)
-        text_problem_set(&problem, line, "puts the column first, but pairs are read row first");
-    else
-        return;
-    warn_of_line(context, &problem);
 }
 
 static void take_pair(void *context, int row, int column, size_t line) {
@@ -85,7 +70,7 @@ bool opening_read(const struct game *game, const char *path, char value[GAME_COM
     struct reading reading = {.path = path, .warn = warn, .context = context};
     game_options_preset(game, &reading.options);
     measure_board(game, &reading);
-    const struct placements_visitor visitor = {take_pair, doubt_title, &reading};
+    const struct placements_visitor visitor = {take_pair, warn_of_line, &reading};
     if (!placements_read(path, &visitor, &problem)) return refuse(&problem, path, error);
     if (reading.placed > game->options[index].max) {
         snprintf(problem.cause, sizeof problem.cause,

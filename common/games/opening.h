@@ -11,7 +11,7 @@ enum { OPENING_MAX_WARNINGS = 10 };
 typedef void opening_warn(void *context, const char *warning);
 
 /* Gives the option's wire form in `value`, or one line in `error` that names the file and line.
- * `warn`, which may be NULL, hears of skipped cells and doubtful titles: of the first
+ * `warn`, which may be NULL, hears of skipped cells and doubtful lines: of the first
  * OPENING_MAX_WARNINGS, and then how many more there were. */
 bool opening_read(const struct game *game, const char *path, char value[GAME_COMPACT_SIZE],
                   opening_warn *warn, void *context, char error[TEXT_PROBLEM_SIZE]);

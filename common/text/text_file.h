@@ -118,10 +118,10 @@ static inline bool text_file_open(struct text_file *file, const char *path,
     return good;
 }
 
-/* The size of the blank that `text` starts with, or 0. Pasted text brings no-break spaces, and
- * joined files bring byte order marks. */
+/* The size of the blank that `text` starts with, or 0. Pasted text brings no-break spaces, joined
+ * files bring byte order marks, and a script with CRLF brings a CR to its arguments. */
 static inline size_t text_blank_size(const char *text) {
-    if (*text == ' ' || *text == '\t' || *text == '\f' || *text == '\v') return 1;
+    if (*text == ' ' || (*text >= '\t' && *text <= '\r')) return 1;
     if (!strncmp(text, "\xc2\xa0", 2)) return 2;
     return strncmp(text, TEXT_BYTE_ORDER_MARK, 3) ? 0 : 3;
 }
@@ -138,8 +138,34 @@ static inline char *text_trim(char *text) {
     text += text_blank_span(text);
     char *end = text;
     for (size_t blanks; end[blanks = text_blank_span(end)] != '\0';) end += blanks + 1;
-    *end = '\0';
+    if (*end) *end = '\0';
     return text;
+}
+
+/* The size of the quotation that `text` starts with, marks included, or 0 if it has none or does
+ * not close it. Word processors curl quotes, and mail puts an address in angle brackets. */
+static inline size_t text_quoted_size(const char *text) {
+    static const char *const marks[][2] = {{"\"", "\""},
+                                           {"'", "'"},
+                                           {"<", ">"},
+                                           {"\xe2\x80\x9c", "\xe2\x80\x9d"},
+                                           {"\xe2\x80\x98", "\xe2\x80\x99"}};
+    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
+        size_t mark = strlen(marks[i][0]);
+        const char *end =
+            strncmp(text, marks[i][0], mark) ? NULL : strstr(text + mark, marks[i][1]);
+        if (end) return (size_t)(end - text) + mark;
+    }
+    return 0;
+}
+
+/* As text_trim, and then takes off any quotes around the whole. */
+static inline char *text_unquote(char *text) {
+    text = text_trim(text);
+    size_t size = text_quoted_size(text), mark = *text == '\xe2' ? 3 : 1;
+    if (!size || text[size]) return text;
+    text[size - mark] = '\0';
+    return text + mark;
 }
 
 /* The next line without the blanks around it, or NULL. The caller may change it in place. */

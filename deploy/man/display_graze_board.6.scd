@@ -10,8 +10,8 @@ display\_graze\_board BOARD
 
 # DESCRIPTION
 
-BOARD is 12 digits, row by row: 0 for an empty square, 1 for X and 2 for O. A missing or malformed
-BOARD gets a message and exit status 2.
+BOARD is 12 digits, row by row: 0 for an empty square, 1 for X and 2 for O. Blanks around it do not
+count. A missing or malformed BOARD gets a message and exit status 2.
 
 # EXAMPLES
 

@@ -123,6 +123,43 @@ static void placements_are_read_as_people_write_them(void **unused) {
     }
 }
 
+static void placements_are_read_as_spreadsheets_and_programs_save_them(void **unused) {
+    (void)unused;
+    const char *files[] = {
+        "\"0\",\"1\"\n\"2\",\"3\"\n",
+        "\"row\";\"col\"\r\n\"0\";\"1\"\r\n\"2\";\"3\"\r\n",
+        "\"0,1\"\n\"2 3\"\n",
+        "0,1,\n2,3,,\n",
+        ",\n0,1\n;;\n\"\",\"\"\n2,3\n,\n",
+        "0.0,1.0\n2.,3.00\n",
+        "0.000e+00 1.000e+00\n2.00E+00 3.00E+00\n",
+        ",,0,1\n,,2,3\n",
+        ",row,col\n0,0,1\n1,2,3\n",
+        "note,Row (0-9),Column (0-9),colour\n\"first, of 2\",0,1,red\n,2,3\n",
+        "id\trow_index\tcol_index\nfirst one\t0\t1\nnext\t2\t3\n",
+        "```\n0 1\n2 3\n```\n",
+        "Opening 1\nSpring, 2030\n#4,4\n# 5,5\n#TODO! more\n0,\t1\n2\t\t3 #N/A\n",
+        "# column 3, row 4 are empty\n0 1\n2 3\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        struct outcome outcome = open_text(files[i]);
+        if (!outcome.good || outcome.warnings) fail_msg("%zu: %s", i, outcome.message);
+        assert_memory_equal(outcome.value, ".x.....................x", 24);
+        assert_int_equal(strspn(outcome.value + 24, "."), 76);
+    }
+}
+
+static void a_header_says_which_number_is_the_row(void **unused) {
+    (void)unused;
+    const char *files[] = {"col,row\n1,0\n", "Mine\nColumn Row\n1 0\n", "# col,row\n1,0\n",
+                           "\"c\",\"note\",\"r\"\n1,,0\n"};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        struct outcome outcome = open_text(files[i]);
+        assert_true(outcome.good);
+        assert_memory_equal(outcome.value, ".x..........", 12);
+    }
+}
+
 static void skipped_cells_get_a_bounded_number_of_warnings(void **unused) {
     (void)unused;
     struct outcome outcome = open_text("-1 0\n0 10\n4294967296 1\n0 0\n0 0\n");
@@ -141,6 +178,8 @@ static void a_file_that_may_not_mean_what_it_gives_gets_a_warning(void **unused)
     (void)unused;
     const char *cases[][2] = {{"row,col\nNaN,1\n2,3\n", "line 2: looks like a damaged pair"},
                               {"Column; Row\n2;3\n", "line 1: puts the column first"},
+                              {"2,3\n#DIV/0!,1\n", "line 2: looks like a damaged pair"},
+                              {"n/a 1\n2 3\n", "line 1: looks like a damaged pair"},
                               {"", "places no tokens"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct outcome outcome = open_text(cases[i][0]);
@@ -181,6 +220,8 @@ int main(void) {
         cmocka_unit_test(a_tick_is_an_empty_move_by_no_player),
         cmocka_unit_test(the_example_opening_leaves_four_squares_at_6_3),
         cmocka_unit_test(placements_are_read_as_people_write_them),
+        cmocka_unit_test(placements_are_read_as_spreadsheets_and_programs_save_them),
+        cmocka_unit_test(a_header_says_which_number_is_the_row),
         cmocka_unit_test(skipped_cells_get_a_bounded_number_of_warnings),
         cmocka_unit_test(a_file_that_may_not_mean_what_it_gives_gets_a_warning),
         cmocka_unit_test(a_bad_placements_file_is_refused_at_its_line),

@@ -24,6 +24,11 @@ expect() {
 expect 0 '' "$display" 000101202002
 printf '  abcd\n0  **\n1 *X*X\n2 O*O*\n3  *O\n' | cmp - "$scratch/out"
 expect 0 '' "$display" 111111111111
+for board in $'000101202002\r' '000101202002 ' $'\xef\xbb\xbf 000101202002\r\n' '"000101202002"'; do
+    expect 0 '' "$display" "$board"
+    "$display" 000101202002 | cmp - "$scratch/out"
+done
+expect 2 '(byte 0x0D) at position 7' "$display" $'000101\r202002'
 expect 2 'missing' "$display"
 expect 2 'too many' "$display" 000101202002 1
 expect 2 'length: 11' "$display" 00010120200
@@ -53,6 +58,15 @@ expect 0 '' "$sboard" "$scratch/good.txt"
     printf '9 x . . . . . . . . .\n'
 } >"$scratch/board.txt"
 cmp "$scratch/board.txt" "$scratch/out"
+for text in 'col,row\n9,0\n0,9\n' '"0","9"\n,\n9.0,0.0,\n'; do
+    printf '%b' "$text" >"$scratch/sheet.csv"
+    expect 0 '' "$sboard" "$scratch/sheet.csv"
+    cmp "$scratch/board.txt" "$scratch/out"
+done
+for line in ',1' 'n/a,1' '#DIV/0!,1' '"#N/A","#N/A"' 'NaN 1' 'O;1' '"2",""' '#WERT!;1'; do
+    printf '%s\n2,3\n' "$line" >"$scratch/holed.csv"
+    expect 1 'holed.csv, line 1: ' "$sboard" "$scratch/holed.csv"
+done
 printf '1 1\n2 x\n' >"$scratch/bad.txt"
 expect 1 'bad.txt, line 2' "$sboard" "$scratch/bad.txt"
 [ "$(head -n 1 "$scratch/out")" = '0 tokens' ]
