@@ -1,6 +1,7 @@
 #include "command_line.h"
 
 #include "setting_pages.h"
+#include "text_file.h"
 
 #include <getopt.h>
 #include <stdlib.h>
@@ -67,7 +68,7 @@ static bool add_flag(struct setting_sources *sources, int flag, char *value) {
         value = strchr(value, '=');
         if (value) value++;
     }
-    const struct setting *setting = value ? setting_find(key, problem) : NULL;
+    const struct setting *setting = value ? setting_find(text_trim(key), problem) : NULL;
     struct settings trial = {0};
     if (sources->flag_count == SETTING_MAX_FLAGS) {
         snprintf(problem, sizeof problem, "over %d flags; use --config", SETTING_MAX_FLAGS);

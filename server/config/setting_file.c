@@ -1,8 +1,9 @@
 /* The INI file. text_file.h decodes and trims its lines, and inih parses them. */
 #include "setting_sources.h"
-#include "text_file.h"
+#include "typed_path.h"
 
 #include <ini.h>
+#include <limits.h>
 
 _Static_assert((int)SETTING_PROBLEM_SIZE >= (int)TEXT_PROBLEM_SIZE, "a file's problem must fit");
 
@@ -53,13 +54,6 @@ static char *append_trimmed(char *out, size_t size, const char *text) {
     return out;
 }
 
-static const char *unquote(char *value) {
-    size_t length = strlen(value);
-    if (length < 2 || !strchr("\"'", *value) || value[length - 1] != *value) return value;
-    value[length - 1] = '\0';
-    return value + 1;
-}
-
 static int take_setting(void *context, const char *section, const char *name, const char *raw) {
     struct reading *reading = context;
     char key[SETTING_TEXT_SIZE] = "", value[2 * SETTING_TEXT_SIZE] = "",
@@ -75,7 +69,7 @@ static int take_setting(void *context, const char *section, const char *name, co
     }
     *line = reading->file.line;
     append_trimmed(value, sizeof value, raw);
-    return setting_parse(setting, reading->settings, unquote(value), cause) || fail(reading, cause);
+    return setting_parse(setting, reading->settings, value, cause) || fail(reading, cause);
 }
 
 bool settings_read_file(const char *path, struct settings *settings,
@@ -84,7 +78,9 @@ bool settings_read_file(const char *path, struct settings *settings,
     ini_max_line = 2 * SETTING_TEXT_SIZE;
 #endif
     struct reading reading = {.settings = settings};
-    if (text_file_open(&reading.file, path, &reading.problem)) {
+    char expanded[PATH_MAX];
+    if (typed_path_expand(path, expanded, sizeof expanded, &reading.problem) &&
+        text_file_open(&reading.file, expanded, &reading.problem)) {
         int first_bad = ini_parse_stream(read_line, &reading, take_setting, &reading);
         text_file_close(&reading.file);
         if (!first_bad && !reading.problem.line) return true;

@@ -25,6 +25,7 @@ static void print_values(const struct setting *setting) {
     } else {
         fputs(setting->kind == SETTING_RANGES    ? "addresses or CIDR ranges"
               : setting->kind == SETTING_ADDRESS ? "HOST:PORT"
+              : setting->kind == SETTING_PATH    ? "a path"
                                                  : "text",
               stdout);
     }
@@ -42,7 +43,9 @@ void settings_print_reference(void) {
         "# Settings\n\n"
         "`meadowd --reference` prints this page. [Operations](operations.md#configure) says how to "
         "set these and\nreload them. A time needs its unit: `ms`, `s`, `m`, `h`, `d` or `w`, as in "
-        "`90s` or `1h30m`.");
+        "`90s` or `1h30m`.\n"
+        "A path may start with `~`, and any of its parts with a variable such as `$HOME`, unless "
+        "it exists just as\nwritten. Blanks and quotes around a value do not count.");
     for (size_t i = 0; i < setting_count; i++) {
         const struct setting *setting = &setting_table[i];
         const char *tick = *setting->preset ? "`" : "";

@@ -19,7 +19,7 @@
 #define PLAIN(key, kind, field, preset, help) ROW(key, kind, field, preset, help, .choices = NULL)
 
 const struct setting setting_table[] = {
-    PLAIN("server.data", SETTING_TEXT, data, "",
+    PLAIN("server.data", SETTING_PATH, data, "",
           "The directory for the database and the server's key. Empty for $XDG_DATA_HOME/meadowd."),
     PLAIN("server.listen", SETTING_ADDRESS, listen, "127.0.0.1:7337",
           "Where players connect. Port 0 picks a free port, and [::] takes IPv4 and IPv6 alike."),
@@ -107,13 +107,13 @@ const struct setting setting_table[] = {
           "The libpq URI of the database that the nodes share. Empty for one server on SQLite."),
     PLAIN("cluster.nats", SETTING_SECRET, cluster.nats, "",
           "The NATS server that the nodes share, as nats://USER:PASSWORD@HOST:PORT or tls://..."),
-    PLAIN("cluster.nats_credentials", SETTING_TEXT, cluster.nats_credentials, "",
+    PLAIN("cluster.nats_credentials", SETTING_PATH, cluster.nats_credentials, "",
           "A NATS credentials file, instead of a password."),
-    PLAIN("cluster.nats_ca", SETTING_TEXT, cluster.nats_ca, "",
+    PLAIN("cluster.nats_ca", SETTING_PATH, cluster.nats_ca, "",
           "The PEM certificates to check NATS against. Setting it requires TLS."),
-    PLAIN("cluster.nats_certificate", SETTING_TEXT, cluster.nats_certificate, "",
+    PLAIN("cluster.nats_certificate", SETTING_PATH, cluster.nats_certificate, "",
           "A PEM client certificate to show NATS."),
-    PLAIN("cluster.nats_key", SETTING_TEXT, cluster.nats_key, "", "That certificate's PEM key."),
+    PLAIN("cluster.nats_key", SETTING_PATH, cluster.nats_key, "", "That certificate's PEM key."),
     ROW("cluster.lease", SETTING_DURATION, cluster.lease_ms, "4s",
         "How long a silent node keeps its rooms. The same on every node.", .min = 1000,
         .max = 60000, .unit_ms = 1, .read_once = true),

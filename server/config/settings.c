@@ -2,6 +2,7 @@
 
 #include "duration.h"
 #include "spelling.h"
+#include "typed_path.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -64,8 +65,11 @@ static bool set_choice(const struct setting *setting, uint32_t *field, const cha
 static bool set_text(const struct setting *setting, char *field, const char *value, char *problem) {
     struct host_port address;
     bool may_be_empty = !*setting->preset;
-    if (strlen(value) >= SETTING_TEXT_SIZE)
-        snprintf(problem, SETTING_PROBLEM_SIZE, "%s is too long", setting->key);
+    if (*value == '"' || *value == '\'')
+        snprintf(problem, SETTING_PROBLEM_SIZE,
+                 "%s starts with a quote and does not end with it; in a file, # or ; after a blank "
+                 "starts a comment, even within quotes",
+                 setting->key);
     else if (setting->kind == SETTING_ADDRESS && (*value || !may_be_empty) &&
              !host_port_parse(value, 0, &address))
         snprintf(problem, SETTING_PROBLEM_SIZE, "%s takes HOST:PORT or [IPV6]:PORT, not \"%s\"",
@@ -75,9 +79,19 @@ static bool set_text(const struct setting *setting, char *field, const char *val
     return false;
 }
 
+static bool set_path(const struct setting *setting, char *field, const char *typed, char *problem) {
+    char path[SETTING_TEXT_SIZE];
+    struct text_problem fault;
+    if (typed_path_expand(typed, path, sizeof path, &fault))
+        return set_text(setting, field, path, problem);
+    snprintf(problem, SETTING_PROBLEM_SIZE, "%s cannot be \"%.100s\": %s", setting->key, typed,
+             fault.cause);
+    return false;
+}
+
 static bool add_ranges(const struct setting *setting, struct address_ranges *field,
                        const char *value, char *problem) {
-    static const char separators[] = ", \t";
+    static const char separators[] = ",; \t\"'";
     struct address_ranges ranges = *field;
     for (size_t length; *(value += strspn(value, separators)); value += length) {
         char text[ADDRESS_TEXT_SIZE];
@@ -110,9 +124,16 @@ const struct setting *setting_find(const char *key, char problem[SETTING_PROBLEM
     return NULL;
 }
 
-bool setting_parse(const struct setting *setting, struct settings *settings, const char *value,
+bool setting_parse(const struct setting *setting, struct settings *settings, const char *typed,
                    char problem[SETTING_PROBLEM_SIZE]) {
     void *field = (char *)settings + setting->offset;
+    char copy[SETTING_TEXT_SIZE];
+    if (snprintf(copy, sizeof copy, "%s", typed) >= (int)sizeof copy) {
+        snprintf(problem, SETTING_PROBLEM_SIZE, "%s is too long", setting->key);
+        return false;
+    }
+    const char *value = text_unquote(copy);
+    if (setting->kind == SETTING_PATH) return set_path(setting, field, typed, problem);
     if (setting->kind <= SETTING_DURATION) return set_amount(setting, field, value, problem);
     if (setting->kind == SETTING_CHOICE) return set_choice(setting, field, value, problem);
     if (setting->kind == SETTING_RANGES) return add_ranges(setting, field, value, problem);

@@ -47,6 +47,7 @@ enum setting_kind {
     SETTING_RANGES,   /* struct address_ranges */
     /* These are text of SETTING_TEXT_SIZE, and only a restart changes them. */
     SETTING_TEXT,
+    SETTING_PATH,   /* As typed_path.h reads it. */
     SETTING_SECRET, /* Never printed. */
     SETTING_ADDRESS,
 };
@@ -68,8 +69,9 @@ extern const size_t setting_count;
 void settings_preset(struct settings *settings);
 /* Ignores case, and takes '-' for '_'. On failure `problem` gives the nearest spelling. */
 const struct setting *setting_find(const char *key, char problem[SETTING_PROBLEM_SIZE]);
-/* Ranges add to those already set. On failure nothing changes, and `problem` says why. */
-bool setting_parse(const struct setting *setting, struct settings *settings, const char *value,
+/* Blanks and quotes around a value do not count, wherever it comes from. Ranges add to those
+ * already set. On failure nothing changes, and `problem` says why. */
+bool setting_parse(const struct setting *setting, struct settings *settings, const char *typed,
                    char problem[SETTING_PROBLEM_SIZE]);
 /* Writes "MIN to MAX" for a number or a duration. Returns `text`. */
 char *setting_bounds(const struct setting *setting, char text[SETTING_BOUNDS_SIZE]);

@@ -110,7 +110,12 @@ static bool run(const struct ctl_request *request, const char *directory, const 
         log_line(LOG_LEVEL_ERROR, "%s", problem);
         return false;
     }
-    if (!directory) directory = settings.data;
+    if (directory &&
+        !setting_parse(setting_find("server.data", problem), &settings, directory, problem)) {
+        log_line(LOG_LEVEL_ERROR, "%s", problem);
+        return false;
+    }
+    directory = settings.data;
     switch (request->command->work) {
     case CTL_BACKUP:
         return backup_take(directory, request->file, json);

@@ -6,7 +6,7 @@ import socket
 
 import pytest
 
-from support.harness import ROOT, wait_until
+from support.harness import BIN, ROOT, wait_until
 from support.operating import ctl, ctl_failure, greet, run, turned_away
 from support.peer import Channel, Closed, Peer, dial, fill, new_key, pb
 
@@ -41,6 +41,30 @@ def test_flags_override_variables_which_override_the_file(tmp_path):
     failed = run("meadowd", "--check-config", env=environment)
     assert failed.returncode == 1
     assert "MEADOWD_ROOMS_IDEL" in failed.stderr and '"rooms.idle_timeout"' in failed.stderr
+
+
+def test_a_tilde_is_the_home_directory_unless_data_is_already_kept_under_that_name(world):
+    (world.folder / "meadowd.ini").write_text("[server]\ndata = ~/plots\n")
+    (elsewhere := world.folder / "elsewhere").mkdir()
+    options = {"cwd": elsewhere, "env": {**os.environ, "HOME": str(world.folder)}}
+    server = world.spawn([BIN / "meadowd", "--config=~/meadowd.ini", "--listen", "127.0.0.1:0"],
+                         **options)
+    server.next_line()
+    assert (world.folder / "plots" / "server.key").exists() and list(elsewhere.iterdir()) == []
+    assert run("meadowctl", "--data=~/plots", "status", **options).returncode == 0
+    (elsewhere / "~" / "plots").mkdir(parents=True)
+    checked = run("meadowd", "--config=~/meadowd.ini", "--check-config", **options)
+    assert checked.stdout.splitlines()[1:] == ["server.data = ~/plots"]
+
+
+def test_blanks_and_quotes_do_not_count_in_variables_and_flags_either():
+    environment = dict(os.environ, MEADOWD_SERVER_DATA='"/srv/my plots"\r',
+                       MEADOWD_ROOMS_AWAY_TIMEOUT="'2m' ")
+    checked = run("meadowd", "--set", "rooms.idle_timeout = 3m", "--trust", '"::1"; "10.0.0.2"',
+                  "--check-config", env=environment)
+    assert checked.stdout.splitlines()[1:] == [
+        "server.data = /srv/my plots", "server.trust = ::1, 10.0.0.2", "rooms.away_timeout = 2m",
+        "rooms.idle_timeout = 3m"]
 
 
 def test_a_reload_changes_limits_and_a_bad_one_changes_nothing(world):

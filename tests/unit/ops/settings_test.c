@@ -1,6 +1,7 @@
 #include "duration.h"
 #include "setting_sources.h"
 
+#include <pwd.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -64,12 +65,38 @@ static void a_mistake_names_its_line_and_cause(void **state) {
         {"[limits]\nconnections = 4294967297", "from 1 to"},
         {"[server]\nlisten = 7337", "line 2: server.listen takes HOST:PORT"},
         {"[server]\ntrust = 10.0.0.0/33", "not \"10.0.0.0/33\""},
+        {"[server]\ndata = ~no-one/plots", "line 2: server.data cannot be \"~no-one/plots\": "
+                                           "there is no user called \"no-one\""},
+        {"[cluster]\nnats_ca = $NOT_SET/ca.pem", "the variable \"NOT_SET\" is not set"},
+        {"[server]\ndata = \"/srv/plot #1\"", "line 2: server.data starts with a quote"},
         {"[log]\nlevel = \x1b[2J", "not \"?[2J\""},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_false(read_bytes(cases[i][0], strlen(cases[i][0])));
         if (!strstr(problem, cases[i][1])) fail_msg("%zu: %s", i, problem);
     }
+}
+
+static void assert_data(const char *value, const char *expected) {
+    char text[100];
+    if (!read_bytes(text, (size_t)snprintf(text, sizeof text, "server.data = %s", value)))
+        fail_msg("%s: %s", value, problem);
+    assert_string_equal(settings.data, expected);
+}
+
+static void a_path_means_what_it_would_in_a_shell(void **state) {
+    (void)state;
+    setenv("HOME", "/home/north", 1);
+    setenv("PLOT", "bed", 1);
+    assert_data("~/plots", "/home/north/plots");
+    assert_data("~", "/home/north");
+    assert_data("\"~/my plots\"", "/home/north/my plots");
+    assert_data("\u201c/srv/my plots\u201d", "/srv/my plots");
+    assert_data("$HOME/${PLOT}s/$PLOT.d", "/home/north/beds/bed.d");
+    assert_data("/srv/~/c$/plots~", "/srv/~/c$/plots~");
+    char expected[SETTING_TEXT_SIZE];
+    snprintf(expected, sizeof expected, "%s/plots", getpwnam("root")->pw_dir);
+    assert_data("~root/plots", expected);
 }
 
 static void a_long_line_is_never_cut_in_silence(void **state) {
@@ -124,6 +151,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_means_the_same_however_it_was_saved),
         cmocka_unit_test(a_mistake_names_its_line_and_cause),
+        cmocka_unit_test(a_path_means_what_it_would_in_a_shell),
         cmocka_unit_test(a_long_line_is_never_cut_in_silence),
         cmocka_unit_test(a_duration_needs_a_unit_and_must_fit),
         cmocka_unit_test(a_reload_reads_the_environment_where_it_now_is),
