@@ -1,6 +1,7 @@
 #include "play_plan.h"
 
 #include "challenges.h"
+#include "message_nul.h"
 #include "room_checks.h"
 
 enum { MIN_BASE_MS = 100, MAX_BASE_MS = 24 * 3600 * 1000, MAX_INCREMENT_MS = 3600 * 1000 };
@@ -8,6 +9,9 @@ enum { MIN_BASE_MS = 100, MAX_BASE_MS = 24 * 3600 * 1000, MAX_INCREMENT_MS = 360
 static bool read_terms(struct call *call, struct terms *terms) {
     const Meadow__Play *play = call->request->play;
     struct game_error error;
+    if (play->n_options &&
+        message_has_nul(&call->core->scratch, &meadow__request__descriptor, call->encoded))
+        return call_refuse(call, "bad_option", "An option's name or value holds a NUL.");
     if (!rules_choose(&terms->rules, play->game.data, play->game.len, play->options,
                       play->n_options, &error))
         return call_fail(call, &error);

@@ -60,3 +60,11 @@ def test_meadowctl_answers_version_and_refuses_a_count_out_of_range(server):
         "meadowd", "--version").stdout.split()[1]
     refused = run("meadowctl", "--data", server.data, "who", "--limit", "0")
     assert refused.returncode == 2 and "from 1 to 100000" in refused.stderr
+
+
+def test_a_nul_does_not_cut_an_option_short(server):
+    north = Peer(server.port, "north")
+    for name, value in (("target", "5\0" + "0" * 200), ("target\0ed", "5")):
+        options = [{"name": name, "value": value}]
+        assert north.refusal("play", game="sboard", options=options) == "bad_option"
+    north.ask("play", game="sboard", options=[{"name": "target", "value": "5"}], ticket=1)
