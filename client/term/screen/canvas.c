@@ -64,15 +64,31 @@ static void choose_colours(void) {
     const char *no_colour = getenv("NO_COLOR");
     if ((no_colour && *no_colour) || !has_colors()) return;
     terminal.coloured = start_color() == OK && use_default_colors() == OK;
-    terminal.rich = terminal.coloured && COLORS >= 256;
+    /* With direct colour there are more, and all but the first few numbers are shades of blue. */
+    terminal.rich = terminal.coloured && COLORS == 256;
     for (int paper = 0; paper < (terminal.rich ? PAPERS : 1); paper++)
         for (int ink = 0; ink < INKS; ink++)
             init_pair((short)(1 + paper * INKS + ink), (short)(paper ? bright_inks : inks)[ink],
                       papers[paper]);
 }
 
+static bool asks_for_utf8(void) {
+    static const char *const variables[] = {"LC_ALL", "LC_CTYPE", "LANG"};
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *value = getenv(variables[i]);
+        char name[LINE_SIZE];
+        if (!value || !*value) continue;
+        snprintf(name, sizeof name, "%s", value);
+        text_lower_all(name);
+        return strstr(name, "utf-8") || strstr(name, "utf8");
+    }
+    return false;
+}
+
 bool canvas_open(void) {
-    setlocale(LC_CTYPE, "");
+    /* ssh and containers often name a locale that is not installed, but the terminal means it. */
+    if (!setlocale(LC_CTYPE, "") && asks_for_utf8() && !setlocale(LC_CTYPE, "C.UTF-8"))
+        setlocale(LC_CTYPE, "en_US.UTF-8");
     terminal.unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
     const char *name = getenv("TERM");
     if (!name || strcmp(name, "dumb") == 0) return false;
@@ -154,7 +170,8 @@ static struct press character_press(wint_t key) {
     if (key == '\033') return (struct press){.kind = PRESS_ESCAPE};
     if (key == '\b' || key == '\177') return (struct press){.kind = PRESS_BACKSPACE};
     if (key < ' ') return (struct press){.kind = PRESS_CONTROL, .character = (int32_t)key + '@'};
-    return (struct press){.kind = PRESS_TEXT, .character = (int32_t)key};
+    return (struct press){
+        .kind = PRESS_TEXT, .character = (int32_t)key, .is_byte = !terminal.unicode};
 }
 
 bool canvas_read(struct press *press) {
@@ -165,7 +182,7 @@ bool canvas_read(struct press *press) {
     } else {
         int byte = getch();
         status = byte == ERR ? ERR : byte >= KEY_MIN ? KEY_CODE_YES : OK;
-        key = status == OK && byte > '\177' ? '?' : (wint_t)byte;
+        key = (wint_t)byte;
     }
     if (status == ERR) return false;
     if (status == OK)

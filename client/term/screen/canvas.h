@@ -47,6 +47,7 @@ enum press_kind {
 struct press {
     enum press_kind kind;
     int32_t character; /* A code point for PRESS_TEXT, a capital letter for PRESS_CONTROL. */
+    bool is_byte;      /* Outside a UTF-8 locale, text is passed on byte by byte, as it came. */
     int row, column;   /* For PRESS_CLICK. */
 };
 

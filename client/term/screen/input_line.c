@@ -34,9 +34,10 @@ bool input_line_press(struct editor *editor, struct press press) {
             editor->caret = editor_find(editor, editor->caret, keys[i].motion);
         return true;
     }
-    utf8proc_uint8_t bytes[4];
+    utf8proc_uint8_t bytes[4] = {(utf8proc_uint8_t)press.character};
     if (press.kind == PRESS_TEXT)
-        editor_insert(editor, bytes, (size_t)utf8proc_encode_char(press.character, bytes));
+        editor_insert(editor, bytes,
+                      press.is_byte ? 1 : (size_t)utf8proc_encode_char(press.character, bytes));
     if (press.kind == PRESS_ESCAPE) editor_set(editor, "");
     return press.kind == PRESS_TEXT || press.kind == PRESS_ESCAPE;
 }

@@ -3,6 +3,7 @@ import itertools
 import re
 import shlex
 import signal
+import subprocess
 
 import pytest
 
@@ -224,6 +225,28 @@ def test_no_color_and_an_ascii_locale_are_honoured(world, server):
     north.see("<south> caf?", "> X north", "(O)")
     assert north.output.isascii()
     assert not re.search(rb"\033\[[\d;]*\b([34][0-8]|9\d|10\d)\b[\d;]*m", north.output)
+
+
+@pytest.mark.parametrize("locale, shown", [("xx_XX.UTF-8", "déjà vu"), ("C", "d?j? vu")])
+def test_accents_are_sent_whole_whatever_the_locale(world, server, locale, shown):
+    north, south = table(world, server, LC_ALL="", LC_CTYPE="", LANG=locale)
+    north.type("say déjà vué\x7f", ENTER)
+    assert south.expect("chat")["text"] == "déjà vu"
+    north.see(f"<north> {shown}")
+
+
+def test_a_terminal_with_direct_colour_is_not_given_palette_numbers(world, server):
+    def colour(layer):
+        return rf"\E[%?%p1%{{8}}%<%t{layer}%p1%d%e{layer}8;2;0;0;%p1%d%;m"
+    source = world.folder / "direct.ti"
+    source.write_text(f"direct|as xterm-direct,\n\tRGB, colors#0x1000000, pairs#0x10000, "
+                      f"setaf={colour(3)}, setab={colour(4)}, use=xterm,\n")
+    subprocess.run(["tic", "-x", "-o", world.folder / "terminfo", source], check=True)
+    north, south = table(world, server, TERM="direct", TERMINFO=str(world.folder / "terminfo"))
+    exchange(north, south, "1b", "2c")
+    north.until(lambda: around(north, "2c") == "(O)")
+    assert [north.cell(*graze_square(north, name)).fg for name in ("1b", "2c")] == ["red", "cyan"]
+    assert b"8;2;0;0;" not in north.output
 
 
 @pytest.mark.parametrize("ending", ["quit\r", "\x03", "\x04", signal.SIGTERM, signal.SIGABRT])
