@@ -174,6 +174,10 @@ static void a_turn_is_told_once_across_a_crash(void **state) {
     stop_server(SIGKILL);
     expect(north, MEADOW_EVENT_DISCONNECTED);
     start_server("data");
+    /* A move under way would itself hold back a second turn, so none is made until the room is
+     * back. */
+    expect(north, MEADOW_EVENT_STATE);
+    succeed(north, meadow_list_keys(north));
     succeed(north, meadow_move(north, room, "1b"));
     assert_int_equal(meadow_board_ply(next_turn(south)), 1);
 }

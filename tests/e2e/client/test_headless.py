@@ -9,6 +9,7 @@ import pytest
 from support.harness import BIN, wait_until
 from support.load import finish, summary, wait_for_moves
 from support.scripting import results
+from support.web import Site
 
 TRUST = ("--trust", "127.0.0.1/32")
 
@@ -57,10 +58,12 @@ def test_a_bot_that_is_left_alone_looks_for_another_opponent(world, server):
 
 
 def test_bots_wait_out_a_rate_limit(world):
-    server = world.server(settings={"limits.requests_per_second": 1})
+    site = Site(world, settings={"limits.requests_per_second": 1})
+    server = site.server
     host = bot(world, server, "north", "play graze --room lawn --games 4")
     guest = bot(world, server, "south", f"join {host.next_line().split()[-1]} --games 4")
     assert len(results(guest)) == len(results(host)) == 4
+    assert any("rate_limited" in name and count for name, count in site.metrics().items())
 
 
 def test_a_refused_bot_exits_1_and_wrong_usage_2(world, server):

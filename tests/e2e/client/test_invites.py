@@ -70,8 +70,10 @@ def test_an_invite_works_while_the_old_server_is_down(world, server, other):
 
 def test_a_challenge_elsewhere_is_declined_without_moving(world, server, other):
     lobby(world, other, "north")
-    invite, north = invite_to(world, other, "challenge north graze"), lobby(world, server, "north")
+    south, north = lobby(world, other, "south"), lobby(world, server, "north")
+    invite = do(south, "challenge north graze", "state")[-1]["invite"]
     assert do(north, f"decline {invite}", "connection") == []
+    south.expect("left", code="declined")
     assert [row["name"] for row in do(north, "who", "online")] == ["north"]
 
 

@@ -143,3 +143,12 @@ def test_an_option_that_a_variant_lacks_is_left_out(world, newer):
     newer.welcome()
     newer.seat(game="sboard")
     assert north.next_line() == "You are playing sboard in lawn, casual."
+
+
+def test_the_screen_itself_disarms_chat_that_a_server_lets_through(world, newer):
+    north = open_terminal(world, world.command(newer, "north", "join", "lawn"))
+    newer.welcome()
+    newer.seat()
+    newer.tell(chat={"room": "lawn", "from": "south", "text": "\033]0;owned\a \u202eevil"})
+    north.see("<south> ?]0;owned? ?evil")
+    assert b"\033]" not in north.output and "\u202e".encode() not in north.output

@@ -148,8 +148,8 @@ def test_flowers_bloom_in_their_colours(world, server):
     north.see("2. rose")
     north.type("tulip\r0\r0\r")
     north.see("Game over: bloomed", "Tally of 1 season")
-    colours = {north.cell(*north.find(f"{flower}      {flower}")).fg for flower in "DRT"}
-    assert len(colours) == 3
+    colours = [north.cell(*north.find(f"{flower}      {flower}")).fg for flower in "DRT"]
+    assert colours == ["ffff5f", "ff8787", "ffafff"], "yellow, red and magenta"
 
 
 def test_events_and_resizing_leave_a_half_typed_line_alone(world, server):
@@ -264,9 +264,10 @@ def test_the_terminal_is_always_restored(world, server, ending):
 
 
 def test_a_refusal_is_told_after_the_terminal_is_restored(world, server):
-    north = screen(world, server, "north", "join", "nowhere")
+    command = shlex.join(world.command(server, "north", "join", "nowhere"))
+    north = open_terminal(world, ["sh", "-c", f"exec {command} 2>&1"])
     assert north.wait() == 1
-    assert "nowhere" in north.stderr() and north.modes() == north.first_modes
+    assert b"nowhere" in north.output.split(LEAVE_SCREEN)[1] and north.modes() == north.first_modes
 
 
 def test_the_lobby_leads_to_challenges_and_back_to_unfinished_games(world, server):

@@ -146,6 +146,7 @@ def test_every_game_is_drawn_and_fits_a_phone(site, browser):
     browser.expect("#status", "Game over")
     assert [browser.count(f"#board [data-label={flower}]")
             for flower in ("daisy", "rose", "tulip")] == [5, 10, 5]
+    assert_fits()
     browser.get(site.url)
     browser.expect("#rooms", "plot")
     assert_fits()
