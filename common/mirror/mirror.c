@@ -97,13 +97,15 @@ static void take_state(struct mirror *mirror, const Meadow__State *state,
         .is_private = state->is_private,
         .rated = state->rated,
         .seeking = state->seeking,
-        .timed = state->clock != NULL,
+        .timed = state->clock && (state->clock->base_ms || state->n_clocks_ms),
         .clock_running = state->clock_running,
         .phase = phase_of(state),
         .epoch = state->epoch,
         .sequence = state->sequence,
         .base_ms = state->clock ? state->clock->base_ms : 0,
         .increment_ms = state->clock ? state->clock->increment_ms : 0,
+        .move_ms = state->clock ? state->clock->move_ms : 0,
+        .move_left_ms = state->move_left_ms,
         .spectators = state->spectators,
         .turn = (int)state->turn - 1,
         .tally = state->tally ? message_copy(&state->tally->base) : NULL,
@@ -168,6 +170,7 @@ enum mirror_outcome mirror_apply_moved(struct mirror *mirror, const Meadow__Move
     mirror->phase = MEADOW__PHASE__PHASE_PLAYING;
     mirror->turn = (int)moved->turn - 1;
     mirror->clock_running = moved->clock_running;
+    mirror->move_left_ms = moved->move_left_ms;
     mirror->spectators = moved->spectators;
     for (int i = 0; i < mirror->player_count; i++)
         mirror->players[i].score = (size_t)i < moved->n_scores ? moved->scores[i] : 0;
@@ -210,10 +213,18 @@ int32_t mirror_seat_score(const struct mirror *mirror, int seat) {
     return player == GAME_NO_PLAYER ? 0 : mirror->players[player].score;
 }
 
+static uint32_t left_after(uint32_t left_ms, uint64_t elapsed_ms) {
+    return elapsed_ms < left_ms ? (uint32_t)(left_ms - elapsed_ms) : 0;
+}
+
 uint32_t mirror_seat_clock_ms(const struct mirror *mirror, int seat, uint64_t elapsed_ms) {
     int player = mirror->seats[seat].player;
     uint32_t left_ms =
         player == GAME_NO_PLAYER ? mirror->base_ms : mirror->players[player].clock_ms;
-    if (!mirror->clock_running || seat != mirror->turn) return left_ms;
-    return elapsed_ms < left_ms ? (uint32_t)(left_ms - elapsed_ms) : 0;
+    return left_after(left_ms, mirror->clock_running && seat == mirror->turn ? elapsed_ms : 0);
+}
+
+int64_t mirror_move_left_ms(const struct mirror *mirror, uint64_t elapsed_ms) {
+    if (!mirror->move_left_ms || mirror->turn == MIRROR_NO_SEAT) return -1;
+    return left_after(mirror->move_left_ms, elapsed_ms);
 }

@@ -41,10 +41,12 @@ struct mirror {
     char room[TEXT_ROOM_SIZE], game_id[MIRROR_WORD_SIZE];
     char host[TEXT_NAME_SIZE], challenged[TEXT_NAME_SIZE];
     char reason[MIRROR_WORD_SIZE]; /* Empty until the game is over. */
-    bool is_private, rated, seeking, timed, clock_running;
+    bool is_private, rated, seeking, clock_running;
+    bool timed; /* Each player has a clock. A limit for each move is apart from that. */
     Meadow__Phase phase;
     uint64_t epoch, sequence;
-    uint32_t base_ms, increment_ms, spectators;
+    uint32_t base_ms, increment_ms, move_ms, spectators;
+    uint32_t move_left_ms; /* As of the last event. 0 for no limit. */
     int seat_count, player_count;
     int turn;   /* A seat, or MIRROR_NO_SEAT. */
     int winner; /* A player, or GAME_NO_PLAYER. */
@@ -92,6 +94,8 @@ int mirror_seat_of(const struct mirror *mirror, const char *name);
 int32_t mirror_seat_score(const struct mirror *mirror, int seat);
 /* What a seat in a timed room has left, `elapsed_ms` after the last event. */
 uint32_t mirror_seat_clock_ms(const struct mirror *mirror, int seat, uint64_t elapsed_ms);
+/* Likewise, what is left for the move that is due. -1 if it has no limit. */
+int64_t mirror_move_left_ms(const struct mirror *mirror, uint64_t elapsed_ms);
 
 void mirror_board_start(struct mirror_board *board, const struct game *game,
                         const struct game_options *options);

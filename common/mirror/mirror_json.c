@@ -64,7 +64,16 @@ static json_t *seat_json(const struct mirror_seat *seat) {
                      seat->rating_change);
 }
 
-static void add_extras(json_t *state, const struct mirror *mirror) {
+static json_t *clock_json(const struct mirror *mirror) {
+    Meadow__Clock clock = MEADOW__CLOCK__INIT;
+    clock.base_ms = mirror->base_ms;
+    clock.increment_ms = mirror->increment_ms;
+    clock.move_ms = mirror->move_ms;
+    return mirror->timed || mirror->move_ms ? message_json(&clock.base) : json_null();
+}
+
+static void add_extras(json_t *state, const struct mirror *mirror, uint64_t elapsed_ms) {
+    int64_t move_left_ms = mirror_move_left_ms(mirror, elapsed_ms);
     json_t *seats = json_array();
     for (int seat = 0; seat < mirror->seat_count; seat++)
         json_array_append_new(seats, seat_json(&mirror->seats[seat]));
@@ -75,6 +84,9 @@ static void add_extras(json_t *state, const struct mirror *mirror) {
     json_object_set_new(state, "rated", json_boolean(mirror->rated));
     json_object_set_new(state, "private", json_boolean(mirror->is_private));
     json_object_set_new(state, "clock_running", json_boolean(mirror->clock_running));
+    json_object_set_new(state, "clock", clock_json(mirror));
+    json_object_set_new(state, "move_left_ms",
+                        move_left_ms < 0 ? json_null() : json_integer(move_left_ms));
     if (mirror->tally) json_object_set_new(state, "tally", message_json(&mirror->tally->base));
 }
 
@@ -108,13 +120,13 @@ json_t *mirror_json(const struct mirror *mirror, uint64_t elapsed_ms, int you, c
     json_object_set_new(state, "options", options_json(mirror));
     json_object_set_new(state, "result", result_json(mirror));
     json_object_set_new(state, "invite", text_or_null(invite));
-    add_extras(state, mirror);
+    add_extras(state, mirror, elapsed_ms);
     return state;
 }
 
 json_t *mirror_lasting_json(json_t *state) {
     /* These run by themselves, or have lines of their own. */
-    static const char *const passing[] = {"clocks_ms",  "clock_running", "seats",
+    static const char *const passing[] = {"clocks_ms",  "clock_running", "move_left_ms", "seats",
                                           "spectators", "host",          "tally"};
     json_t *lasting = json_copy(state);
     for (size_t i = 0; i < COUNT_OF(passing); i++) json_object_del(lasting, passing[i]);

@@ -1,5 +1,6 @@
 #include "mirror_message.h"
 
+#include "meadow.pb-c.h"
 #include "text.h"
 
 #include <stdlib.h>
@@ -163,5 +164,9 @@ json_t *message_json(const ProtobufCMessage *message) {
             json_array_append_new(value, value_json(message, field, index));
         json_object_set_new(object, field->name, value);
     }
+    /* Scripts compare a whole clock, so one with no limit for each move has just its two keys. */
+    if (message->descriptor == &meadow__clock__descriptor &&
+        !((const Meadow__Clock *)message)->move_ms)
+        json_object_del(object, "move_ms");
     return object;
 }

@@ -13,6 +13,9 @@ char *mirror_text(const struct mirror *mirror, uint64_t elapsed_ms);
 /* Whose turn it is, what the room waits for, or the result. No newline. Release with free. */
 char *mirror_status(const struct mirror *mirror);
 
+/* Whether a contest that ended for this reason, with no winner, was called off and not drawn. */
+bool mirror_is_called_off(const char *reason);
+
 /* The `state` object. `you` is a seat or MIRROR_NO_SEAT, and `invite` may be NULL. */
 json_t *mirror_json(const struct mirror *mirror, uint64_t elapsed_ms, int you, const char *invite);
 /* The part of a `state` that is worth showing the board again for: a player who comes and goes

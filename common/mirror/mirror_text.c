@@ -19,6 +19,10 @@ static void say_seat(struct buffer *out, const struct mirror *mirror, int seat) 
         say_player(out, mirror, mirror->seats[seat].player);
 }
 
+bool mirror_is_called_off(const char *reason) {
+    return strcmp(reason, "aborted") == 0 || strcmp(reason, "abandoned") == 0;
+}
+
 static void say_result(struct buffer *out, const struct mirror *mirror) {
     const struct game *game = mirror_game(mirror);
     const char *reason = mirror->reason;
@@ -32,7 +36,7 @@ static void say_result(struct buffer *out, const struct mirror *mirror) {
             buffer_print(out, ", %s %s.", mirror->players[1 - mirror->winner].name, reason);
         else
             buffer_print(out, ", the others %s.", reason);
-    } else if (game->open_seats || game == &mirror_unknown_game || gave_up) {
+    } else if (game->open_seats || game == &mirror_unknown_game || mirror_is_called_off(reason)) {
         buffer_print(out, "%s.", reason);
     } else if (strcmp(reason, "agreed") == 0) {
         buffer_print(out, "a draw was agreed.");
@@ -97,16 +101,27 @@ static void say_scores(struct buffer *out, const struct mirror *mirror) {
     buffer_print(out, "\n");
 }
 
+/* Rounded up, so that 0:00 means that time has run out. */
+static void say_time(struct buffer *out, uint64_t left_ms) {
+    uint64_t seconds = (left_ms + 999) / 1000;
+    buffer_print(out, "%" PRIu64 ":%02" PRIu64, seconds / 60, seconds % 60);
+}
+
 static void say_clocks(struct buffer *out, const struct mirror *mirror, uint64_t elapsed_ms) {
     if (!mirror->timed || mirror->seat_count == 0) return;
     for (int seat = 0; seat < mirror->seat_count; seat++) {
-        /* Rounded up, so that 0:00 means that time has run out. */
-        uint64_t seconds = (mirror_seat_clock_ms(mirror, seat, elapsed_ms) + UINT64_C(999)) / 1000;
-        buffer_print(out, "%s%s %" PRIu64 ":%02" PRIu64,
-                     seat ? ", " : "Clocks: ", mirror->seats[seat].name, seconds / 60,
-                     seconds % 60);
+        buffer_print(out, "%s%s ", seat ? ", " : "Clocks: ", mirror->seats[seat].name);
+        say_time(out, mirror_seat_clock_ms(mirror, seat, elapsed_ms));
     }
     buffer_print(out, "\n");
+}
+
+static void say_move_time(struct buffer *out, const struct mirror *mirror, uint64_t elapsed_ms) {
+    int64_t left_ms = mirror_move_left_ms(mirror, elapsed_ms);
+    if (left_ms < 0) return;
+    buffer_print(out, "%s has ", mirror->seats[mirror->turn].name);
+    say_time(out, (uint64_t)left_ms);
+    buffer_print(out, " for this move.\n");
 }
 
 static void say_counts(struct buffer *out, Meadow__Count *const *counts, size_t count) {
@@ -148,6 +163,7 @@ char *mirror_text(const struct mirror *mirror, uint64_t elapsed_ms) {
     if (!mirror_has_rules(&mirror->board)) say_given_board(&out, mirror->given);
     say_scores(&out, mirror);
     say_clocks(&out, mirror, elapsed_ms);
+    say_move_time(&out, mirror, elapsed_ms);
     say_tally(&out, mirror->tally);
     say_seat_notes(&out, mirror);
     say_status(&out, mirror);

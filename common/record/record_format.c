@@ -21,6 +21,29 @@ static void print_who(struct buffer *out, const Meadow__GameRecord *record, uint
         buffer_print(out, "@%u", player);
 }
 
+/* Release 0.1.0 takes a timeout only with a clock and a time after each move. Where the game had
+ * just a move time, that stands in for both. */
+static bool has_stand_in_clock(const Meadow__GameRecord *record) {
+    return record->clock && record->clock->move_ms && !record->clock->base_ms && record->result &&
+           strcmp(record->result->reason, "timeout") == 0;
+}
+
+static void print_clock(struct buffer *out, const Meadow__GameRecord *record) {
+    const Meadow__Clock *clock = record->clock;
+    bool stand_in = has_stand_in_clock(record);
+    if (clock->base_ms || !clock->move_ms || stand_in) {
+        buffer_print(out, "clock: ");
+        record_print_time(out, clock->base_ms);
+        buffer_print(out, " + ");
+        record_print_time(out, stand_in ? clock->move_ms : clock->increment_ms);
+        buffer_print(out, "\n");
+    }
+    if (!clock->move_ms) return;
+    buffer_print(out, "move_time: ");
+    record_print_time(out, clock->move_ms);
+    buffer_print(out, "\n");
+}
+
 static void print_setup(struct buffer *out, const Meadow__GameRecord *record) {
     print_field(out, "game", record->game);
     if (*record->game_id) print_field(out, "game_id", record->game_id);
@@ -37,13 +60,7 @@ static void print_setup(struct buffer *out, const Meadow__GameRecord *record) {
         record_print_word(out, record->options[i]->value, false);
         buffer_print(out, "\n");
     }
-    if (record->clock) {
-        buffer_print(out, "clock: ");
-        record_print_time(out, record->clock->base_ms);
-        buffer_print(out, " + ");
-        record_print_time(out, record->clock->increment_ms);
-        buffer_print(out, "\n");
-    }
+    if (record->clock) print_clock(out, record);
     buffer_print(out, "rated: %s\n", record->rated ? "yes" : "no");
 }
 
@@ -78,9 +95,10 @@ static void print_move(struct buffer *out, const Meadow__GameRecord *record, siz
         buffer_print(out, " ");
         record_print_word(out, history->moves[index], true);
     }
-    if (index < history->n_clocks_ms) {
+    bool stand_in = has_stand_in_clock(record);
+    if (index < history->n_clocks_ms || stand_in) {
         buffer_print(out, " [");
-        record_print_time(out, history->clocks_ms[index]);
+        record_print_time(out, stand_in ? record->clock->move_ms : history->clocks_ms[index]);
         buffer_print(out, "]");
     }
     buffer_print(out, "\n");

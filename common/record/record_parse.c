@@ -5,7 +5,21 @@
 #include <stdarg.h>
 #include <strings.h>
 
-enum field { GAME, ID, ROOM, ENDED, OPTION, CLOCK, RATED, PLAYER, WINNER, REASON, MOVES, FIELDS };
+enum field {
+    GAME,
+    ID,
+    ROOM,
+    ENDED,
+    OPTION,
+    CLOCK,
+    MOVE_TIME,
+    RATED,
+    PLAYER,
+    WINNER,
+    REASON,
+    MOVES,
+    FIELDS
+};
 
 struct parser {
     struct arena *arena;
@@ -108,9 +122,14 @@ static bool parse_option(struct parser *parser, char *value) {
     return true;
 }
 
+static Meadow__Clock *clock_of(struct parser *parser) {
+    Meadow__GameRecord *record = parser->record;
+    if (!record->clock) record->clock = arena_message(parser->arena, &meadow__clock__descriptor);
+    return record->clock;
+}
+
 static bool parse_clock(struct parser *parser, char *value) {
-    Meadow__Clock *clock = arena_message(parser->arena, &meadow__clock__descriptor);
-    parser->record->clock = clock;
+    Meadow__Clock *clock = clock_of(parser);
     if (record_parse_time(take(&value, " +"), &clock->base_ms) &&
         record_parse_time(value, &clock->increment_ms))
         return true;
@@ -183,6 +202,9 @@ static bool parse_value(struct parser *parser, enum field field, char *value) {
         return parse_option(parser, value);
     case CLOCK:
         return parse_clock(parser, value);
+    case MOVE_TIME:
+        return (record_parse_time(value, &clock_of(parser)->move_ms) && record->clock->move_ms) ||
+               fail(parser, "expected a time above zero, such as \"move_time: 0:10\"");
     case RATED:
         record->rated = strcasecmp(value, "yes") == 0;
         return record->rated || strcasecmp(value, "no") == 0 ||
@@ -203,7 +225,7 @@ static bool parse_value(struct parser *parser, enum field field, char *value) {
 static const char *const field_names[FIELDS] = {
     [GAME] = "game",     [ID] = "game_id",    [ROOM] = "room",   [ENDED] = "ended",
     [OPTION] = "option", [CLOCK] = "clock",   [RATED] = "rated", [PLAYER] = "player",
-    [WINNER] = "winner", [REASON] = "reason", [MOVES] = "moves",
+    [WINNER] = "winner", [REASON] = "reason", [MOVES] = "moves", [MOVE_TIME] = "move_time",
 };
 
 static bool parse_field(struct parser *parser, char *line) {
@@ -305,9 +327,17 @@ static size_t line_of_fault(const struct parser *parser, const struct record_rep
     }
 }
 
+/* record_format.c says why a game with only a move time may be written with a clock. */
+static void drop_stand_in_clock(Meadow__GameRecord *record) {
+    if (!record->clock || !record->clock->move_ms || record->clock->base_ms) return;
+    record->clock->increment_ms = 0;
+    record->history->n_clocks_ms = 0;
+}
+
 /* Checks the record against the rules, and respells its keywords and moves as the server would. */
 static bool check_rules(struct parser *parser) {
     Meadow__GameRecord *record = parser->record;
+    drop_stand_in_clock(record);
     text_lower_all(record->game);
     text_lower_all(record->result->reason);
     for (size_t i = 0; i < record->n_options; i++) text_lower_all(record->options[i]->name);

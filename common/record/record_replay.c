@@ -32,7 +32,7 @@ static bool set_up(const Meadow__GameRecord *record, struct record_replay *repla
     return true;
 }
 
-static bool is_timed(const Meadow__GameRecord *record) {
+static bool has_clocks(const Meadow__GameRecord *record) {
     return record->clock && (record->clock->base_ms || record->clock->increment_ms);
 }
 
@@ -45,9 +45,9 @@ static bool play_moves(const Meadow__GameRecord *record, struct record_replay *r
         return game_fail(error, BAD_RECORD, "No game has more than %d moves", GAME_MAX_PLIES);
     if (history->n_movers != history->n_moves)
         return game_fail(error, BAD_RECORD, "The record does not name a player for each move");
-    if (history->n_clocks_ms != (is_timed(record) ? history->n_moves : 0))
+    if (history->n_clocks_ms != (has_clocks(record) ? history->n_moves : 0))
         return game_fail(error, BAD_RECORD, "%s",
-                         is_timed(record)
+                         has_clocks(record)
                              ? "A game with a clock needs the time left after each move"
                              : "The moves have times, but the game has no clock");
     for (size_t i = 0; i < history->n_moves; i++) {
@@ -87,12 +87,14 @@ static bool check_early_end(const Meadow__GameRecord *record, const struct game_
     bool contest = !replay->game->open_seats, fits;
     if (strcmp(reason, "abandoned") == 0) {
         fits = contest || !winner;
+    } else if (strcmp(reason, "aborted") == 0) {
+        fits = !winner;
     } else if (contest && strcmp(reason, "resigned") == 0) {
         fits = winner != 0;
     } else if (contest && strcmp(reason, "agreed") == 0) {
         fits = !winner;
     } else if (contest && strcmp(reason, "timeout") == 0) {
-        if (!is_timed(record))
+        if (!record->clock)
             return game_fail(error, BAD_RECORD, "A game with no clock cannot end by timeout");
         fits = winner && winner != (uint32_t)(end->turn + 1);
     } else {

@@ -187,9 +187,9 @@ static json_t *states_json(const Meadow__GameRecord *record, const struct record
         const Meadow__History *history = record->history;
         if (ply && ply <= history->n_clocks_ms && history->movers[ply - 1])
             clocks_ms[history->movers[ply - 1] - 1] = history->clocks_ms[ply - 1];
-        json_array_append_new(states,
-                              position_json(replay->game, &replay->states[ply], record->n_players,
-                                            record->clock ? clocks_ms : NULL));
+        json_array_append_new(
+            states, position_json(replay->game, &replay->states[ply], record->n_players,
+                                  record->clock && record->clock->base_ms ? clocks_ms : NULL));
     }
     return states;
 }

@@ -128,6 +128,32 @@ static void only_the_clock_of_the_turn_runs_and_it_stops_at_zero(void **state) {
     assert_int_equal(mirror_seat_clock_ms(&mirror, 1, 70000), 5000);
 }
 
+static void assert_json_has(const char *part) {
+    json_t *json = mirror_json(&mirror, 1500, 0, NULL);
+    assert_has(json_dumps(json, JSON_COMPACT), part);
+    json_decref(json);
+}
+
+static void the_time_for_a_move_counts_down_and_needs_no_clocks(void **state) {
+    (void)state;
+    Meadow__State *room = new_room("graze", "000000000000");
+    room->clock = arena_message(&arena, &meadow__clock__descriptor);
+    room->clock->move_ms = 10000;
+    room->move_left_ms = 7000;
+    enter(room);
+    assert_has(mirror_text(&mirror, 1500),
+               "(O) 0\nnorth has 0:06 for this move.\nnorth (X) to move.");
+    assert_json_has("\"clocks_ms\":null");
+    assert_json_has("{\"base_ms\":0,\"increment_ms\":0,\"move_ms\":10000},\"move_left_ms\":5500");
+    assert_int_equal(mirror_move_left_ms(&mirror, 9000), 0);
+    Meadow__Moved *moved = next_move("1b", 1, 2);
+    moved->move_left_ms = 10000;
+    play(moved);
+    assert_has(mirror_text(&mirror, 0), "south has 0:10 for this move.");
+    play(next_move("2c", 2, 1));
+    assert_json_has("\"move_left_ms\":null");
+}
+
 static void a_move_declines_only_the_opponents_offer_of_a_draw(void **state) {
     (void)state;
     Meadow__State *room = new_room("graze", "000000000000");
@@ -148,6 +174,8 @@ static void each_ending_is_worded_and_names_are_cleaned(void **state) {
         {1, "line", "Game over: ?[2Jnorth wins by line."},
         {2, "resigned", "Game over: south wins, ?[2Jnorth resigned."},
         {0, "agreed", "Game over: a draw was agreed."},
+        {0, "aborted", "Game over: aborted."},
+        {0, "abandoned", "Game over: abandoned."},
         {0, "count", "Game over: a draw by count."},
     };
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
@@ -190,6 +218,7 @@ int main(void) {
         cmocka_unit_test_teardown(a_gap_or_a_contradiction_changes_nothing, clear),
         cmocka_unit_test_teardown(a_copy_stands_alone_whatever_unknown_fields_came, clear),
         cmocka_unit_test_teardown(only_the_clock_of_the_turn_runs_and_it_stops_at_zero, clear),
+        cmocka_unit_test_teardown(the_time_for_a_move_counts_down_and_needs_no_clocks, clear),
         cmocka_unit_test_teardown(a_move_declines_only_the_opponents_offer_of_a_draw, clear),
         cmocka_unit_test_teardown(each_ending_is_worded_and_names_are_cleaned, clear),
         cmocka_unit_test_teardown(a_waiting_round_is_announced, clear),

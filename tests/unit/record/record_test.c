@@ -175,6 +175,7 @@ static void a_damaged_record_is_refused_at_its_line(void **unused) {
         {"winner:", "player: west, score 0\nwinner:", 2, "too many players"},
         {"03-31", "02-30", 5, "expected a date"},
         {"5:00 + 0:02", "5+2", 6, "expected a time"},
+        {"room: lawn", "move_time: 10", 4, "such as \"move_time: 0:10"},
         {"score 1", "score 2", 9, "the moves give 1"},
         {"score 1", "score 99999999999", 9, "expected"},
         {"winner: north", "winner: south", 10, "it is player 1"},
@@ -238,6 +239,36 @@ static void an_early_end_needs_a_winner_that_fits_its_reason(void **unused) {
     assert_false(ends_early("timeout", 1) || ends_early("count", 0));
 }
 
+static void an_aborted_game_has_no_winner(void **unused) {
+    (void)unused;
+    const char *text = "Meadow record 1\ngame: graze\nplayer: north, score 0\n"
+                       "player: south, score 0\nwinner: (none)\nreason: aborted\nmoves: 0\n";
+    assert_string_equal(parse(text)->result->reason, "aborted");
+    assert_false(ends_early("aborted", 1));
+}
+
+static void a_move_time_is_kept_with_or_without_a_clock(void **unused) {
+    (void)unused;
+    Meadow__GameRecord *record = example();
+    record->clock->move_ms = 2500;
+    const char *text = record_format(&arena, record);
+    assert_non_null(strstr(text, "\nclock: 5:00 + 0:02\nmove_time: 0:02.500\n"));
+    assert_same(parse(text), record);
+
+    record->clock->base_ms = record->clock->increment_ms = record->history->n_clocks_ms = 0;
+    text = record_format(&arena, record);
+    assert_null(strstr(text, "clock"));
+    assert_same(parse(text), record);
+
+    record->history->n_moves = record->history->n_movers = 2;
+    record->players[0]->score = 1;
+    record->result->reason = "timeout";
+    record->result->winner = 2;
+    text = record_format(&arena, record);
+    assert_same(parse(text), record);
+    parse(replaced(text, "move_time", "skipped")); /* As the first release reads it. */
+}
+
 static void a_malformed_message_can_be_printed_but_not_replayed(void **unused) {
     (void)unused;
     Meadow__GameRecord empty = MEADOW__GAME_RECORD__INIT;
@@ -263,6 +294,8 @@ int main(void) {
         cmocka_unit_test(a_damaged_record_is_refused_at_its_line),
         cmocka_unit_test(random_damage_gives_a_sound_record_or_a_safe_message),
         cmocka_unit_test(an_early_end_needs_a_winner_that_fits_its_reason),
+        cmocka_unit_test(an_aborted_game_has_no_winner),
+        cmocka_unit_test(a_move_time_is_kept_with_or_without_a_clock),
         cmocka_unit_test(a_malformed_message_can_be_printed_but_not_replayed),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);

@@ -23,6 +23,8 @@
  * @property {boolean} [connected]
  * @property {boolean} [offers_draw]
  *
+ * @typedef {{base_ms: number, increment_ms: number, move_ms?: number}} Clock
+ *
  * @typedef {object} Game What a live game and a finished one share.
  * @property {string} game
  * @property {string} game_id
@@ -31,6 +33,7 @@
  * @property {string} status
  * @property {number} ply
  * @property {boolean} rated
+ * @property {?Clock} clock
  * @property {Object<string, number|string>} options
  * @property {Seat[]} seats
  * @property {Array<?string>} player_labels
@@ -45,6 +48,7 @@
  * @property {'waiting'|'playing'|'over'} phase
  * @property {?string} turn
  * @property {boolean} clock_running
+ * @property {?number} move_left_ms
  * @property {boolean} private
  * @property {number} spectators
  * @property {number} open_seats

@@ -48,6 +48,17 @@ export function moveText(game, ply) {
 }
 
 /**
+ * As the terminal words them, such as "5+3" and "10s a move".
+ * @param {?import('./api.js').Clock} clock
+ */
+function timeLimits(clock) {
+  if (!clock) return [];
+  const {base_ms: base, increment_ms: increment, move_ms: move} = clock;
+  const start = base % 60000 ? `${base / 1000}s` : base / 60000;
+  return [base && `${start}+${increment / 1000}`, move && `${move / 1000}s a move`];
+}
+
+/**
  * @param {Game} game
  * @param {Array<string|false>} facts Those that are false are left out.
  */
@@ -58,8 +69,8 @@ export function showHeading(game, facts) {
     .map(([name, value]) => `${name} ${value}`);
   document.title = `${title} · Meadow`;
   setText(byId('title'), title);
-  setText(byId('facts'),
-    [game.rated ? 'Rated' : 'Casual', ...options, ...facts].filter(Boolean).join(' · '));
+  const terms = [game.rated ? 'Rated' : 'Casual', ...timeLimits(game.clock), ...options];
+  setText(byId('facts'), [...terms, ...facts].filter(Boolean).join(' · '));
   byId('game').hidden = false;
 }
 

@@ -27,6 +27,13 @@ function showClock() {
   setText(clock, clockText(left - (performance.now() - clocksRead)));
 }
 
+function showMoveTime() {
+  if (!room || clocksRead === null) return;
+  const {turn, move_left_ms: left} = room;
+  setText(byId('move-time'), left === null ? ''
+    : `${turn} has ${clockText(left - (performance.now() - clocksRead))} for this move.`);
+}
+
 function showAdvice() {
   if (!room || !server) return;
   const verb = room.open_seats ? 'join' : 'watch';
@@ -63,6 +70,7 @@ function showState(state) {
   setText(byId('tally'), tally && tally.seasons
     ? `Seasons: ${tally.seasons} · ${tally.kinds.map(k => `${k.name} ${k.count}`).join(' · ')}`
     : '');
+  showMoveTime();
   showReplayLink(state);
   showAdvice();
 }
@@ -136,7 +144,10 @@ function connect() {
 }
 
 connect();
-setInterval(showClock, 100);
+setInterval(() => {
+  showClock();
+  showMoveTime();
+}, 100);
 insist('/api/server').then(answer => {
   server = answer;
   showAdvice();
