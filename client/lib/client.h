@@ -19,10 +19,12 @@ struct request {
     uint32_t id;
     Meadow__Request__KindCase kind;
     bool in_flight;
-    bool resent;      /* An earlier connection carried it, so it may already have taken effect. */
+    bool resent; /* An earlier connection carried it, so it may already have taken effect. */
+    bool has_move_time;
     const char *code; /* Static. Set, with `text`, when the library itself refuses it. */
     char *text;
     char room[TEXT_ROOM_SIZE];        /* The room that it acts on, if the client is in it. */
+    char joins[TEXT_ROOM_SIZE];       /* The room that a Join names. */
     char key[NOISE_FINGERPRINT_SIZE]; /* The only server that may see it, if it has an invite. */
     size_t size;
     uint8_t bytes[];
@@ -40,6 +42,7 @@ struct meadow_event {
 struct meadow_client {
     enum meadow_status status;
     bool reconnects, stop_told, refusal_told;
+    bool has_move_times; /* The server said so in its last welcome. */
     char *stop_code, *stop_text;
     struct identity identity;
     struct connection connection;
@@ -59,7 +62,7 @@ struct meadow_client {
     Meadow__Envelope *envelope;
     size_t events_taken;
     meadow_room *departed;
-    meadow_room *changed; /* It may have a result or a turn to tell next. */
+    meadow_room *changed; /* It may have a loss, a result or a turn to tell next. */
     meadow_event event;
 };
 
@@ -99,7 +102,7 @@ bool queue_holds(const meadow_client *client, Meadow__Request__KindCase kind, co
 
 /* events.c */
 bool events_translate(meadow_client *client, Meadow__Event *event);
-/* Tells of a result or a turn in the room that changed last. */
+/* Tells of a loss, a result or a turn in the room that changed last. */
 bool events_follow_up(meadow_client *client);
 /* Answers the oldest request, if the library itself has refused it. */
 bool events_answer_refused(meadow_client *client);

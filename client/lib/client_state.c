@@ -1,4 +1,5 @@
 #include "client.h"
+#include "losses.h"
 
 #include <string.h>
 #include <strings.h>
@@ -51,6 +52,7 @@ void client_exit_room(meadow_client *client, meadow_room *room) {
     meadow_room **slot = &client->rooms;
     while (*slot != room) slot = &(*slot)->next;
     *slot = room->next;
+    losses_remember(room, &client->identity);
     if (client->changed == room) client->changed = NULL;
     lib_room_free(client->departed);
     client->departed = room;

@@ -1,4 +1,5 @@
 #include "client.h"
+#include "losses.h"
 #include "mirror_message.h"
 #include "support.h"
 
@@ -22,10 +23,19 @@ static meadow_room *shown_room(const meadow_client *client, const char *name) {
     return room && room->shown ? room : NULL;
 }
 
+static bool tell_loss(meadow_client *client, meadow_room *room) {
+    tell_room(client, MEADOW_EVENT_NOTICE, room);
+    client->event.code = "moves_lost";
+    client->event.text = arena_text(&client->arena, room->loss);
+    lib_set_text(&room->loss, NULL);
+    return true;
+}
+
 bool events_follow_up(meadow_client *client) {
     meadow_room *room = client->changed;
     client->changed = NULL;
     if (!room) return false;
+    if (room->loss) return tell_loss(client, room);
     if (room->mirror.reason[0] && !room->result_told) {
         room->result_told = true;
         return tell_room(client, MEADOW_EVENT_RESULT, room);
@@ -70,6 +80,9 @@ static bool take_welcome(meadow_client *client, const Meadow__Reply *reply) {
     lib_set_text(&client->advertise, advertised ? host_port_format(&address, text) : NULL);
     identity_welcomed(&client->identity, welcome->name);
     take_blocked(client, welcome->blocked, welcome->n_blocked);
+    client->has_move_times = false;
+    for (size_t i = 0; i < welcome->n_features; i++)
+        client->has_move_times |= strcmp(welcome->features[i], "move_time") == 0;
     client->status = MEADOW_STATUS_ONLINE;
     client->failures = 0;
     client->refusal_told = false;
@@ -92,7 +105,25 @@ static bool take_repair(meadow_client *client, meadow_room *room, const Meadow__
         room->seated = false;
         return false;
     }
-    return tell_left(client, room, reply->error->code, reply->error->message);
+    char *text = arena_take(&client->arena, MEADOW_ERROR_SIZE);
+    if (!losses_explain_refusal(room, reply->error->code, text)) text = reply->error->message;
+    room->seated = false;
+    return tell_left(client, room, reply->error->code, text);
+}
+
+static bool take_doubted_record(meadow_client *client, meadow_room *room,
+                                const Meadow__Reply *reply) {
+    const Meadow__Error *error =
+        reply->kind_case == MEADOW__REPLY__KIND_ERROR ? reply->error : NULL;
+    room->doubt_id = 0;
+    if (error && error->temporary) {
+        client->repair_ms = lib_now_ms() + REPAIR_PAUSE_MS;
+        return false;
+    }
+    if (reply->kind_case == MEADOW__REPLY__KIND_GAME) losses_check_record(room, reply->game);
+    if (error && strcmp(error->code, "no_such_record") == 0) losses_check_record(room, NULL);
+    room->doubted = (struct seen_game){0};
+    return room->loss && tell_loss(client, room);
 }
 
 static bool take_entry(meadow_client *client, const Meadow__Entered *entered) {
@@ -123,6 +154,8 @@ static bool was_already_done(const struct request *request, const meadow_room *r
                room->mirror.winner != meadow_seat_player(room, room->my_seat);
     case MEADOW__REQUEST__KIND_DRAW:
         return room && strcmp(room->mirror.reason, "agreed") == 0;
+    case MEADOW__REQUEST__KIND_ABORT:
+        return room && strcmp(room->mirror.reason, "aborted") == 0;
     case MEADOW__REQUEST__KIND_ADD_BOT:
         return room && seats_a_bot(room);
     case MEADOW__REQUEST__KIND_REMOVE:
@@ -150,6 +183,7 @@ static bool answer(meadow_client *client, struct request *request, const char *c
         if (code && !meadow_room_is_my_turn(room)) room->turn_told = false;
         client->changed = room;
     }
+    if (room && !code && request->kind == MEADOW__REQUEST__KIND_LEAVE) room->seated = false;
     if (room && !code &&
         (request->kind == MEADOW__REQUEST__KIND_LEAVE ||
          request->kind == MEADOW__REQUEST__KIND_DETACH))
@@ -174,17 +208,26 @@ static const ProtobufCMessage *data_of(const Meadow__Reply *reply) {
     return message_part(&reply->base, field, 0);
 }
 
+static bool take_error(meadow_client *client, struct request *request, const Meadow__Error *error) {
+    char text[MEADOW_ERROR_SIZE];
+    bool explained = strcmp(error->code, "no_such_room") == 0 &&
+                     losses_explain_missing_room(request->joins, &client->identity, text);
+    return answer(client, request, error->code,
+                  explained ? arena_text(&client->arena, text) : error->message, error->temporary);
+}
+
 static bool take_reply(meadow_client *client, const Meadow__Reply *reply) {
     if (reply->id == 0 || client->in_flight == 0) return false;
     client->in_flight--;
     if (reply->id == client->hello_id) return take_welcome(client, reply);
-    for (meadow_room *room = client->rooms; room; room = room->next)
+    for (meadow_room *room = client->rooms; room; room = room->next) {
         if (reply->id == room->repair_id) return take_repair(client, room, reply);
+        if (reply->id == room->doubt_id) return take_doubted_record(client, room, reply);
+    }
     struct request *request = queue_take(client, reply->id);
     if (!request) return false;
     if (reply->kind_case == MEADOW__REPLY__KIND_ERROR)
-        return answer(client, request, reply->error->code, reply->error->message,
-                      reply->error->temporary);
+        return take_error(client, request, reply->error);
 
     if (reply->kind_case == MEADOW__REPLY__KIND_ENTERED && !take_entry(client, reply->entered))
         return answer(client, request, "too_many_rooms", "a client can be in 1,024 rooms", false);
@@ -207,11 +250,13 @@ static bool take_state(meadow_client *client, const Meadow__State *state) {
     meadow_room *room = client_find_room(client, state->room);
     if (!room) return false;
     struct game_error error;
+    struct seen_game seen = losses_recall(room, state, &client->identity);
     if (room_take_state(room, state, client->identity.name, &error) != MIRROR_APPLIED) {
         /* Another State would be no better. Any seat is kept for a client that can follow it. */
         queue_send_detach(client, room->name);
         return tell_left(client, room, "bad_room", explain(client, room, error.message));
     }
+    losses_check_room(room, &seen);
     if (!room->invite)
         room->invite = invite_format(client_invite_address(client), room->name,
                                      client->identity.server_key, room->secret);
@@ -289,6 +334,10 @@ bool events_translate(meadow_client *client, Meadow__Event *event) {
         return tell(client, (meadow_event){.type = MEADOW_EVENT_CHALLENGE,
                                            .from = event->challenge->from,
                                            .data = &event->challenge->base});
+    case MEADOW__EVENT__KIND_WITHDRAWN:
+        return tell(client, (meadow_event){.type = MEADOW_EVENT_WITHDRAWN,
+                                           .from = event->withdrawn->from,
+                                           .data = &event->withdrawn->base});
     case MEADOW__EVENT__KIND_NOTICE:
         return tell(client, (meadow_event){.type = MEADOW_EVENT_NOTICE,
                                            .code = event->notice->code,

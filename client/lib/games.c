@@ -133,6 +133,10 @@ void meadow_setup_set_clock(meadow_setup *setup, uint32_t base_ms, uint32_t incr
     setup->increment_ms = increment_ms;
 }
 
+void meadow_setup_set_move_time(meadow_setup *setup, uint32_t move_ms) {
+    setup->move_ms = move_ms;
+}
+
 void meadow_setup_set_private(meadow_setup *setup, bool is_private) {
     setup->is_private = is_private;
 }

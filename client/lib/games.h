@@ -8,7 +8,7 @@
 struct meadow_setup {
     const struct game *game;
     struct game_options options;
-    uint32_t base_ms, increment_ms; /* Both 0 for an untimed game. */
+    uint32_t base_ms, increment_ms, move_ms; /* All 0 for an untimed game. */
     bool is_private, rated;
     char *room, *bot, *opponent;
 };

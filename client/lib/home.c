@@ -5,14 +5,15 @@
 #include "support.h"
 #include "text_file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <strings.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-enum { LONGEST_FILE_NAME = 64 };
+enum { LONGEST_FILE_NAME = 128 };
 
 char *home_find(const char *chosen, char error[MEADOW_ERROR_SIZE]) {
     const char *data = getenv("XDG_DATA_HOME"), *user = getenv("HOME");
@@ -73,18 +74,20 @@ static char *take_word(const char **line, char word[HOST_PORT_SIZE]) {
 }
 
 void home_read_last(const char *home, char name[TEXT_NAME_SIZE], char server[HOST_PORT_SIZE]) {
-    char path[PATH_MAX], key[HOST_PORT_SIZE], value[HOST_PORT_SIZE];
+    char path[PATH_MAX], value[HOST_PORT_SIZE];
     struct text_file file;
     struct text_problem problem;
     struct host_port address;
     name[0] = server[0] = '\0';
     if (!text_file_open(&file, path_in(home, "last", path), &problem)) return;
     for (const char *line; (line = text_file_next(&file));) {
-        take_word(&line, key);
+        const char *key = line;
+        size_t key_length = strcspn(key, " \t:=");
+        line += key_length + strspn(line + key_length, " \t:=");
         size_t length = strlen(take_word(&line, value));
-        if (strcasecmp(key, "name") == 0 && !text_check_name(value, length))
+        if (text_matches("name", key, key_length) && !text_check_name(value, length))
             memcpy(name, value, length + 1);
-        if (strcasecmp(key, "server") == 0 && address_parse(value, &address, NULL))
+        if (text_matches("server", key, key_length) && address_parse(value, &address, NULL))
             host_port_format(&address, server);
     }
     text_file_close(&file);
@@ -98,6 +101,49 @@ void home_write_last(const char *home, const char *name, const char *server) {
     if (strcmp(name, old_name) == 0 && strcmp(server, old_server) == 0) return;
     snprintf(text, sizeof text, "name %s\nserver %s\n", name, server);
     durable_write(path_in(home, "last", path), text, strlen(text), true);
+}
+
+static char *note_path(const char *home, const char *name, char path[PATH_MAX]) {
+    char file[LONGEST_FILE_NAME];
+    snprintf(file, sizeof file, "seen/%s", name);
+    text_lower_all(file);
+    return path_in(home, file, path);
+}
+
+static void drop_oldest_note_if_full(const char *folder) {
+    DIR *notes = opendir(folder);
+    if (!notes) return;
+    char oldest[NAME_MAX + 1] = "";
+    time_t oldest_time = 0;
+    size_t count = 0;
+    for (const struct dirent *note; (note = readdir(notes));) {
+        struct stat status;
+        if (fstatat(dirfd(notes), note->d_name, &status, 0) != 0 || !S_ISREG(status.st_mode))
+            continue;
+        if (count++ && status.st_mtime >= oldest_time) continue;
+        oldest_time = status.st_mtime;
+        snprintf(oldest, sizeof oldest, "%s", note->d_name);
+    }
+    if (count >= HOME_MAX_NOTES) unlinkat(dirfd(notes), oldest, 0);
+    closedir(notes);
+}
+
+void home_leave_note(const char *home, const char *name, const char *text) {
+    char path[PATH_MAX];
+    if (!durable_make_directory(path_in(home, "seen", path))) return;
+    drop_oldest_note_if_full(path);
+    durable_write(note_path(home, name, path), text, strlen(text), true);
+}
+
+bool home_take_note(const char *home, const char *name, char *text, size_t size) {
+    char path[PATH_MAX];
+    struct text_file file;
+    struct text_problem problem;
+    if (!text_file_open(&file, note_path(home, name, path), &problem)) return false;
+    const char *line = text_file_next(&file);
+    snprintf(text, size, "%s", line ? line : "");
+    text_file_close(&file);
+    return unlink(path) == 0;
 }
 
 /* The pins file, read for the sake of one server. */

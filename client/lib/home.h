@@ -1,7 +1,8 @@
 /* The client's home directory:
  *   keys/NAME.key   a secret key for each name, in lower case
  *   known_servers   a line "HOST:PORT FINGERPRINT" for each pinned server; people may edit it
- *   last            the name and the server last used */
+ *   last            the name and the server last used
+ *   seen/NOTE       how far each unfinished game had got; see losses.h */
 #ifndef MEADOW_LIB_HOME_H
 #define MEADOW_LIB_HOME_H
 
@@ -23,5 +24,12 @@ void home_write_last(const char *home, const char *name, const char *server);
 bool home_pin(const char *home, const char *server, const char *key,
               char pinned[NOISE_FINGERPRINT_SIZE], char error[MEADOW_ERROR_SIZE]);
 bool home_forget(const char *home, const char *server, char error[MEADOW_ERROR_SIZE]);
+
+/* A note is one line that a run leaves for the next, under a name that is safe for a file. Nothing
+ * depends on it, so a failure is not reported, and the oldest makes way. */
+enum { HOME_NOTE_NAME_SIZE = 100, HOME_MAX_NOTES = 256 };
+void home_leave_note(const char *home, const char *name, const char *text);
+/* Reads and removes it. False if there is none. */
+bool home_take_note(const char *home, const char *name, char *text, size_t size);
 
 #endif

@@ -93,6 +93,9 @@ const meadow_game *meadow_setup_game(const meadow_setup *setup);
 bool meadow_setup_set_option(meadow_setup *setup, const char *name, const char *value,
                              char error[MEADOW_ERROR_SIZE]);
 void meadow_setup_set_clock(meadow_setup *setup, uint32_t base_ms, uint32_t increment_ms);
+/* A limit for each move, the first included, with or without a clock. 0 for none. A server that is
+ * too old for it is not asked: meadow_play fails with "old_server". */
+void meadow_setup_set_move_time(meadow_setup *setup, uint32_t move_ms);
 void meadow_setup_set_private(meadow_setup *setup, bool is_private);
 void meadow_setup_set_rated(meadow_setup *setup, bool rated);
 /* These three copy their text, and take NULL for none. */
@@ -296,11 +299,14 @@ enum meadow_event_type {
      * "closed", "not_seated", and "bad_room" if the library cannot follow it. With "paired", the
      * STATE of the new room follows. data, if any: moved_to. */
     MEADOW_EVENT_LEFT,
-    /* from. data: room, game, clock{base_ms, increment_ms}, rated. Join to accept. */
+    /* from. data: room, game, clock{base_ms, increment_ms, move_ms}, rated. Join to accept. */
     MEADOW_EVENT_CHALLENGE,
-    /* code, text. From the server: "announcement", "paused" and "resumed". From the library:
-     * "refused" while reconnecting, and "out_of_step" if a room's move breaks the rules. */
+    /* code, text. From the server: "announcement", "paused", "resumed" and "offer_declined". From
+     * the library: "refused" while reconnecting; and, with a room, "out_of_step" if a move breaks
+     * the rules, and "moves_lost" after a STATE that lacks moves or a result that were shown. */
     MEADOW_EVENT_NOTICE,
+    /* from, and data as for CHALLENGE: that challenge can no longer be accepted. */
+    MEADOW_EVENT_WITHDRAWN,
 };
 
 enum meadow_event_type meadow_event_type(const meadow_event *event);
@@ -336,11 +342,15 @@ uint32_t meadow_move(meadow_client *client, const meadow_room *room, const char 
 uint32_t meadow_resign(meadow_client *client, const meadow_room *room);
 uint32_t meadow_draw(meadow_client *client, const meadow_room *room); /* Offers or accepts. */
 uint32_t meadow_again(meadow_client *client, const meadow_room *room);
+/* Turns down the other's offer of a draw or of another game. */
+uint32_t meadow_decline_offer(meadow_client *client, const meadow_room *room);
+/* Ends a contest with no winner and no rating, until everyone has moved. */
+uint32_t meadow_abort(meadow_client *client, const meadow_room *room);
 uint32_t meadow_say(meadow_client *client, const meadow_room *room, const char *text);
 uint32_t meadow_add_bot(meadow_client *client, const meadow_room *room, const char *level);
 uint32_t meadow_remove(meadow_client *client, const meadow_room *room, const char *name);
-/* Leaving gives up the seat, and resigns a game in play. Detaching keeps the seat. If either
- * succeeds, the room's handle ends with the reply. */
+/* Leaving gives up the seat, and resigns a game in play, or aborts it until everyone has moved.
+ * Detaching keeps the seat. If either succeeds, the room's handle ends with the reply. */
 uint32_t meadow_leave(meadow_client *client, const meadow_room *room);
 uint32_t meadow_detach(meadow_client *client, const meadow_room *room);
 
@@ -354,7 +364,7 @@ enum meadow_rooms_flag {
 };
 
 /* next, rooms[room, game, seats[], phase, ply, turn, open_seats, spectators, rated,
- * clock{base_ms, increment_ms}, state{}]. `turn` is 1 + an index in `seats`, or 0. */
+ * clock{base_ms, increment_ms, move_ms}, state{}]. `turn` is 1 + an index in `seats`, or 0. */
 uint32_t meadow_list_rooms(meadow_client *client, unsigned flags, const char *cursor,
                            uint32_t limit);
 /* next, total, players[name, bot] */
@@ -427,10 +437,14 @@ bool meadow_room_is_rated(const meadow_room *room);
 bool meadow_room_is_seeking(const meadow_room *room); /* The server is finding an opponent. */
 const char *meadow_room_challenged(const meadow_room *room); /* Whom a seat is kept for, or "". */
 uint32_t meadow_room_spectator_count(const meadow_room *room);
-/* False if the room is untimed. */
+/* False if the players have no clocks. There may still be a limit for each move. */
 bool meadow_room_clock(const meadow_room *room, uint32_t *base_ms, uint32_t *increment_ms);
-bool meadow_room_clock_running(const meadow_room *room); /* That of the seat whose turn it is. */
-/* Why the game ended, such as "line" or "resigned". NULL until then. */
+bool meadow_room_clock_running(const meadow_room *room);    /* That of the seat whose turn it is. */
+uint32_t meadow_room_move_time_ms(const meadow_room *room); /* The limit for each move, or 0. */
+/* What is left now for the move that is due, by that limit or the server's for a first move. -1 if
+ * it has no limit. */
+int64_t meadow_room_move_left_ms(const meadow_room *room);
+/* Why the game ended, such as "line", "resigned" or "aborted". NULL until then. */
 const char *meadow_room_reason(const meadow_room *room);
 const char *meadow_room_winner_name(const meadow_room *room); /* A name, or NULL. */
 /* seasons, kinds[name, count], players[name, count]. NULL if the game keeps no tally. */
@@ -449,7 +463,7 @@ bool meadow_seat_wants_again(const meadow_room *room, int seat);
 uint32_t meadow_seat_rating(const meadow_room *room, int seat); /* 0 in a casual room. */
 int meadow_seat_rating_change(const meadow_room *room, int seat);
 int meadow_seat_score(const meadow_room *room, int seat);
-int64_t meadow_seat_clock_ms(const meadow_room *room, int seat); /* As of now. -1 if untimed. */
+int64_t meadow_seat_clock_ms(const meadow_room *room, int seat); /* As of now. -1 with no clock. */
 int meadow_seat_player(const meadow_room *room, int seat); /* MEADOW_NOBODY if it has none yet. */
 
 /* Players are those who take part in this game, as the board numbers them, even if they left. */

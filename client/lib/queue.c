@@ -19,6 +19,11 @@ struct request *queue_add(meadow_client *client, Meadow__Request *message) {
     struct request *request = allocate(sizeof *request + (fits ? size : 0));
     request->id = message->id;
     request->kind = message->kind_case;
+    request->has_move_time = request->kind == MEADOW__REQUEST__KIND_PLAY && message->play->clock &&
+                             message->play->clock->move_ms;
+    if (request->kind == MEADOW__REQUEST__KIND_JOIN && message->join->room.len < TEXT_ROOM_SIZE)
+        text_clean(request->joins, sizeof request->joins, (const char *)message->join->room.data,
+                   message->join->room.len);
     if (fits)
         request->size = meadow__request__pack(message, request->bytes);
     else if (request->kind == MEADOW__REQUEST__KIND_MOVE)
@@ -75,15 +80,23 @@ static void send_repair(meadow_client *client, meadow_room *room) {
                           : send_own(client, REQUEST(WATCH, .watch = &watch));
 }
 
+static void send_doubt(meadow_client *client, meadow_room *room) {
+    Meadow__GetGame get = {BASE(get_game), .game_id = queue_bytes(room->doubted.game_id),
+                           .secret = queue_bytes(room->secret)};
+    room->doubt_id = send_own(client, REQUEST(GET_GAME, .get_game = &get));
+}
+
 /* Returns whether the client is back in all its rooms. */
 static bool repair_rooms(meadow_client *client) {
     if (client->repair_ms && lib_now_ms() >= client->repair_ms) client->repair_ms = 0;
     bool entered = true;
     for (meadow_room *room = client->rooms; room; room = room->next) {
         if (room->need == ROOM_NEEDS_ENTRY) entered = false;
-        if (room->need != ROOM_NEEDS_NOTHING && !room->repair_id && !client->repair_ms &&
-            client->in_flight < MAX_IN_FLIGHT)
+        if (client->repair_ms || client->in_flight >= MAX_IN_FLIGHT) continue;
+        if (room->need != ROOM_NEEDS_NOTHING && !room->repair_id)
             send_repair(client, room);
+        else if (room->doubted.game_id[0] && !room->doubt_id)
+            send_doubt(client, room);
     }
     return entered;
 }
@@ -105,6 +118,12 @@ static void send_requests(meadow_client *client) {
         /* An invite's secret must not reach any other server. */
         if (request->key[0] && strcmp(request->key, client->identity.server_key) != 0) {
             queue_refuse(request, "wrong_key", "the invite is for another server than this one");
+            continue;
+        }
+        if (request->has_move_time && !client->has_move_times) {
+            queue_refuse(request, "old_server",
+                         "this server is too old to limit each move, and would start the game "
+                         "without that; ask for a game with no move time");
             continue;
         }
         struct bytes packed = bytes_to_send(client, request);
@@ -138,7 +157,8 @@ void queue_connection_lost(meadow_client *client) {
     }
     for (meadow_room *room = client->rooms; room; room = room->next) {
         room->need = ROOM_NEEDS_ENTRY;
-        room->repair_id = 0;
+        room->returning = true;
+        room->repair_id = room->doubt_id = 0;
     }
     client->in_flight = 0;
     client->hello_id = 0;

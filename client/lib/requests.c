@@ -47,12 +47,13 @@ uint32_t meadow_play(meadow_client *client, const meadow_setup *setup) {
     read_destination(&to, setup->room);
     struct arena arena = {0};
     Meadow__Clock clock = {BASE(clock), .base_ms = setup->base_ms,
-                           .increment_ms = setup->increment_ms};
+                           .increment_ms = setup->increment_ms, .move_ms = setup->move_ms};
     Meadow__Play play = {BASE(play),
                          .game = queue_bytes(setup->game->name),
                          .room = to.room,
                          .secret = to.secret,
-                         .clock = setup->base_ms || setup->increment_ms ? &clock : NULL,
+                         .clock =
+                             clock.base_ms || clock.increment_ms || clock.move_ms ? &clock : NULL,
                          .is_private = setup->is_private,
                          .rated = setup->rated,
                          .bot_level = queue_bytes(setup->bot),
@@ -111,6 +112,17 @@ uint32_t meadow_draw(meadow_client *client, const meadow_room *room) {
 uint32_t meadow_again(meadow_client *client, const meadow_room *room) {
     Meadow__GameRef game = current_game(room);
     return ask_in(client, room, REQUEST(AGAIN, .again = &game));
+}
+
+uint32_t meadow_decline_offer(meadow_client *client, const meadow_room *room) {
+    Meadow__GameRef game = current_game(room);
+    game.ply = meadow_board_ply(&room->board);
+    return ask_in(client, room, REQUEST(DECLINE_OFFER, .decline_offer = &game));
+}
+
+uint32_t meadow_abort(meadow_client *client, const meadow_room *room) {
+    Meadow__GameRef game = current_game(room);
+    return ask_in(client, room, REQUEST(ABORT, .abort = &game));
 }
 
 uint32_t meadow_leave(meadow_client *client, const meadow_room *room) {

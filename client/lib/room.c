@@ -25,6 +25,7 @@ void lib_room_free(meadow_room *room) {
     lib_board_changed(&room->board);
     mirror_free(&room->mirror);
     free(room->invite);
+    free(room->loss);
     free(room);
 }
 
@@ -32,7 +33,7 @@ static void note_change(meadow_room *room, bool new_position) {
     int turn = room->mirror.turn;
     /* A pause in which no one may move does not make the same move ours twice. */
     if (new_position || (turn != MEADOW_NOBODY && turn != room->my_seat)) room->turn_told = false;
-    if (room->mirror.timed) room->updated_ms = lib_now_ms();
+    if (room->mirror.timed || room->mirror.move_left_ms) room->updated_ms = lib_now_ms();
     lib_board_changed(&room->board);
 }
 
@@ -43,9 +44,10 @@ enum mirror_outcome room_take_state(meadow_room *room, const Meadow__State *stat
     enum mirror_outcome outcome = mirror_accept_state(&room->mirror, state, error);
     if (outcome != MIRROR_APPLIED) return outcome;
     room->my_seat = room->seated ? mirror_seat_of(&room->mirror, me) : MEADOW_NOBODY;
-    if (new_game) room->result_told = !room->shown && room->mirror.reason[0];
+    if (new_game || !room->mirror.reason[0])
+        room->result_told = !room->shown && room->mirror.reason[0];
     room->shown = true;
-    room->behind = false;
+    room->behind = room->returning = false;
     room->board.given = room->mirror.given;
     note_change(room, new_position);
     return outcome;
@@ -131,6 +133,14 @@ bool meadow_room_clock(const meadow_room *room, uint32_t *base_ms, uint32_t *inc
 
 bool meadow_room_clock_running(const meadow_room *room) {
     return room->mirror.clock_running;
+}
+
+uint32_t meadow_room_move_time_ms(const meadow_room *room) {
+    return room->mirror.move_ms;
+}
+
+int64_t meadow_room_move_left_ms(const meadow_room *room) {
+    return mirror_move_left_ms(&room->mirror, elapsed_ms(room));
 }
 
 const char *meadow_room_reason(const meadow_room *room) {

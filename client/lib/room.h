@@ -12,6 +12,13 @@ enum room_need {
                        */
 };
 
+/* How far a game had got when the program last saw it. Zeroed for none. */
+struct seen_game {
+    char game_id[MIRROR_WORD_SIZE];
+    uint32_t ply, digest; /* Of its moves. */
+    bool over;
+};
+
 struct meadow_room {
     struct meadow_room *next;
     char name[TEXT_ROOM_SIZE], secret[SECRET_SIZE];
@@ -19,9 +26,13 @@ struct meadow_room {
     bool seated;
     int my_seat;
     enum room_need need;
-    uint32_t repair_id; /* The library's own request that meets the need, once it is sent. */
-    bool shown;         /* It has had a State, and so is known to the program. */
-    bool behind;        /* A move has been made that it does not show. */
+    uint32_t repair_id;       /* The library's own request that meets the need, once it is sent. */
+    bool shown;               /* It has had a State, and so is known to the program. */
+    bool behind;              /* A move has been made that it does not show. */
+    bool returning;           /* It has had no State since the connection broke. */
+    struct seen_game doubted; /* An earlier game, whose record is to be looked up. */
+    uint32_t doubt_id;        /* That request, once it is sent. */
+    char *loss;               /* What the server has lost, until the program is told. */
     bool turn_told, result_told;
     int64_t updated_ms;
     meadow_board board;

@@ -140,7 +140,7 @@ static inline void send_entered(Meadow__Request__KindCase kind, char *room) {
     send_reply(read_request(kind)->id, MEADOW__REPLY__KIND_ENTERED, entered);
 }
 
-static inline const meadow_room *send_garden(uint32_t turn) {
+static inline Meadow__State *garden_state(uint32_t turn) {
     Meadow__State *state = MESSAGE(state);
     state->room = "lawn";
     state->game = "garden";
@@ -152,7 +152,11 @@ static inline const meadow_room *send_garden(uint32_t turn) {
     state->seats = arena_messages(&arena, &meadow__seat__descriptor, 2);
     state->seats[0]->name = "north";
     state->seats[1]->name = "south";
-    send_event(MEADOW__EVENT__KIND_STATE, state);
+    return state;
+}
+
+static inline const meadow_room *send_garden(uint32_t turn) {
+    send_event(MEADOW__EVENT__KIND_STATE, garden_state(turn));
     return meadow_event_room(expect(MEADOW_EVENT_STATE));
 }
 

@@ -246,6 +246,66 @@ static void a_repeat_that_finds_its_job_done_succeeds(void **state) {
     assert_string_equal(meadow_event_code(expect(MEADOW_EVENT_REPLY)), "no_such_room");
 }
 
+static void a_move_time_is_never_asked_of_a_server_that_would_ignore_it(void **state) {
+    (void)state;
+    meadow_setup *setup = meadow_setup_new(meadow_game_find("graze"));
+    meadow_setup_set_clock(setup, 60000, 0);
+    meadow_setup_set_move_time(setup, 500);
+    meadow_play(client, setup);
+    welcome();
+    assert_string_equal(meadow_event_code(expect(MEADOW_EVENT_REPLY)), "old_server");
+    assert_false(is_readable(peer));
+
+    hang_up();
+    meadow_play(client, setup);
+    meadow_setup_free(setup);
+    Meadow__Welcome *newer = MESSAGE(welcome);
+    newer->n_features = 2;
+    newer->features = (char *[]){"move_time", "eclipses"};
+    send_reply(shake_hands()->id, MEADOW__REPLY__KIND_WELCOME, newer);
+    expect(MEADOW_EVENT_CONNECTED);
+    assert_int_equal(read_request(MEADOW__REQUEST__KIND_PLAY)->play->clock->move_ms, 500);
+}
+
+/* North plants a rose in game "one", and the connection breaks. The room then has game "two". */
+static uint32_t come_back_to_another_game(void) {
+    sit_down();
+    Meadow__State *next = garden_state(2);
+    next->n_players = 1;
+    next->players = arena_messages(&arena, &meadow__player__descriptor, 1);
+    send_event(MEADOW__EVENT__KIND_STATE, next);
+    expect(MEADOW_EVENT_STATE);
+    Meadow__Moved *moved = MESSAGE(moved);
+    moved->room = "lawn";
+    moved->sequence = moved->ply = moved->mover = 1;
+    moved->move = "2";
+    send_event(MEADOW__EVENT__KIND_MOVED, moved);
+    expect(MEADOW_EVENT_MOVED);
+    hang_up();
+    welcome();
+    send_entered(MEADOW__REQUEST__KIND_JOIN, "lawn");
+    next->game_id = "two";
+    send_event(MEADOW__EVENT__KIND_STATE, next);
+    expect(MEADOW_EVENT_STATE);
+    const Meadow__Request *request = read_request(MEADOW__REQUEST__KIND_GET_GAME);
+    assert_memory_equal(request->get_game->game_id.data, "one", 3);
+    return request->id;
+}
+
+static void a_game_whose_record_has_other_moves_is_told_as_lost(void **state) {
+    (void)state;
+    send_reply(come_back_to_another_game(), MEADOW__REPLY__KIND_ERROR,
+               temporary_error("rate_limited"));
+    Meadow__GameRecord *record = MESSAGE(game_record);
+    record->history = MESSAGE(history);
+    record->history->n_moves = 2;
+    record->history->moves = (char *[]){"3", "2"};
+    send_reply(read_request(MEADOW__REQUEST__KIND_GET_GAME)->id, MEADOW__REPLY__KIND_GAME, record);
+    const meadow_event *event = expect(MEADOW_EVENT_NOTICE);
+    assert_string_equal(meadow_event_code(event), "moves_lost");
+    assert_contains(meadow_event_text(event), "one had 1 move, but the server now has other moves");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRIPTED(a_changed_key_stops_the_client_before_it_shows_its_own),
@@ -263,6 +323,8 @@ int main(void) {
         SCRIPTED(the_seat_is_retaken_before_a_move_is_resent_and_chat_is_not),
         SCRIPTED(leaving_a_seat_that_went_during_an_outage_ends_the_room),
         SCRIPTED(a_repeat_that_finds_its_job_done_succeeds),
+        SCRIPTED(a_move_time_is_never_asked_of_a_server_that_would_ignore_it),
+        SCRIPTED(a_game_whose_record_has_other_moves_is_told_as_lost),
         SCRIPTED(requests_are_windowed_and_answered_in_order),
         SCRIPTED(an_invite_to_another_server_is_not_sent),
         SCRIPTED(silence_brings_a_heartbeat_and_then_a_reconnect),
