@@ -1,11 +1,13 @@
 /* meadow-bot: plays in one room, with no one at the keyboard. */
 #include "cli.h"
+#include "offers.h"
 #include "random.h"
 
 #include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { RUNNING = -1, RETRY_MS = 200, WORD_SIZE = 64 };
 
@@ -90,6 +92,10 @@ static int take_state(struct bot *bot, const meadow_room *room) {
     if (entering)
         printf("%s plays %s in %s\n", meadow_client_name(bot->client), meadow_room_game_name(room),
                meadow_room_invite(room));
+    if (entering && bot->setup && cli_time_was_ignored(cli_time_asked(bot->setup), room))
+        cli_complain(&bot->cli, "warning: %s was there already, and keeps its own time limits",
+                     meadow_room_name(room));
+    if (offers_find(room, NULL) == OFFER_DRAW) meadow_decline_offer(bot->client, room);
     /* A game that has just ended is left to the result that follows this event. */
     bool settled = entering || strcmp(bot->ended_game, meadow_room_game_id(room)) == 0;
     return meadow_room_phase(room) == MEADOW_PHASE_OVER && settled ? go_on(bot) : RUNNING;
@@ -126,6 +132,16 @@ static void retry(struct bot *bot) {
     if (request == bot->leave) bot->leave = meadow_leave(bot->client, bot->room);
 }
 
+static int take_notice(struct bot *bot, const meadow_event *event) {
+    if (strcmp(meadow_event_code(event), "moves_lost") != 0) return RUNNING;
+    cli_complain(&bot->cli, "%s (%s)", meadow_event_text(event), meadow_event_code(event));
+    /* The request for another game may be lost too. */
+    bot->asked_game[0] = '\0';
+    if (meadow_room_phase(bot->room) == MEADOW_PHASE_OVER) return go_on(bot);
+    bot->ended_game[0] = '\0';
+    return RUNNING;
+}
+
 static int take_event(struct bot *bot, const meadow_event *event) {
     switch (meadow_event_type(event)) {
     case MEADOW_EVENT_STATE:
@@ -140,6 +156,8 @@ static int take_event(struct bot *bot, const meadow_event *event) {
     case MEADOW_EVENT_LEFT:
         bot->room = NULL;
         return strcmp(meadow_event_code(event), "paired") == 0 ? RUNNING : fail(bot, event);
+    case MEADOW_EVENT_NOTICE:
+        return take_notice(bot, event);
     case MEADOW_EVENT_DISCONNECTED:
         cli_complain(&bot->cli, "reconnecting: %s", meadow_event_text(event));
         return RUNNING;
@@ -173,8 +191,8 @@ int main(int argc, char **argv) {
     struct bot bot = {0};
     const struct cli *cli = &bot.cli;
     cli_parse(&bot.cli, &program, argc, argv);
-    bool joins = cli->word_count == 2 && strcmp(cli->words[0], "join") == 0;
-    if (!joins && (cli->word_count != 2 || strcmp(cli->words[0], "play") != 0))
+    bool joins = cli->word_count == 2 && strcasecmp(cli->words[0], "join") == 0;
+    if (!joins && (cli->word_count != 2 || strcasecmp(cli->words[0], "play") != 0))
         cli_usage_error(cli, "expected 'play GAME' or 'join ROOM'");
     bot.level = cli_level(cli, "level", "normal");
     bot.games_wanted = cli_number(cli, "games", 1, UINT32_MAX, 0);

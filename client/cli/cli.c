@@ -2,9 +2,11 @@
 
 #include "ai.h"
 #include "cli_options.h"
+#include "cli_time.h"
 #include "game_check.h"
 #include "game_faults.h"
 #include "text.h"
+#include "typed_path.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -74,6 +76,21 @@ void cli_give(struct cli *cli, const char *name, const char *value) {
     cli->given[cli->given_count++].value = value;
 }
 
+/* A copy without the blanks and quotes that pasting, or a script saved with CRLF, leaves. */
+static const char *tidy(struct cli *cli, const char *text) {
+    size_t size = strlen(text) + 1;
+    if (size > sizeof cli->tidied - cli->tidied_size) return text;
+    char *copy = memcpy(cli->tidied + cli->tidied_size, text, size);
+    cli->tidied_size += size;
+    return text_unquote(copy);
+}
+
+/* In these every byte may count. cli_path tidies a path that does not exist as it is. */
+static bool is_taken_as_given(const struct cli_option *option) {
+    return strcmp(option->value, "FILE") == 0 || strcmp(option->value, "DIR") == 0 ||
+           strcmp(option->value, "TEXT") == 0;
+}
+
 /* `next` is the argument after it, or NULL. Returns whether that was the option's value. */
 static bool take_option(struct cli *cli, const struct cli_options *options, const char *argument,
                         const char *next) {
@@ -83,14 +100,17 @@ static bool take_option(struct cli *cli, const struct cli_options *options, cons
         argument[1] == '-' ? cli_find_option(options, name, length) : NULL;
     const char *value = name[length] ? name + length + 1 : NULL;
     bool takes_next = option && option->value && !value;
+    const char *given = takes_next ? next : value;
     if (!option)
         cli_refuse(cli, "bad_option", "unknown option '%.*s'", (int)length + 2, argument);
     else if (value && !option->value)
         cli_refuse(cli, "bad_option", "--%s takes no value", option->name);
     else if (takes_next && (!next || strncmp(next, "--", 2) == 0))
         cli_refuse(cli, "bad_option", "--%s needs a value: %s", option->name, option->value);
+    else if (!option->value)
+        cli_give(cli, option->name, "");
     else
-        cli_give(cli, option->name, takes_next ? next : value ? value : "");
+        cli_give(cli, option->name, is_taken_as_given(option) ? given : tidy(cli, given));
     return takes_next && next;
 }
 
@@ -101,13 +121,20 @@ static void answer_if_asked(const struct cli *cli) {
     exit(EXIT_SUCCESS);
 }
 
+/* As a word processor makes of two hyphens. */
+static bool starts_with_long_dash(const char *text) {
+    return strncmp(text, "\u2013", 3) == 0 || strncmp(text, "\u2014", 3) == 0;
+}
+
 static void take_arguments(struct cli *cli, size_t count, char *const *arguments) {
     bool typed = cli->report, only_words = false;
     struct cli_options options;
     cli_list_options(&options, cli->program->options,
                      cli->program->groups | (typed ? 0 : CLI_COMMON));
     for (size_t i = 0; i < count; i++) {
-        const char *argument = arguments[i];
+        const char *argument = strchr(arguments[i], '=') && arguments[i][0] == '-'
+                                   ? arguments[i]
+                                   : tidy(cli, arguments[i]);
         /* A name may start with a dash, and no one types short options into a game. */
         bool is_option = argument[0] == '-' && (typed ? argument[1] == '-' : argument[1] != '\0');
         if (is_option && !only_words) {
@@ -116,6 +143,9 @@ static void take_arguments(struct cli *cli, size_t count, char *const *arguments
             if (!only_words)
                 i += take_option(cli, &options, argument, i + 1 < count ? arguments[i + 1] : NULL);
             answer_if_asked(cli);
+        } else if (!only_words && starts_with_long_dash(argument)) {
+            cli_refuse(cli, "bad_option", "'%s' starts with a long dash; type two hyphens, --",
+                       argument);
         } else if (cli->word_count < CLI_MAX_WORDS) {
             cli->words[cli->word_count++] = argument;
         } else {
@@ -151,13 +181,24 @@ void cli_parse(struct cli *cli, const struct cli_program *program, int argc, cha
     if (argc > 1) take_arguments(cli, (size_t)argc - 1, argv + 1);
 }
 
+/* Cuts the next word off `*rest`, or gives NULL. Blanks within quotes do not end it. */
+static char *take_word(char **rest) {
+    char *word = *rest + strspn(*rest, " \t"), *end = word;
+    if (strncmp(word, "--", 2) == 0) end += strcspn(word, "= \t");
+    end += *end == '=';
+    end += text_quoted_size(end);
+    end += strcspn(end, " \t");
+    *rest = end + (*end != '\0');
+    *end = '\0';
+    return *word ? word : NULL;
+}
+
 void cli_parse_line(struct cli *cli, const struct cli_program *program, char *line,
                     struct cli_report *report) {
     *cli = (struct cli){.program = program, .report = report};
-    char *arguments[CLI_MAX_GIVEN], *rest = NULL, *word = strtok_r(line, " \t", &rest);
+    char *arguments[CLI_MAX_GIVEN], *word = take_word(&line);
     size_t count = 0;
-    for (; word && count < CLI_MAX_GIVEN; word = strtok_r(NULL, " \t", &rest))
-        arguments[count++] = word;
+    for (; word && count < CLI_MAX_GIVEN; word = take_word(&line)) arguments[count++] = word;
     if (word) cli_refuse(cli, "bad_command", "too many arguments");
     take_arguments(cli, count, arguments);
 }
@@ -168,28 +209,8 @@ const char *cli_value(const struct cli *cli, const char *name) {
     return NULL;
 }
 
-/* Reads digits with an optional fraction, and returns what follows, or NULL. Unlike strtod, it
- * takes no sign, exponent or "nan", and does not depend on the locale. */
-static const char *read_decimal(const char *text, double *value) {
-    size_t digits = 0;
-    double scale = 1;
-    *value = 0;
-    for (bool in_fraction = false;; text++) {
-        if (*text == '.' && !in_fraction) {
-            in_fraction = true;
-            continue;
-        }
-        if (*text < '0' || *text > '9') break;
-        *value = *value * 10 + (*text - '0');
-        if (in_fraction) scale *= 10;
-        digits++;
-    }
-    *value /= scale;
-    return digits > 0 && digits <= 30 ? text : NULL;
-}
-
 static bool read_within(const char *text, double min, double max, double *value) {
-    const char *rest = read_decimal(text, value);
+    const char *rest = cli_read_decimal(text, value);
     return rest && !*rest && *value >= min && *value <= max;
 }
 
@@ -223,13 +244,22 @@ const char *cli_level(const struct cli *cli, const char *name, const char *absen
     return absent;
 }
 
-bool cli_parse_clock(const char *text, uint32_t *base_ms, uint32_t *increment_ms) {
-    double minutes, seconds = 0;
-    const char *rest = read_decimal(text, &minutes);
-    if (rest && *rest == '+') rest = read_decimal(rest + 1, &seconds);
-    double base = minutes * 60000 + 0.5, increment = seconds * 1000 + 0.5;
-    if (!rest || *rest || base < 1 || base > UINT32_MAX || increment > UINT32_MAX) return false;
-    *base_ms = (uint32_t)base;
-    *increment_ms = (uint32_t)increment;
-    return true;
+double cli_seconds(const struct cli *cli, const char *name, double min, double max, double absent) {
+    const char *text = cli_value(cli, name);
+    double seconds = 0;
+    if (!text) return absent;
+    if (cli_parse_seconds(text, &seconds) && seconds >= min && seconds <= max) return seconds;
+    cli_refuse(cli, "bad_option",
+               "--%s takes seconds from %.10g to %.10g, such as 10, 0.5 or 2m, not '%s'", name, min,
+               max, text);
+    return absent;
+}
+
+const char *cli_path(const struct cli *cli, const char *name, char path[PATH_MAX]) {
+    const char *text = cli_value(cli, name);
+    struct text_problem problem;
+    if (!text) return NULL;
+    if (typed_path_expand(text, path, PATH_MAX, &problem)) return path;
+    cli_refuse(cli, "bad_option", "--%s cannot be '%.100s': %s", name, text, problem.cause);
+    return text;
 }

@@ -1,5 +1,6 @@
 /* The command line that meadow, meadow-bot and meadow-load share. Options may stand before or after
- * the words, as `--flag VALUE` or `--flag=VALUE`, and `--` ends them. Wrong usage prints one line
+ * the words, as `--flag VALUE` or `--flag=VALUE`, and `--` ends them. The case of an option's name
+ * does not count, nor do blanks and quotes around a word or a value. Wrong usage prints one line
  * and a pointer to --help on stderr, and exits with status 2.
  *
  * A line typed into a running program is read by the same functions. There, wrong usage fills a
@@ -9,7 +10,9 @@
 
 #include "meadow.h"
 
-enum { CLI_EXIT_USAGE = 2, CLI_MAX_WORDS = 16, CLI_MAX_GIVEN = 64 };
+#include <limits.h>
+
+enum { CLI_EXIT_USAGE = 2, CLI_MAX_WORDS = 16, CLI_MAX_GIVEN = 64, CLI_TIDIED_SIZE = 8192 };
 
 struct cli_option {
     const char *name;  /* Without the dashes. */
@@ -19,9 +22,10 @@ struct cli_option {
 
 /* The sets of options that a program can take beside its own, --help, --version and --server. */
 enum cli_group {
-    CLI_IDENTITY = 1,     /* --home, --name, --link-code, --signup-code */
-    CLI_ROOM = 2,         /* --room, --bot, --clock, --private, --rated, --casual, --opponent */
+    CLI_IDENTITY = 1, /* --home, --name, --link-code, --signup-code */
+    CLI_ROOM = 2,     /* --room, --bot, --private, --rated, --casual, --opponent, and CLI_TIME */
     CLI_GAME_OPTIONS = 4, /* Each option in the games table, such as --target and --opening. */
+    CLI_TIME = 8,         /* --clock, --move-time */
 };
 
 struct cli_program {
@@ -39,7 +43,7 @@ struct cli_report {
     void *context;
 };
 
-/* Borrows from argv, or from the line. */
+/* Borrows from argv, or from the line, and points into itself. */
 struct cli {
     const struct cli_program *program;
     struct cli_report *report;            /* NULL for the command line. */
@@ -48,12 +52,14 @@ struct cli {
     struct {
         const char *name, *value;
     } given[CLI_MAX_GIVEN];
+    char tidied[CLI_TIDIED_SIZE];
+    size_t tidied_size;
 };
 
 /* Answers --help and --version itself, and exits. It also exits if a game's table is bad. */
 void cli_parse(struct cli *cli, const struct cli_program *program, int argc, char **argv);
 _Noreturn void cli_print_help(const struct cli_program *program);
-/* Splits `line` at blanks, in place. It has no --help, --version or --server. */
+/* Splits `line` at blanks outside quotes, in place. It has no --help, --version or --server. */
 void cli_parse_line(struct cli *cli, const struct cli_program *program, char *line,
                     struct cli_report *report);
 /* Adds an option as if it had been given last. */
@@ -74,6 +80,9 @@ const char *cli_value(const struct cli *cli, const char *name);
 uint32_t cli_number(const struct cli *cli, const char *name, uint32_t min, uint32_t max,
                     uint32_t absent);
 double cli_decimal(const struct cli *cli, const char *name, double min, double max, double absent);
+double cli_seconds(const struct cli *cli, const char *name, double min, double max, double absent);
+/* With ~ and variables expanded, as no shell does after `--flag=` or in a typed line. */
+const char *cli_path(const struct cli *cli, const char *name, char path[PATH_MAX]);
 /* "easy", "normal" or "hard". */
 const char *cli_level(const struct cli *cli, const char *name, const char *absent);
 
@@ -83,7 +92,7 @@ meadow_config *cli_config(const struct cli *cli, const char *room);
 
 /* An unknown game is wrong usage. */
 const meadow_game *cli_game(const struct cli *cli, const char *name);
-/* From CLI_ROOM and CLI_GAME_OPTIONS. A game against whoever the server finds, or against
+/* From CLI_ROOM, CLI_TIME and CLI_GAME_OPTIONS. A game against whoever the server finds, or against
  * --opponent, is rated unless --casual; any other only with --rated. An option of another game is
  * wrong usage, unless `mixed`. A set of cells is read from the file named, which may give warnings.
  * If that file is bad, returns NULL and fills `error`: its code is "bad_opening" and the exit
@@ -93,7 +102,12 @@ meadow_setup *cli_setup(const struct cli *cli, const meadow_game *game, bool mix
 /* Makes any option of CLI_ROOM or CLI_GAME_OPTIONS wrong usage, for a command other than `play`. */
 void cli_refuse_setup(const struct cli *cli);
 
-/* Reads MIN+SEC or MIN, each with any fraction, such as "0.5+2". */
-bool cli_parse_clock(const char *text, uint32_t *base_ms, uint32_t *increment_ms);
+struct cli_time_limits {
+    uint32_t base_ms, increment_ms, move_ms;
+};
+
+struct cli_time_limits cli_time_asked(const meadow_setup *setup);
+/* Whether `room`, which was there already, has another clock or move time than was asked for. */
+bool cli_time_was_ignored(struct cli_time_limits asked, const meadow_room *room);
 
 #endif

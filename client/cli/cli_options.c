@@ -1,9 +1,11 @@
 #include "cli_options.h"
 
 #include "buffer.h"
+#include "cli_time.h"
 #include "games.h"
 #include "opening.h"
 #include "support.h"
+#include "text.h"
 
 #include <assert.h>
 
@@ -14,7 +16,9 @@ static const struct {
     {CLI_ROOM, {"room", "NAME", "Make this room, or join it if it has the same game"}},
     {CLI_ROOM, {"bot", "LEVEL", "Play the server's bot: easy, normal or hard"}},
     {CLI_ROOM, {"opponent", "NAME", "Challenge this player"}},
-    {CLI_ROOM, {"clock", "MIN+SEC", "Minutes each, and seconds added for each move"}},
+    {CLI_ROOM | CLI_TIME, {"clock", "MIN+SEC", "Time each, and added for each move: 5+3, 30s+0"}},
+    {CLI_ROOM | CLI_TIME,
+     {"move-time", "SECONDS", "A limit for each move, with or without --clock"}},
     {CLI_ROOM, {"private", NULL, "Admit only by invite, and add a suffix to the room's name"}},
     {CLI_ROOM, {"rated", NULL, "Count the game towards ratings"}},
     {CLI_ROOM, {"casual", NULL, "Leave ratings alone"}},
@@ -27,11 +31,19 @@ static const struct {
     {CLI_COMMON, {"version", NULL, "Print the version"}},
 };
 
+static bool is_spelt(const char *name, const char *typed, size_t length) {
+    size_t same = 0;
+    while (same < length && name[same] &&
+           text_lower(name[same]) ==
+               (typed[same] == '_' && name[same] == '-' ? '-' : text_lower(typed[same])))
+        same++;
+    return same == length && !name[same];
+}
+
 const struct cli_option *cli_find_option(const struct cli_options *options, const char *name,
                                          size_t length) {
     for (const struct cli_option *option = options->list; option->name; option++)
-        if (strlen(option->name) == length && memcmp(option->name, name, length) == 0)
-            return option;
+        if (is_spelt(option->name, name, length)) return option;
     return NULL;
 }
 
@@ -62,10 +74,11 @@ void cli_list_options(struct cli_options *options, const struct cli_option *own,
 
 meadow_config *cli_config(const struct cli *cli, const char *room) {
     if (!room) room = cli_value(cli, "room");
+    char home[PATH_MAX];
     meadow_config *config = meadow_config_new();
     meadow_config_set(config, MEADOW_SETTING_SERVER,
                       room && meadow_is_invite(room) ? room : cli_value(cli, "server"));
-    meadow_config_set(config, MEADOW_SETTING_HOME, cli_value(cli, "home"));
+    meadow_config_set(config, MEADOW_SETTING_HOME, cli_path(cli, "home", home));
     meadow_config_set(config, MEADOW_SETTING_NAME, cli_value(cli, "name"));
     meadow_config_set(config, MEADOW_SETTING_LINK_CODE, cli_value(cli, "link-code"));
     meadow_config_set(config, MEADOW_SETTING_SIGNUP_CODE, cli_value(cli, "signup-code"));
@@ -97,16 +110,59 @@ void cli_refuse_setup(const struct cli *cli) {
     if (stray) cli_refuse(cli, "bad_option", "--%s goes only with play", stray);
 }
 
+static void read_clock(const struct cli *cli, const char *clock, meadow_setup *setup) {
+    uint32_t base_ms = 0, increment_ms = 0;
+    enum cli_clock reading = cli_read_clock(clock, &base_ms, &increment_ms);
+    double increment_s = increment_ms / 1000.0;
+    if (reading == CLI_CLOCK_GOOD)
+        meadow_setup_set_clock(setup, base_ms, increment_ms);
+    else if (reading == CLI_CLOCK_UNREADABLE)
+        cli_refuse(cli, "bad_option",
+                   "--clock takes minutes each + seconds a move, or times with their units, such "
+                   "as 5+3, 30s+0 or 1m30s+2, not '%s'",
+                   clock);
+    else if (increment_ms)
+        cli_refuse(
+            cli, "bad_option",
+            "--clock %s starts at zero, so time would run out before any is added; start "
+            "with some, as in --clock %.10gs+%.10g, or limit each move with --move-time %.10g",
+            clock, increment_s, increment_s, increment_s);
+    else
+        cli_refuse(cli, "bad_option",
+                   "--clock %s gives no time at all; for an untimed game, leave --clock out",
+                   clock);
+}
+
+static void read_time_options(const struct cli *cli, const meadow_game *game, bool mixed,
+                              meadow_setup *setup) {
+    enum { DAY_S = 86400 };
+    const char *clock = cli_value(cli, "clock");
+    if (meadow_game_is_contest(game)) {
+        if (clock) read_clock(cli, clock, setup);
+        double move_s = cli_seconds(cli, "move-time", 0.001, DAY_S, 0);
+        meadow_setup_set_move_time(setup, (uint32_t)(move_s * 1000 + 0.5));
+    } else if (!mixed && (clock || cli_value(cli, "move-time"))) {
+        cli_refuse(cli, "bad_option", "%s has no %s", meadow_game_name(game),
+                   clock ? "clock" : "move time");
+    }
+}
+
+struct cli_time_limits cli_time_asked(const meadow_setup *setup) {
+    return (struct cli_time_limits){setup->base_ms, setup->increment_ms, setup->move_ms};
+}
+
+bool cli_time_was_ignored(struct cli_time_limits asked, const meadow_room *room) {
+    uint32_t base_ms = 0, increment_ms = 0;
+    meadow_room_clock(room, &base_ms, &increment_ms);
+    return (asked.base_ms && (asked.base_ms != base_ms || asked.increment_ms != increment_ms)) ||
+           (asked.move_ms && asked.move_ms != meadow_room_move_time_ms(room));
+}
+
 static void read_room_options(const struct cli *cli, const meadow_game *game, meadow_setup *setup) {
-    const char *room = cli_value(cli, "room"), *clock = cli_value(cli, "clock");
+    const char *room = cli_value(cli, "room");
     const char *bot = cli_level(cli, "bot", NULL), *opponent = cli_value(cli, "opponent");
     bool rated = cli_value(cli, "rated"), casual = cli_value(cli, "casual");
     bool is_private = cli_value(cli, "private"), contest = meadow_game_is_contest(game);
-    uint32_t base_ms = 0, increment_ms = 0;
-    if (clock && !cli_parse_clock(clock, &base_ms, &increment_ms))
-        cli_refuse(cli, "bad_option",
-                   "--clock takes minutes and seconds, such as 5+3 or 0.5+0, not '%s'", clock);
-    if (clock && !contest) cli_refuse(cli, "bad_option", "%s has no clock", meadow_game_name(game));
     if (room && !room[0]) cli_refuse(cli, "bad_option", "--room needs a name");
     if (rated && casual) cli_refuse(cli, "bad_option", "choose one of --rated and --casual");
     if (bot && opponent) cli_refuse(cli, "bad_option", "choose one of --bot and --opponent");
@@ -119,7 +175,6 @@ static void read_room_options(const struct cli *cli, const meadow_game *game, me
     meadow_setup_set_room(setup, room);
     meadow_setup_set_bot_level(setup, bot);
     meadow_setup_set_opponent(setup, opponent);
-    meadow_setup_set_clock(setup, base_ms, increment_ms);
     meadow_setup_set_private(setup, is_private);
     meadow_setup_set_rated(setup, contest && !casual && (rated || rated_by_default));
 }
@@ -134,10 +189,25 @@ static void warn(void *context, const char *warning) {
 
 static bool read_cells(const struct cli *cli, meadow_setup *setup, const char *name,
                        char error[MEADOW_ERROR_SIZE]) {
-    char cells[GAME_COMPACT_SIZE], problem[TEXT_PROBLEM_SIZE];
-    if (opening_read(setup->game, cli_value(cli, name), cells, warn, (void *)cli, problem))
+    char cells[GAME_COMPACT_SIZE], problem[TEXT_PROBLEM_SIZE], path[PATH_MAX];
+    if (opening_read(setup->game, cli_path(cli, name, path), cells, warn, (void *)cli, problem))
         return meadow_setup_set_option(setup, name, cells, error);
     return lib_fail_on_file(error, problem);
+}
+
+/* An option that counts milliseconds also takes a time with its unit. */
+static void read_number(const struct cli *cli, meadow_setup *setup,
+                        const struct game_option *option) {
+    const char *value = cli_value(cli, option->name);
+    char ms[32], error[MEADOW_ERROR_SIZE];
+    double seconds = 0;
+    if (option->placeholder && strcmp(option->placeholder, "MS") == 0 &&
+        value[strspn(value, "0123456789.")] && cli_parse_seconds(value, &seconds)) {
+        snprintf(ms, sizeof ms, "%.10g", seconds * 1000);
+        value = ms;
+    }
+    if (!meadow_setup_set_option(setup, option->name, value, error))
+        cli_refuse(cli, "bad_option", "%s", error);
 }
 
 meadow_setup *cli_setup(const struct cli *cli, const meadow_game *game, bool mixed,
@@ -146,13 +216,13 @@ meadow_setup *cli_setup(const struct cli *cli, const meadow_game *game, bool mix
     if (stray)
         cli_refuse(cli, "bad_option", "%s has no option --%s", meadow_game_name(game), stray);
     meadow_setup *setup = meadow_setup_new(game);
+    if (cli->program->groups & (CLI_ROOM | CLI_TIME)) read_time_options(cli, game, mixed, setup);
     if (cli->program->groups & CLI_ROOM) read_room_options(cli, game, setup);
     for (size_t i = 0; i < meadow_game_option_count(game); i++) {
-        const char *name = meadow_game_option_name(game, i), *value = cli_value(cli, name);
-        if (!value) continue;
+        const char *name = meadow_game_option_name(game, i);
+        if (!cli_value(cli, name)) continue;
         if (!meadow_game_option_is_cells(game, i)) {
-            if (!meadow_setup_set_option(setup, name, value, error))
-                cli_refuse(cli, "bad_option", "%s", error);
+            read_number(cli, setup, &setup->game->options[i]);
         } else if (!read_cells(cli, setup, name, error)) {
             meadow_setup_free(setup);
             return NULL;

@@ -50,7 +50,8 @@ struct member {
 enum stage { STAGE_SEATING, STAGE_MEASURING, STAGE_SETTLING, STAGE_DONE };
 
 struct figures {
-    uint64_t moves, games, deliveries, untimed, resyncs, reconnects, refusals, outages, errors;
+    uint64_t moves, games, timeouts, deliveries, untimed, resyncs, reconnects, refusals, outages,
+        errors;
     int64_t seat_us, measured_us;
     int64_t behind_us; /* How overdue the next move was when measuring ended. */
     int64_t outage_us,

@@ -11,7 +11,7 @@ static const struct cli_program program = {
              "the true game, and times each move until the opponent has it. Exits 1 if a move\n"
              "was lost, repeated or out of order, or if a limit refused a client. Start the\n"
              "server with --trust for this address, on a scratch data directory.\n",
-    .groups = CLI_GAME_OPTIONS,
+    .groups = CLI_TIME | CLI_GAME_OPTIONS,
     .options =
         (const struct cli_option[]){
             {"game", "GAME", "A game, or mix for all of them"},
@@ -35,8 +35,8 @@ static const struct cli_program program = {
 
 static void read_roles(const struct cli *cli, struct plan *plan) {
     const char *role = cli_value(cli, "role");
-    plan->has_players = !role || strcmp(role, "players") == 0;
-    plan->has_spectators = !role || strcmp(role, "spectators") == 0;
+    plan->has_players = !role || strcasecmp(role, "players") == 0;
+    plan->has_spectators = !role || strcasecmp(role, "spectators") == 0;
     if (!plan->has_players && !plan->has_spectators)
         cli_usage_error(cli, "--role takes players or spectators, not '%s'", role);
     if (role && !plan->seed) cli_usage_error(cli, "--role needs the --seed that both roles share");
@@ -45,6 +45,7 @@ static void read_roles(const struct cli *cli, struct plan *plan) {
 }
 
 static void read_plan(const struct cli *cli, struct plan *plan) {
+    static char timings[PATH_MAX];
     if (cli->word_count > 0) cli_usage_error(cli, "unexpected argument '%s'", cli->words[0]);
     *plan = (struct plan){
         .cli = cli,
@@ -56,11 +57,11 @@ static void read_plan(const struct cli *cli, struct plan *plan) {
         .hold = cli_value(cli, "hold"),
         .stagger = cli_value(cli, "stagger"),
         .moves = cli_number(cli, "moves", 1, UINT32_MAX, 0),
-        .seconds = cli_decimal(cli, "seconds", 0.01, 1e8, 10),
+        .seconds = cli_seconds(cli, "seconds", 0.01, 1e8, 10),
         .moves_per_s = cli_decimal(cli, "rate", 0.001, 1e6, 0),
         .logins_per_s = cli_decimal(cli, "ramp", 0.1, 1e6, 0),
         .reconnects_per_s = cli_decimal(cli, "churn", 0, 1e5, 0),
-        .timings = cli_value(cli, "timings"),
+        .timings = cli_path(cli, "timings", timings),
     };
     if (plan->rooms == 0 && plan->idle == 0) cli_usage_error(cli, "give --rooms N, of at least 1");
     if (plan->rooms > 0 && !cli_value(cli, "game")) cli_usage_error(cli, "give --game GAME or mix");

@@ -1,4 +1,5 @@
 #include "load.h"
+#include "mirror_output.h"
 #include "random.h"
 #include "text.h"
 
@@ -146,6 +147,15 @@ static void report_fault(struct load *load, const struct member *member, const c
                  meadow_board_ply(meadow_room_board(member->room)), fault);
 }
 
+/* Whether time, and not the moves, has ended the game. */
+static bool ran_out(const meadow_room *room) {
+    uint32_t base_ms = 0, increment_ms = 0;
+    const char *reason = meadow_room_reason(room);
+    bool timed = meadow_room_clock(room, &base_ms, &increment_ms) || meadow_room_move_time_ms(room);
+    return timed && reason && !meadow_board_reason(meadow_room_board(room)) &&
+           (strcmp(reason, "timeout") == 0 || mirror_is_called_off(reason));
+}
+
 /* The mirror takes the server's word for these, so they are checked against the rules here. */
 static const char *check_verdicts(const meadow_room *room) {
     const meadow_board *board = meadow_room_board(room);
@@ -153,6 +163,7 @@ static const char *check_verdicts(const meadow_room *room) {
     for (int player = 0; player < meadow_room_player_count(room); player++)
         if (meadow_player_score(room, player) != meadow_board_score(board, player))
             return "a score does not follow from the moves";
+    if (ran_out(room)) return NULL;
     const char *reason = meadow_room_reason(room), *true_reason = meadow_board_reason(board);
     if (!reason != !true_reason || (reason && strcmp(reason, true_reason) != 0) ||
         meadow_room_winner_name(room) != meadow_player_name(room, meadow_board_winner(board)))
@@ -213,7 +224,9 @@ static void take_sighting(struct load *load, struct member *member, const meadow
     if (sighting.over && member->role == ROLE_PLAYER && member->asked_again != now.game &&
         load->stage <= STAGE_MEASURING) {
         member->asked_again = now.game;
-        load->figures.games += load->stage == STAGE_MEASURING && member->sender == 0;
+        bool counts = load->stage == STAGE_MEASURING && member->sender == 0;
+        load->figures.games += counts;
+        load->figures.timeouts += counts && ran_out(room);
         meadow_again(member->client, room);
     }
 }
@@ -229,7 +242,9 @@ static void take_move_reply(struct load *load, struct member *member, const mead
     bool overtaken = code && member->room &&
                      !meadow_game_is_contest(meadow_room_game(member->room)) &&
                      (strcmp(code, "not_your_turn") == 0 || strcmp(code, "stale") == 0);
-    if (code && !overtaken) give_up(load, member, event);
+    bool too_late =
+        code && member->room && !meadow_event_is_temporary(event) && ran_out(member->room);
+    if (code && !overtaken && !too_late) give_up(load, member, event);
 }
 
 static void take_reply(struct load *load, struct member *member, const meadow_event *event) {

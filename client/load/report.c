@@ -59,6 +59,9 @@ static void print_text(const struct load *load) {
            seconds(figures->measured_us), moves_per_s(figures));
     if (figures->behind_us > US_PER_S / 10)
         printf("Behind:      %.2f s short of --rate at the end\n", seconds(figures->behind_us));
+    if (figures->timeouts)
+        printf("Timeouts:    %" PRIu64 " of %" PRIu64 " games\n", figures->timeouts,
+               figures->games);
     printf("Reconnects:  %" PRIu64 "\nResyncs:     %" PRIu64 "\nErrors:      %" PRIu64 "\n",
            figures->reconnects, figures->resyncs, figures->errors);
     print_latency("the opponent", &figures->players);
@@ -114,6 +117,7 @@ static void print_json(const struct load *load) {
     put_ms(object, "reseat_ms", figures->reseat_us);
     put_count(object, "reconnects", figures->reconnects);
     put_count(object, "refusals", figures->refusals);
+    put_count(object, "timeouts", figures->timeouts);
     put_count(object, "resyncs", figures->resyncs);
     put_count(object, "errors", figures->errors);
     json_dumpf(object, stdout, JSON_COMPACT | JSON_REAL_PRECISION(9));

@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 static char *usage(void) {
@@ -31,7 +32,7 @@ static const struct command *find_command(const struct cli *cli) {
     const char *name = cli->words[0];
     const struct command *command = name ? commands_find(main_commands, name, strlen(name)) : NULL;
     if (command || !name) return command;
-    if (strcmp(name, "help") == 0) cli_print_help(cli->program);
+    if (strcasecmp(name, "help") == 0) cli_print_help(cli->program);
     if (meadow_game_find(name))
         cli_usage_error(cli, "there is no command called %s; try 'meadow play %s'", name, name);
     if (meadow_is_invite(name)) cli_usage_error(cli, "put join or watch before an invite");

@@ -12,7 +12,7 @@ meadow-bot - let the computer play on a Meadow server
 
 *meadow-bot* takes a seat as any player does, and prints the room's invite and each result. It is
 marked as a bot. Without *--name* it makes one up and keeps no key. Without *--games* it accepts
-every rematch.
+every rematch. It declines draws.
 
 # OPTIONS
 

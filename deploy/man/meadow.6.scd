@@ -13,8 +13,12 @@ meadow - play and watch turn-based games on a Meadow server
 On a terminal, *meadow* fills the screen and is played with the arrows, the mouse or typing. With no
 command it opens the lobby. Elsewhere it reads and prints lines, as text or as JSON.
 
-In a room, a typed line is a move or a word such as *resign*, *draw*, *again*, *say* TEXT, *leave*
-or *quit*. *help* lists them all. Quitting keeps your seat.
+In a room, a typed line is a move or a word such as *resign*, *abort*, *draw*, *rematch*, *say* TEXT,
+*leave* or *quit*. *help* lists them all. Quitting keeps your seat. *accept* and *decline* answer a
+challenge, or else the offer of a draw or a rematch.
+
+*--clock 5+3* gives each player five minutes, and three seconds more for each move. A time may name
+its unit, as in *--clock 30s+0* or *--move-time 2m*.
 
 A player is a key, made on first use. The first key to claim a name on a server owns that name. The
 name and the server default to the last ones used, then to your login name and 127.0.0.1:7337. An
@@ -48,6 +52,9 @@ _known\_servers_
 
 _last_
 	The name and the server last used.
+
+_seen_
+	How far your unfinished games had got, so that the client notices if a server loses moves.
 
 # EXIT STATUS
 

@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 static bool turn_will_come(const meadow_room *room) {
     int seat = meadow_room_my_seat(room);
@@ -74,18 +75,28 @@ static void copy_trimmed(char text[SESSION_LINE_SIZE], const char *line) {
     text[end] = '\0';
 }
 
+/* The command that `text` starts with, or NULL. Moves `text` past what may stand before one: the
+ * slash of other programs' chat, or the "meadow" of a pasted command line. */
+static const struct command *find_command(char **text) {
+    static const char program[] = "meadow ";
+    char *name = *text + (**text == '/');
+    if (strncasecmp(name, program, strlen(program)) == 0) name += strlen(program);
+    const struct command *command = commands_find(typed_commands, name, strcspn(name, " "));
+    if (!command) command = commands_find(main_commands, name, strcspn(name, " "));
+    if (command) *text = name;
+    return command;
+}
+
 static void run_line(struct interpreter *interpreter) {
     struct session *session = &interpreter->session;
     session->stage = LINE_RUNNING;
     interpreter->running = NULL;
-    char text[SESSION_LINE_SIZE];
-    copy_trimmed(text, session->line);
-    if (!text[0] && session->replay.board) snprintf(text, sizeof text, "next");
+    char line[SESSION_LINE_SIZE], *text = line;
+    copy_trimmed(line, session->line);
+    if (!text[0] && session->replay.board) snprintf(line, sizeof line, "next");
     if (!text[0]) return;
 
-    size_t name_length = strcspn(text, " ");
-    struct invocation given = {.command = commands_find(typed_commands, text, name_length)};
-    if (!given.command) given.command = commands_find(main_commands, text, name_length);
+    struct invocation given = {.command = find_command(&text)};
     if (!given.command) {
         run_move(session, text);
         return;

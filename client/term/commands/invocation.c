@@ -35,8 +35,13 @@ static bool check_count(const struct command *command, const struct cli *cli, si
         word += strcspn(word, " ");
     }
     if (count >= least && count <= most) return true;
-    cli_refuse(cli, "bad_command", "%s takes %s", command->name,
-               most ? command->arguments : "no arguments");
+    const char *takes = most ? command->arguments : "no arguments";
+    if (count < least)
+        cli_refuse(cli, "bad_command", "%s takes %s", command->name, takes);
+    else
+        cli_refuse(cli, "bad_command",
+                   "%s takes %s, so '%.40s' is too much; put a value that has spaces in quotes",
+                   command->name, takes, cli->words[most + 1]);
     return false;
 }
 

@@ -1,9 +1,12 @@
 /* The commands that work both on the command line and typed. */
 #include "commands.h"
+#include "offers.h"
+#include "typed_path.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 static void await_room(struct session *session, const meadow_event *reply) {
@@ -14,6 +17,7 @@ static void await_room(struct session *session, const meadow_event *reply) {
 }
 
 static void play(struct session *session, const struct invocation *given) {
+    session->asked_time = cli_time_asked(given->setup);
     session_await(session, meadow_play(session->client, given->setup));
 }
 
@@ -21,17 +25,39 @@ static void ask(struct session *session, const struct invocation *given) {
     session_await(session, given->command->request(session->client, given->argument));
 }
 
-static void answer_challenge(struct session *session, const struct invocation *given) {
+static void answer_offer(struct session *session, enum offer offer, bool declines) {
+    session_await(session, declines ? meadow_decline_offer(session->client, session->room)
+                           : offer == OFFER_DRAW ? meadow_draw(session->client, session->room)
+                                                 : meadow_again(session->client, session->room));
+}
+
+/* A waiting challenge comes first, and then an offer in the room. */
+static void answer(struct session *session, const struct invocation *given) {
+    struct challenges *challenges = &session->challenges;
     const char *which = given->argument;
-    const struct challenge *challenge = challenges_find(&session->challenges, which);
-    /* With no such challenge on record, `which` may still name a room that one came from earlier.
-     */
-    struct short_text room = text_of("%s", challenge ? challenge->room : which ? which : "");
-    challenges_drop(&session->challenges, room.text);
-    if (room.text[0])
+    const struct challenge *challenge = challenges_find(challenges, which);
+    enum offer offer = offers_find(session->room, which);
+    struct short_text gone = text_of("%s", challenges->withdrawn_by);
+    challenges->withdrawn_by[0] = '\0';
+    if (gone.text[0] && (!which || (!challenge && strcasecmp(which, gone.text) == 0))) {
+        session_refuse(session, "no_challenge", "the challenge from %s was withdrawn", gone.text);
+    } else if (!challenge && offer) {
+        answer_offer(session, offer, given->command->undoes);
+    } else if (!challenge && which && session->room && offers_named(which)) {
+        session_refuse(session, "no_challenge", "no one has offered that");
+    } else if (challenge || (which && *which)) {
+        /* With no such challenge on record, `which` may name the room of an earlier one. */
+        struct short_text room = text_of("%s", challenge ? challenge->room : which);
+        challenges_drop(challenges, room.text);
         session_await(session, given->command->request(session->client, room.text));
-    else
-        session_refuse(session, "no_challenge", "no one has challenged you");
+    } else {
+        session_refuse(session, "no_challenge",
+                       "no one has challenged you, or offered a draw or a rematch");
+    }
+}
+
+static void after_accepting(struct session *session, const meadow_event *reply) {
+    if (meadow_event_data(reply)) await_room(session, reply);
 }
 
 static void list(struct session *session, const struct invocation *given) {
@@ -81,7 +107,12 @@ static void replay_reply(struct session *session, const meadow_event *reply) {
 }
 
 static void replay(struct session *session, const struct invocation *given) {
-    const char *source = given->argument;
+    char source[PATH_MAX];
+    struct text_problem problem;
+    if (!typed_path_expand(given->argument, source, sizeof source, &problem)) {
+        session_refuse(session, "bad_record", "%.100s: %s", given->argument, problem.cause);
+        return;
+    }
     if (!strpbrk(source, "./") && access(source, F_OK) != 0) {
         fetch_record(session, given);
         return;
@@ -176,10 +207,10 @@ const struct command main_commands[] = {
      TAKES_ROOM | TAKES_GAMES | TAKES_FOLLOW, await_room, .stays = true, .request = meadow_watch},
     {"challenge", "NAME GAME", "offer a game to a player who is online", play, NEEDS_ACCOUNT,
      TAKES_SETUP | TAKES_OPPONENT | TAKES_GAMES, await_room, .stays = true},
-    {"accept", "[ROOM]", "accept a challenge", answer_challenge, NEEDS_ACCOUNT,
-     TAKES_ROOM | TAKES_GAMES, await_room, .stays = true, .request = meadow_join},
-    {"decline", "[ROOM]", "turn a challenge down", answer_challenge, NEEDS_ACCOUNT, TAKES_ROOM,
-     .request = meadow_decline},
+    {"accept", "[ROOM]", "accept a challenge, or else a draw or a rematch", answer, NEEDS_ACCOUNT,
+     TAKES_ROOM | TAKES_GAMES, after_accepting, .stays = true, .request = meadow_join},
+    {"decline", "[ROOM]", "turn one of those down", answer, NEEDS_ACCOUNT, TAKES_ROOM,
+     .request = meadow_decline, .undoes = true},
     {"rooms", "", "list the public rooms", LIST(LISTING_ROOMS, NEEDS_SERVER, TAKES_PAGE)},
     {"games", "", "list your unfinished games", LIST(LISTING_MY_ROOMS, NEEDS_ACCOUNT, TAKES_PAGE)},
     {"who", "", "list who is online", LIST(LISTING_ONLINE, NEEDS_SERVER, TAKES_PAGE)},

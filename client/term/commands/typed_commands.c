@@ -129,10 +129,13 @@ static void quit(struct session *session, const struct invocation *given) {
 /* clang-format off */
 const struct command typed_commands[] = {
     {"resign", "", "give the game up", ask_in_room, NEEDS_ROOM, .room_request = meadow_resign},
+    {"abort", "", "call the game off, until both have moved", ask_in_room, NEEDS_ROOM,
+     .room_request = meadow_abort},
     {"draw", "", "offer a draw, or accept one", ask_in_room, NEEDS_ROOM,
      .room_request = meadow_draw},
     {"again", "", "ask for another game, or agree to one", ask_in_room, NEEDS_ROOM,
      .room_request = meadow_again},
+    {"rematch", "", "the same", ask_in_room, NEEDS_ROOM, .room_request = meadow_again},
     {"say", "TEXT", "talk to the room", say, NEEDS_ROOM, .takes = TAKES_TEXT},
     {"bot", "[LEVEL]", "give the open seat to an easy, normal or hard bot", add_bot,
      .needs = NEEDS_ROOM},
@@ -141,7 +144,7 @@ const struct command typed_commands[] = {
     {"unmute", "NAME", "show it again", mute, NEEDS_SERVER, .undoes = true},
     {"remove", "NAME", "as the host, put someone out of the room", remove_person, NEEDS_ROOM,
      .then = tell_removed},
-    {"leave", "", "give up your seat, resigning a game in play", ask_in_room, NEEDS_ROOM,
+    {"leave", "", "give up your seat, and any game that both have moved in", ask_in_room, NEEDS_ROOM,
      .then = tell_out, .room_request = meadow_leave},
     {"lobby", "", "step out, keeping your seat in an unfinished game", lobby, .then = tell_out},
     {"more", "", "show the next page of a list", more, .then = session_take_page},
@@ -153,6 +156,7 @@ const struct command typed_commands[] = {
     {"name", "NAME", "sign in under another name", choose_name, .takes = TAKES_CODES},
     {"help", "", "show this", help, .needs = NEEDS_NOTHING},
     {"quit", "", "exit, keeping your seat", quit, .needs = NEEDS_NOTHING},
+    {"exit", "", "the same", quit, .needs = NEEDS_NOTHING},
     {0},
 };
 /* clang-format on */

@@ -1,6 +1,7 @@
 /* A game in play and a replay, which share a layout: the board on the left, players and moves on
  * the right, and below them a status line and buttons. */
 #include "board_drawing.h"
+#include "offers.h"
 #include "scenes.h"
 
 #include <stdlib.h>
@@ -42,6 +43,10 @@ static void draw_player(struct area line, const meadow_board *board, int player,
     canvas_print(line, 0, line.width - (int)strlen(figures), STYLE_BOLD, "%s", figures);
 }
 
+static unsigned time_style(int64_t left_ms) {
+    return left_ms < LOW_TIME_MS ? MEADOW_COLOUR_RED | STYLE_BOLD : MEADOW_COLOUR_PLAIN;
+}
+
 static void draw_seat(const meadow_room *room, int seat, struct area line) {
     bool to_move = meadow_room_turn(room) == seat;
     struct short_text name = text_of("%s", meadow_seat_name(room, seat));
@@ -56,8 +61,7 @@ static void draw_seat(const meadow_room *room, int seat, struct area line) {
         struct short_text time = text_of(" %5s ", describe_time_left((uint32_t)left_ms).text);
         line.width -= (int)strlen(time.text) + 1;
         unsigned style =
-            (left_ms < LOW_TIME_MS ? MEADOW_COLOUR_RED | STYLE_BOLD : MEADOW_COLOUR_PLAIN) |
-            (to_move && meadow_room_clock_running(room) ? STYLE_REVERSE : 0);
+            time_style(left_ms) | (to_move && meadow_room_clock_running(room) ? STYLE_REVERSE : 0);
         canvas_print((struct area){line.top, line.left + line.width + 1, 1, 12}, 0, 0, style, "%s",
                      time.text);
     }
@@ -129,10 +133,20 @@ static void draw_choices(struct targets *targets, const meadow_room *room, struc
     }
 }
 
-static bool another_offers_draw(const meadow_room *room) {
-    for (int seat = 0; seat < meadow_room_seat_count(room); seat++)
-        if (seat != meadow_room_my_seat(room) && meadow_seat_offers_draw(room, seat)) return true;
-    return false;
+bool room_time_is_running(const meadow_room *room) {
+    return meadow_room_clock_running(room) || meadow_room_move_left_ms(room) >= 0;
+}
+
+static void draw_contest_buttons(struct targets *targets, struct area *line,
+                                 const meadow_room *room) {
+    bool offered = offers_find(room, NULL) == OFFER_DRAW;
+    targets_button(targets, line, offered ? "Accept draw" : "Offer draw", "draw",
+                   "a draw needs both players");
+    if (offered) targets_button(targets, line, "Decline", "decline draw", "play on");
+    if (meadow_board_ply(meadow_room_board(room)) < (uint32_t)meadow_room_seat_count(room))
+        targets_button(targets, line, "Abort", "abort ", "no one wins; Enter again confirms it");
+    else
+        targets_button(targets, line, "Resign", "resign ", "give up; Enter again confirms it");
 }
 
 static void draw_player_buttons(struct screen *screen, struct area *line) {
@@ -149,10 +163,10 @@ static void draw_player_buttons(struct screen *screen, struct area *line) {
     } else if (phase == MEADOW_PHASE_OVER) {
         targets_button(targets, line, "Play again", "again", "ask for another game");
         targets_prefer_last(targets);
+        if (offers_find(room, NULL))
+            targets_button(targets, line, "Decline", "decline rematch", "play no more");
     } else if (contest) {
-        targets_button(targets, line, another_offers_draw(room) ? "Accept draw" : "Offer draw",
-                       "draw", "a draw needs both players");
-        targets_button(targets, line, "Resign", "resign ", "give up; Enter again confirms it");
+        draw_contest_buttons(targets, line, room);
     }
     if (phase == MEADOW_PHASE_WAITING || !contest) {
         targets_button(targets, line, "Invite", "invite", "show how a friend joins");
@@ -176,9 +190,20 @@ static void draw_buttons(struct screen *screen, struct area line) {
     targets_button(targets, &line, "Chat", "say ", "talk to the room");
     targets_button(targets, &line, "Rules", "rules", "read the rules");
     targets_button(targets, &line, "Lobby", "lobby",
-                   meadow_room_clock_running(room) && meadow_room_my_seat(room) != MEADOW_NOBODY
+                   room_time_is_running(room) && meadow_room_my_seat(room) != MEADOW_NOBODY
                        ? "step out; your clock runs on, and a minute away forfeits"
                        : "step out; an unfinished game keeps your seat");
+}
+
+/* Draws it at the end of the line, and returns the rest. */
+static struct area draw_move_time(const meadow_room *room, struct area line) {
+    int64_t left_ms = meadow_room_move_left_ms(room);
+    if (left_ms < 0) return line;
+    struct short_text text = text_of(" %s to move ", describe_time_left((uint32_t)left_ms).text);
+    int column = line.width - (int)strlen(text.text);
+    canvas_print(line, 0, column, time_style(left_ms) | STYLE_REVERSE, "%s", text.text);
+    line.width = column - 1;
+    return line;
 }
 
 static void draw_status(const meadow_room *room, struct area line) {
@@ -210,7 +235,7 @@ void draw_room_scene(struct screen *screen, struct area body) {
     else
         board_draw_legend(board, layout.legend);
     draw_side(screen, layout.side);
-    draw_status(room, layout.status);
+    draw_status(room, draw_move_time(room, layout.status));
     draw_buttons(screen, layout.buttons);
 }
 

@@ -75,6 +75,7 @@ void draw_lobby_scene(struct screen *screen, struct area body);
 void draw_name_scene(struct screen *screen, struct area body);
 
 bool room_awaits_a_friend(const meadow_room *room);
+bool room_time_is_running(const meadow_room *room);
 void draw_room_scene(struct screen *screen, struct area body);
 void draw_replay_scene(struct screen *screen, struct area body);
 /* The newest lines that fit. */

@@ -201,7 +201,7 @@ static void loop(struct screen *screen) {
         if (session_is_done(session)) return;
         if (window_shows_lobby(screen)) lobby_refresh(&screen->lobby, session);
         window_draw(screen);
-        bool ticking = session->room && meadow_room_clock_running(session->room);
+        bool ticking = session->room && room_time_is_running(session->room);
         struct pollfd inputs[] = {{.fd = STDIN_FILENO, .events = POLLIN},
                                   {.fd = signals_fd(), .events = POLLIN}};
         interpreter_wait(screen->interpreter, inputs, COUNT_OF(inputs),

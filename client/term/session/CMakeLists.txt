@@ -1,1 +1,1 @@
-meadow_folder(term_session meadow_client)
+meadow_folder(term_session cli)

@@ -1,13 +1,21 @@
 #include "describe.h"
 
+#include "mirror_output.h"
+
 #include <stdlib.h>
 #include <time.h>
 
 enum { TALLY_NAMES_SHOWN = 5 };
 
-static struct short_text describe_clock(uint32_t base_ms, uint32_t increment_ms) {
-    if (!base_ms) return text_of("untimed");
-    return text_of("%.4g+%.4g", base_ms / 60000.0, increment_ms / 1000.0);
+static struct short_text describe_clock(uint32_t base_ms, uint32_t increment_ms, uint32_t move_ms) {
+    enum { MINUTE_MS = 60000 };
+    struct short_text text = {""};
+    if (base_ms % MINUTE_MS)
+        text = text_of("%.10gs+%.10g", base_ms / 1000.0, increment_ms / 1000.0);
+    else if (base_ms)
+        text = text_of("%u+%.10g", base_ms / MINUTE_MS, increment_ms / 1000.0);
+    if (move_ms) text_add(&text, ", ", "%.10gs a move", move_ms / 1000.0);
+    return text.text[0] ? text : text_of("untimed");
 }
 
 struct short_text describe_time_left(uint32_t left_ms) {
@@ -26,7 +34,8 @@ struct short_text describe_date(int64_t unix_s) {
 struct short_text describe_clock_in(const meadow_data *data) {
     const meadow_data *clock = meadow_data_part(data, "clock");
     return describe_clock((uint32_t)meadow_data_number(clock, "base_ms"),
-                          (uint32_t)meadow_data_number(clock, "increment_ms"));
+                          (uint32_t)meadow_data_number(clock, "increment_ms"),
+                          (uint32_t)meadow_data_number(clock, "move_ms"));
 }
 
 static const char *winner_of(const meadow_data *record) {
@@ -41,7 +50,8 @@ struct short_text describe_result(const meadow_data *record) {
     const meadow_game *game = meadow_game_find(meadow_data_text(record, "game"));
     if (!*reason) return text_of("unfinished");
     if (winner) return text_of("%s wins (%s)", winner, reason);
-    return text_of(game && meadow_game_is_contest(game) ? "drawn (%s)" : "%s", reason);
+    bool drawn = game && meadow_game_is_contest(game) && !mirror_is_called_off(reason);
+    return text_of(drawn ? "drawn (%s)" : "%s", reason);
 }
 
 struct short_text describe_move(const meadow_game *game, const char *move) {
@@ -62,9 +72,9 @@ struct short_text describe_room(const meadow_room *room) {
     struct short_text text =
         text_of("%s in %s", known ? meadow_game_title(game) : meadow_room_game_name(room),
                 meadow_room_name(room));
-    uint32_t base_ms = 0, increment_ms = 0;
-    if (meadow_room_clock(room, &base_ms, &increment_ms))
-        text_add(&text, ", ", "%s", describe_clock(base_ms, increment_ms).text);
+    uint32_t base_ms = 0, increment_ms = 0, move_ms = meadow_room_move_time_ms(room);
+    if (meadow_room_clock(room, &base_ms, &increment_ms) || move_ms)
+        text_add(&text, ", ", "%s", describe_clock(base_ms, increment_ms, move_ms).text);
     if (meadow_game_is_contest(game))
         text_add(&text, ", ", "%s", meadow_room_is_rated(room) ? "rated" : "casual");
     for (size_t i = 0; i < meadow_game_option_count(game); i++) {

@@ -7,7 +7,7 @@
 
 #include <jansson.h>
 
-/* The `clock` part of some data: "5+3", as --clock takes it, or "untimed". */
+/* The `clock` part of some data: "5+3" or "30s+0" as for --clock, "10s a move", or "untimed". */
 struct short_text describe_clock_in(const meadow_data *data);
 /* "4:07", rounded up so that 0:00 means that the time is gone. */
 struct short_text describe_time_left(uint32_t left_ms);

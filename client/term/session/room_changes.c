@@ -43,11 +43,15 @@ static void tell_offer(struct session *session, int seat, const char *offer,
     const char *name = meadow_seat_name(session->room, seat);
     int mine = meadow_room_my_seat(session->room);
     json_t *fields = json_pack("{ss ss ss}", "type", "offer", "from", name, "offer", offer);
-    if (mine == MEADOW_NOBODY || mine == seat)
+    if (mine == MEADOW_NOBODY || mine == seat) {
         news_tell(&session->news, TONE_NEWS, fields, "%s %s.", name, predicate);
-    else
-        news_tell(&session->news, TONE_URGENT, fields, "%s %s. Type %s to accept.", name, predicate,
-                  offer);
+        return;
+    }
+    session->challenges.withdrawn_by[0] = '\0';
+    /* The bare words would answer a waiting challenge. */
+    struct short_text which = session->challenges.count ? text_of(" %s", offer) : text_of("%s", "");
+    news_tell(&session->news, TONE_URGENT, fields, "%s %s. Type accept%s or decline%s.", name,
+              predicate, which.text, which.text);
 }
 
 static void report_seat(struct session *session, int seat, const struct seat_told *before,

@@ -11,6 +11,7 @@ void session_fail(struct session *session, const char *code, const char *text) {
 void session_answer(struct session *session, const char *code, const char *text) {
     session->stage = LINE_NONE;
     session->request = 0;
+    session->asked_time = (struct cli_time_limits){0};
     if (!session->line_is_startup) {
         news_answer(&session->news, session->line, code, text);
     } else if (code) {
@@ -50,7 +51,7 @@ void session_disconnect(struct session *session) {
     if (session->client) meadow_close(session->client);
     session->client = NULL;
     session->was_online = false;
-    session->challenges.count = 0;
+    session->challenges = (struct challenges){0};
     session->expected_room[0] = '\0';
 }
 

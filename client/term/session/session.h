@@ -4,6 +4,7 @@
 #define MEADOW_SESSION_H
 
 #include "challenges.h"
+#include "cli.h"
 #include "listing.h"
 #include "news.h"
 #include "replay.h"
@@ -49,6 +50,7 @@ struct session {
     uint32_t request;
     bool repeats_if_busy; /* The request is for a page of a whole list. */
     int64_t retry_at_ms;
+    struct cli_time_limits asked_time;
 
     const meadow_room *room;
     char expected_room[ROOM_NAME_SIZE]; /* Entered, and its first state is on the way. */

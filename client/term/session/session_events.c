@@ -85,6 +85,13 @@ static bool on_reply(struct session *session, const meadow_event *event) {
     return false;
 }
 
+static void check_time_limits(struct session *session) {
+    if (!cli_time_was_ignored(session->asked_time, session->room)) return;
+    news_tell(&session->news, TONE_WARNING, json_pack("{ss}", "type", "warning"),
+              "Warning: the room was there already, and keeps its own time limits: %s.",
+              describe_room(session->room).text);
+}
+
 static void on_room(struct session *session, const meadow_room *room) {
     bool entered = room != session->room;
     bool expected = strcmp(meadow_room_name(room), session->expected_room) == 0;
@@ -97,6 +104,7 @@ static void on_room(struct session *session, const meadow_room *room) {
         session->room = room;
     }
     room_changes_report(session, entered);
+    if (expected && session->stage == LINE_AWAITS_ROOM) check_time_limits(session);
     if (expected) session->expected_room[0] = '\0';
     if (expected && session->stage == LINE_AWAITS_ROOM) session_answer(session, NULL, "");
     if (!entered || meadow_room_phase(room) != MEADOW_PHASE_OVER) return;
@@ -163,6 +171,16 @@ static void on_your_turn(struct session *session) {
     news_add(&session->news, (struct news){NEWS_YOUR_TURN, .fields = fields});
 }
 
+static void on_notice(struct session *session, const meadow_event *event) {
+    const char *code = meadow_event_code(event);
+    const meadow_room *room = meadow_event_room(event);
+    json_t *fields = json_pack("{ss ss? ss*}", "type", "notice", "code", code, "room",
+                               room ? meadow_room_name(room) : NULL);
+    bool speaks_for_itself = strcmp(code, "moves_lost") == 0 || strcmp(code, "offer_declined") == 0;
+    news_tell(&session->news, TONE_URGENT, fields, "%s%s",
+              speaks_for_itself ? "" : "Server: ", meadow_event_text(event));
+}
+
 static void on_room_event(struct session *session, const meadow_event *event) {
     switch (meadow_event_type(event)) {
     case MEADOW_EVENT_YOUR_TURN:
@@ -209,9 +227,11 @@ bool session_take_event(struct session *session, const meadow_event *event) {
     case MEADOW_EVENT_CHALLENGE:
         challenges_take(session, event);
         break;
+    case MEADOW_EVENT_WITHDRAWN:
+        challenges_withdraw(session, event);
+        break;
     case MEADOW_EVENT_NOTICE:
-        news_tell(&session->news, TONE_URGENT,
-                  json_pack("{ss ss?}", "type", "notice", "code", code), "Server: %s", text);
+        on_notice(session, event);
         break;
     default:
         if (session->room && meadow_event_room(event) == session->room)

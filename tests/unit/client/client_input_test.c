@@ -1,5 +1,6 @@
 /* What people type and edit: addresses, invites, options and the files in their home. */
 #include "cli.h"
+#include "cli_time.h"
 #include "client_fixture.h"
 #include "durable_file.h"
 
@@ -142,21 +143,53 @@ static void the_last_name_and_server_are_read_past_what_is_unknown(void **state)
     home_read_last(home, name, server);
     assert_string_equal(name, "north");
     assert_string_equal(server, "b:2");
+    static const char edited[] = "name = south\nserver: c:3\n";
+    assert_true(durable_write(path, edited, strlen(edited), true));
+    home_read_last(home, name, server);
+    assert_string_equal(name, "south");
+    assert_string_equal(server, "c:3");
 }
 
-static void clocks_take_fractions_and_nothing_else(void **state) {
+static void clocks_take_fractions_but_no_other_kind_of_number(void **state) {
     (void)state;
     uint32_t base_ms, increment_ms;
-    assert_true(cli_parse_clock("0.5+2.25", &base_ms, &increment_ms));
+    assert_int_equal(cli_read_clock("0.5+2.25", &base_ms, &increment_ms), CLI_CLOCK_GOOD);
     assert_int_equal(base_ms, 30000);
     assert_int_equal(increment_ms, 2250);
-    assert_true(cli_parse_clock(".01", &base_ms, &increment_ms));
+    assert_int_equal(cli_read_clock(".01", &base_ms, &increment_ms), CLI_CLOCK_GOOD);
     assert_int_equal(base_ms, 600);
     assert_int_equal(increment_ms, 0);
     static const char *const bad[] = {"",    "+3",  "5+",    "-5+3",  "0+3",
                                       "1e3", "nan", "5+3+1", "1.2.3", "99999999+0"};
     for (size_t i = 0; i < COUNT_OF(bad); i++)
-        assert_false(cli_parse_clock(bad[i], &base_ms, &increment_ms));
+        assert_int_not_equal(cli_read_clock(bad[i], &base_ms, &increment_ms), CLI_CLOCK_GOOD);
+}
+
+static void a_clock_may_name_its_units(void **state) {
+    (void)state;
+    static const struct {
+        const char *text;
+        uint32_t base_ms, increment_ms;
+    } good[] = {
+        {"3s+0", 3000, 0},
+        {"5m+3s", 300000, 3000},
+        {"1m30s+500ms", 90000, 500},
+        {"1H + 1 Min", 3600000, 60000},
+        {"5:00 + 0:02.5", 300000, 2500},
+        {"3|2", 180000, 2000},
+        {"90 seconds", 90000, 0},
+        {"0.05+0", 3000, 0},
+    };
+    static const char *const bad[] = {"3x+0", "s+0", "1m30+0", "5 3",
+                                      "5,3",  "1:5", "1:60",   "1:00:00"};
+    uint32_t base_ms, increment_ms;
+    for (size_t i = 0; i < COUNT_OF(good); i++) {
+        assert_int_equal(cli_read_clock(good[i].text, &base_ms, &increment_ms), CLI_CLOCK_GOOD);
+        assert_int_equal(base_ms, good[i].base_ms);
+        assert_int_equal(increment_ms, good[i].increment_ms);
+    }
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        assert_int_equal(cli_read_clock(bad[i], &base_ms, &increment_ms), CLI_CLOCK_UNREADABLE);
 }
 
 static void options_stand_anywhere_and_reach_the_setup(void **state) {
@@ -207,7 +240,8 @@ int main(void) {
         cmocka_unit_test(a_damaged_pin_is_never_replaced_in_silence),
         cmocka_unit_test(a_seed_gives_one_key_however_the_name_is_spelt),
         cmocka_unit_test(the_last_name_and_server_are_read_past_what_is_unknown),
-        cmocka_unit_test(clocks_take_fractions_and_nothing_else),
+        cmocka_unit_test(clocks_take_fractions_but_no_other_kind_of_number),
+        cmocka_unit_test(a_clock_may_name_its_units),
         cmocka_unit_test(options_stand_anywhere_and_reach_the_setup),
         cmocka_unit_test(a_board_replays_and_draws_without_a_server),
     };
