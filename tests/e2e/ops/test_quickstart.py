@@ -55,8 +55,9 @@ def test_a_reader_that_goes_away_leaves_nothing(user, tmp_path):
                                     signal.SIGKILL], ids=repr)
 def test_a_terminal_gets_a_bot_and_every_ending_stops_the_server(user, tmp_path, ending):
     keyboard, terminal = pty.openpty()
-    script = subprocess.Popen(["setsid", "--ctty", QUICKSTART], env=user, stdin=terminal,
-                              stdout=terminal, stderr=terminal)
+    # A shell cannot trap a signal that it inherits as ignored, as SIGHUP is under nohup.
+    script = subprocess.Popen(["env", "--default-signal", "setsid", "--ctty", QUICKSTART], env=user,
+                              stdin=terminal, stdout=terminal, stderr=terminal)
     screen = bytearray()
 
     def read_screen():
