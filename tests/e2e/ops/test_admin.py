@@ -72,6 +72,12 @@ def test_a_mistake_is_named(server, pair, words, status, says):
     assert ctl(server.data, "bans") == [] and len(ctl(server.data, "who")) == 2
 
 
+def assert_resumes(player, room):
+    """A plain join would also take a seat that had been given up."""
+    player.ask("join", room=room, resume=True)
+    assert player.look(room).ply == 2
+
+
 def test_a_kicked_player_hears_why_and_keeps_the_seat(server, pair):
     north, south = pair
     start_game(north, south, "lawn")
@@ -80,7 +86,7 @@ def test_a_kicked_player_hears_why_and_keeps_the_seat(server, pair):
     assert (goodbye.reason.code, goodbye.come_back) == ("kicked", False)
     assert goodbye.reason.message.endswith(": cool off")
     assert 'ran kick SOUTH "cool off": done' in server.program.stderr()
-    Peer(server.port, "south", key=south.key).ask("join", room="lawn")
+    assert_resumes(Peer(server.port, "south", key=south.key), "lawn")
     ctl(server.data, "kick", "127.0.0.0/30")
     assert north.farewell() == "kicked"
 
@@ -177,7 +183,7 @@ def test_rekey_shuts_out_the_lost_key_and_admits_one_new_one(server, pair):
     key = new_key()
     assert greet(server, "north", key, link_code=code).welcome.name == "north"
     assert greet(server, "north", link_code=code).error.code == "bad_link_code"
-    Peer(server.port, "north", key=key).ask("join", room="lawn")
+    assert_resumes(Peer(server.port, "north", key=key), "lawn")
     assert "ran rekey north" in server.program.stderr() and code not in server.program.stderr()
 
 

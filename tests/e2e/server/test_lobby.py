@@ -227,6 +227,7 @@ def test_a_servers_bot_plays_a_casual_game_through_a_restart(server, game, level
     room = seek(north, game=game, bot_level=level, options=options)
     state = north.look(room)
     assert [(seat.name, seat.bot) for seat in state.seats] == [("north", 0), (f"bot-{level}", 1)]
+    assert not state.rated
     north.move(state, state.legal[0])
     server.crash_and_restart()
     north = Peer(server.port, "north", north.key)

@@ -110,6 +110,19 @@ static void every_level_plays_every_game_to_its_end_with_no_time_to_think(void *
     }
 }
 
+/* It may ask once more, before it falls back on a shallower search. */
+static void a_hard_search_asks_for_time_until_there_is_none(void **unused) {
+    (void)unused;
+    const char *const contests[] = {"graze", "sboard"};
+    for (size_t i = 0; i < COUNT_OF(contests); i++) {
+        const struct game *game = named(contests[i]);
+        struct game_state state = started(game, NULL, NULL);
+        int checks_left = 3;
+        ai_choose(game, &state, 0, AI_HARD, 1, match_out_of_time, &checks_left);
+        assert_true(checks_left == 0 || checks_left == -1);
+    }
+}
+
 static void a_move_depends_only_on_the_position_and_seed(void **unused) {
     (void)unused;
     const struct game *sboard = named("sboard");
@@ -182,6 +195,7 @@ int main(void) {
         cmocka_unit_test(mistakes_are_marked_only_where_the_game_is_solved),
         cmocka_unit_test(each_level_takes_70_percent_from_the_one_below),
         cmocka_unit_test(every_level_plays_every_game_to_its_end_with_no_time_to_think),
+        cmocka_unit_test(a_hard_search_asks_for_time_until_there_is_none),
         cmocka_unit_test(a_move_depends_only_on_the_position_and_seed),
         cmocka_unit_test(bots_plant_a_flower_unlike_the_last),
         cmocka_unit_test(a_bot_answers_under_rules_that_get_stuck_or_never_end),

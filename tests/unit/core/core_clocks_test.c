@@ -7,6 +7,12 @@ static uint32_t clock_of(int player) {
     return seen(east)->players[player].clock_ms;
 }
 
+static const Meadow__GameRecord *archived_game(void) {
+    SEND(east, GET_GAME, GetGame, get_game, .game_id = wire_text(seen(east)->game_id));
+    assert_answer(east, "ok");
+    return east->reply->game;
+}
+
 STORY(clocks_start_after_the_first_move) {
     start_contest(CLOCK(10 * SECOND, 0));
     rig_wait(&rig, 20 * SECOND);
@@ -121,7 +127,8 @@ STORY(if_neither_comes_back_no_one_wins_and_no_rating_changes) {
     rig_wait(&rig, MINUTE);
     watch(east);
     assert_result(east, "", "abandoned");
-    assert_int_equal(seen(east)->seats[0].rating, 1500);
+    /* A rated draw would leave these equals on 1500 too. */
+    assert_false(archived_game()->rated);
 }
 
 STORY(a_minute_away_from_a_timed_game_forfeits_it) {
@@ -135,6 +142,7 @@ STORY(a_minute_away_from_a_timed_game_forfeits_it) {
     assert_in_play(east);
     rig_wait(&rig, 1);
     assert_result(east, "south", "abandoned");
+    assert_string_equal(archived_game()->result->reason, "abandoned");
 }
 
 STORY(an_untimed_game_leaves_memory_and_waits_for_days) {

@@ -109,6 +109,15 @@ STORY(a_spectator_who_stops_reading_catches_up_from_a_state) {
     east->deaf = false;
     rig_settle(&rig);
     assert_int_equal(seen(east)->board.state.ply, 3);
+    assert_int_equal(core_stats(rig.core)->spectators_skipped, 1);
+    move(south, "2b");
+    assert_int_equal(seen(east)->board.state.ply, 4);
+}
+
+static void count_chat(void *count, struct client *client, const Meadow__Event *event,
+                       const Meadow__Request *request) {
+    (void)client, (void)request;
+    *(size_t *)count += event->kind_case == MEADOW__EVENT__KIND_CHAT;
 }
 
 STORY(a_crowd_is_served_after_the_players_and_misses_nothing_in_a_flood) {
@@ -125,12 +134,15 @@ STORY(a_crowd_is_served_after_the_players_and_misses_nothing_in_a_flood) {
     assert_true(client_read(south) && client_read(east));
     assert_false(client_read(last));
 
+    static size_t lines_heard;
+    rig.watcher = (struct rig_watcher){.context = &lines_heard, .read = count_chat};
     char line[TEXT_CHAT_SIZE] = "";
     memset(line, 'a', sizeof line - 1);
     for (int i = 0; i < 200; i++) send_say(south, "lawn", line);
     move(south, "2c");
     for (size_t i = 0; i < rig.client_count; i++)
         assert_int_equal(seen(rig.clients[i])->board.state.ply, 2);
+    assert_int_equal(lines_heard, 200 * rig.client_count);
 }
 
 STORY(spectators_are_heard_only_between_games) {

@@ -26,6 +26,17 @@ STORY(only_the_same_game_and_clock_are_paired) {
     assert_true(seen(south)->seeking);
 }
 
+STORY(another_game_option_or_increment_is_not_paired) {
+    Meadow__Option *short_game = MESSAGE(Option, option, .name = "target", .value = "3");
+    struct client *west = sign_in(client_add(&rig, "west", 4));
+    PLAY(north, "sboard", .clock = CLOCK(MINUTE, 0));
+    PLAY(south, "graze", .clock = CLOCK(MINUTE, 0));
+    PLAY(east, "sboard", .clock = CLOCK(MINUTE, SECOND));
+    PLAY(west, "sboard", .clock = CLOCK(MINUTE, 0), .n_options = 1, .options = &short_game);
+    rig_wait(&rig, MINUTE);
+    for (size_t i = 0; i < rig.client_count; i++) assert_true(seen(rig.clients[i])->seeking);
+}
+
 STORY(the_range_of_ratings_widens_with_the_wait) {
     start_contest(NULL);
     north_beats_south();
@@ -75,6 +86,14 @@ STORY(a_block_prevents_pairing_and_challenges) {
     assert_true(seen(south)->seeking);
     SEND(south, PLAY, Play, play, .game = wire_text("graze"), .opponent = wire_text("north"));
     assert_answer(south, "not_online");
+}
+
+STORY(a_block_prevents_pairing_when_the_blocked_player_was_waiting) {
+    SEND(north, BLOCK, Block, block, .name = wire_text("south"));
+    seek(south, "graze");
+    seek(north, "graze");
+    rig_wait(&rig, MINUTE);
+    assert_true(seen(north)->seeking);
 }
 
 STORY(a_block_counts_even_if_the_link_that_sent_it_drops) {
@@ -130,6 +149,13 @@ STORY(a_room_that_everyone_left_before_the_rematch_frees_its_quota) {
     seek(north, "graze");
 }
 
+STORY(a_bot_thinks_for_a_twentieth_of_a_short_clock) {
+    PLAY(north, "graze", .bot_level = wire_text("hard"), .clock = CLOCK(2 * SECOND, 0));
+    move(north, "1b");
+    assert_int_equal(rig.thought_count, 1);
+    assert_int_equal(rig.thoughts[0].budget_ms, 2 * SECOND / 20);
+}
+
 STORY(bots_take_turns_to_think_and_their_games_are_casual) {
     for (size_t i = 0; i < 3; i++) {
         PLAY(rig.clients[i], "graze", .bot_level = wire_text("hard"), .rated = true);
@@ -146,16 +172,19 @@ STORY(bots_take_turns_to_think_and_their_games_are_casual) {
 int main(void) {
     const struct CMUnitTest stories[] = {
         TELL(only_the_same_game_and_clock_are_paired),
+        TELL(another_game_option_or_increment_is_not_paired),
         TELL(the_range_of_ratings_widens_with_the_wait),
         TELL(no_one_is_paired_with_themselves),
         TELL(no_one_is_paired_after_leaving),
         TELL(being_paired_at_once_ends_an_earlier_search),
         TELL(a_block_prevents_pairing_and_challenges),
+        TELL(a_block_prevents_pairing_when_the_blocked_player_was_waiting),
         TELL(a_block_counts_even_if_the_link_that_sent_it_drops),
         TELL(a_challenge_keeps_the_seat_for_its_player),
         TELL(a_rating_changes_once_whatever_follows_the_result),
         TELL(a_game_starts_with_the_ratings_that_its_players_have_by_then),
         TELL(a_room_that_everyone_left_before_the_rematch_frees_its_quota),
+        TELL(a_bot_thinks_for_a_twentieth_of_a_short_clock),
         TELL(bots_take_turns_to_think_and_their_games_are_casual),
     };
     return cmocka_run_group_tests(stories, NULL, NULL);
