@@ -87,12 +87,10 @@ static bool check_early_end(const Meadow__GameRecord *record, const struct game_
     bool contest = !replay->game->open_seats, fits;
     if (strcmp(reason, "abandoned") == 0) {
         fits = contest || !winner;
-    } else if (strcmp(reason, "aborted") == 0) {
+    } else if (strcmp(reason, "aborted") == 0 || (contest && strcmp(reason, "agreed") == 0)) {
         fits = !winner;
     } else if (contest && strcmp(reason, "resigned") == 0) {
         fits = winner != 0;
-    } else if (contest && strcmp(reason, "agreed") == 0) {
-        fits = !winner;
     } else if (contest && strcmp(reason, "timeout") == 0) {
         if (!record->clock)
             return game_fail(error, BAD_RECORD, "A game with no clock cannot end by timeout");

@@ -22,13 +22,15 @@ def test_a_clock_is_written_and_shown_in_the_unit_that_suits_it(world, server, t
 
 def test_a_tick_may_name_its_unit(world, server):
     for typed, ms in (("1.1s", 1100), ("250 ms", 250), ("300", 300)):
-        played = world.run(server, "north", "--json", "play", "garden", "--private", "--tick", typed)
+        played = world.run(server, "north", "--json", "play", "garden", "--private",
+                           "--tick", typed)
         assert objects(played.stdout, "state")[0]["options"] == {"tick": ms}
 
 
 @pytest.mark.parametrize("words, advice", [
     ("play graze --clock 0+1", "starts at zero"), ("play graze --clock 0+1", "--move-time 1"),
-    ("play graze --clock 0+0", "leave --clock out"), ("play graze --clock 5 + 3", "'+' is too much"),
+    ("play graze --clock 0+0", "leave --clock out"),
+    ("play graze --clock 5 + 3", "'+' is too much"),
     ("play graze --move-time 0", "--move-time takes seconds"),
     ("play garden --move-time 5", "garden has no move time"),
     ("play graze \u2014clock 5+3", "two hyphens"), ("--home=~no-one/x rooms", "no user called"),
@@ -39,8 +41,8 @@ def test_a_slip_is_told_with_its_remedy(tmp_path, words, advice):
 
 
 def test_case_blanks_quotes_and_a_scripts_crlf_do_not_count(world, server):
-    result = meadow("--Server", f" {server.address} ", "--home", f"{world.home}\r", "--NAME=north\r",
-                    "Play", "Graze ", "--room", "'lawn'", "--json\r")
+    result = meadow("--Server", f" {server.address} ", "--home", f"{world.home}\r",
+                    "--NAME=north\r", "Play", "Graze ", "--room", "'lawn'", "--json\r")
     state, = objects(result.stdout, "state")
     assert (state["room"], state["you"]) == ("lawn", "north")
     assert (world.home / "keys" / "north.key").exists()
@@ -66,7 +68,8 @@ def test_a_tilde_is_the_home_directory_where_no_shell_expands_it(world, server):
     (elsewhere := world.folder / "elsewhere").mkdir()
     result = meadow("--server", server.address, "--home=~/keys-here", "--name", "north", "--json",
                     stdin=None, cwd=elsewhere, env={**os.environ, "HOME": str(world.folder)},
-                    input='play sboard --room bed --opening="~/my opening.csv"\nreplay ~/game.txt\n')
+                    input='play sboard --room bed --opening="~/my opening.csv"\n'
+                          'replay ~/game.txt\n')
     assert objects(result.stdout, "error") == []
     assert objects(result.stdout, "state")[0]["board"].startswith("..x.")
     assert objects(result.stdout, "replay")[0]["game_id"] == "k3v9x2"
