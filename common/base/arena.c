@@ -45,6 +45,20 @@ void arena_reset(struct arena *arena) {
     arena->used = 0;
 }
 
+void arena_rewind(struct arena *arena, size_t used) {
+    while (arena->used > used) {
+        struct arena_block *newest = arena->blocks;
+        if (newest->used > arena->used - used) {
+            newest->used -= arena->used - used;
+            arena->used = used;
+        } else {
+            arena->used -= newest->used;
+            arena->blocks = newest->older;
+            free(newest);
+        }
+    }
+}
+
 void arena_free(struct arena *arena) {
     arena_reset(arena);
     free(arena->blocks);

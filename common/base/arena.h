@@ -18,6 +18,8 @@ char *arena_text(struct arena *arena, const char *text);
 /* Gives everything back, and keeps one block so that steady use allocates nothing. */
 void arena_reset(struct arena *arena);
 void arena_free(struct arena *arena);
+/* Gives back what has been taken since `used` had that value. */
+void arena_rewind(struct arena *arena, size_t used);
 
 /* A message with no field set. */
 void *arena_message(struct arena *arena, const ProtobufCMessageDescriptor *type);

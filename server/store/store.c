@@ -16,6 +16,7 @@ struct store {
     struct lease lease;
     bool in_doubt;       /* The connection failed during the last commit. */
     struct buffer asked; /* The batch's operations before any answers, for a retry. */
+    size_t asked_bytes;  /* What its arena then held. */
 };
 
 /* Those that need no lease. */
@@ -93,6 +94,7 @@ static void take_back_answers(struct store *store, struct batch *batch) {
     for (struct op *op = batch->first; op; op = op->next, asked += sizeof *op)
         memcpy(op, asked, sizeof *op);
     batch->refused.size = 0;
+    arena_rewind(&batch->arena, store->asked_bytes);
 }
 
 static enum store_status run_batch(struct store *store, struct batch *batch) {
@@ -102,6 +104,7 @@ static enum store_status run_batch(struct store *store, struct batch *batch) {
     buffer_clear(&store->asked);
     for (struct op *op = batch->first; op; op = op->next)
         buffer_append(&store->asked, op, sizeof *op);
+    store->asked_bytes = batch->arena.used;
     claims_lock_names(&work);
     for (struct op *op = batch->first; op; op = op->next) {
         if (op->kind == OP_LOAD_ROOM)

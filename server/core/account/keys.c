@@ -6,7 +6,13 @@
 
 enum { LINK_CODE_LENGTH = 10, LINK_CODE_VALID_S = 600 };
 
+static const char REVOKED[] = "This device's key was revoked.";
+
 static void give_link_code(struct call *call) {
+    if (call->op->outcome == OUTCOME_MISSING) {
+        session_dismiss(call->core, call->session, "key_revoked", REVOKED, false);
+        return;
+    }
     Meadow__LinkCode code = MEADOW__LINK_CODE__INIT;
     code.code = (char *)call->op->login.code;
     code.valid_s = LINK_CODE_VALID_S;
@@ -16,10 +22,11 @@ static void give_link_code(struct call *call) {
 void handle_make_link_code(struct call *call) {
     char code[LINK_CODE_LENGTH + 1];
     id_random_text(&call->core->host, code, LINK_CODE_LENGTH);
-    call_store(call, OP_MAKE_LINK_CODE, give_link_code)->op->login =
-        (struct op_login){.account = call->session->account->person.account,
-                          .code = commit_keep(call->core, code),
-                          .code_expires_s = call->core->unix_s + LINK_CODE_VALID_S};
+    struct op_login *login = &call_store(call, OP_MAKE_LINK_CODE, give_link_code)->op->login;
+    *login = (struct op_login){.account = call->session->account->person.account,
+                               .code = commit_keep(call->core, code),
+                               .code_expires_s = call->core->unix_s + LINK_CODE_VALID_S};
+    memcpy(login->key, call->session->key, sizeof login->key);
 }
 
 static void give_keys(struct call *call) {
@@ -50,7 +57,7 @@ size_t keys_dismiss_holders(struct core *core, const char *name, const uint8_t *
     for (struct session *session = account ? account->sessions : NULL; session;
          session = session->next_of_account) {
         if (session == spared || (key && memcmp(session->key, key, BATCH_KEY_BYTES) != 0)) continue;
-        session_dismiss(core, session, "key_revoked", "This device's key was revoked.", false);
+        session_dismiss(core, session, "key_revoked", REVOKED, false);
         dismissed++;
     }
     return dismissed;

@@ -134,8 +134,16 @@ static void set_link_code(struct sql *sql, int64_t account, const char *code, in
             sql_int(account), sql_text(code), sql_int(expires_s));
 }
 
+/* The key that asks may have been revoked since it signed in, here or at another node. */
 void table_make_link_code(struct work *work, struct op *op) {
-    set_link_code(work->sql, op->login.account, op->login.code, op->login.code_expires_s);
+    struct op_login *login = &op->login;
+    table_lock_accounts(work, login->account, 0);
+    SQL_RUN(work->sql, "SELECT 1 FROM keys WHERE key = ?1 AND account = ?2",
+            sql_blob(login->key, sizeof login->key), sql_int(login->account));
+    if (sql_row(work->sql))
+        set_link_code(work->sql, login->account, login->code, login->code_expires_s);
+    else
+        op->outcome = OUTCOME_MISSING;
 }
 
 void table_list_keys(struct work *work, struct op *op) {
@@ -164,7 +172,9 @@ void table_revoke_key(struct work *work, struct op *op) {
     set_link_code(work->sql, login->account, "", 0);
 }
 
+/* Without the lock, this would miss a key that another node is linking. */
 void table_rekey(struct work *work, int64_t account, const char *code, int64_t expires_s) {
+    table_lock_accounts(work, account, 0);
     SQL_RUN(work->sql, "DELETE FROM keys WHERE account = ?1", sql_int(account));
     set_link_code(work->sql, account, code, expires_s);
 }

@@ -189,6 +189,9 @@ void table_admin(struct work *work, struct op *op) {
     struct op_admin *admin = &op->admin;
     Meadow__Action action = admin->command->action;
     admin->reply = arena_message(work->arena, &meadow__admin_reply__descriptor);
+    /* A copy is filled in, so that a retry starts from the command as it was given. */
+    admin->command = memcpy(arena_take(work->arena, sizeof *admin->command), admin->command,
+                            sizeof *admin->command);
     if (admin->step == ADMIN_FIRST) run_first_step(work, admin);
     if (*admin->reply->error) return;
     if (action == MEADOW__ACTION__ACTION_ERASE) table_erase_account(work, admin);

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from support.clustering import await_online, control
+from support.clustering import LONG_LEASE_MS, await_online, control
 from support.engines import accepts, free_port
-from support.harness import BIN, ROOT, wait_until
+from support.harness import BIN, PATIENCE_S, ROOT, wait_until
 from support.peer import Closed, Peer, fingerprint
 from support.table import play_out
 from support.web import get
@@ -219,3 +219,26 @@ def test_the_script_starts_a_cluster_and_leaves_nothing(world):
     assert not scratch.exists() and not accepts(port)
     with pytest.raises(Closed):
         north.expect("chat")
+
+
+@pytest.mark.parametrize("how", ["revoke", "rekey"])
+def test_a_link_code_asked_for_during_a_revocation_does_not_outlive_it(cluster, how):
+    one, two = cluster.start(count=2, wired=True, lease_ms=LONG_LEASE_MS)
+    owner, thief = Peer(one.port, "north"), Peer(two.port)
+    code = owner.ask("make_link_code").link_code.code
+    thief.ask("hello", version=1, name="north", link_code=code)
+    [stolen] = (key.fingerprint for key in owner.ask("list_keys").keys.keys if not key.current)
+    # The request's transaction is lost on its way, and is tried again once the wire is mended.
+    held_up = two.wires[0].swallow(b"SET link_code = \\$2", then_cut=True)
+    thief.send("make_link_code")
+    assert held_up.wait(PATIENCE_S)
+    cluster.postgres.ask("SELECT pg_terminate_backend(pid) FROM pg_stat_activity JOIN nodes"
+                         f" ON backend_xid = xmax WHERE id = {cluster.number(two)}")
+    if how == "revoke":
+        owner.ask("revoke_key", fingerprint=stolen)
+        codes = []
+    else:
+        codes = [json.loads(control(one, "rekey", "north", check=True).stdout)["code"]]
+    two.wires[0].mend()
+    assert thief.farewell() == "key_revoked"
+    assert cluster.postgres.ask("SELECT link_code FROM accounts") == codes

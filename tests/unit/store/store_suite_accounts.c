@@ -2,10 +2,12 @@
 
 #include <stdio.h>
 
-static void make_code(int64_t account, const char *code) {
-    suite_add(OP_MAKE_LINK_CODE)->login =
-        (struct op_login){.account = account, .code = code, .code_expires_s = suite_unix_s + 600};
-    suite_commit();
+static enum outcome make_code(int64_t account, uint8_t key, const char *code) {
+    struct op *op = suite_login(OP_MAKE_LINK_CODE, "", key);
+    op->login.account = account;
+    op->login.code = code;
+    op->login.code_expires_s = suite_unix_s + 600;
+    return suite_outcome(op);
 }
 
 static enum outcome link_key(const char *name, uint8_t key, const char *code) {
@@ -58,12 +60,12 @@ static void a_link_code_works_once_and_not_for_long(void **state) {
     int64_t north = suite_account("north", 1);
     suite_account("south", 9);
     assert_int_equal(link_key("north", 2, ""), OUTCOME_MISSING);
-    make_code(north, "code");
+    make_code(north, 1, "code");
     assert_int_equal(link_key("north", 2, "wrong"), OUTCOME_MISSING);
     assert_int_equal(link_key("south", 2, "code"), OUTCOME_MISSING);
     assert_int_equal(link_key("north", 2, "code"), OUTCOME_OK);
     assert_int_equal(link_key("north", 3, "code"), OUTCOME_MISSING);
-    make_code(north, "late");
+    make_code(north, 1, "late");
     suite_unix_s += 600;
     assert_int_equal(link_key("north", 3, "late"), OUTCOME_MISSING);
     struct op *list = suite_add(OP_LIST_KEYS);
@@ -78,7 +80,7 @@ static void an_account_holds_a_bounded_number_of_keys(void **state) {
     (void)state;
     int64_t north = suite_account("north", 0);
     for (int key = 1; key <= BATCH_MAX_KEYS; key++) {
-        make_code(north, "code");
+        make_code(north, 0, "code");
         assert_int_equal(link_key("north", (uint8_t)key, "code"),
                          key < BATCH_MAX_KEYS ? OUTCOME_OK : OUTCOME_FULL);
     }
@@ -88,14 +90,16 @@ static void revoking_ends_a_key_and_its_code_but_never_the_last_key(void **state
     (void)state;
     int64_t north = suite_account("north", 1);
     suite_account("south", 9);
-    make_code(north, "code");
+    make_code(north, 1, "code");
     link_key("north", 2, "code");
     revoke_key(north, 9);
     assert_int_equal(suite_outcome(suite_login(OP_SIGN_IN, "south", 9)), OUTCOME_OK);
-    make_code(north, "back");
+    make_code(north, 1, "back");
     assert_int_equal(revoke_key(north, 1), OUTCOME_OK);
     assert_int_equal(suite_outcome(suite_login(OP_SIGN_IN, "north", 1)), OUTCOME_MISSING);
     assert_int_equal(link_key("north", 1, "back"), OUTCOME_MISSING);
+    assert_int_equal(make_code(north, 1, "late"), OUTCOME_MISSING);
+    assert_int_equal(link_key("north", 1, "late"), OUTCOME_MISSING);
     assert_int_equal(revoke_key(north, 2), OUTCOME_FULL);
 }
 
@@ -127,6 +131,33 @@ static void the_list_of_blocks_is_bounded(void **state) {
     assert_int_equal(last->block.blocked.count, BATCH_MAX_BLOCKED);
 }
 
+static const struct sql_driver *real;
+
+static void end_without_space(struct sql *sql) {
+    sql_fail(sql, STORE_RETRY, "the disk is full");
+    real->end(sql);
+}
+
+static void a_batch_that_is_retried_keeps_no_answers_from_earlier_tries(void **state) {
+    (void)state;
+    int64_t north = suite_account("North", 1);
+    struct op *lists[200];
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        (lists[i] = suite_add(OP_LIST_KEYS))->keys.account = north;
+    struct sql *sql = store_sql(suite_store());
+    struct sql_driver full = *(real = sql->driver);
+    full.end = end_without_space;
+    sql->driver = &full;
+    size_t asked_bytes = suite_batch()->arena.used;
+    for (int tries = 0; tries < 3; tries++) {
+        assert_int_equal(store_commit(suite_store(), suite_batch()), STORE_RETRY);
+        assert_int_equal(suite_batch()->arena.used, asked_bytes);
+    }
+    sql->driver = real;
+    suite_commit();
+    for (size_t i = 0; i < COUNT_OF(lists); i++) assert_int_equal(lists[i]->keys.count, 1);
+}
+
 int suite_run_accounts(void) {
     const struct CMUnitTest accounts[] = {
         SUITE_TEST(an_account_outlives_a_restart),
@@ -136,6 +167,7 @@ int suite_run_accounts(void) {
         SUITE_TEST(revoking_ends_a_key_and_its_code_but_never_the_last_key),
         SUITE_TEST(blocks_come_with_signing_in_and_can_be_undone),
         SUITE_TEST(the_list_of_blocks_is_bounded),
+        SUITE_TEST(a_batch_that_is_retried_keeps_no_answers_from_earlier_tries),
     };
     return cmocka_run_group_tests(accounts, NULL, NULL);
 }
