@@ -25,7 +25,7 @@ enum op_kind {
     OP_SIGN_IN,  /* login; MISSING for an unknown key. */
     OP_SIGN_UP,  /* login; TAKEN for the name, MISSING for a `code` that is set but not valid. */
     OP_LINK_KEY, /* login; MISSING for a wrong or spent code, FULL of keys. */
-    OP_MAKE_LINK_CODE, /* login: account, code, code_expires_s. */
+    OP_MAKE_LINK_CODE, /* login: account, key, code, code_expires_s. MISSING for a revoked key. */
     OP_LIST_KEYS,      /* keys. */
     OP_REVOKE_KEY,     /* login: account, key. FULL if it is the last key. */
     OP_BLOCK,          /* block; MISSING player, FULL list. */
@@ -176,8 +176,12 @@ enum { ADMIN_DEFAULT_ROWS = 1000 };
 #define ADMIN_ERASED_NAME "(erased)"
 
 /* A command goes to the store, then has its effect, then goes to the store a last time, after the
- * writes that the effect caused. One that changes rooms goes round again until none is left. */
-enum admin_step { ADMIN_FIRST, ADMIN_AGAIN, ADMIN_LAST };
+ * writes that the effect caused. One that changes rooms goes round again until none is left, and
+ * one that compacts the files comes back after its last step until that is done. */
+enum admin_step { ADMIN_FIRST, ADMIN_AGAIN, ADMIN_LAST, ADMIN_COMPACTING };
+#define ADMIN_NOT_COMPACTED                                                                        \
+    "Deleted data may still be in the database's files: %s. Mend that, then run `meadowctl "       \
+    "compact`."
 
 struct admin_caller {
     /* The reply is valid during the call. */
@@ -188,6 +192,8 @@ struct admin_caller {
 struct op_admin {
     enum admin_step step;
     bool compacts;                 /* The store's own. */
+    bool unfinished;               /* The store did a batch's share of the work, and has more. */
+    int64_t last_room;             /* How far an erasure has got. */
     Meadow__AdminCommand *command; /* The first step fills in the account or room. */
     const char *code;
     Meadow__AdminReply *reply; /* Made by the store. */

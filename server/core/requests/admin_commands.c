@@ -1,6 +1,7 @@
 /* The course of an operator's command: checked, stored, applied, and answered once its effect is
  * committed too. */
 #include "admin.h"
+#include "admin_table.h"
 #include "loading.h"
 
 enum {
@@ -74,6 +75,7 @@ static struct op_admin *add_step(struct core *core, const struct op_admin *befor
                                   .command = copy_message(&batch->arena, &before->command->base),
                                   .code = arena_text(&batch->arena, before->code),
                                   .dropped = before->dropped,
+                                  .last_room = before->last_room,
                                   .caller = before->caller};
     return &op->admin;
 }
@@ -88,12 +90,25 @@ static void answer(struct op_admin *admin) {
     admin->caller.answer(admin->caller.context, reply);
 }
 
+static void go_on_compacting(struct core *core, struct op_admin *admin) {
+    if (core->stopping) {
+        admin_fail(&core->scratch, admin->reply, ADMIN_NOT_COMPACTED, "the server is stopping");
+        answer(admin);
+    } else {
+        add_step(core, admin, ADMIN_COMPACTING);
+    }
+}
+
 static void end_step(struct core *core, struct op *op, void *unused) {
     (void)unused;
     struct op_admin *admin = &op->admin;
     const struct action_kind *kind = &action_kinds[admin->command->action];
     if (kind->list) kind->list(core, &core->commits->committing->batch.arena, admin);
-    if (*admin->reply->error || kind->lists || admin->step == ADMIN_LAST) {
+    if (admin->step >= ADMIN_LAST && admin->unfinished) {
+        go_on_compacting(core, admin);
+        return;
+    }
+    if (*admin->reply->error || kind->lists || admin->step >= ADMIN_LAST) {
         answer(admin);
         return;
     }
@@ -103,7 +118,8 @@ static void end_step(struct core *core, struct op *op, void *unused) {
     /* If the room was lost before its game's end was stored, that must be done anew. */
     bool lost = kind->target == TARGET_ROOM && commit_refused(core, admin->command->room_id);
     if (lost) rooms_fetch(core, admin->command->name);
-    bool again = kind->repeats && (admin->step == ADMIN_FIRST || effect.rooms || lost);
+    bool again =
+        kind->repeats && (admin->step == ADMIN_FIRST || admin->unfinished || effect.rooms || lost);
     add_step(core, admin, again ? ADMIN_AGAIN : ADMIN_LAST);
 }
 

@@ -15,6 +15,7 @@ enum store_status {
     STORE_FATAL, /* What is on disk is unknown. Acknowledge nothing, and exit. */
 };
 
+enum compaction { COMPACTION_UNFINISHED, COMPACTION_DONE, COMPACTION_FAILED };
 enum sql_dialect { SQL_SQLITE, SQL_POSTGRES, SQL_DIALECT_COUNT };
 enum sql_type { SQL_TYPE_INT, SQL_TYPE_REAL, SQL_TYPE_TEXT, SQL_TYPE_BLOB };
 
@@ -45,8 +46,9 @@ struct sql_driver {
     /* Runs a schema step's script, and records the version that it leads to. */
     void (*upgrade)(struct sql *sql, const char *script, int64_t version);
     void (*close)(struct sql *sql);
-    /* Outside a transaction, rewrites the files so that they hold nothing deleted. May be NULL. */
-    bool (*compact)(struct sql *sql, char problem[STORE_PROBLEM_SIZE]);
+    /* Outside a transaction, takes a short step towards files that hold nothing which had been
+     * deleted when it last started `afresh`. May be NULL. */
+    enum compaction (*compact)(struct sql *sql, bool afresh, char problem[STORE_PROBLEM_SIZE]);
 };
 
 struct sql {

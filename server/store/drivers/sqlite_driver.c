@@ -1,6 +1,7 @@
 #include "sql.h"
+#include "sqlite_scrub.h"
 
-#include <sqlite3.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +10,11 @@ enum {
     APPLICATION_ID = 0x4d454144, /* "MEAD" */
     /* Start-up must not grow with history, so a larger database gets only a spot check. */
     MAX_FULLY_CHECKED_PAGES = 8192,
+    MAX_LOG_PAGES = 1000,
+    BUSY_MS = 1000,
+    /* Play waits while compaction does, so that waits for readers often and briefly. */
+    COMPACTION_BUSY_MS = 10,
+    MAX_BUSY_STEPS = 200,
 };
 
 struct sqlite {
@@ -17,19 +23,50 @@ struct sqlite {
     sqlite3_stmt *open;
     bool row_ahead, more_rows;
     sqlite3_stmt *statements[SQL_MAX_STATEMENTS]; /* Beside `sql.prepared`. */
+    int log_pages;
+    struct scrub scrub;
+    int busy_steps;
 };
 
-/* Only a full or busy database is known to have rolled back cleanly. After a failed sync, the
- * kernel may have dropped pages that it would still show us. */
-static bool check(struct sqlite *self, int code) {
-    int kind = code & 0xff, cause = kind == SQLITE_IOERR || kind == SQLITE_CANTOPEN
-                                        ? sqlite3_system_errno(self->db)
-                                        : 0;
-    if (kind == SQLITE_OK || kind == SQLITE_ROW || kind == SQLITE_DONE) return true;
-    sql_fail(&self->sql, kind == SQLITE_FULL || kind == SQLITE_BUSY ? STORE_RETRY : STORE_FATAL,
-             "%s%s%s%s", sqlite3_errmsg(self->db), code == SQLITE_IOERR_FSYNC ? " in a sync" : "",
-             cause ? ": " : "", cause ? strerror(cause) : "");
+/* `which` is the file control that gives the database's file, or the log's. */
+static sqlite3_file *file_of(struct sqlite *self, int which) {
+    sqlite3_file *file = NULL;
+    sqlite3_file_control(self->db, "main", which, &file);
+    return file;
+}
+
+/* sqlite3_system_errno is not set by a commit or a checkpoint, so the file is asked. */
+static int errno_of(struct sqlite *self, int code, int which) {
+    int kind = code & 0xff, cause = 0;
+    if (code != SQLITE_IOERR_WRITE && code != SQLITE_IOERR_FSYNC)
+        return kind == SQLITE_IOERR || kind == SQLITE_CANTOPEN ? sqlite3_system_errno(self->db) : 0;
+    sqlite3_file *file = file_of(self, which);
+    if (file && file->pMethods) file->pMethods->xFileControl(file, SQLITE_FCNTL_LAST_ERRNO, &cause);
+    return cause;
+}
+
+/* Only a database that is busy or out of space is known to have rolled back cleanly. SQLite calls
+ * it full for ENOSPC alone, and not even then if it is the log's index that cannot grow. After a
+ * failed sync, the kernel may have dropped pages that it would still show us. */
+static bool can_pass(int code, int cause) {
+    return (code & 0xff) == SQLITE_FULL || (code & 0xff) == SQLITE_BUSY ||
+           code == SQLITE_IOERR_SHMSIZE ||
+           (code == SQLITE_IOERR_WRITE && (cause == EDQUOT || cause == EFBIG));
+}
+
+static bool check_file(struct sqlite *self, int code, int which) {
+    if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return true;
+    int cause = errno_of(self, code, which);
+    bool has_details = sqlite3_extended_errcode(self->db) == code;
+    sql_fail(&self->sql, can_pass(code, cause) ? STORE_RETRY : STORE_FATAL, "%s%s%s%s",
+             has_details ? sqlite3_errmsg(self->db) : sqlite3_errstr(code),
+             code == SQLITE_IOERR_FSYNC ? " in a sync" : "", cause ? ": " : "",
+             cause ? strerror(cause) : "");
     return false;
+}
+
+static bool check(struct sqlite *self, int code) {
+    return check_file(self, code, SQLITE_FCNTL_JOURNAL_POINTER);
 }
 
 static void finish_open(struct sqlite *self) {
@@ -95,6 +132,21 @@ static void begin(struct sql *sql) {
     sql_run(sql, "BEGIN");
 }
 
+/* Takes the place of the automatic checkpoint, which hides its failures. */
+static int note_log_size(void *context, sqlite3 *db, const char *name, int pages) {
+    (void)db, (void)name;
+    ((struct sqlite *)context)->log_pages = pages;
+    return SQLITE_OK;
+}
+
+/* The commit is safe in the log, so a checkpoint that finds no space can be left for later. */
+static void checkpoint(struct sqlite *self) {
+    int code = sqlite3_wal_checkpoint_v2(self->db, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+    if (!can_pass(code, errno_of(self, code, SQLITE_FCNTL_FILE_POINTER)))
+        check_file(self, code, SQLITE_FCNTL_FILE_POINTER);
+    self->log_pages = 0;
+}
+
 static void end(struct sql *sql) {
     struct sqlite *self = (struct sqlite *)sql;
     sql_run(sql, "COMMIT");
@@ -102,6 +154,7 @@ static void end(struct sql *sql) {
     if (!sqlite3_get_autocommit(self->db) &&
         sqlite3_exec(self->db, "ROLLBACK", NULL, NULL, NULL) != SQLITE_OK)
         sql_fail(sql, STORE_FATAL, "cannot roll back: %s", sqlite3_errmsg(self->db));
+    if (sql->status == STORE_OK && self->log_pages >= MAX_LOG_PAGES) checkpoint(self);
 }
 
 static void close_database(struct sql *sql) {
@@ -110,22 +163,8 @@ static void close_database(struct sql *sql) {
         sqlite3_db_config(self->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
     for (size_t i = 0; i < sql->prepared_count; i++) sqlite3_finalize(self->statements[i]);
     sqlite3_close(self->db);
+    scrub_reset(&self->scrub);
     free(self);
-}
-
-/* secure_delete zeroes a row where it lies, but not the copies that were left behind as it moved
- * between pages, nor those in the log. */
-static bool compact(struct sql *sql, char problem[STORE_PROBLEM_SIZE]) {
-    sqlite3 *db = ((struct sqlite *)sql)->db;
-    int code = sqlite3_exec(db, "PRAGMA temp_store = FILE; VACUUM", NULL, NULL, NULL);
-    if (code == SQLITE_OK)
-        code = sqlite3_wal_checkpoint_v2(db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
-    snprintf(problem, STORE_PROBLEM_SIZE, "%s",
-             (code & 0xff) == SQLITE_BUSY ? "a backup or another reader has the database open"
-                                          : sqlite3_errstr(code));
-    if (code == SQLITE_IOERR_FSYNC) check((struct sqlite *)sql, code);
-    sqlite3_exec(db, "PRAGMA temp_store = MEMORY", NULL, NULL, NULL);
-    return code == SQLITE_OK;
 }
 
 static int64_t ask(struct sql *sql, const char *question) {
@@ -148,6 +187,48 @@ static void upgrade(struct sql *sql, const char *script, int64_t version) {
              APPLICATION_ID, (long long)version);
     execute((struct sqlite *)sql, script);
     execute((struct sqlite *)sql, stamp);
+}
+
+/* Emptying the log drops its old copies of pages, and leaves the file with every commit. */
+static int empty_log_and_scrub(struct sqlite *self) {
+    int64_t version = ask(&self->sql, "PRAGMA data_version");
+    finish_open(self);
+    int code = sqlite3_wal_checkpoint_v2(self->db, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    if (code == SQLITE_OK) code = sqlite3_exec(self->db, "BEGIN IMMEDIATE", NULL, NULL, NULL);
+    if (code != SQLITE_OK) return code;
+    bool undisturbed = ask(&self->sql, "PRAGMA data_version") == version;
+    finish_open(self);
+    code = undisturbed && self->sql.status == STORE_OK
+               ? scrub_step(&self->scrub, file_of(self, SQLITE_FCNTL_FILE_POINTER))
+               : SQLITE_BUSY;
+    check(self, sqlite3_exec(self->db, "ROLLBACK", NULL, NULL, NULL));
+    sqlite3_db_release_memory(self->db);
+    return code;
+}
+
+static const char *why_not_compacted(int code) {
+    if ((code & 0xff) == SQLITE_BUSY) return "a backup or another reader has the database open";
+    if (code == SQLITE_FORMAT)
+        return "the database is too large, or another program has changed it";
+    return sqlite3_errstr(code);
+}
+
+static enum compaction compact(struct sql *sql, bool afresh, char problem[STORE_PROBLEM_SIZE]) {
+    struct sqlite *self = (struct sqlite *)sql;
+    if (afresh) scrub_reset(&self->scrub);
+    sqlite3_busy_timeout(self->db, COMPACTION_BUSY_MS);
+    int code = empty_log_and_scrub(self);
+    sqlite3_busy_timeout(self->db, BUSY_MS);
+    /* The batch has been committed, and must not be run again. */
+    if (sql->status == STORE_RETRY) sql->status = STORE_OK;
+    if (code == SQLITE_IOERR_FSYNC) check_file(self, code, SQLITE_FCNTL_FILE_POINTER);
+    if ((code & 0xff) == SQLITE_BUSY && ++self->busy_steps < MAX_BUSY_STEPS)
+        return COMPACTION_UNFINISHED;
+    self->busy_steps = 0;
+    if (code == SQLITE_OK) return COMPACTION_UNFINISHED;
+    scrub_reset(&self->scrub);
+    snprintf(problem, STORE_PROBLEM_SIZE, "%s", why_not_compacted(code));
+    return code == SQLITE_DONE ? COMPACTION_DONE : COMPACTION_FAILED;
 }
 
 static const struct sql_driver driver = {SQL_SQLITE, run, next_row,     column,  changes,
@@ -195,9 +276,9 @@ static void prepare_to_write(struct sqlite *self, const struct schema *schema) {
     check_pages(&self->sql);
     /* NORMAL could lose commits at a power cut. Zeroing freed pages would write each move twice. */
     execute(self, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-                  "PRAGMA secure_delete = FAST;"
-                  "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 67108864");
+                  "PRAGMA secure_delete = FAST; PRAGMA journal_size_limit = 67108864");
     if (self->sql.status != STORE_OK) return;
+    sqlite3_wal_hook(self->db, note_log_size, self);
     check(self, sqlite3_create_function(self->db, "byteacat", 2, SQLITE_UTF8 | SQLITE_DETERMINISTIC,
                                         NULL, byteacat, NULL, NULL));
     if (self->sql.status == STORE_OK) schema_upgrade(&self->sql, schema);
@@ -215,7 +296,8 @@ struct sql *sql_open_sqlite(const char *path, bool writable, const struct schema
     int code =
         sqlite3_open_v2(path, &self->db, flags | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_EXRESCODE, NULL);
     if (check(self, code)) {
-        sqlite3_busy_timeout(self->db, 1000);
+        sqlite3_busy_timeout(self->db, BUSY_MS);
+        execute(self, "PRAGMA temp_store = MEMORY");
         if (writable)
             prepare_to_write(self, schema);
         else if (inspect(sql, schema))

@@ -192,8 +192,9 @@ void table_admin(struct work *work, struct op *op) {
     /* A copy is filled in, so that a retry starts from the command as it was given. */
     admin->command = memcpy(arena_take(work->arena, sizeof *admin->command), admin->command,
                             sizeof *admin->command);
+    admin->compacts = admin->step == ADMIN_COMPACTING;
     if (admin->step == ADMIN_FIRST) run_first_step(work, admin);
-    if (*admin->reply->error) return;
+    if (*admin->reply->error || admin->compacts) return;
     if (action == MEADOW__ACTION__ACTION_ERASE) table_erase_account(work, admin);
     /* Lists end at their first step, so whatever gets further has an effect. */
     if (work->node && admin->step != ADMIN_FIRST) table_share_command(work, admin->command);
@@ -205,15 +206,22 @@ void table_admin(struct work *work, struct op *op) {
         action == MEADOW__ACTION__ACTION_ERASE || action == MEADOW__ACTION__ACTION_COMPACT;
 }
 
+/* One step serves every command that is waiting. */
 void table_compact_if_asked(struct work *work) {
     struct sql *sql = work->sql;
-    for (struct op *op = work->batch->first; op && sql->driver->compact; op = op->next) {
-        char problem[STORE_PROBLEM_SIZE];
-        if (op->kind != OP_ADMIN || !op->admin.compacts || sql->driver->compact(sql, problem))
-            continue;
-        admin_fail(work->arena, op->admin.reply,
-                   "Deleted data may still be in the database's files: %s. Mend that, then run "
-                   "`meadowctl compact`.",
-                   problem);
+    bool asked = false, afresh = false;
+    for (struct op *op = work->batch->first; op; op = op->next) {
+        if (op->kind != OP_ADMIN || !op->admin.compacts) continue;
+        asked = true;
+        afresh |= op->admin.step == ADMIN_LAST;
+    }
+    if (!asked || !sql->driver->compact) return;
+    char problem[STORE_PROBLEM_SIZE];
+    enum compaction progress = sql->driver->compact(sql, afresh, problem);
+    for (struct op *op = work->batch->first; op; op = op->next) {
+        if (op->kind != OP_ADMIN || !op->admin.compacts) continue;
+        op->admin.unfinished = progress == COMPACTION_UNFINISHED;
+        if (progress == COMPACTION_FAILED)
+            admin_fail(work->arena, op->admin.reply, ADMIN_NOT_COMPACTED, problem);
     }
 }

@@ -7,6 +7,9 @@
 
 #include <string.h>
 
+/* What one step takes on, so that play goes on between steps. */
+enum { ROOMS_PER_STEP = 500, GAMES_PER_STEP = 100 };
+
 static bool erase_person(Meadow__StoredPerson *person, int64_t account) {
     if (!person || person->account != account) return false;
     person->name = ADMIN_ERASED_NAME;
@@ -50,12 +53,18 @@ static const struct record_table games = {
     &meadow__game_record__descriptor, "SELECT record FROM games WHERE id = ?1",
     "UPDATE games SET record = ?2 WHERE id = ?1 AND record = ?3", erase_from_game};
 
+struct page {
+    size_t rows;
+    int64_t last_id;
+};
+
 /* The open statement gives the id and record of each row that may hold the name. */
-static void rewrite(struct sql *sql, const struct record_table *table,
-                    const Meadow__AdminCommand *command) {
+static struct page rewrite(struct sql *sql, const struct record_table *table,
+                           const Meadow__AdminCommand *command) {
+    struct page page = {0};
     struct buffer ids = {0};
-    while (sql_row(sql)) {
-        int64_t id = sql_get_int(sql, 0);
+    for (; sql_row(sql); page.rows++) {
+        int64_t id = page.last_id = sql_get_int(sql, 0);
         struct bytes record = sql_get_blob(sql, 1);
         if (memmem(record.data, record.size, command->name, strlen(command->name)))
             buffer_append(&ids, &id, sizeof id);
@@ -76,6 +85,38 @@ static void rewrite(struct sql *sql, const struct record_table *table,
     }
     arena_free(&scratch);
     buffer_free(&ids);
+    return page;
+}
+
+/* Lists those where the account sits. The first step's page is done again, because a room that was
+ * leaving memory may have been saved since. Returns whether another step is needed. */
+static bool erase_from_next_rooms(struct work *work, struct op_admin *admin) {
+    struct sql_value after = sql_int(admin->last_room);
+    SQL_RUN(work->sql, "SELECT id, record FROM rooms WHERE id > ?1 ORDER BY id LIMIT ?2", after,
+            sql_int(ROOMS_PER_STEP));
+    struct page page = rewrite(work->sql, &rooms, admin->command);
+    if (!page.rows) return false;
+    SQL_RUN(work->sql,
+            "SELECT " BARE_ROW_COLUMNS " FROM seats JOIN rooms ON id = room"
+            " WHERE account = ?1 AND room > ?2 AND room <= ?3",
+            sql_int(admin->command->account), after, sql_int(page.last_id));
+    table_read_rooms(work, &admin->rooms);
+    if (admin->step != ADMIN_FIRST) admin->last_room = page.last_id;
+    return page.rows == ROOMS_PER_STEP || admin->rooms.count;
+}
+
+/* Returns whether there may be more. */
+static bool erase_from_next_games(struct sql *sql, const Meadow__AdminCommand *command) {
+    struct sql_value account = sql_int(command->account);
+    SQL_RUN(sql,
+            "SELECT id, record FROM played JOIN games ON id = game WHERE account = ?1"
+            " ORDER BY game LIMIT ?2",
+            account, sql_int(GAMES_PER_STEP));
+    struct page page = rewrite(sql, &games, command);
+    if (page.rows < GAMES_PER_STEP) return false;
+    SQL_RUN(sql, "DELETE FROM played WHERE account = ?1 AND game <= ?2", account,
+            sql_int(page.last_id));
+    return true;
 }
 
 /* The account's own row goes last, so that an erasure cut short by a crash can be run again. */
@@ -91,17 +132,11 @@ void table_erase_account(struct work *work, struct op_admin *admin) {
     struct sql *sql = work->sql;
     struct sql_value account = sql_int(admin->command->account);
     table_rekey(work, account.integer, "", 0);
-    sql_run(sql, "SELECT id, record FROM rooms");
-    rewrite(sql, &rooms, admin->command);
-    if (admin->step == ADMIN_FIRST) {
-        SQL_RUN(sql,
-                "SELECT " BARE_ROW_COLUMNS " FROM seats JOIN rooms ON id = room WHERE account = ?1",
-                account);
-        table_read_rooms(work, &admin->rooms);
-    } else if (admin->step == ADMIN_LAST) {
-        SQL_RUN(sql, "SELECT id, record FROM played JOIN games ON id = game WHERE account = ?1",
-                account);
-        rewrite(sql, &games, admin->command);
+    if (admin->step == ADMIN_LAST) {
+        while (erase_from_next_games(sql, admin->command)) continue;
         for (size_t i = 0; i < COUNT_OF(deletions); i++) SQL_RUN(sql, deletions[i], account);
+    } else {
+        admin->unfinished =
+            erase_from_next_rooms(work, admin) || erase_from_next_games(sql, admin->command);
     }
 }

@@ -11,7 +11,7 @@ import pytest
 
 from support.faulty_disk import Disk
 from support.harness import BIN, PATIENCE_S
-from support.peer import Peer
+from support.peer import Closed, Peer
 from support.table import X_WINS, Table, outcome
 
 NOBODY = 65534
@@ -23,19 +23,20 @@ def disk(tmp_path):
 
 
 @pytest.mark.threads
-def test_a_full_disk_pauses_play_until_there_is_space(world, disk):
+@pytest.mark.parametrize("fault, cause", [("full", "disk is full"), ("over-quota", "quota")])
+def test_a_full_disk_pauses_play_until_there_is_space(world, disk, fault, cause):
     server = world.server(env=disk.env)
     table = Table(server)
     table.play("1a")
     table.north.sync()
-    with disk.being("full"):
+    with disk.being(fault):
         request = table.south.send("move", **table.ref, ply=1, move="2a")
         look = table.north.send("watch", room="lawn")
         for player in (table.north, table.south):
             player.expect("notice", code="paused")
             assert not player.pending("reply")
             assert all(seen.ply < 2 for seen in player.pending("moved") + player.pending("state"))
-        assert "disk is full" in server.program.stderr()
+        assert cause in server.program.stderr()
     assert not table.south.expect("reply", id=request).HasField("error")
     table.north.expect("notice", code="resumed")
     table.north.expect("reply", id=look)
@@ -71,6 +72,18 @@ def test_a_failed_sync_stops_the_server_and_acknowledges_nothing(world, disk):
     table.reconnect()
     table.south.ask("move", **table.ref, ply=1, move="2a")
     assert table.look().history.moves == ["1a", "2a"]
+
+
+def test_a_failed_sync_in_a_checkpoint_stops_the_server(world, disk):
+    server = world.server("--trust", "127.0.0.1", env=disk.env)
+    north, made = Peer(server.port, "north"), 0
+    with disk.being("broken-database"), pytest.raises(Closed):
+        for made in range(1500):
+            north.ask("make_link_code")
+    assert server.program.wait() == 1 and made > 500
+    assert "in a sync: Input/output error" in server.program.stderr()
+    server.start()
+    assert Peer(server.port, "north", key=north.key).welcome.name == "north"
 
 
 def test_a_restart_builds_on_no_part_of_the_old_log(server):
