@@ -7,7 +7,7 @@ import threading
 
 import pytest
 
-from support.harness import BIN, PATIENCE_S, wait_until
+from support.harness import BIN, PATIENCE_S, ROOT, wait_until
 from support.operating import ctl, inheriting
 from support.peer import Peer
 
@@ -38,6 +38,11 @@ def test_the_manager_hears_of_readiness_reloads_life_and_stopping(world):
         server.program.process.terminate()
         hear(b"STOPPING=1")
         assert server.program.wait() == 0
+
+
+def test_the_unit_lets_an_upgrade_of_the_database_take_its_time():
+    service = (ROOT / "deploy/systemd/meadowd.service").read_text().split("[Service]")[1]
+    assert "TimeoutStartSec=infinity" in service.splitlines()
 
 
 def test_a_connection_made_between_two_servers_waits_for_the_second(world, listener):
