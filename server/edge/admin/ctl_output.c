@@ -15,7 +15,7 @@ static char *format_time(int64_t unix_s, char text[CELL_SIZE]) {
     if (unix_s != ADMIN_FOR_EVER && gmtime_r(&(time_t){unix_s}, &parts))
         strftime(text, CELL_SIZE, "%Y-%m-%dT%H:%M:%SZ", &parts);
     else
-        snprintf(text, CELL_SIZE, "lifted");
+        snprintf(text, CELL_SIZE, "forever");
     return text;
 }
 
@@ -147,6 +147,7 @@ static void print_outcome(const Meadow__AdminReply *reply) {
     const char *target = effect->range ? format_range(effect->range, address) : effect->name;
     unsigned long long dropped = reply->dropped;
     format_time(effect->until_unix, until);
+    if (effect->until_unix == ADMIN_FOR_EVER) snprintf(until, sizeof until, "lifted");
     switch (effect->action) {
     case MEADOW__ACTION__ACTION_KICK:
         printf("Kicked %s. Connections closed: %llu.\n", target, dropped);

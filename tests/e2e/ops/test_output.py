@@ -18,7 +18,7 @@ def test_each_command_says_what_it_did(world, server):
             ("status", r"state +serving\n.*"),
             ("mute north --for 1h30m", f"Muted north until {TIME}."),
             ("ban 192.0.2.9/24", "Banned 192.0.2.0/24 until lifted. Connections closed: 0."),
-            ("bans", r"kind +target +until +reason\n.*192.0.2.0/24 +lifted +-.*"),
+            ("bans", r"kind +target +until +reason\n.*192.0.2.0/24 +forever +-.*"),
             ("unmute north", "Lifted the mute on north."),
             ("unban 192.0.2.0/24", "Lifted the ban on 192.0.2.0/24."),
             ("close lawn", "Closed the room lawn."),
