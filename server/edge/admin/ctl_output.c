@@ -191,6 +191,11 @@ static void print_outcome(const Meadow__AdminReply *reply) {
     }
 }
 
+/* The server then does only an erasure's last step, and keeps the name. */
+static bool found_nothing_to_erase(const Meadow__AdminCommand *effect) {
+    return effect->action == MEADOW__ACTION__ACTION_COMPACT && *effect->name;
+}
+
 void ctl_print_reply(const Meadow__AdminReply *reply, bool json) {
     if (reply->n_columns) {
         print_list(reply, json);
@@ -199,7 +204,12 @@ void ctl_print_reply(const Meadow__AdminReply *reply, bool json) {
         if (*reply->code) json_object_set_new(object, "code", json_string(reply->code));
         if (reply->effect->until_unix)
             json_object_set_new(object, "until", time_json(reply->effect->until_unix));
+        if (found_nothing_to_erase(reply->effect))
+            json_object_set_new(object, "found", json_false());
         print_json(object);
+    } else if (found_nothing_to_erase(reply->effect)) {
+        printf("No account is called %s. If it was being erased, that is now done.\n",
+               reply->effect->name);
     } else {
         print_outcome(reply);
     }

@@ -20,7 +20,11 @@ static bool find_account(struct work *work, struct op_admin *admin) {
     text_name_skeleton(command->name, skeleton);
     SQL_RUN(work->sql, "SELECT id, name FROM accounts WHERE skeleton = ?1", sql_text(skeleton));
     if (!sql_row(work->sql)) {
-        admin_fail(work->arena, admin->reply, "No account is called %s.", command->name);
+        /* An erasure that a crash cut short may have only its compaction left to do. */
+        if (command->action == MEADOW__ACTION__ACTION_ERASE)
+            command->action = MEADOW__ACTION__ACTION_COMPACT;
+        else
+            admin_fail(work->arena, admin->reply, "No account is called %s.", command->name);
         return false;
     }
     char *name = sql_copy_text(work->sql, 1, work->arena);
@@ -187,7 +191,6 @@ static void run_first_step(struct work *work, struct op_admin *admin) {
 
 void table_admin(struct work *work, struct op *op) {
     struct op_admin *admin = &op->admin;
-    Meadow__Action action = admin->command->action;
     admin->reply = arena_message(work->arena, &meadow__admin_reply__descriptor);
     /* A copy is filled in, so that a retry starts from the command as it was given. */
     admin->command = memcpy(arena_take(work->arena, sizeof *admin->command), admin->command,
@@ -195,6 +198,7 @@ void table_admin(struct work *work, struct op *op) {
     admin->compacts = admin->step == ADMIN_COMPACTING;
     if (admin->step == ADMIN_FIRST) run_first_step(work, admin);
     if (*admin->reply->error || admin->compacts) return;
+    Meadow__Action action = admin->command->action;
     if (action == MEADOW__ACTION__ACTION_ERASE) table_erase_account(work, admin);
     /* Lists end at their first step, so whatever gets further has an effect. */
     if (work->node && admin->step != ADMIN_FIRST) table_share_command(work, admin->command);

@@ -1,6 +1,8 @@
 """meadowctl's commands, as players and the log see them."""
 import socket
+import sqlite3
 import stat
+from contextlib import closing
 
 import pytest
 
@@ -246,6 +248,21 @@ def test_erasing_leaves_no_trace_and_opponents_keep_their_games(server):
     for table in ("played", "standings", "seats"):
         assert query(server.data, f"SELECT DISTINCT account FROM {table}") == [(2,)]
     assert query(server.data, "SELECT * FROM blocks") == []
+
+
+def test_erase_run_again_finishes_what_a_crash_cut_short(server):
+    Peer(server.port, "Quixotic")
+    server.stop()
+    # As a crash leaves it once the rows have gone, and before the file has been rewritten.
+    with closing(sqlite3.connect(server.data / "meadow.db")) as database:
+        database.executescript("PRAGMA secure_delete = OFF; DELETE FROM keys; DELETE FROM accounts")
+    assert b"Quixotic" in (server.data / "meadow.db").read_bytes()
+    server.start()
+    done = run("meadowctl", "--data", server.data, "erase", "Quixotic")
+    assert done.returncode == 0 and "No account is called Quixotic" in done.stdout
+    assert ctl(server.data, "erase", "Quixotic") == [{"connections_closed": 0, "found": False}]
+    for path in server.data.glob("meadow.db*"):
+        assert b"uixot" not in path.read_bytes().lower(), path
 
 
 def test_drain_returns_once_the_next_server_can_start(server, pair):
