@@ -32,7 +32,7 @@ static bool accept_one(struct port *port) {
     struct socket *socket = socket_open(&port->sockets, descriptor);
     if (socket) {
         address_from_socket(&from, socket->address);
-        port->accepted(port->context, socket);
+        port->accepted(port->sockets.context, socket);
     }
     return true;
 }

@@ -4,12 +4,11 @@
 
 #include "socket.h"
 
-/* Starts zeroed but for the first four. */
+/* Starts zeroed but for the first three. */
 struct port {
     struct socket_group sockets;
-    /* Must give the socket an owner. */
+    /* Gets the group's context. Must give the socket an owner. */
     void (*accepted)(void *context, struct socket *socket);
-    void *context;
     /* Left alone, the kernel would queue megabytes for each client that stops reading. */
     int max_unsent_kernel_bytes;
 

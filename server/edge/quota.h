@@ -12,9 +12,11 @@ enum { QUOTAS_MAX_REMEMBERED = 200000 };
 
 struct quota {
     uint8_t prefix[16];
-    size_t connections;
-    uint64_t
-        allowance; /* For allowance_take: players spend it on sign-ups, and HTTP on requests. */
+    uint32_t connections;
+    uint32_t slots; /* Of those, the ones that are signing in; or for HTTP, the streams. */
+    uint32_t pass, read_in_pass; /* For socket.c. */
+    /* For allowance_take: players spend it on sign-ups, and HTTP on requests. */
+    uint64_t allowance;
     UT_hash_handle hh;
 };
 
@@ -22,6 +24,12 @@ struct quota {
 struct quotas {
     struct quota *table;
 };
+
+/* The most slots that one address may hold while `left` are free, so that it leaves the others an
+ * eighth of what it could have had. */
+static inline size_t quota_share(size_t left) {
+    return 7 * left;
+}
 
 /* Counts a connection. Returns NULL if the address already has `max_connections`. */
 struct quota *quota_enter(struct quotas *quotas, const uint8_t address[16], size_t max_connections);

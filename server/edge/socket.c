@@ -4,6 +4,9 @@
 #include <unistd.h>
 #include <utlist.h>
 
+/* An address's share of a pass is at most 16 reads, or some 50 of the smallest frames. */
+enum { SHARE_BYTES = 1024, READ_COSTS_BYTES = 64 };
+
 struct backlog {
     struct socket *socket;
     struct buffer bytes;
@@ -35,6 +38,10 @@ bool socket_take_quota(struct socket *socket, size_t max_connections) {
     return socket->quota != NULL;
 }
 
+struct fair_turn *socket_queue(const struct socket *socket, struct fair_queue *queue, void *item) {
+    return fair_queue_join(queue, socket->quota ? (uintptr_t)socket->quota : FAIR_NO_KEY, item);
+}
+
 bool socket_is_closing(const struct socket *socket) {
     return uv_is_closing((const uv_handle_t *)&socket->poll);
 }
@@ -62,6 +69,7 @@ static void on_closed(uv_handle_t *handle) {
 void socket_close(struct socket *socket) {
     if (socket_is_closing(socket)) return;
     drop_backlog(socket);
+    fair_turn_end(&socket->turn);
     socket->group->count--;
     uv_close((uv_handle_t *)&socket->poll, on_closed);
     close(socket->descriptor);
@@ -77,9 +85,10 @@ static void close_slow_reader(struct socket *socket) {
     socket_close(socket);
 }
 
-void sockets_close_stalled(struct socket_group *group, uint64_t limit_ms) {
-    while (group->backlogs && uv_now(group->loop) - group->backlogs->since_ms > limit_ms)
-        close_slow_reader(group->backlogs->socket);
+bool sockets_close_stalled(struct socket_group *group, uint64_t limit_ms) {
+    bool stalled = group->backlogs && uv_now(group->loop) - group->backlogs->since_ms > limit_ms;
+    if (stalled) close_slow_reader(group->backlogs->socket);
+    return stalled;
 }
 
 static bool may_retry(void) {
@@ -87,7 +96,9 @@ static bool may_retry(void) {
 }
 
 ssize_t socket_read(struct socket *socket, void *bytes, size_t size) {
+    if (socket->quota && size > SHARE_BYTES) size = SHARE_BYTES;
     ssize_t got = recv(socket->descriptor, bytes, size, 0);
+    if (socket->quota && got > 0) socket->quota->read_in_pass += (uint32_t)got;
     if (got >= 0) return got ? got : SOCKET_ENDED;
     return may_retry() ? 0 : SOCKET_BROKEN;
 }
@@ -103,13 +114,15 @@ static ssize_t try_to_send(struct socket *socket, const void *bytes, size_t size
 static void on_ready(uv_poll_t *poll, int status, int events);
 
 static void watch(struct socket *socket) {
-    int events = (socket->reading ? UV_READABLE : 0) | (socket->backlog ? UV_WRITABLE : 0);
+    int events =
+        (socket->reading && !socket->turn ? UV_READABLE : 0) | (socket->backlog ? UV_WRITABLE : 0);
     if (!socket_is_closing(socket)) uv_poll_start(&socket->poll, events, on_ready);
 }
 
 void socket_set_reading(struct socket *socket, bool reading) {
     if (socket->reading == reading) return;
     socket->reading = reading;
+    fair_turn_end(&socket->turn);
     watch(socket);
 }
 
@@ -132,15 +145,60 @@ static void send_backlog(struct socket *socket) {
     }
 }
 
-/* What a client sent just before its connection broke is still read. */
+static bool is_swamped(const struct socket_group *group) {
+    return group->is_swamped && group->is_swamped(group->context);
+}
+
+/* Returns false if the socket's address has had its share of this pass. */
+static bool pay_for_read(struct socket *socket) {
+    struct quota *quota = socket->quota;
+    if (!quota) return true;
+    if (quota->pass != socket->group->pass) quota->read_in_pass = 0;
+    quota->pass = socket->group->pass;
+    if (quota->read_in_pass >= SHARE_BYTES) return false;
+    quota->read_in_pass += READ_COSTS_BYTES;
+    return true;
+}
+
+static void read_or_wait(struct socket *socket) {
+    if (!is_swamped(socket->group) && pay_for_read(socket)) {
+        socket->handler->readable(socket->poll.data);
+    } else {
+        socket->turn = socket_queue(socket, &socket->group->unread, socket);
+        watch(socket);
+    }
+}
+
+/* Those that wait come first, since they have the new pass's shares before the loop does. */
+bool sockets_resume(struct socket_group *group) {
+    bool any_read = false;
+    group->pass++;
+    for (size_t spent = 0; spent < group->unread.ready_count && !is_swamped(group);) {
+        struct socket *socket = fair_queue_start(&group->unread);
+        if (pay_for_read(socket)) {
+            spent = 0;
+            any_read = true;
+            fair_turn_end(&socket->turn);
+            watch(socket);
+            socket->handler->readable(socket->poll.data);
+        } else {
+            spent++;
+            fair_turn_put_back(socket->turn);
+        }
+    }
+    return any_read;
+}
+
+/* libuv stops watching a broken socket. A read or a send will find the error, but only after what
+ * the client sent before it. */
 static void on_ready(uv_poll_t *poll, int status, int events) {
     struct socket *socket = (struct socket *)poll;
-    if (socket->reading && (status < 0 || events & UV_READABLE))
-        socket->handler->readable(poll->data);
-    if (status < 0)
-        socket_close(socket);
-    else if (socket->backlog && events & UV_WRITABLE)
-        send_backlog(socket);
+    if (status < 0) {
+        events = UV_READABLE | UV_WRITABLE;
+        watch(socket);
+    }
+    if (events & UV_READABLE && socket->reading && !socket->turn) read_or_wait(socket);
+    if (events & UV_WRITABLE && socket->backlog) send_backlog(socket);
 }
 
 static void add_to_backlog(struct socket *socket, const uint8_t *bytes, size_t size) {

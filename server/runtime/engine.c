@@ -198,6 +198,12 @@ void engine_add_hook(struct engine *engine, struct engine_hook *hook) {
     LL_APPEND(engine->hooks, hook);
 }
 
+uint64_t engine_slice_end_ns(const struct engine *engine) {
+    enum { MIN_SLICE_NS = 50000 };
+    uint64_t now_ns = uv_hrtime(), share_ns = (now_ns - engine->woke_ns) / 4;
+    return now_ns + (share_ns > MIN_SLICE_NS ? share_ns : MIN_SLICE_NS);
+}
+
 void engine_stop(struct engine *engine) {
     engine->stopping = true;
     core_stop(engine_core(engine));

@@ -31,6 +31,9 @@ struct core *engine_core(struct engine *engine);
 const struct meter *engine_meter(const struct engine *engine);
 /* The hook must live until the engine has stopped. */
 void engine_add_hook(struct engine *engine, struct engine_hook *hook);
+/* When work that is not a move, and starts now, must stop for this pass, by uv_hrtime. It gets a
+ * quarter of the pass's time so far, so a busy server neither starves it nor waits for it. */
+uint64_t engine_slice_end_ns(const struct engine *engine);
 /* Commits what is pending, says goodbye to every session, then closes its own handles. */
 void engine_stop(struct engine *engine);
 bool engine_is_stopping(const struct engine *engine);

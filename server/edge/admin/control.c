@@ -150,7 +150,7 @@ struct control *control_start(struct engine *engine, int listener, const char *d
     struct control *control = allocate(sizeof *control);
     *control = (struct control){.engine = engine, .host = host, .directory = directory};
     control->port = (struct port){
-        .sockets.loop = engine_loop(engine), .accepted = on_accepted, .context = control};
+        .sockets.loop = engine_loop(engine), .accepted = on_accepted, .sockets.context = control};
     port_open(&control->port, listener);
     return control;
 }

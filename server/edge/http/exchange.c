@@ -6,7 +6,6 @@
 #include <utlist.h>
 
 enum {
-    REQUESTS_PER_PASS = 8,
     READ_BYTES = 4096,
     MAX_UNSENT_KERNEL_BYTES = 16 * 1024,
     MESSAGE_SIZE = 512,
@@ -20,17 +19,22 @@ static uint64_t now_ms(const struct http_port *port) {
     return uv_now(engine_loop(port->engine));
 }
 
-static void move_to(struct exchange *exchange, struct exchange **list) {
+static void stop_clock(struct exchange *exchange) {
     /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a list's sole item is its own `prev`. */
-    if (exchange->list) DL_DELETE(*exchange->list, exchange);
-    if (list) DL_APPEND(*list, exchange);
-    exchange->list = list;
+    if (exchange->prev) DL_DELETE(exchange->port->timed, exchange);
+    exchange->prev = NULL;
+}
+
+static void restart_clock(struct exchange *exchange) {
+    stop_clock(exchange);
+    DL_APPEND(exchange->port->timed, exchange);
     exchange->since_ms = now_ms(exchange->port);
 }
 
 static void free_exchange(void *owner) {
     struct exchange *exchange = owner;
-    move_to(exchange, NULL);
+    stop_clock(exchange);
+    fair_turn_end(&exchange->turn);
     buffer_free(&exchange->input);
     free(exchange);
 }
@@ -48,7 +52,9 @@ static void look_for_request(struct exchange *exchange, size_t searched) {
     exchange->head_size = request_head_size((struct bytes){input->data, size}, searched);
     bool ready = exchange->head_size || size == max_bytes;
     socket_set_reading(exchange->socket, !ready);
-    if (ready) move_to(exchange, &exchange->port->ready);
+    if (!ready) return;
+    stop_clock(exchange);
+    exchange->turn = socket_queue(exchange->socket, &exchange->port->ready, exchange);
 }
 
 static void on_readable(void *owner) {
@@ -66,7 +72,7 @@ static void await_next_request(void *owner) {
     buffer_consume(&exchange->input, exchange->head_size);
     if (!exchange->input.size) buffer_free(&exchange->input);
     exchange->request = (struct request){0};
-    move_to(exchange, &exchange->port->timed);
+    restart_clock(exchange);
     look_for_request(exchange, 0);
 }
 
@@ -81,7 +87,7 @@ void exchange_answer(struct exchange *exchange, unsigned status, const char *typ
     buffer_print(&out, "\r\n");
     if (body && exchange->request.method != METHOD_HEAD) buffer_append(&out, body, size);
     exchange->port->responses[status / 100]++;
-    move_to(exchange, &exchange->port->timed);
+    restart_clock(exchange);
     bool sent = socket_write(exchange->socket, out.data, out.size);
     buffer_free(&out);
     if (!keep_alive)
@@ -142,14 +148,14 @@ static bool is_exempt(const struct settings *settings, const uint8_t address[16]
            address_ranges_hold(&settings->net.proxies, address);
 }
 
-static bool is_banned(const struct http_port *port, const struct socket *socket) {
+bool http_port_bans(const struct http_port *port, const struct socket *socket) {
     return !is_exempt(port->settings, socket->address) &&
            core_bans_address(engine_core(port->engine), socket->address);
 }
 
 static bool pay(struct exchange *exchange, uint64_t tenths) {
     const struct settings *settings = exchange->port->settings;
-    return is_exempt(settings, exchange->socket->address) ||
+    return !exchange->socket->quota ||
            allowance_take(&exchange->socket->quota->allowance, now_ms(exchange->port),
                           tenths * 100000 / settings->http.requests_per_second, BURST_US);
 }
@@ -176,7 +182,7 @@ static const struct failure *why_refused(struct exchange *exchange) {
     struct http_port *port = exchange->port;
     const struct failure *unreadable = why_unreadable(exchange);
     if (unreadable) return unreadable;
-    if (is_banned(port, exchange->socket)) return http_port_refusal(port, REFUSAL_BANNED);
+    if (http_port_bans(port, exchange->socket)) return http_port_refusal(port, REFUSAL_BANNED);
     if (!pay(exchange, REQUEST_TENTHS)) return http_port_refusal(port, REFUSAL_TOO_FAST);
     if (exchange->request.method == METHOD_OTHER) return http_port_refusal(port, REFUSAL_READ_ONLY);
     return exchange->request.has_body ? http_port_refusal(port, REFUSAL_HAS_BODY) : NULL;
@@ -190,17 +196,23 @@ static void turn_away(struct exchange *exchange, const struct failure *failure) 
 
 /* ---- The port */
 
+/* The port may have fewer connections than the settings allow one address, as the metrics' does. */
+static bool take_share(struct http_port *port, struct socket *socket) {
+    size_t others = socket->group->count - 1, most = port->settings->http.connections_per_address;
+    size_t share =
+        others < port->max_connections ? quota_share(port->max_connections - others) : most;
+    return socket_take_quota(socket, share < most ? share : most);
+}
+
 static void on_accepted(void *context, struct socket *socket) {
     static const struct socket_handler handler = {on_readable, await_next_request, free_exchange};
     struct http_port *port = context;
     struct exchange *exchange = allocate(sizeof *exchange);
     *exchange = (struct exchange){.port = port, .socket = socket};
     socket_set_owner(socket, &handler, exchange);
-    bool exempt = is_exempt(port->settings, socket->address);
-    if (is_banned(port, socket))
+    if (http_port_bans(port, socket))
         turn_away(exchange, http_port_refusal(port, REFUSAL_BANNED));
-    else if (!socket_take_quota(socket,
-                                exempt ? SIZE_MAX : port->settings->http.connections_per_address))
+    else if (!is_exempt(port->settings, socket->address) && !take_share(port, socket))
         turn_away(exchange, http_port_refusal(port, REFUSAL_CROWDING));
     else if (socket->group->count > port->max_connections)
         turn_away(exchange, http_port_refusal(port, REFUSAL_FULL));
@@ -209,42 +221,40 @@ static void on_accepted(void *context, struct socket *socket) {
 }
 
 void http_port_open(struct http_port *port, int listener) {
-    port->port = (struct port){.sockets = {engine_loop(port->engine), .in_background = true},
-                               .accepted = on_accepted,
-                               .context = port,
-                               .max_unsent_kernel_bytes = MAX_UNSENT_KERNEL_BYTES};
+    port->port = (struct port){
+        .sockets = {engine_loop(port->engine), .in_background = true, .context = port},
+        .accepted = on_accepted,
+        .max_unsent_kernel_bytes = MAX_UNSENT_KERNEL_BYTES};
     port_open(&port->port, listener);
 }
 
 bool http_port_serve(struct http_port *port) {
-    int served = 0;
-    for (; port->ready && served < REQUESTS_PER_PASS; served++) {
-        struct exchange *exchange = port->ready;
-        move_to(exchange, NULL);
-        const struct failure *failure = why_refused(exchange);
-        if (failure)
-            turn_away(exchange, failure);
-        else
-            port->router(port->site, exchange);
-    }
-    return served > 0;
+    struct exchange *exchange = fair_queue_start(&port->ready);
+    if (!exchange) return false;
+    fair_turn_end(&exchange->turn);
+    const struct failure *failure = why_refused(exchange);
+    if (failure)
+        turn_away(exchange, failure);
+    else
+        port->router(port->site, exchange);
+    return true;
 }
 
 static void end(struct exchange *exchange) {
-    move_to(exchange, NULL);
+    stop_clock(exchange);
     socket_close(exchange->socket);
 }
 
 /* The time runs from a request's start, not from its last byte, so a trickle cannot stretch it. */
-void http_port_sweep(struct http_port *port) {
-    uint64_t limit_ms = port->settings->http.request_s * 1000ULL;
-    for (struct exchange *late; (late = port->timed) && now_ms(port) - late->since_ms > limit_ms;) {
-        if (late->socket->reading && late->input.size)
-            turn_away(late, http_port_refusal(port, REFUSAL_TOO_SLOW));
-        end(late);
-    }
-    sockets_close_stalled(&port->port.sockets, port->settings->http.stalled_s * 1000ULL);
-    quotas_sweep(&port->port.sockets.quotas, now_ms(port));
+bool http_port_time_out(struct http_port *port) {
+    const struct http_settings *limits = &port->settings->http;
+    struct exchange *late = port->timed;
+    if (!late || now_ms(port) - late->since_ms <= limits->request_s * 1000ULL)
+        return sockets_close_stalled(&port->port.sockets, limits->stalled_s * 1000ULL);
+    if (late->socket->reading && late->input.size)
+        turn_away(late, http_port_refusal(port, REFUSAL_TOO_SLOW));
+    end(late);
+    return true;
 }
 
 void http_port_close(struct http_port *port) {

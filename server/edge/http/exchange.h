@@ -27,9 +27,9 @@ struct http_port {
     size_t max_connections;
 
     struct port port;
-    struct exchange *timed; /* Those that wait for their client, oldest first. */
-    struct exchange *ready; /* Those with a whole request. */
-    uint64_t responses[6];  /* By the status's first digit. */
+    struct exchange *timed;  /* Those that wait for their client, oldest first. */
+    struct fair_queue ready; /* Those with a whole request. */
+    uint64_t responses[6];   /* By the status's first digit. */
     uint64_t refusals[REFUSAL_KINDS];
 };
 
@@ -40,20 +40,23 @@ struct exchange {
     struct request request;
     struct buffer input;    /* The request's head, and what the client has sent ahead. */
     size_t head_size;       /* 0 until it is whole. */
-    struct exchange **list; /* `timed`, `ready`, or NULL while the router has it. */
+    struct fair_turn *turn; /* NULL unless it is ready. */
     uint64_t since_ms;
-    struct exchange *prev, *next;
+    struct exchange *prev, *next; /* `prev` is NULL unless it is timed. */
 };
 
 void http_port_open(struct http_port *port, int listener);
-/* Routes a few of the requests that are ready. Returns whether it did anything. */
+/* Routes one request, and returns whether there was one. */
 bool http_port_serve(struct http_port *port);
-/* Ends the connections that are out of time. */
-void http_port_sweep(struct http_port *port);
+/* Ends one connection that is out of time, and returns whether there was one. */
+bool http_port_time_out(struct http_port *port);
 /* The router must have answered every request, and must now answer at once. */
 void http_port_close(struct http_port *port);
 /* Counts a refusal, and returns what to answer with. */
 const struct failure *http_port_refusal(struct http_port *port, enum refusal refusal);
+
+/* Whether the address of any socket of the port is banned, and not exempt. */
+bool http_port_bans(const struct http_port *port, const struct socket *socket);
 
 /* Charges the client's address for a question to the core. False if it has asked too many. */
 bool exchange_pay_for_lookup(struct exchange *exchange);

@@ -51,27 +51,57 @@ size_t http_descriptors(const struct settings *settings, struct http_listeners l
     return wanted < available / 3 ? wanted : available / 3;
 }
 
-/* Comes after the core's flush, so that the players' next commit is already under way. Each step
- * does a bounded share of its work. */
+static bool deliver_event(struct site *site) {
+    return inboxes_deliver(&site->inboxes);
+}
+
+static bool serve_spectators(struct site *site) {
+    return spectators_serve(&site->spectators);
+}
+
+static bool serve_port(struct http_port *port) {
+    return http_port_time_out(port) || http_port_serve(port);
+}
+
+static bool serve_site_port(struct site *site) {
+    return serve_port(&site->port);
+}
+
+static bool serve_metrics_port(struct site *site) {
+    return serve_port(&site->metrics_port);
+}
+
+/* Each does a little, and returns whether it had anything to do. They take turns. */
+static bool (*const steps[])(struct site *site) = {deliver_event,     serve_spectators,
+                                                   serve_site_port,   serve_metrics_port,
+                                                   lookups_start_one, lookups_write};
+
+/* Comes after the core's flush, so that the players' next commit is already under way. */
 static bool take_turn(void *context) {
     struct site *site = context;
     /* In an inherited socket, requests can wait for the next process. */
     if (engine_is_stopping(site->setup.engine) && service_has_socket(SERVICE_HTTP))
         port_close(&site->port.port);
-    bool busy = inboxes_deliver(&site->inboxes);
-    busy |= http_port_serve(&site->metrics_port);
-    busy |= http_port_serve(&site->port);
-    busy |= lookups_advance(site);
-    busy |= spectators_serve(&site->spectators);
+    bool busy = sockets_resume(&site->port.port.sockets);
+    busy |= sockets_resume(&site->metrics_port.port.sockets);
+    uint64_t end_ns = engine_slice_end_ns(site->setup.engine);
+    for (size_t idle = 0; idle++ < COUNT_OF(steps);) {
+        if (!steps[site->steps++ % COUNT_OF(steps)](site)) continue;
+        if (uv_hrtime() >= end_ns) return true;
+        busy = true;
+        idle = 0;
+    }
     return busy;
 }
 
+/* Also wakes the loop, whose turn then ends the connections that are out of time. */
 static void sweep(uv_timer_t *timer) {
     struct site *site = timer->data;
     lookups_sweep(site);
-    http_port_sweep(&site->port);
-    http_port_sweep(&site->metrics_port);
-    if (++site->sweeps % SWEEPS_PER_PING == 0) watched_rooms_ping(site);
+    if (++site->sweeps % SWEEPS_PER_PING) return;
+    watched_rooms_ping(site);
+    quotas_sweep(&site->port.port.sockets.quotas, site_now_ms(site));
+    quotas_sweep(&site->metrics_port.port.sockets.quotas, site_now_ms(site));
 }
 
 static void open_port(struct site *site, struct http_port *port, int listener,
@@ -85,6 +115,7 @@ struct site *http_start(const struct http_setup *setup) {
     if (setup->listeners.site < 0 && setup->listeners.metrics < 0) return NULL;
     struct site *site = allocate(sizeof *site);
     site->setup = *setup;
+    site->spectators.port = &site->port;
     site->started_unix = time(NULL);
     size_t spent = overhead(setup->listeners);
     open_port(site, &site->port, setup->listeners.site,
@@ -102,6 +133,7 @@ struct site *http_start(const struct http_setup *setup) {
 void http_stop(struct site *site) {
     if (!site) return;
     while (inboxes_deliver(&site->inboxes)) continue;
+    while (lookups_write(site)) continue;
     lookups_sweep(site);
     watched_rooms_close(site);
     spectators_close(&site->spectators);

@@ -4,7 +4,7 @@
 
 #include <utlist.h>
 
-enum { EVENTS_PER_PASS = 8, MAX_BYTES = 128 * 1024 };
+enum { MAX_BYTES = 128 * 1024 };
 
 struct letter {
     Meadow__Event *event;
@@ -53,15 +53,13 @@ void inbox_free(struct inbox *inbox) {
 }
 
 bool inboxes_deliver(struct inboxes *all) {
-    int delivered = 0;
-    for (; all->ready && delivered < EVENTS_PER_PASS; delivered++) {
-        struct inbox *inbox = all->ready;
-        Meadow__Event *event = take_event(inbox);
-        DL_DELETE(all->ready, inbox);
-        inbox->prev = NULL;
-        if (inbox->letters || !inbox->subscription) DL_APPEND(all->ready, inbox);
-        inbox->read(inbox->owner, event);
-        meadow__event__free_unpacked(event, NULL);
-    }
-    return delivered > 0;
+    struct inbox *inbox = all->ready;
+    if (!inbox) return false;
+    Meadow__Event *event = take_event(inbox);
+    DL_DELETE(all->ready, inbox);
+    inbox->prev = NULL;
+    if (inbox->letters || !inbox->subscription) DL_APPEND(all->ready, inbox);
+    inbox->read(inbox->owner, event);
+    meadow__event__free_unpacked(event, NULL);
+    return true;
 }

@@ -29,7 +29,7 @@ struct inbox *inbox_open(struct inboxes *all, inbox_reader *read, void *owner);
 core_listener inbox_keep;
 /* May be called by its own reader. */
 void inbox_free(struct inbox *inbox);
-/* Passes on a few events, from each inbox in turn. Returns whether it did anything. */
+/* Passes on one event, from each inbox in turn, and returns whether there was one. */
 bool inboxes_deliver(struct inboxes *all);
 
 #endif

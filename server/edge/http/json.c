@@ -2,7 +2,6 @@
 
 #include "mirror_message.h"
 #include "mirror_output.h"
-#include "record.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -111,31 +110,13 @@ static json_t *clock_json(const Meadow__Clock *clock) {
     return clock ? message_json(&clock->base) : json_null();
 }
 
-static json_t *summary_json(const Meadow__RoomSummary *summary) {
+json_t *json_of_summary(const Meadow__RoomSummary *summary) {
     json_t *room = mirror_summary_json(summary);
     struct mirror mirror = {0};
     if (summary->state && mirror_apply_state(&mirror, summary->state, NULL) == MIRROR_APPLIED)
         json_object_set_new(room, "state", json_of_room(&mirror, 0));
     mirror_free(&mirror);
     return room;
-}
-
-static json_t *page_json(const char *name, json_t *items, const char *next) {
-    return json_pack("{s:o, s:s?}", name, items, "next", *next ? next : NULL);
-}
-
-json_t *json_of_rooms(const Meadow__RoomList *list) {
-    json_t *rooms = json_array();
-    for (size_t i = 0; i < list->n_rooms; i++)
-        json_array_append_new(rooms, summary_json(list->rooms[i]));
-    return page_json("rooms", rooms, list->next);
-}
-
-json_t *json_of_leaderboard(const Meadow__Leaderboard *leaderboard) {
-    json_t *standings = json_array();
-    for (size_t i = 0; i < leaderboard->n_standings; i++)
-        json_array_append_new(standings, message_json(&leaderboard->standings[i]->base));
-    return page_json("standings", standings, leaderboard->next);
 }
 
 /* The room as the game left it, so that a record is worded just as a live game is. */
@@ -164,34 +145,30 @@ static bool mirror_record(struct mirror *mirror, const Meadow__GameRecord *recor
     return true;
 }
 
-static json_t *position_json(const struct game *game, const struct game_state *state,
-                             size_t players, const uint32_t *clocks_ms) {
+/* What the player had left after their last move, up to `ply`. */
+static uint32_t clock_ms_at(const Meadow__GameRecord *record, size_t player, size_t ply) {
+    const Meadow__History *history = record->history;
+    while (ply--)
+        if (ply < history->n_clocks_ms && history->movers[ply] == player + 1)
+            return history->clocks_ms[ply];
+    return record->clock->base_ms;
+}
+
+json_t *json_of_position(const Meadow__GameRecord *record, const struct record_replay *replay,
+                         size_t ply) {
+    const struct game *game = replay->game;
+    const struct game_state *state = &replay->states[ply];
     char board[GAME_COMPACT_SIZE];
     game->compact(state, board);
-    json_t *scores = json_array(), *clocks = clocks_ms ? json_array() : json_null();
-    for (size_t i = 0; i < players; i++) {
+    bool has_clocks = record->clock && record->clock->base_ms;
+    json_t *scores = json_array(), *clocks = has_clocks ? json_array() : json_null();
+    for (size_t i = 0; i < record->n_players; i++) {
         json_array_append_new(scores, json_integer(state->scores[i]));
-        if (clocks_ms) json_array_append_new(clocks, json_integer(clocks_ms[i]));
+        if (has_clocks) json_array_append_new(clocks, json_integer(clock_ms_at(record, i, ply)));
     }
     return json_pack("{s:i, s:s, s:o, s:o, s:o, s:o}", "ply", state->ply, "board", board, "last",
                      state->ply ? move_json(game, state->last) : json_null(), "scores", scores,
                      "clocks_ms", clocks, "grid", grid_json(game, state));
-}
-
-static json_t *states_json(const Meadow__GameRecord *record, const struct record_replay *replay) {
-    json_t *states = json_array();
-    uint32_t clocks_ms[GAME_MAX_PLAYERS];
-    for (size_t i = 0; i < GAME_MAX_PLAYERS; i++)
-        clocks_ms[i] = record->clock ? record->clock->base_ms : 0;
-    for (size_t ply = 0; ply <= replay->plies; ply++) {
-        const Meadow__History *history = record->history;
-        if (ply && ply <= history->n_clocks_ms && history->movers[ply - 1])
-            clocks_ms[history->movers[ply - 1] - 1] = history->clocks_ms[ply - 1];
-        json_array_append_new(
-            states, position_json(replay->game, &replay->states[ply], record->n_players,
-                                  record->clock && record->clock->base_ms ? clocks_ms : NULL));
-    }
-    return states;
 }
 
 static json_t *finished_seat_json(const Meadow__Player *player) {
@@ -217,17 +194,9 @@ static json_t *finished_json(const struct mirror *mirror, const Meadow__GameReco
     return game;
 }
 
-json_t *json_of_record(const Meadow__GameRecord *record, bool with_states,
-                       struct game_error *error) {
-    struct record_replay *replay = allocate(sizeof *replay);
+json_t *json_of_record(const Meadow__GameRecord *record, struct game_error *error) {
     struct mirror mirror = {0};
-    json_t *game = NULL;
-    if (record_replay(record, replay, error) && mirror_record(&mirror, record, error)) {
-        game = finished_json(&mirror, record);
-        if (with_states) json_object_set_new(game, "states", states_json(record, replay));
-    }
-    free(replay);
-    return game;
+    return mirror_record(&mirror, record, error) ? finished_json(&mirror, record) : NULL;
 }
 
 json_t *json_of_chat(const Meadow__Chat *chat) {

@@ -4,7 +4,7 @@
 
 #include <utlist.h>
 
-enum { MAX_RUNNING = 4, STARTS_PER_PASS = 12 };
+enum { MAX_RUNNING = 4 };
 
 static unsigned status_of(const char *code) {
     static const struct {
@@ -27,11 +27,44 @@ static void fail(struct lookup *lookup, const struct failure *failure) {
     page_fail(lookup->exchange, failure, lookup->kind->page);
 }
 
-static void end_running(struct lookup *lookup) {
+static void end(struct lookup *lookup) {
+    struct site *site = lookup->site;
     if (lookup->inbox) inbox_free(lookup->inbox);
-    DL_DELETE(lookup->site->lookups_running, lookup);
-    lookup->site->running_count--;
+    if (lookup->writer) json_writer_free(lookup->writer);
+    fair_turn_end(&lookup->turn);
+    fair_turn_end(&lookup->writing_turn);
+    DL_DELETE(site->lookups, lookup);
+    if (lookup->running)
+        site->running_count--;
+    else
+        site->waiting_count--;
     free(lookup);
+}
+
+void lookup_answer_json(struct lookup *lookup, const Meadow__Reply *reply) {
+    struct game_error error;
+    lookup->writer =
+        json_writer_open(reply, request_flag(&lookup->exchange->request, "states"), &error);
+    if (!lookup->writer) {
+        fail(lookup, &(struct failure){500, "damaged", error.message});
+        return;
+    }
+    inbox_free(lookup->inbox);
+    lookup->inbox = NULL;
+    lookup->writing_turn = fair_queue_join(&lookup->site->lookups_writing, FAIR_NO_KEY, lookup);
+}
+
+bool lookups_write(struct site *site) {
+    struct lookup *lookup = fair_queue_start(&site->lookups_writing);
+    if (!lookup) return false;
+    const struct buffer *text = json_writer_step(lookup->writer);
+    if (text) {
+        exchange_answer(lookup->exchange, 200, RESPONSE_JSON, text->data, text->size);
+        end(lookup);
+    } else {
+        fair_turn_put_back(lookup->writing_turn);
+    }
+    return true;
 }
 
 static void on_event(void *owner, const Meadow__Event *event) {
@@ -45,7 +78,7 @@ static void on_event(void *owner, const Meadow__Event *event) {
     } else {
         lookup->kind->answer(lookup, event->reply);
     }
-    end_running(lookup);
+    if (!lookup->writer) end(lookup);
 }
 
 static bool answer_at_once(struct lookup *lookup) {
@@ -59,57 +92,43 @@ void lookup_start(struct site *site, const struct lookup_kind *kind, struct exch
     struct lookup start = {site, kind, exchange, subject, .started_ms = site_now_ms(site)};
     if (answer_at_once(&start)) return;
     struct lookup *lookup = memcpy(allocate(sizeof start), &start, sizeof start);
-    DL_APPEND(site->lookups_waiting, lookup);
+    lookup->turn = socket_queue(exchange->socket, &site->lookups_waiting, lookup);
+    DL_APPEND(site->lookups, lookup);
     site->waiting_count++;
 }
 
-static struct lookup *leave_line(struct site *site) {
-    struct lookup *lookup = site->lookups_waiting;
-    DL_DELETE(site->lookups_waiting, lookup);
-    site->waiting_count--;
-    return lookup;
+static const struct failure *why_not_now(struct lookup *lookup) {
+    struct site *site = lookup->site;
+    if (core_backlogged(engine_core(site->setup.engine))) return why_unanswered(site);
+    if (exchange_pay_for_lookup(lookup->exchange)) return NULL;
+    return http_port_refusal(&site->port, REFUSAL_TOO_FAST);
 }
 
 /* The shortcut may have opened meanwhile, as when a crowd comes to one room. */
-static bool run(struct site *site, struct lookup *lookup) {
-    struct core *core = engine_core(site->setup.engine);
-    if (answer_at_once(lookup)) return false;
-    if (core_backlogged(core) || !exchange_pay_for_lookup(lookup->exchange)) {
-        fail(lookup, http_port_refusal(&site->port,
-                                       core_backlogged(core) ? REFUSAL_BUSY : REFUSAL_TOO_FAST));
-        return false;
+bool lookups_start_one(struct site *site) {
+    struct lookup *lookup =
+        site->running_count < MAX_RUNNING ? fair_queue_start(&site->lookups_waiting) : NULL;
+    if (!lookup) return false;
+    const struct failure *failure = NULL;
+    if (answer_at_once(lookup) || (failure = why_not_now(lookup))) {
+        if (failure) fail(lookup, failure);
+        end(lookup);
+        return true;
     }
-    DL_APPEND(site->lookups_running, lookup);
+    site->waiting_count--;
     site->running_count++;
+    lookup->running = true;
     lookup->inbox = inbox_open(&site->inboxes, on_event, lookup);
-    lookup->inbox->subscription = lookup->kind->ask(lookup, core);
+    lookup->inbox->subscription = lookup->kind->ask(lookup, engine_core(site->setup.engine));
     return true;
 }
 
-bool lookups_advance(struct site *site) {
-    int started = 0;
-    for (; site->lookups_waiting && site->running_count < MAX_RUNNING && started < STARTS_PER_PASS;
-         started++) {
-        struct lookup *lookup = leave_line(site);
-        if (!run(site, lookup)) free(lookup);
-    }
-    return started > 0;
-}
-
-static bool must_give_up(const struct site *site, const struct lookup *lookup) {
-    uint64_t limit_ms = site->setup.settings->http.request_s * 1000ULL;
-    return lookup && (site_trouble(site) || site_now_ms(site) - lookup->started_ms > limit_ms);
-}
-
 void lookups_sweep(struct site *site) {
-    for (struct lookup *late = site->lookups_running, *next; must_give_up(site, late);
-         late = next) {
-        next = late->next;
-        on_event(late, NULL);
-    }
-    while (must_give_up(site, site->lookups_waiting)) {
-        struct lookup *lookup = leave_line(site);
+    uint64_t limit_ms = site->setup.settings->http.request_s * 1000ULL;
+    for (struct lookup *lookup = site->lookups, *next; lookup; lookup = next) {
+        if (!site_trouble(site) && site_now_ms(site) - lookup->started_ms <= limit_ms) return;
+        next = lookup->next;
         fail(lookup, why_unanswered(site));
-        free(lookup);
+        end(lookup);
     }
 }

@@ -1,16 +1,20 @@
-/* HTTP requests that the core must answer. They wait in line and only a few run at once, because
- * each takes time on the store's thread. */
+/* HTTP requests that the core must answer. Each takes time in the store, so only a few run at once,
+ * and addresses take turns. */
 #ifndef MEADOW_HTTP_LOOKUP_H
 #define MEADOW_HTTP_LOOKUP_H
 
+#include "json_writer.h"
 #include "site.h"
 
 struct lookup {
     struct site *site;
     const struct lookup_kind *kind;
     struct exchange *exchange;
-    const char *subject; /* The end of the path, such as a room's name. */
-    struct inbox *inbox; /* NULL while in line. `answer` may take it, and leave NULL. */
+    const char *subject;        /* The end of the path, such as a room's name. */
+    struct inbox *inbox;        /* NULL while in line. `answer` may take it, and leave NULL. */
+    struct json_writer *writer; /* NULL until there is JSON to write. */
+    struct fair_turn *turn, *writing_turn;
+    bool running;
     uint64_t started_ms;
     struct lookup *prev, *next;
 };
@@ -29,8 +33,11 @@ struct lookup_kind {
 /* `subject` must last as long as the exchange. */
 void lookup_start(struct site *site, const struct lookup_kind *kind, struct exchange *exchange,
                   const char *subject);
-/* Starts a few of those that wait. Returns whether it did anything. */
-bool lookups_advance(struct site *site);
+/* Serves as a kind's `answer`, for the Replies that a json_writer takes. */
+void lookup_answer_json(struct lookup *lookup, const Meadow__Reply *reply);
+/* Each does one step of one lookup, and returns whether there was any to do. */
+bool lookups_start_one(struct site *site);
+bool lookups_write(struct site *site);
 /* Fails those that are out of time, or all if the server is stopping or paused. */
 void lookups_sweep(struct site *site);
 

@@ -81,15 +81,6 @@ static struct subscription *ask_for_game(struct lookup *lookup, struct core *cor
     return ask(lookup, core, MEADOW__REQUEST__KIND_GET_GAME, &request);
 }
 
-static void answer_game_json(struct lookup *lookup, const Meadow__Reply *reply) {
-    struct game_error error;
-    json_t *game = json_of_record(reply->game, flag(lookup, "states"), &error);
-    if (game)
-        exchange_answer_json(lookup->exchange, 200, game);
-    else
-        exchange_fail(lookup->exchange, &(struct failure){500, "damaged", error.message});
-}
-
 static void answer_game(struct lookup *lookup, const Meadow__Reply *reply) {
     struct arena arena = {0};
     if (page_is_wanted(lookup->exchange))
@@ -124,20 +115,12 @@ static struct subscription *ask_for_rooms(struct lookup *lookup, struct core *co
     return ask(lookup, core, MEADOW__REQUEST__KIND_LIST_ROOMS, &request);
 }
 
-static void answer_rooms(struct lookup *lookup, const Meadow__Reply *reply) {
-    exchange_answer_json(lookup->exchange, 200, json_of_rooms(reply->rooms));
-}
-
 static struct subscription *ask_for_leaderboard(struct lookup *lookup, struct core *core) {
     Meadow__Page page = read_page(lookup);
     Meadow__GetLeaderboard request = MEADOW__GET_LEADERBOARD__INIT;
     request.page = &page;
     request.game = borrow(lookup->subject);
     return ask(lookup, core, MEADOW__REQUEST__KIND_GET_LEADERBOARD, &request);
-}
-
-static void answer_leaderboard(struct lookup *lookup, const Meadow__Reply *reply) {
-    exchange_answer_json(lookup->exchange, 200, json_of_leaderboard(reply->leaderboard));
 }
 
 /* ---- What needs no question to the core */
@@ -188,10 +171,10 @@ static const struct route {
     {"/watch/*", ON_SITE, .lookup = {join_if_watched, ask_to_watch, answer_entered, "watch.html"}},
     {"/games/*", ON_SITE, .lookup = {NULL, ask_for_game, answer_game, "replay.html"}},
     {"/api/server", ON_SITE, .serve = serve_description},
-    {"/api/rooms", ON_SITE, .lookup = {refuse_bad_limit, ask_for_rooms, answer_rooms}},
-    {"/api/games/*", ON_SITE, .lookup = {NULL, ask_for_game, answer_game_json}},
+    {"/api/rooms", ON_SITE, .lookup = {refuse_bad_limit, ask_for_rooms, lookup_answer_json}},
+    {"/api/games/*", ON_SITE, .lookup = {NULL, ask_for_game, lookup_answer_json}},
     {"/api/leaderboard/*", ON_SITE,
-     .lookup = {refuse_bad_limit, ask_for_leaderboard, answer_leaderboard}},
+     .lookup = {refuse_bad_limit, ask_for_leaderboard, lookup_answer_json}},
     {"/metrics", ON_METRICS, .serve = metrics_serve},
     {"/healthz", ON_SITE | ON_METRICS, .serve = serve_health},
     {"/readyz", ON_SITE | ON_METRICS, .serve = serve_readiness},

@@ -12,9 +12,11 @@ struct site {
     struct inboxes inboxes;
     struct spectators spectators;
     struct watched_room *watched_rooms;
-    /* Bounded by the port's connections, each of which has at most one. */
-    struct lookup *lookups_waiting, *lookups_running;
+    /* Oldest first. Bounded by the port's connections, each of which has at most one. */
+    struct lookup *lookups;
+    struct fair_queue lookups_waiting, lookups_writing;
     size_t waiting_count, running_count;
+    size_t steps;
     struct engine_hook hook;
     uv_timer_t sweep;
     uint64_t sweeps;

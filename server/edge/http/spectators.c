@@ -4,7 +4,7 @@
 #include <utlist.h>
 
 enum {
-    SPECTATORS_PER_PASS = 16,
+    SPECTATORS_PER_STEP = 4,
     /* Streams leave one connection in this many for pages, probes and metrics. */
     SHARE_KEPT_FROM_STREAMS = 8,
 };
@@ -77,6 +77,7 @@ static void on_closed(void *owner) {
     feed_leave(&stream->all->rounds, &stream->feed, &spectator->reader);
     stream->size--;
     stream->all->count--;
+    if (spectator->socket->quota) spectator->socket->quota->slots--;
     free(spectator);
     if (stream->ended)
         free_if_done(stream);
@@ -101,11 +102,16 @@ void http_stream_join(struct http_stream *stream, struct exchange *exchange, con
                       const char *snapshot) {
     static const struct socket_handler handler = {hang_up, catch_up, on_closed};
     struct spectators *all = stream->all;
-    size_t most = exchange->port->max_connections;
-    if (all->count + (most + SHARE_KEPT_FROM_STREAMS - 1) / SHARE_KEPT_FROM_STREAMS >= most) {
-        exchange_fail(exchange, http_port_refusal(exchange->port, REFUSAL_FULL));
+    struct quota *quota = exchange->socket->quota;
+    size_t most = all->port->max_connections;
+    most -= (most + SHARE_KEPT_FROM_STREAMS - 1) / SHARE_KEPT_FROM_STREAMS;
+    bool full = all->count >= most;
+    if (full || (quota && quota->slots >= quota_share(most - all->count))) {
+        exchange_fail(exchange,
+                      http_port_refusal(all->port, full ? REFUSAL_FULL : REFUSAL_CROWDING));
         return;
     }
+    if (quota) quota->slots++;
     struct spectator *spectator = allocate(sizeof *spectator);
     *spectator = (struct spectator){.stream = stream, .chunked = exchange->request.knows_chunks};
     spectator->socket = exchange_hand_over(exchange);
@@ -139,7 +145,9 @@ void http_stream_end(struct http_stream *stream, bool complete) {
 }
 
 bool spectators_serve(struct spectators *all) {
-    return rounds_serve(&all->rounds, SPECTATORS_PER_PASS, serve, NULL);
+    bool due = all->rounds.feeds != NULL;
+    rounds_serve(&all->rounds, SPECTATORS_PER_STEP, serve, NULL);
+    return due;
 }
 
 void spectators_close(struct spectators *all) {

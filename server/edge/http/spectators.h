@@ -8,8 +8,9 @@
 
 struct http_stream;
 
-/* Starts zeroed. */
+/* Starts zeroed but for `port`. */
 struct spectators {
+    struct http_port *port;
     struct http_stream *streams;
     struct rounds rounds;
     struct buffer out;
@@ -30,7 +31,7 @@ void http_stream_publish(struct http_stream *stream, const char *text, bool is_s
  * with `complete` false a broken connection, which tells a client that there was more to come. */
 void http_stream_end(struct http_stream *stream, bool complete);
 
-/* Serves one slice. Returns whether more wait. */
+/* Serves a few, and breaks off any that have been banned. Returns whether any was due. */
 bool spectators_serve(struct spectators *all);
 /* Every stream must have been ended. Sends what can be sent at once, and closes every socket. */
 void spectators_close(struct spectators *all);

@@ -151,6 +151,7 @@ static void resubscribe(struct watched_room *room) {
     room->inbox->subscription = core_subscribe(engine_core(room->site->setup.engine), room->key,
                                                room->secret, inbox_keep, room->inbox);
     inbox_free(former);
+    room->site->spectators.skipped++;
     recount(room);
 }
 
@@ -248,8 +249,11 @@ void watched_room_join(struct watched_room *room, struct exchange *exchange,
 }
 
 void watched_rooms_ping(struct site *site) {
+    char *ping = format_event(json_pack("{s:s}", "type", "ping"));
     for (struct watched_room *room = site->watched_rooms; room; room = room->hh.next)
-        publish_event(room, json_pack("{s:s}", "type", "ping"));
+        if (room->streams[STREAM_EVENTS])
+            http_stream_publish(room->streams[STREAM_EVENTS], ping, false);
+    free(ping);
 }
 
 size_t watched_rooms_count(const struct site *site) {

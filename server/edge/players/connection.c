@@ -18,6 +18,7 @@ static void end_signing_in(struct connection *connection) {
     struct connections *all = connection->all;
     DL_DELETE(all->signing_in, connection);
     all->signing_in_count--;
+    if (connection->socket->quota) connection->socket->quota->slots--;
     DL_APPEND(all->signed_in, connection);
     connection->signed_in = true;
 }
@@ -79,21 +80,34 @@ void connection_refuse(struct connection *connection, const char *code, const ch
     socket_close(connection->socket);
 }
 
-bool connection_admit(struct connection *connection) {
-    static const struct transport transport = {send_envelope, hang_up};
-    const struct net_settings *settings = connection->all->settings;
+static bool take_share(struct connection *connection) {
+    const struct net_settings *limits = connection->all->settings;
     struct socket *socket = connection->socket;
-    struct peer peer = {.trusted = address_ranges_hold(&settings->trusted, socket->address)};
-    struct core *core = engine_core(connection->all->engine);
-    if (core_bans_address(core, socket->address)) {
-        connection_refuse(connection, "banned", CORE_ADDRESS_BANNED, false);
-    } else if (!peer.trusted && !socket_take_quota(socket, settings->connections_per_address)) {
+    size_t others = connection->all->signing_in_count - 1;
+    size_t free_slots = others < limits->signing_in ? limits->signing_in - others : 1;
+    if (!socket_take_quota(socket, limits->connections_per_address)) {
         connection_refuse(connection, "too_many_connections",
                           "Your address has too many connections to this server. Close some.",
                           true);
-    } else {
+    } else if (socket->quota->slots++ >= quota_share(free_slots)) {
+        connection_refuse(connection, "server_busy",
+                          "Too many from your address are signing in. Try again in a moment.",
+                          true);
+    }
+    return !socket_is_closing(socket);
+}
+
+bool connection_admit(struct connection *connection) {
+    static const struct transport transport = {send_envelope, hang_up};
+    struct socket *socket = connection->socket;
+    struct core *core = engine_core(connection->all->engine);
+    bool trusted = address_ranges_hold(&connection->all->settings->trusted, socket->address);
+    if (core_bans_address(core, socket->address)) {
+        connection_refuse(connection, "banned", CORE_ADDRESS_BANNED, false);
+    } else if (trusted || take_share(connection)) {
+        struct peer peer = {.trusted = trusted,
+                            .sign_ups = trusted ? NULL : &socket->quota->allowance};
         memcpy(peer.address, socket->address, sizeof peer.address);
-        peer.sign_ups = socket->quota ? &socket->quota->allowance : NULL;
         connection->session = core_connect(core, &transport, connection, &peer);
     }
     return connection->session != NULL;

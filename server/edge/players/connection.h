@@ -21,11 +21,12 @@ struct connection {
     struct socket *socket;
     struct session *session;     /* NULL until it is admitted. */
     struct handshake *handshake; /* NULL unless that is under way. */
+    struct fair_turn *turn;      /* NULL unless it waits to shake hands or be timed out. */
     struct noise_channel channel;
     struct framer framer;
     uint32_t opened_tick, heard_tick;
     bool secure, signed_in;
-    struct connection *prev, *next, *prev_paused, *next_paused;
+    struct connection *prev, *next;
 };
 
 struct connection *connection_open(struct connections *all, struct socket *socket);

@@ -4,29 +4,22 @@
 #include "proxy_header.h"
 
 #include <sodium.h>
-#include <utlist.h>
-
-/* Each costs up to three curve multiplications, so a pass spends about a millisecond on them. */
-enum { STEPS_PER_PASS = 8, MAX_UNREAD_BYTES = 32 * 1024 };
+#include <stdlib.h>
 
 struct handshake {
-    struct handshakes *all;
     struct connection *connection;
     struct noise_handshake noise;
     struct buffer unread;
-    struct handshake *prev, *next; /* `prev` is NULL unless it is in the queue. */
 };
 
-void handshake_start(struct handshakes *all, struct connection *connection) {
+void handshake_start(struct connection *connection, const struct noise_keypair *key) {
     struct handshake *handshake = connection->handshake = allocate(sizeof *handshake);
-    handshake->all = all;
     handshake->connection = connection;
-    noise_handshake_start(&handshake->noise, NOISE_SERVER, all->key);
+    noise_handshake_start(&handshake->noise, NOISE_SERVER, key);
 }
 
 void handshake_free(struct handshake *handshake) {
     handshake->connection->handshake = NULL;
-    if (handshake->prev) DL_DELETE(handshake->all->queue, handshake);
     buffer_free(&handshake->unread);
     sodium_memzero(handshake, sizeof *handshake);
     free(handshake);
@@ -37,18 +30,8 @@ static void refuse_stranger(struct connection *connection) {
                       "This is a Meadow server, and that was not its handshake.", false);
 }
 
-void handshake_receive(struct handshake *handshake, struct bytes input) {
-    if (handshake->unread.size + input.size > MAX_UNREAD_BYTES) {
-        refuse_stranger(handshake->connection);
-        return;
-    }
-    buffer_append(&handshake->unread, input.data, input.size);
-    if (handshake->prev) return;
-    /* In a storm, finishing comes before starting, or no one would get in until everyone could. */
-    if (handshake->noise.messages_done)
-        DL_PREPEND(handshake->all->queue, handshake);
-    else
-        DL_APPEND(handshake->all->queue, handshake);
+bool handshake_is_halfway(const struct handshake *handshake) {
+    return handshake->noise.messages_done > 0;
 }
 
 static bool take_message(struct connection *connection, struct bytes message) {
@@ -67,24 +50,31 @@ static bool take_message(struct connection *connection, struct bytes message) {
     return true;
 }
 
-/* Returns whether the connection has been admitted as the client that the header names. */
-static bool take_proxy_header(struct connection *connection, struct bytes *input) {
-    enum proxy_status status = proxy_header_take(input, connection->socket->address);
+/* Admits the connection as the client that the header names, once that is whole. */
+static void take_proxy_header(struct connection *connection, struct buffer *unread) {
+    struct bytes input = {unread->data, unread->size};
+    enum proxy_status status = proxy_header_take(&input, connection->socket->address);
     if (status == PROXY_BAD) {
         log_line(LOG_LEVEL_WARNING, "an address in server.proxy_from sent no valid PROXY header");
         connection_refuse(connection, "bad_proxy_header",
                           "From this address, the server expects a load balancer's PROXY header.",
                           false);
+    } else if (status == PROXY_READY) {
+        buffer_consume(unread, unread->size - input.size);
+        connection_admit(connection);
     }
-    return status == PROXY_READY && connection_admit(connection);
 }
 
-static void advance(struct handshake *handshake) {
+bool handshake_receive(struct handshake *handshake, struct bytes input) {
+    struct connection *connection = handshake->connection;
+    buffer_append(&handshake->unread, input.data, input.size);
+    if (!connection->session) take_proxy_header(connection, &handshake->unread);
+    return connection->session && handshake->unread.size;
+}
+
+void handshake_advance(struct handshake *handshake) {
     struct connection *connection = handshake->connection;
     struct bytes input = {handshake->unread.data, handshake->unread.size}, message;
-    if (socket_is_closing(connection->socket) ||
-        (!connection->session && !take_proxy_header(connection, &input)))
-        return;
     while (!connection->secure && !socket_is_closing(connection->socket)) {
         enum frame_status status =
             frame_next(&connection->framer, NOISE_MAX_HANDSHAKE_BYTES, &input, &message);
@@ -98,14 +88,4 @@ static void advance(struct handshake *handshake) {
     } else {
         buffer_free(&handshake->unread);
     }
-}
-
-bool handshakes_advance(struct handshakes *all) {
-    for (int steps = 0; all->queue && steps < STEPS_PER_PASS; steps++) {
-        struct handshake *handshake = all->queue;
-        DL_DELETE(all->queue, handshake);
-        handshake->prev = NULL;
-        advance(handshake);
-    }
-    return all->queue != NULL;
 }

@@ -3,7 +3,7 @@
 #include "handshake.h"
 #include "port.h"
 
-#include <utlist.h>
+#include <stdlib.h>
 
 enum {
     TICK_MS = 1000,
@@ -15,14 +15,17 @@ enum {
 
 struct players {
     struct connections connections; /* First, so that a connection leads here. */
-    struct handshakes handshakes;
     struct port port;
+    const struct noise_keypair *key;
     size_t max_descriptors;
+    /* Costly steps, which addresses take in turn. Handshakes that are halfway have a queue of their
+     * own, or in a storm no one would get in until everyone could. The two alternate. */
+    struct fair_queue queues[2];
+    unsigned steps;
     uv_timer_t ticker;
     struct engine_hook hook;
     /* Seconds in which the server was reading. Its own stalls do not count against a client. */
     uint32_t tick;
-    struct connection *paused;
     uint8_t input[READ_BYTES];
 };
 
@@ -30,46 +33,70 @@ static const struct net_settings *limits(const struct players *players) {
     return players->connections.settings;
 }
 
-static bool is_backlogged(const struct players *players) {
+static bool is_backlogged(void *context) {
+    const struct players *players = context;
     return core_backlogged(engine_core(players->connections.engine));
 }
 
-static void refuse_the_silent(const struct players *players, struct connection *list) {
-    for (struct connection *connection = list, *next; connection; connection = next) {
-        next = connection->next;
-        if (players->tick - connection->heard_tick > limits(players)->silence_s)
-            connection_refuse(connection, "silent", "Nothing came from you for too long.", true);
+static bool is_late(const struct players *players, const struct connection *connection) {
+    return !connection->signed_in &&
+           players->tick - connection->opened_tick > limits(players)->handshake_s;
+}
+
+static bool is_silent(const struct players *players, const struct connection *connection) {
+    return players->tick - connection->heard_tick > limits(players)->silence_s;
+}
+
+static void queue_step(struct players *players, struct connection *connection) {
+    if (connection->turn) return;
+    bool halfway = connection->handshake && handshake_is_halfway(connection->handshake);
+    connection->turn = socket_queue(connection->socket, &players->queues[halfway], connection);
+    socket_set_reading(connection->socket, false);
+}
+
+static void take_step(struct players *players, struct connection *connection) {
+    fair_turn_end(&connection->turn);
+    if (is_late(players, connection))
+        connection_refuse(connection, "handshake_timeout", "Signing in took too long.", true);
+    else if (is_silent(players, connection))
+        connection_refuse(connection, "silent", "Nothing came from you for too long.", true);
+    else if (connection->handshake)
+        handshake_advance(connection->handshake);
+    socket_set_reading(connection->socket, true);
+}
+
+/* Comes after the core's flush, so that the next commit is already under way. */
+static bool take_turn(void *context) {
+    struct players *players = context;
+    struct fair_queue *queues = players->queues;
+    bool busy = sockets_resume(&players->port.sockets);
+    if (!(queues[0].ready_count + queues[1].ready_count) || is_backlogged(players)) return busy;
+    uint64_t end_ns = engine_slice_end_ns(players->connections.engine);
+    while (queues[0].ready_count + queues[1].ready_count && uv_hrtime() < end_ns) {
+        struct connection *connection = fair_queue_start(&queues[players->steps++ % 2]);
+        if (connection) take_step(players, connection);
     }
+    return true;
 }
 
 static void on_tick(uv_timer_t *ticker) {
     struct players *players = ticker->data;
     struct socket_group *sockets = &players->port.sockets;
     if (!sockets->count) uv_timer_stop(ticker);
-    if (players->paused) return;
+    if (is_backlogged(players)) return;
     players->tick++;
-    for (struct connection *late = players->connections.signing_in, *next;
-         late && players->tick - late->opened_tick > limits(players)->handshake_s; late = next) {
-        next = late->next;
-        connection_refuse(late, "handshake_timeout", "Signing in took too long.", true);
-    }
-    if (players->tick % TICKS_PER_SILENCE_SWEEP == 0) {
-        refuse_the_silent(players, players->connections.signing_in);
-        refuse_the_silent(players, players->connections.signed_in);
-    }
+    for (struct connection *each = players->connections.signing_in; each; each = each->next)
+        if (is_late(players, each) || is_silent(players, each)) queue_step(players, each);
+    if (players->tick % TICKS_PER_SILENCE_SWEEP == 0)
+        for (struct connection *each = players->connections.signed_in; each; each = each->next)
+            if (is_silent(players, each)) queue_step(players, each);
     if (players->tick % TICKS_PER_QUOTA_SWEEP == 0)
         quotas_sweep(&sockets->quotas, uv_now(ticker->loop));
 }
 
-/* With the commit backlog full, the requests stay in the socket. */
 static void on_readable(void *owner) {
     struct connection *connection = owner;
     struct players *players = (struct players *)connection->all;
-    if (is_backlogged(players)) {
-        socket_set_reading(connection->socket, false);
-        DL_APPEND2(players->paused, connection, prev_paused, next_paused);
-        return;
-    }
     ssize_t size = socket_read(connection->socket, players->input, sizeof players->input);
     if (size < 0) socket_close(connection->socket);
     if (size <= 0) return;
@@ -77,14 +104,8 @@ static void on_readable(void *owner) {
     connection->heard_tick = players->tick;
     if (connection->secure)
         connection_receive(connection, input);
-    else
-        handshake_receive(connection->handshake, input);
-}
-
-static void unpause(struct players *players, struct connection *connection) {
-    DL_DELETE2(players->paused, connection, prev_paused, next_paused);
-    connection->prev_paused = NULL;
-    socket_set_reading(connection->socket, true);
+    else if (handshake_receive(connection->handshake, input))
+        queue_step(players, connection);
 }
 
 static void on_drained(void *owner) {
@@ -94,7 +115,7 @@ static void on_drained(void *owner) {
 
 static void on_closed(void *owner) {
     struct connection *connection = owner;
-    if (connection->prev_paused) unpause((struct players *)connection->all, connection);
+    fair_turn_end(&connection->turn);
     if (connection->handshake) handshake_free(connection->handshake);
     connection_free(connection);
 }
@@ -116,21 +137,9 @@ static void on_accepted(void *context, struct socket *socket) {
                           "Too many others are signing in. Try again in a moment.", true);
     } else if (address_ranges_hold(&limits(players)->proxies, socket->address) ||
                connection_admit(connection)) {
-        handshake_start(&players->handshakes, connection);
+        handshake_start(connection, players->key);
         socket_set_reading(socket, true);
     }
-}
-
-static bool run_handshakes(void *context) {
-    struct players *players = context;
-    return !is_backlogged(players) && handshakes_advance(&players->handshakes);
-}
-
-static bool resume_reading(void *context) {
-    struct players *players = context;
-    if (is_backlogged(players)) return false;
-    while (players->paused) unpause(players, players->paused);
-    return players->handshakes.queue != NULL;
 }
 
 struct players *players_start(struct engine *engine, int listener,
@@ -139,16 +148,17 @@ struct players *players_start(struct engine *engine, int listener,
     struct players *players = allocate(sizeof *players);
     players->connections.engine = engine;
     players->connections.settings = settings;
-    players->handshakes.key = key;
+    players->key = key;
     players->max_descriptors = max_descriptors;
-    players->hook = (struct engine_hook){run_handshakes, resume_reading, players, NULL};
+    players->hook = (struct engine_hook){.after_flush = take_turn, .context = players};
     engine_add_hook(engine, &players->hook);
     uv_timer_init(engine_loop(engine), &players->ticker);
     players->ticker.data = players;
     players->port = (struct port){.sockets.loop = engine_loop(engine),
                                   .sockets.max_backlog_bytes = &settings->output_backlog_bytes,
                                   .accepted = on_accepted,
-                                  .context = players,
+                                  .sockets.is_swamped = is_backlogged,
+                                  .sockets.context = players,
                                   .max_unsent_kernel_bytes = MAX_UNSENT_KERNEL_BYTES};
     port_open(&players->port, listener);
     return players;
