@@ -19,7 +19,7 @@ struct session *session_open(struct core *core, enum session_kind kind,
                                 .spectators = 1,
                                 .peer = *peer};
     DL_APPEND(core->sessions->all, session);
-    core->stats.sessions += kind != SESSION_SUBSCRIPTION;
+    core->stats.sessions += kind == SESSION_CLIENT;
     return session;
 }
 
@@ -54,7 +54,7 @@ struct session *sessions_next_closed(struct core *core) {
 
 void session_free(struct core *core, struct session *session) {
     DL_DELETE(core->sessions->all, session);
-    core->stats.sessions -= session->kind != SESSION_SUBSCRIPTION;
+    core->stats.sessions -= session->kind == SESSION_CLIENT;
     outbox_add(core, OUTBOX_FREE_SESSION, NULL, session, 0);
 }
 
