@@ -29,6 +29,7 @@ static void set_address_ban(struct core *core, struct address_ban changed) {
             memcmp(&bans[i].range, &changed.range, sizeof changed.range) != 0)
             bans[kept++] = bans[i];
     core->accounts->address_bans.size = kept * sizeof *bans;
+    core->stats.address_ban_changes++;
     if (changed.until_s) buffer_append(&core->accounts->address_bans, &changed, sizeof changed);
 }
 
@@ -44,6 +45,7 @@ static void take_bans(struct core *core, struct op *op, void *unused) {
     (void)unused;
     buffer_append(&core->accounts->address_bans, op->bans.bans,
                   op->bans.count * sizeof *op->bans.bans);
+    core->stats.address_ban_changes++;
     for (struct session *session = core->sessions->all; session; session = session->next)
         if (bans_hold_address(core, session->peer.address))
             session_dismiss(core, session, "banned", CORE_ADDRESS_BANNED, false);

@@ -62,6 +62,7 @@ struct peer {
 struct core_stats {
     size_t sessions, accounts, rooms, seekers, bots_thinking, bots_waiting;
     uint64_t moves, games_finished, spectators_skipped;
+    uint32_t address_ban_changes; /* When it moves, ask core_bans_address again. */
     struct {
         const char *code;
         uint64_t count;

@@ -67,6 +67,14 @@ bool lookups_write(struct site *site) {
     return true;
 }
 
+/* The ban may have come while the lookup waited. */
+static bool refuse_if_banned(struct lookup *lookup) {
+    struct http_port *port = &lookup->site->port;
+    bool banned = http_port_bans(port, lookup->exchange->socket);
+    if (banned) fail(lookup, http_port_refusal(port, REFUSAL_BANNED));
+    return banned;
+}
+
 static void on_event(void *owner, const Meadow__Event *event) {
     struct lookup *lookup = owner;
     if (event && event->kind_case != MEADOW__EVENT__KIND_REPLY) return;
@@ -75,7 +83,7 @@ static void on_event(void *owner, const Meadow__Event *event) {
     } else if (event->reply->kind_case == MEADOW__REPLY__KIND_ERROR) {
         const Meadow__Error *error = event->reply->error;
         fail(lookup, &(struct failure){status_of(error->code), error->code, error->message});
-    } else {
+    } else if (!refuse_if_banned(lookup)) {
         lookup->kind->answer(lookup, event->reply);
     }
     if (!lookup->writer) end(lookup);
@@ -110,7 +118,7 @@ bool lookups_start_one(struct site *site) {
         site->running_count < MAX_RUNNING ? fair_queue_start(&site->lookups_waiting) : NULL;
     if (!lookup) return false;
     const struct failure *failure = NULL;
-    if (answer_at_once(lookup) || (failure = why_not_now(lookup))) {
+    if (refuse_if_banned(lookup) || answer_at_once(lookup) || (failure = why_not_now(lookup))) {
         if (failure) fail(lookup, failure);
         end(lookup);
         return true;

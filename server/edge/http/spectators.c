@@ -24,6 +24,7 @@ struct spectator {
     struct feed_reader reader; /* First, so that it leads here. */
     struct http_stream *stream;
     struct socket *socket;
+    uint32_t ban_changes; /* Their count when it was last checked against them. */
     bool chunked;
 };
 
@@ -44,6 +45,10 @@ static void send_body(struct spectator *spectator, struct bytes body) {
 static void catch_up(void *owner) {
     struct spectator *spectator = owner;
     struct http_stream *stream = spectator->stream;
+    if (spectator->ban_changes != stream->all->ban_changes &&
+        http_port_bans(stream->all->port, spectator->socket))
+        socket_close(spectator->socket);
+    spectator->ban_changes = stream->all->ban_changes;
     if (spectator->socket->backlog || socket_is_closing(spectator->socket)) return;
     struct bytes unread;
     if (!feed_take(&stream->feed, &spectator->reader, &unread)) {
@@ -145,6 +150,11 @@ void http_stream_end(struct http_stream *stream, bool complete) {
 }
 
 bool spectators_serve(struct spectators *all) {
+    uint32_t ban_changes = core_stats(engine_core(all->port->engine))->address_ban_changes;
+    if (all->ban_changes != ban_changes)
+        for (struct http_stream *stream = all->streams; stream; stream = stream->next)
+            feed_call_round(&all->rounds, &stream->feed);
+    all->ban_changes = ban_changes;
     bool due = all->rounds.feeds != NULL;
     rounds_serve(&all->rounds, SPECTATORS_PER_STEP, serve, NULL);
     return due;

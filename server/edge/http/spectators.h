@@ -16,6 +16,7 @@ struct spectators {
     struct buffer out;
     size_t count;
     uint64_t skipped;
+    uint32_t ban_changes; /* As the core last counted them. */
 };
 
 /* `left` is called from the loop after a spectator has gone, until the stream is ended. */

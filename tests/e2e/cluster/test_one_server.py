@@ -1,4 +1,5 @@
 """Several nodes are one server to their clients."""
+import http.client
 import json
 import os
 import signal
@@ -11,9 +12,10 @@ import pytest
 from support.clustering import LONG_LEASE_MS, await_online, control
 from support.engines import accepts, free_port
 from support.harness import BIN, PATIENCE_S, ROOT, wait_until
+from support.operating import ctl
 from support.peer import Closed, Peer, fingerprint
 from support.table import play_out
-from support.web import get
+from support.web import Stream, get
 
 
 def test_postgresql_passes_the_suite_that_sqlite_does(cluster):
@@ -21,6 +23,23 @@ def test_postgresql_passes_the_suite_that_sqlite_does(cluster):
     done = subprocess.run([BIN.parent / "tests" / "postgres_store_suite", cluster.postgres.uri()],
                           capture_output=True, text=True)
     assert done.returncode == 0 and "PASSED" in done.stderr, done.stdout + done.stderr
+
+
+def test_http_spectators_are_no_guests_and_a_ban_ends_their_streams_on_every_node(cluster):
+    nodes = cluster.start(2)
+    north = Peer(nodes[0].port, "north")
+    north.ask("play", game="graze", room="lawn")
+    streams = [Stream(node.http_port, "/watch/lawn", source="127.0.0.2") for node in nodes]
+    assert all("Graze in lawn" in stream.block() for stream in streams)
+    north.expect("audience", spectators=2)
+    for node, connections in zip(nodes, (1, 0)):
+        assert [each["name"] for each in ctl(node.data, "who")] == ["north"]
+        assert ctl(node.data, "status")[0]["connections"] == connections
+    ctl(nodes[0].data, "ban", "127.0.0.2")
+    for stream in streams:
+        with pytest.raises(http.client.IncompleteRead):
+            stream.response.read()
+    north.expect("audience", spectators=0)
 
 
 @pytest.mark.threads

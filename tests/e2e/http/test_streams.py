@@ -1,8 +1,12 @@
 """/watch/ROOM for curl and as events: what spectators see, and what they cost."""
+import http.client
+
 import pytest
 
-from support.harness import wait_until
-from support.peer import Peer
+from support.faulty_disk import Disk
+from support.harness import BIN, wait_until
+from support.operating import ctl
+from support.peer import Peer, dial
 from support.table import X_WINS, Table
 from support.web import HTML, Site
 
@@ -155,6 +159,59 @@ def test_a_private_room_looks_like_none_even_while_it_is_watched(site):
         hidden, missing = site.get(route + table.game_id), site.get(route + "zzzzzzz1")
         assert (hidden.status, hidden.text) == (404, missing.text)
         assert site.get(f"{route}{table.game_id}?secret={table.secret}").status == 200
+
+
+def test_a_ban_breaks_off_the_streams_of_its_address_and_no_others(site):
+    table = Table(site.server)
+    banned = [site.stream("/watch/lawn", source="127.0.0.2"),
+              site.events("/watch/lawn", source="127.0.0.2")]
+    neighbour = site.events("/watch/lawn", source="127.0.0.3")
+    for spectator in (*banned, neighbour):
+        spectator.block()
+    ctl(site.server.data, "ban", "127.0.0.2")
+    for spectator in banned:
+        with pytest.raises(http.client.IncompleteRead):
+            spectator.response.read()
+    table.play("1a")
+    assert neighbour.event("state", ply=1)["spectators"] == 1
+
+
+def test_a_ban_catches_the_requests_that_were_waiting_for_the_store(world, tmp_path):
+    disk = Disk(tmp_path)
+    site = Site(world, env=disk.env)
+    table = Table(site.server)
+    waiting = [dial(site.port, "127.0.0.2") for _ in range(2)]
+    with disk.being("slow"):
+        table.north.send("move", **table.ref, ply=0, move="1a")
+        wait_until(lambda: site.metrics()["meadow_moves_total"], "the move to hold the store")
+        before = site.metrics()["meadow_commit_backlog_bytes"]
+        ban = world.spawn([BIN / "meadowctl", "--data", site.server.data, "ban", "127.0.0.2"])
+        wait_until(lambda: site.metrics()["meadow_commit_backlog_bytes"] > before, "the ban")
+        for connection in waiting:
+            connection.sendall(b"GET /watch/lawn HTTP/1.1\r\nHost: x\r\n\r\n")
+        wait_until(lambda: site.metrics()["meadow_http_lookups_waiting"], "the requests")
+    assert ban.wait() == 0
+    assert [connection.recv(12) for connection in waiting] == [b"HTTP/1.1 403"] * 2
+
+
+def test_a_room_that_outruns_its_streams_is_picked_up_from_its_latest_board(world, tmp_path):
+    disk = Disk(tmp_path)
+    site = Site(world, "--trust", "127.0.0.1", env=disk.env)
+    table = Table(site.server)
+    spectator = site.events("/watch/lawn")
+    spectator.event("state")
+    with disk.being("slow"):  # All of this is then released at once.
+        table.north.send("move", **table.ref, ply=0, move="1a")
+        wait_until(lambda: site.metrics()["meadow_moves_total"] == 1, "the first move")
+        for _ in range(350):
+            table.south.send("say", room="lawn", text="x" * 500)
+        table.south.send("move", **table.ref, ply=1, move="2a")
+        wait_until(lambda: site.metrics()["meadow_moves_total"] == 2, "the second")
+    assert spectator.event("state", ply=2)["moves"] == ["1a", "2a"]
+    assert site.metrics()["meadow_http_spectators_skipped_total"] > 0
+    table.ply = 2
+    table.play("1b")
+    assert spectator.event("state", ply=3)["spectators"] == 1
 
 
 def chatter(table, lines):

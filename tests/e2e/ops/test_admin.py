@@ -9,6 +9,7 @@ import pytest
 from support.harness import wait_until
 from support.operating import ctl, ctl_failure, greet, query, restart, run, start_game, turned_away
 from support.peer import Peer, dial, new_key, pb
+from support.web import Site
 
 
 @pytest.fixture
@@ -51,6 +52,7 @@ def test_nonsense_and_silence_on_the_socket_do_no_harm(server, monkeypatch):
             callers[-1].shutdown(socket.SHUT_WR)
     assert b"does not know that command" in callers[1].recv(999)
     assert b"does not take this address" in callers[2].recv(999)
+    assert callers[0].recv(999) == b""
     assert ctl(server.data, "bans") == []
     server.stop()
 
@@ -127,19 +129,30 @@ def test_bans_last_across_a_crash_until_they_are_lifted(server, pair):
 
 
 def test_the_http_port_keeps_to_bans_and_stays_out_of_who(world):
-    server = world.server("--http", "127.0.0.1:0")
-    port = int(server.program.next_line().rsplit(":", 1)[1])
+    site = Site(world)
+    server, port = site.server, site.port
+    north = Peer(server.port, "north")
+    for room in ("lawn", "yard", "plot"):
+        north.ask("play", game="graze", room=room)
+    streams = [site.stream(f"/watch/{room}", source="127.0.0.9")
+               for room in ("lawn", "yard", "plot")]
+    assert all("Graze" in stream.block() for stream in streams)
+    assert [each["name"] for each in ctl(server.data, "who")] == ["north"]
+    assert ctl(server.data, "status")[0]["connections"] == 1
     ctl(server.data, "ban", "127.0.0.9")
     for source, status in (("127.0.0.9", b"403"), ("127.0.0.10", b"200")):
         with dial(port, source) as visitor:
             visitor.sendall(b"GET /api/rooms HTTP/1.0\r\n\r\n")
             assert visitor.recv(999).split()[1] == status
-    assert ctl(server.data, "who") == []
+    wait_until(lambda: site.metrics()["meadow_http_spectators"] == 0, "the streams to end")
+    north.close()
+    wait_until(lambda: ctl(server.data, "who") == [], "north to go")
 
 
 def test_bans_run_out(server, pair):
-    ctl(server.data, "ban", "north", "--for", "1s")
-    ctl(server.data, "ban", "127.0.0.9", "--for", "1s")
+    for target, peer in zip(("north", "127.0.0.9"), pair):
+        ctl(server.data, "ban", target, "--for", "1s")
+        assert peer.farewell() == "banned"
     wait_until(lambda: not ctl(server.data, "bans"), "the bans to end")
     Peer(server.port, "north", key=pair[0].key, source="127.0.0.9")
 
