@@ -28,8 +28,8 @@ def build_and_install(clone, prefix):
 
 @pytest.fixture(scope="session")
 def prefixes(tmp_path_factory):
-    """Installs of a clone that is then deleted: as it came, after the guide's steps, and after a
-    mistake in the guide's game."""
+    """Installs of a clone that is then deleted: as it came, and after the guide's steps. Then its
+    programs after a mistake in the guide's game."""
     folder = tmp_path_factory.mktemp("source")
     clone = clone_into(folder)
     build_and_install(clone, folder / "plain")
@@ -40,7 +40,10 @@ def prefixes(tmp_path_factory):
     assert run("git", "diff", "--numstat", cwd=clone).split()[:2] == ["1", "0"]
     build_and_install(clone, folder / "fours")
     run("sed", "-i", "s/max_players = 2/max_players = 3/", clone / "common/games/fours.c")
-    build_and_install(clone, folder / "for-three")
+    # Only the programs: the manual pages are made by running them.
+    run("cmake", "--build", "build", "--target", "meadowd", "meadowctl", "meadow", "meadow-bot",
+        "meadow-load", cwd=clone, CCACHE_BASEDIR=str(clone))
+    shutil.copytree(clone / "build" / "bin", folder / "for-three" / "bin")
     shutil.rmtree(clone)
     return folder / "plain", folder / "fours", folder / "for-three"
 
