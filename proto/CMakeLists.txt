@@ -16,6 +16,7 @@ function(meadow_proto name)
 endfunction()
 
 meadow_proto(meadow)
+meadow_proto(view)
 meadow_proto(stored meadow_proto)
 meadow_proto(cluster)
 meadow_proto(admin)
