@@ -1,1 +1,2 @@
 meadow_folder(rules games ai)
+add_subdirectory(lua)

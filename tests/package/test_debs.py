@@ -10,7 +10,7 @@ from support.harness import OPTIMISED_BIN, ROOT
 
 pytestmark = [pytest.mark.package, pytest.mark.xdist_group("debs")]
 
-SERVER_LIBRARIES = r"libuv|libsqlite|libhttp.parser|libinih|libpq|libnats"
+SERVER_LIBRARIES = r"libuv|libsqlite|libhttp.parser|libinih|liblua|libpq|libnats"
 UNITS = ["meadowd.service", "meadowd.socket", "meadowd-http.socket"]
 
 

@@ -1,0 +1,1 @@
+meadow_folder(script_bots script ai)
