@@ -12,7 +12,7 @@ meadowctl - administer, back up and restore a Meadow server
 
 *meadowctl* talks to a *meadowd*(8) on this machine, over a socket in its data directory. Run it as
 the server's user, or as root. *backup*, *restore* and *check* work on the files, and need no
-running server.
+running server. Where the settings name a PostgreSQL database, *check* reads that.
 
 An ADDRESS is IPv4 or IPv6, alone or as a range such as 192.0.2.0/24.
 

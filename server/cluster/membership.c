@@ -112,6 +112,12 @@ static void conclude(struct core *core, struct op *op, void *context) {
     const struct op_membership *membership = &op->membership;
     uint64_t now_ms = cluster_now_ms(cluster);
     lease_end_renewal(&cluster->lease, now_ms);
+    if (membership->rewinds != cluster->rewinds)
+        log_line(
+            LOG_LEVEL_ERROR,
+            "PostgreSQL has lost recent commits, as a promoted asynchronous standby can; rooms "
+            "are reloaded without them, and recent meadowctl commands may need giving again");
+    cluster->rewinds = membership->rewinds;
     if (cluster->stopping) return;
     for (size_t i = 0; i < membership->command_count; i++)
         core_apply(core, membership->commands[i]);

@@ -40,6 +40,7 @@ struct cluster {
     size_t node_count;
     struct node *nodes[BATCH_MAX_NODES];
     uint64_t woke_rooms_ms;
+    uint32_t rewinds;
     bool disconnected, stopping;
 
     struct who_query *who_queries;

@@ -160,10 +160,19 @@ static void drop_refused_rooms(struct core *core, struct stage *stage) {
     events_pass_on_news(core);
 }
 
+/* Their accounts and keys may be among what was lost, so all must sign in again. */
+static void send_everyone_away(struct core *core) {
+    for (struct session *session = core->sessions->all; session; session = session->next)
+        session_dismiss(
+            core, session, "room_moved",
+            "The database has lost its latest changes. Reconnect to carry on from there.", true);
+}
+
 void core_committed(struct core *core) {
     struct stage *stage = core->commits->committing;
     assert(stage);
     if (core->commits->paused) announce_pause(core, false);
+    if (stage->batch.follows_rewind) send_everyone_away(core);
     if (stage->batch.refused.size || stage->batch.refuses_all) drop_refused_rooms(core, stage);
     for (struct follow_up *next = stage->follow_ups; next; next = next->next) {
         arena_reset(&core->scratch);

@@ -59,7 +59,11 @@ struct store *store_read_sqlite(const char *path, char problem[STORE_PROBLEM_SIZ
 
 struct store *store_open_postgres(const char *uri, uint32_t lease_ms,
                                   char problem[STORE_PROBLEM_SIZE]) {
-    return store_over(sql_open_postgres(uri, lease_ms, &schema_current, problem), lease_ms);
+    return store_over(sql_open_postgres(uri, true, lease_ms, &schema_current, problem), lease_ms);
+}
+
+struct store *store_read_postgres(const char *uri, char problem[STORE_PROBLEM_SIZE]) {
+    return store_over(sql_open_postgres(uri, false, 0, &schema_current, problem), 0);
 }
 
 struct sql *store_sql(const struct store *store) {

@@ -19,6 +19,8 @@ struct store *store_read_sqlite(const char *path, char problem[STORE_PROBLEM_SIZ
  * rooms that this one loads are its own until it has gone `lease_ms` without a commit. */
 struct store *store_open_postgres(const char *uri, uint32_t lease_ms,
                                   char problem[STORE_PROBLEM_SIZE]);
+/* A store that only reads, and upgrades nothing. It may be a standby's. */
+struct store *store_read_postgres(const char *uri, char problem[STORE_PROBLEM_SIZE]);
 /* For a shared database: stores the server's secret key, or replaces it with the one already there.
  */
 enum store_status store_share_key(struct store *store, uint8_t secret[BATCH_KEY_BYTES]);

@@ -3,32 +3,60 @@
 #include "journal_table.h"
 #include "room_tables.h"
 
-bool store_scan(struct store *store, struct store_visitor visitor) {
-    struct sql *sql = store_sql(store);
+/* PostgreSQL's driver holds a statement's whole answer. */
+enum { ROWS_PER_PAGE = 1000 };
+
+static void scan_games(struct sql *sql, struct store_visitor visitor) {
+    int64_t last = INT64_MIN;
+    for (size_t rows = ROWS_PER_PAGE; rows == ROWS_PER_PAGE;) {
+        SQL_RUN(sql, "SELECT id, record FROM games WHERE id > ?1 ORDER BY id LIMIT ?2",
+                sql_int(last), sql_int(ROWS_PER_PAGE));
+        for (rows = 0; sql_row(sql); rows++) {
+            last = sql_get_int(sql, 0);
+            visitor.game(visitor.context, (uint64_t)last, sql_get_blob(sql, 1));
+        }
+    }
+}
+
+/* A room's latest moves are in the journal of its owner, if that is still a node. Owner 0 stands
+ * for all the others, and for a lone server. */
+static void scan_rooms_of(struct sql *sql, uint32_t node, struct store_visitor visitor) {
     struct arena arena = {0};
     struct work work = {.sql = sql, .arena = &arena};
-    sql_begin(sql);
-    sql_run(sql, "SELECT (SELECT count(*) FROM games) + (SELECT count(*) FROM rooms)");
-    if (sql_row(sql)) visitor.count(visitor.context, (uint64_t)sql_get_int(sql, 0));
-    sql_run(sql, "SELECT id, record FROM games ORDER BY id");
-    while (sql_row(sql)) {
-        uint64_t id = (uint64_t)sql_get_int(sql, 0);
-        visitor.game(visitor.context, id, sql_get_blob(sql, 1));
-    }
-    struct sorted_journal journal = table_read_journal(sql, 0);
+    struct sorted_journal journal = table_read_journal(sql, node);
     struct buffer tail = {0};
-    sql_run(sql, "SELECT " ROW_COLUMNS " FROM rooms ORDER BY id");
-    for (; sql_row(sql); arena_reset(&arena)) {
-        struct room_row row = table_read_room(&work);
-        tail.size = 0;
-        buffer_append(&tail, row.tail.data, row.tail.size);
-        sorted_journal_take(&journal, row.id, &tail);
-        if (tail.size) row.tail = (struct bytes){tail.data, tail.size};
-        visitor.room(visitor.context, &row);
+    int64_t last = INT64_MIN;
+    for (size_t rows = ROWS_PER_PAGE; rows == ROWS_PER_PAGE;) {
+        SQL_RUN(
+            sql,
+            "SELECT " ROW_COLUMNS " FROM rooms WHERE id > ?1"
+            " AND coalesce((SELECT id FROM nodes WHERE id = owner), 0) = ?2 ORDER BY id LIMIT ?3",
+            sql_int(last), sql_int(node), sql_int(ROWS_PER_PAGE));
+        for (rows = 0; sql_row(sql); rows++, arena_reset(&arena)) {
+            struct room_row row = table_read_room(&work);
+            last = (int64_t)row.id;
+            tail.size = 0;
+            buffer_append(&tail, row.tail.data, row.tail.size);
+            sorted_journal_take(&journal, row.id, &tail);
+            if (tail.size) row.tail = (struct bytes){tail.data, tail.size};
+            visitor.room(visitor.context, &row);
+        }
     }
-    sql_end(sql);
     buffer_free(&tail);
     sorted_journal_free(&journal);
     arena_free(&arena);
-    return sql->status == STORE_OK;
+}
+
+bool store_scan(struct store *store, struct store_visitor visitor) {
+    struct sql *sql = store_sql(store);
+    sql_begin(sql);
+    sql_run(sql, "SELECT (SELECT count(*) FROM games) + (SELECT count(*) FROM rooms)");
+    if (sql_row(sql)) visitor.count(visitor.context, (uint64_t)sql_get_int(sql, 0));
+    scan_games(sql, visitor);
+    uint32_t node = 0;
+    do {
+        scan_rooms_of(sql, node, visitor);
+        SQL_RUN(sql, "SELECT id FROM nodes WHERE id > ?1 ORDER BY id LIMIT 1", sql_int(node));
+    } while ((node = (uint32_t)sql_next_int(sql)));
+    return sql_end(sql) == STORE_OK;
 }

@@ -1,4 +1,4 @@
-/* Reads every finished game and every room of a lone server. A room's tail includes its moves that
+/* Reads every finished game and every room, as of one moment. A room's tail includes its moves that
  * are still in the journal. */
 #ifndef MEADOW_STORE_SCAN_H
 #define MEADOW_STORE_SCAN_H

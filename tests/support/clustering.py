@@ -5,7 +5,7 @@ import signal
 import subprocess
 import time
 
-from support.engines import Nats, Postgres, Wire, accepts, free_port
+from support.engines import PASSWORD, Nats, Postgres, Wire, accepts, free_port
 from support.harness import BIN, ROOT, wait_until
 from support.load import finish
 from support.peer import Closed, Peer
@@ -20,6 +20,16 @@ BEHIND_BALANCER = {"server.proxy_from": "127.0.0.1"}
 def control(node, *words, **options):
     return subprocess.run([node.folder / "meadowctl", "--data", node.data, "--json", *words],
                           capture_output=True, text=True, timeout=60, **options)
+
+
+def refusal(world, postgres, nats, *flags):
+    """The one line with which a node refuses to start."""
+    done = subprocess.run([BIN / "meadowd", "--data", world.folder / "refused", "--listen",
+                           "127.0.0.1:0", "--postgres", postgres, "--nats", nats, *flags],
+                          capture_output=True, text=True, timeout=60)
+    assert done.returncode == 1 and not done.stdout and done.stderr.count("\n") == 1, done.stderr
+    assert PASSWORD not in done.stderr and "wrong-word" not in done.stderr
+    return done.stderr
 
 
 def await_online(peer, *names):
@@ -57,6 +67,7 @@ class Cluster:
         self.world = world
         self.postgres, self.nats = Postgres(), Nats(world.folder)
         self.nodes, self.wires = [], []
+        self.uri = self.url = None  # If set, what the nodes are told in place of the engines' own.
 
     def start(self, count=3, wired=False, balanced=False, lease_ms=None, settings=None, folder=BIN):
         """Adds `count` nodes, and returns all."""
@@ -71,7 +82,8 @@ class Cluster:
             self.wires += wires
             http_port = free_port()
             node = self.world.server(
-                "--postgres", self.postgres.uri(ports[0]), "--nats", self.nats.url(ports[1]),
+                "--postgres", self.uri or self.postgres.uri(ports[0]),
+                "--nats", self.url or self.nats.url(ports[1]),
                 "--listen", f"127.0.0.1:{free_port()}", "--http", f"127.0.0.1:{http_port}",
                 "--trust", "127.0.0.1", settings=settings, folder=folder)
             node.http_port, node.wires = http_port, wires

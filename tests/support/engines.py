@@ -33,17 +33,24 @@ def accepts(port):
 
 
 class Postgres:
-    def __init__(self):
+    """With a `primary`, it is an asynchronous standby, which follows through `self.wire`."""
+
+    def __init__(self, primary=None):
         self.folder = Path(tempfile.mkdtemp(prefix="meadow-postgres-"))
         self.port = free_port()
         # PostgreSQL refuses to run as root.
         self.user = {"user": "nobody", "cwd": "/"} if os.geteuid() == 0 else {}
         (self.folder / "password").write_text(PASSWORD)
         self.give(self.folder)
-        subprocess.run(
-            [POSTGRES_BIN / "initdb", "--no-sync", "--no-locale", "-U", "meadow", "-A",
-             "scram-sha-256", "--pwfile", self.folder / "password", self.folder / "data"],
-            check=True, stdout=subprocess.DEVNULL, **self.user)
+        if primary:
+            self.wire = Wire(primary.port)
+            make = [POSTGRES_BIN / "pg_basebackup", "-Rc", "fast",
+                    "-d", primary.uri(self.wire.port)]
+        else:
+            make = [POSTGRES_BIN / "initdb", "--no-locale", "-U", "meadow", "-A", "scram-sha-256",
+                    "--pwfile", self.folder / "password"]
+        subprocess.run([*make, "--no-sync", "-D", self.folder / "data"], check=True,
+                       stdout=subprocess.DEVNULL, **self.user)
         self.start()
 
     def give(self, path):

@@ -42,7 +42,7 @@ void batch_reset(struct batch *batch) {
     batch->first = batch->last = NULL;
     batch->journal.size = batch->refused.size = 0;
     batch->journal_unused = 0;
-    batch->refuses_all = batch->resigns = false;
+    batch->refuses_all = batch->follows_rewind = batch->resigns = false;
 }
 
 void batch_free(struct batch *batch) {

@@ -15,8 +15,10 @@ struct batch {
     /* The ids, as uint64_t, of rooms that this server no longer holds. The store lists them, and
      * commits none of their writes in this batch. */
     struct buffer refused;
-    bool refuses_all; /* Its lease is gone, and with it every room that it held. */
-    bool resigns;     /* Asks to give the lease up first. */
+    bool refuses_all;    /* Its lease is gone, and with it every room that it held. */
+    bool follows_rewind; /* The store has lost earlier commits, so memory may be wrong about
+                            anything. */
+    bool resigns;        /* Asks to give the lease up first. */
 };
 
 struct op *batch_add(struct batch *batch, enum op_kind kind);

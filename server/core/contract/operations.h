@@ -168,6 +168,7 @@ struct op_membership {
     } * nodes; /* Oldest first. The oldest has the lobby. */
     size_t command_count;
     Meadow__AdminCommand **commands; /* What operators have done at other nodes lately. */
+    uint32_t rewinds;                /* How often the store has lost this node's commits. */
 };
 
 #define ADMIN_FOR_EVER INT64_MAX

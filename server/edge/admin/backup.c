@@ -49,9 +49,9 @@ static bool find_data(const char *directory, char database[PATH_MAX], struct noi
     char path[PATH_MAX], problem[STORE_PROBLEM_SIZE];
     if (access(data_directory_join(database, directory, STORE_SQLITE_FILE), R_OK) != 0)
         return fail("read", database,
-                    errno == ENOENT
-                        ? "there is none; give the --data of a server that runs on SQLite"
-                        : strerror(errno));
+                    errno == ENOENT ? "there is none; give the --data of a server that runs on "
+                                      "SQLite, or to check a cluster, its --config"
+                                    : strerror(errno));
     if (access(data_directory_join(path, directory, DATA_KEY_FILE), R_OK) != 0)
         return fail("read", path, strerror(errno));
     if (keyfile_load_or_create(path, key, problem, sizeof problem)) return true;
@@ -152,6 +152,23 @@ bool backup_restore(const char *directory, const char *file, bool json) {
     return restored;
 }
 
+static bool print_totals(struct audit_totals totals, bool json) {
+    printf(json ? "{\"games\":%llu,\"rooms\":%llu,\"damaged\":%llu}\n"
+                : "Finished games: %llu. Rooms: %llu. Damaged: %llu.\n",
+           totals.games, totals.rooms, totals.damaged);
+    return !totals.damaged;
+}
+
+bool backup_check_postgres(const char *uri, bool json) {
+    char problem[STORE_PROBLEM_SIZE];
+    struct audit_totals totals = {0};
+    struct store *store = store_read_postgres(uri, problem);
+    if (!store) return fail("read", "the database", problem);
+    bool read = audit_store(store, &totals) || fail("read", "the database", store_problem(store));
+    store_close(store);
+    return read && print_totals(totals, json);
+}
+
 bool backup_check(const char *directory, const char *file, bool json) {
     char database[PATH_MAX];
     struct noise_keypair key;
@@ -160,10 +177,7 @@ bool backup_check(const char *directory, const char *file, bool json) {
                    !verify(file, file, &totals)
              : !find_data(directory, database, &key) || !verify(database, directory, &totals))
         return false;
-    printf(json ? "{\"games\":%llu,\"rooms\":%llu,\"damaged\":%llu}\n"
-                : "Finished games: %llu. Rooms: %llu. Damaged: %llu.\n",
-           totals.games, totals.rooms, totals.damaged);
-    return !totals.damaged;
+    return print_totals(totals, json);
 }
 
 static bool move_database(const char *database, const char *directory, const char *uri,

@@ -11,6 +11,8 @@ bool backup_take(const char *directory, const char *file, bool json);
 bool backup_restore(const char *directory, const char *file, bool json);
 /* Checks the pages, games and rooms of the backup `file`, or of `directory` if that is NULL. */
 bool backup_check(const char *directory, const char *file, bool json);
+/* Replays what a cluster's database holds. Its pages are PostgreSQL's to check. */
+bool backup_check_postgres(const char *uri, bool json);
 
 /* Copies the server in `directory`, which must be stopped, into an unused PostgreSQL database. */
 bool backup_move(const char *directory, const char *uri, bool json);

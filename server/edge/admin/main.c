@@ -38,7 +38,7 @@ static void print_help(void) {
     ctl_print_commands();
     puts("\nOptions:\n"
          "  --data DIR     the server's data directory (default: as for meadowd)\n"
-         "  --config FILE  take the data directory from the server's INI file\n"
+         "  --config FILE  take the data directory or database from the server's INI file\n"
          "  --for TIME     how long a ban, mute or code lasts: 90s, 30m, 12h, 7d or 2w\n"
          "  --uses N       how many accounts a sign-up code makes (default: 1)\n"
          "  --limit N      the most rows to list (default: 1000)\n"
@@ -105,8 +105,9 @@ static bool run(const struct ctl_request *request, const char *directory, const 
     static struct settings settings;
     char problem[SETTING_PROBLEM_SIZE];
     struct setting_sources sources = {.file = config && *config ? config : NULL};
-    bool moves = request->command->work == CTL_MOVE;
-    if ((!directory || moves) && !settings_load(&sources, &settings, problem)) {
+    bool may_use_postgres = request->command->work == CTL_MOVE ||
+                            (request->command->work == CTL_CHECK && !request->file);
+    if ((!directory || may_use_postgres) && !settings_load(&sources, &settings, problem)) {
         log_line(LOG_LEVEL_ERROR, "%s", problem);
         return false;
     }
@@ -122,7 +123,9 @@ static bool run(const struct ctl_request *request, const char *directory, const 
     case CTL_RESTORE:
         return backup_restore(directory, request->file, json);
     case CTL_CHECK:
-        return backup_check(directory, request->file, json);
+        return may_use_postgres && *settings.cluster.postgres
+                   ? backup_check_postgres(settings.cluster.postgres, json)
+                   : backup_check(directory, request->file, json);
     case CTL_MOVE:
         return backup_move(directory, settings.cluster.postgres, json);
     default:

@@ -15,11 +15,13 @@ enum { MAX_PARAMETERS = 24, MAX_UNREAD_RESULTS = 256, BINARY = 1 };
 /* How long the server may be silent. */
 enum { HURRIED_S = 1, CONNECTING_S = 5, WORKING_S = 30, UPGRADING_S = 3600 };
 enum { OID_BYTEA = 17, OID_INT8 = 20, OID_TEXT = 25, OID_FLOAT8 = 701 };
+static const char INSUFFICIENT_PRIVILEGE[] = "42501";
 
 struct postgres {
     struct sql sql;
     char *uri;
     uint32_t lease_ms;
+    bool writable;
     int patience_s;
     PGconn *connection;
     size_t unread;
@@ -27,9 +29,18 @@ struct postgres {
     int row;
 };
 
-/* libpq's first line names the cause. It never holds the password. */
+/* libpq gives a line for each host that it tried, and indents its advice. It never gives the
+ * password. */
 static void fail(struct postgres *self, enum store_status status, const char *message) {
-    sql_fail(&self->sql, status, "PostgreSQL: %.*s", (int)strcspn(message, "\n"), message);
+    char causes[STORE_PROBLEM_SIZE] = "";
+    for (const char *line = message; *line; line += strspn(line, "\n")) {
+        size_t used = strlen(causes), length = strcspn(line, "\n");
+        if (*line != '\t')
+            snprintf(causes + used, sizeof causes - used, "%s%.*s", used ? "; " : "", (int)length,
+                     line);
+        line += length;
+    }
+    sql_fail(&self->sql, status, "PostgreSQL: %s", causes);
 }
 
 static bool check(struct postgres *self, bool worked) {
@@ -49,8 +60,15 @@ static bool check_result(struct postgres *self, const PGresult *result) {
     ExecStatusType status = PQresultStatus(result);
     if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK) return true;
     const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
-    fail(self, can_pass(PQresultErrorField(result, PG_DIAG_SQLSTATE)) ? STORE_RETRY : STORE_FATAL,
-         message ? message : PQerrorMessage(self->connection));
+    const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+    if (message && state && self->writable && strcmp(state, INSUFFICIENT_PRIVILEGE) == 0)
+        sql_fail(&self->sql, STORE_FATAL,
+                 "PostgreSQL: %s; the user must own Meadow's tables, and needs GRANT CREATE ON"
+                 " SCHEMA public unless it owns the database",
+                 message);
+    else
+        fail(self, can_pass(state) ? STORE_RETRY : STORE_FATAL,
+             message ? message : PQerrorMessage(self->connection));
     return false;
 }
 
@@ -181,23 +199,27 @@ static bool execute(struct postgres *self, const char *script, int patience_s) {
     return done;
 }
 
-/* The time-outs keep a frozen node from holding locks for longer than its lease. */
+/* What a session sets, no later change to the server's defaults can undo. The time-outs keep a
+ * frozen node from holding locks for longer than its lease. Text is stored as it is given. */
 static bool connect_to_server(struct postgres *self) {
-    const char *keys[] = {"connect_timeout", "fallback_application_name", "dbname", NULL};
-    const char *values[] = {"5", "meadowd", self->uri, NULL};
+    const char *keys[] = {"connect_timeout", "fallback_application_name", "target_session_attrs",
+                          "dbname", NULL};
+    const char *values[] = {"5", "meadowd", self->writable ? "read-write" : "any", self->uri, NULL};
     self->connection = PQconnectdbParams(keys, values, true);
     if (!check(self, PQstatus(self->connection) == CONNECTION_OK)) return false;
     PQsetNoticeProcessor(self->connection, ignore_notice, NULL);
     if (!check(self,
                PQenterPipelineMode(self->connection) && !PQsetnonblocking(self->connection, 1)))
         return false;
-    char script[512];
+    char script[1024];
     snprintf(script, sizeof script,
              "SET lock_timeout = %u; SET idle_in_transaction_session_timeout = %u;"
-             "SET default_transaction_isolation = 'read committed';"
-             "SELECT set_config('synchronous_commit', 'on', false)"
-             " WHERE current_setting('synchronous_commit') = 'off';",
-             self->lease_ms, self->lease_ms * 3 / 4);
+             "SET statement_timeout = 0; SET default_transaction_isolation = '%s';"
+             "SELECT set_config('client_encoding', current_setting('server_encoding'), false),"
+             " set_config('synchronous_commit', CASE current_setting('synchronous_commit')"
+             " WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, false);",
+             self->lease_ms, self->lease_ms * 3 / 4,
+             self->writable ? "read committed" : "repeatable read");
     return execute(self, script, CONNECTING_S);
 }
 
@@ -222,6 +244,21 @@ static void close_database(struct sql *sql) {
     free(self);
 }
 
+/* SQL_ASCII is no encoding at all, and keeps any bytes. So does an encoding of single bytes, in
+ * which 0.1.0 may have made its tables, but other programs would misread the text. */
+static void check_encoding(struct postgres *self, bool is_new) {
+    struct sql *sql = &self->sql;
+    sql_run(sql, "SELECT pg_encoding_max_length(pg_char_to_encoding(getdatabaseencoding()))");
+    bool keeps_bytes = sql_next_int(sql) == 1;
+    if (sql->status != STORE_OK || (keeps_bytes && !is_new)) return;
+    const char *encoding = PQparameterStatus(self->connection, "server_encoding");
+    if (encoding && strcmp(encoding, "UTF8") != 0 && strcmp(encoding, "SQL_ASCII") != 0)
+        sql_fail(sql, STORE_FATAL,
+                 "its encoding is %s, and Meadow needs UTF-8; make one with `createdb --encoding"
+                 " UTF8 --template template0`",
+                 encoding);
+}
+
 /* The lock makes nodes that start together take turns, so that only the first runs the steps. */
 static int64_t read_version(struct sql *sql) {
     execute((struct postgres *)sql,
@@ -230,7 +267,9 @@ static int64_t read_version(struct sql *sql) {
             "CREATE TABLE IF NOT EXISTS meadow_schema (version BIGINT NOT NULL);",
             WORKING_S);
     sql_run(sql, "SELECT version FROM meadow_schema");
-    return sql_next_int(sql);
+    int64_t version = sql_next_int(sql);
+    check_encoding((struct postgres *)sql, version == 0);
+    return version;
 }
 
 /* A step that indexes a large table is silent for as long as that takes. */
@@ -244,21 +283,47 @@ static const struct sql_driver driver = {SQL_POSTGRES, run, next_row,     column
                                          begin,        end, read_version, upgrade, close_database,
                                          NULL};
 
+/* A bare `/` or `@` in a password puts part of it in the port or the host. */
+static bool is_misread(const PQconninfoOption *option) {
+    if (!option->val || !*option->val) return false;
+    if (strcmp(option->keyword, "port") == 0)
+        return option->val[strspn(option->val, "0123456789, ")];
+    return strcmp(option->keyword, "host") == 0 && *option->val != '/' &&
+           strchr(option->val + 1, '@');
+}
+
 /* libpq's own message for a malformed URI would quote it, password and all. */
 static bool check_uri(struct postgres *self) {
     PQconninfoOption *options = PQconninfoParse(self->uri, NULL);
+    bool sound = options != NULL;
+    for (const PQconninfoOption *option = options; sound && option->keyword; option++)
+        sound = !is_misread(option);
     PQconninfoFree(options);
-    if (!options)
-        fail(self, STORE_FATAL, "the URI is malformed; write postgresql://USER@HOST:PORT/DATABASE");
-    return options != NULL;
+    if (!sound)
+        fail(self, STORE_FATAL,
+             "the URI is malformed; write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with the"
+             " password percent-encoded");
+    return sound;
 }
 
-struct sql *sql_open_postgres(const char *uri, uint32_t lease_ms, const struct schema *schema,
-                              char problem[STORE_PROBLEM_SIZE]) {
+/* Only reads. */
+static void inspect(struct sql *sql, const struct schema *schema) {
+    sql_begin(sql);
+    sql_run(sql, "SELECT count(to_regclass('meadow_schema'))");
+    if (!sql_next_int(sql) && sql->status == STORE_OK)
+        sql_fail(sql, STORE_FATAL, "no Meadow server has used it");
+    sql_run(sql, "SELECT version FROM meadow_schema");
+    schema_refuse_newer(sql, schema, sql_next_int(sql));
+    sql_end(sql);
+}
+
+struct sql *sql_open_postgres(const char *uri, bool writable, uint32_t lease_ms,
+                              const struct schema *schema, char problem[STORE_PROBLEM_SIZE]) {
     struct postgres *self = allocate(sizeof *self);
     self->sql.driver = &driver;
     self->uri = memcpy(allocate(strlen(uri) + 1), uri, strlen(uri) + 1);
+    self->writable = writable;
     self->lease_ms = lease_ms;
-    if (check_uri(self)) schema_upgrade(&self->sql, schema);
+    if (check_uri(self)) (writable ? schema_upgrade : inspect)(&self->sql, schema);
     return sql_opened(&self->sql, problem);
 }

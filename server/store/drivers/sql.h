@@ -74,9 +74,11 @@ struct schema {
 /* These bring a database that they may write up to `schema`, and refuse one that is newer. */
 struct sql *sql_open_sqlite(const char *path, bool writable, const struct schema *schema,
                             char problem[STORE_PROBLEM_SIZE]);
-/* The server ends a transaction that holds its locks idly for most of `lease_ms`. */
-struct sql *sql_open_postgres(const char *uri, uint32_t lease_ms, const struct schema *schema,
-                              char problem[STORE_PROBLEM_SIZE]);
+/* The server ends a transaction that holds its locks idly for most of `lease_ms`, unless that is
+ * 0. Of several hosts, a writer takes the one that is not a standby. A reader's transaction sees
+ * one moment. */
+struct sql *sql_open_postgres(const char *uri, bool writable, uint32_t lease_ms,
+                              const struct schema *schema, char problem[STORE_PROBLEM_SIZE]);
 /* Runs the steps that the database lacks, all or none. Fails if it is newer than `schema`. */
 void schema_upgrade(struct sql *sql, const struct schema *schema);
 

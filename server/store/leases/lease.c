@@ -9,6 +9,32 @@
 /* How long a node can be cut off and still learn what became of its last commit. */
 enum { DEPARTURE_KEPT_S = 30 * 86400 };
 
+/* A promoted standby may not know of the last boots and accounts, whose numbers are still in use.
+ * It starts a new timeline, so timelines take turns at blocks of boots, and a new block skips some
+ * accounts. */
+static uint32_t keep_to_timeline(struct sql *sql, uint32_t boot) {
+    enum { BLOCK = 1024, TURNS = 8, SKIPPED_ACCOUNTS = 1 << 20 };
+    sql_run(sql, "SELECT ('x' || left(pg_walfile_name(pg_current_wal_lsn()), 8))::bit(32)::bigint");
+    uint32_t blocks_ahead = ((uint32_t)sql_next_int(sql) - 1 - boot / BLOCK) % TURNS;
+    if (!blocks_ahead) return boot;
+    boot = (boot / BLOCK + blocks_ahead) * BLOCK;
+    SQL_RUN(sql, "UPDATE server SET boots = ?1", sql_int(boot));
+    SQL_RUN(sql,
+            "SELECT setval(ids, nextval(ids) + ?1) FROM pg_get_serial_sequence('accounts', 'id') "
+            "AS ids",
+            sql_int(SKIPPED_ACCOUNTS));
+    return boot;
+}
+
+static void add_node(struct lease *lease, struct sql *sql, uint32_t node) {
+    SQL_RUN(sql,
+            "INSERT INTO nodes (id, linked, batches, renewed_ms, expires_ms, steady_since_ms)"
+            " SELECT ?1, ?2, random() * 2 ^ 62, ms, ms + ?3, ms FROM (SELECT " NOW_MS
+            " AS ms) AS clock RETURNING batches",
+            sql_int(node), sql_int(lease->connected), sql_int(lease->length_ms));
+    lease->first_batch = lease->last_committed = sql_next_int(sql);
+}
+
 /* This commit also syncs whatever a killed server had written and not synced, before it is shown.
  */
 enum store_status lease_begin_run(struct lease *lease, struct sql *sql, uint32_t *boot) {
@@ -16,16 +42,14 @@ enum store_status lease_begin_run(struct lease *lease, struct sql *sql, uint32_t
     sql_run(sql, "UPDATE server SET boots = boots + 1 RETURNING boots, orders");
     if (sql_row(sql)) {
         *boot = (uint32_t)sql_get_int(sql, 0);
-        if (!lease->lost) lease->commands_seen = lease->commands_read = sql_get_int(sql, 1);
+        int64_t commands = sql_get_int(sql, 1);
+        if (!lease->lost || commands < lease->commands_seen)
+            lease->commands_seen = lease->commands_read = commands;
     } else if (sql->status == STORE_OK) {
         sql_fail(sql, STORE_FATAL, "the server table is empty");
     }
     table_fold_journal(sql, 0);
-    if (lease->length_ms)
-        SQL_RUN(sql,
-                "INSERT INTO nodes (id, linked, batches, renewed_ms, expires_ms, steady_since_ms)"
-                " SELECT ?1, ?2, 0, ms, ms + ?3, ms FROM (SELECT " NOW_MS " AS ms) AS clock",
-                sql_int(*boot), sql_int(lease->connected), sql_int(lease->length_ms));
+    if (lease->length_ms) add_node(lease, sql, *boot = keep_to_timeline(sql, *boot));
     if (sql_end(sql) == STORE_OK && lease->length_ms) lease->node = *boot;
     return sql->status;
 }
@@ -35,49 +59,13 @@ static bool renew(struct lease *lease, struct sql *sql) {
             "UPDATE nodes SET batches = batches + 1, linked = ?2, renewed_ms = ms,"
             " expires_ms = ms + ?3, steady_since_ms ="
             " CASE WHEN ms - renewed_ms > ?4 THEN ms ELSE steady_since_ms END"
-            " FROM (SELECT " NOW_MS " AS ms) AS clock WHERE id = ?1 RETURNING batches",
+            " FROM (SELECT " NOW_MS
+            " AS ms) AS clock WHERE id = ?1 AND batches = ?5 RETURNING batches",
             sql_int(lease->node), sql_int(lease->connected), sql_int(lease->length_ms),
-            sql_int(lease_patience_ms(lease->length_ms)));
+            sql_int(lease_patience_ms(lease->length_ms)), sql_int(lease->last_committed));
     if (!sql_row(sql)) return false;
     lease->batches = sql_get_int(sql, 0);
     return true;
-}
-
-enum store_status lease_begin_batch(struct lease *lease, struct sql *sql, struct batch *batch) {
-    if (batch->resigns && !lease->lost && lease_give_up(sql, lease->node) != STORE_OK)
-        return sql->status;
-    for (uint32_t boot = 0;;) {
-        if (lease->length_ms && !lease->node && lease_begin_run(lease, sql, &boot) != STORE_OK)
-            return sql->status;
-        sql_begin(sql);
-        batch->refuses_all = lease->lost;
-        if (!lease->length_ms || renew(lease, sql)) return STORE_OK;
-        if (sql_end(sql) != STORE_OK) return sql->status;
-        lease->node = 0;
-        lease->lost = true;
-    }
-}
-
-void lease_note_commit(struct lease *lease) {
-    lease->lost = false;
-    lease->commands_seen = lease->commands_read;
-}
-
-/* The lock waits out the old connection's transaction, or the node's removal, should either still
- * be open. */
-bool lease_find_last_batch(const struct lease *lease, struct sql *sql) {
-    sql_begin(sql);
-    SQL_RUN(sql, "SELECT batches FROM nodes WHERE id = ?1 FOR UPDATE", sql_int(lease->node));
-    bool known = sql_row(sql);
-    if (!known)
-        SQL_RUN(sql, "SELECT batches FROM departed_nodes WHERE id = ?1", sql_int(lease->node));
-    known = known || sql_row(sql);
-    bool committed = known && sql_get_int(sql, 0) == lease->batches;
-    if (!known && sql->status == STORE_OK)
-        sql_fail(sql, STORE_FATAL, "the database has no record of node %u, or of its last commit",
-                 lease->node);
-    sql_end(sql);
-    return committed;
 }
 
 static void remove_node(struct sql *sql, uint32_t node) {
@@ -91,6 +79,55 @@ static void remove_node(struct sql *sql, uint32_t node) {
             " SELECT id, batches, " NOW_MS " FROM gone",
             sql_int(node));
     if (sql_changes(sql)) table_fold_journal(sql, node);
+}
+
+/* The database's count of a node's commits, or -1 if it has none. The lock waits out the old
+ * connection's transaction, or the node's removal, should either still be open. */
+static int64_t count_commits(struct sql *sql, uint32_t node) {
+    SQL_RUN(sql, "SELECT batches FROM nodes WHERE id = ?1 FOR UPDATE", sql_int(node));
+    if (sql_row(sql)) return sql_get_int(sql, 0);
+    SQL_RUN(sql, "SELECT batches FROM departed_nodes WHERE id = ?1", sql_int(node));
+    return sql_row(sql) ? sql_get_int(sql, 0) : -1;
+}
+
+/* Ends the transaction of a renewal that failed. */
+static enum store_status accept_loss(struct lease *lease, struct sql *sql) {
+    int64_t counted = count_commits(sql, lease->node);
+    if (counted >= lease->first_batch && counted < lease->last_committed)
+        remove_node(sql, lease->node);
+    if (sql_end(sql) != STORE_OK) return sql->status;
+    lease->node = 0;
+    lease->lost = true;
+    lease->rewound |= counted != lease->last_committed;
+    return STORE_OK;
+}
+
+enum store_status lease_begin_batch(struct lease *lease, struct sql *sql, struct batch *batch) {
+    if (batch->resigns && !lease->lost && lease_give_up(sql, lease->node) != STORE_OK)
+        return sql->status;
+    for (uint32_t boot = 0;;) {
+        if (lease->length_ms && !lease->node && lease_begin_run(lease, sql, &boot) != STORE_OK)
+            return sql->status;
+        sql_begin(sql);
+        batch->refuses_all = lease->lost;
+        batch->follows_rewind = lease->rewound;
+        if (!lease->length_ms || renew(lease, sql)) return STORE_OK;
+        if (accept_loss(lease, sql) != STORE_OK) return sql->status;
+    }
+}
+
+void lease_note_commit(struct lease *lease) {
+    lease->rewinds += lease->rewound;
+    lease->lost = lease->rewound = false;
+    lease->last_committed = lease->batches;
+    lease->commands_seen = lease->commands_read;
+}
+
+bool lease_find_last_batch(const struct lease *lease, struct sql *sql) {
+    sql_begin(sql);
+    bool committed = count_commits(sql, lease->node) == lease->batches;
+    sql_end(sql);
+    return committed;
 }
 
 enum store_status lease_give_up(struct sql *sql, uint32_t node) {
@@ -128,6 +165,7 @@ void lease_list_nodes(struct lease *lease, struct work *work, struct op_membersh
     for (uint32_t node; (node = find_expired(lease, sql));) remove_node(sql, node);
     lease->commands_read = table_read_commands(work, lease->commands_seen, membership);
     membership->self = lease->node;
+    membership->rewinds = lease->rewinds + lease->rewound;
     membership->nodes = arena_take(work->arena, BATCH_MAX_NODES * sizeof *membership->nodes);
     sql_run(sql, "SELECT id, linked FROM nodes ORDER BY id");
     while (membership->count < BATCH_MAX_NODES && sql_row(sql))

@@ -14,6 +14,10 @@ struct lease {
     uint32_t node;  /* 0 while it has none. */
     bool connected; /* To the other nodes. */
     bool lost;      /* The core has yet to be told. */
+    bool rewound;   /* It was lost with commits that the database no longer has. */
+    uint32_t rewinds;
+    /* The row counts commits from a random start, so it cannot be taken for another node's. */
+    int64_t first_batch, last_committed;
     /* These two are as of a commit that may yet fail. */
     int64_t batches, commands_read;
     int64_t commands_seen;
@@ -27,8 +31,9 @@ enum store_status lease_give_up(struct sql *sql, uint32_t node);
 bool lease_find_last_batch(const struct lease *lease, struct sql *sql);
 
 /* Begins a batch's transaction, and keeps others from the node's rooms until it ends. A node that
- * has lost its lease comes back as a new one, and the batch `refuses_all`. On failure no
- * transaction is open. */
+ * has lost its lease comes back as a new one, and the batch `refuses_all`. So does a node whose
+ * commits the database has lost, as a promoted standby can have, and the batch also
+ * `follows_rewind`. On failure no transaction is open. */
 enum store_status lease_begin_batch(struct lease *lease, struct sql *sql, struct batch *batch);
 void lease_list_nodes(struct lease *lease, struct work *work, struct op_membership *membership);
 void lease_note_commit(struct lease *lease);

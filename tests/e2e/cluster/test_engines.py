@@ -6,20 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from support.clustering import LONG_LEASE_MS, control, start_game
+from support.clustering import LONG_LEASE_MS, control, refusal, start_game
 from support.engines import PASSWORD, Nats, Postgres, Wire, free_port
-from support.harness import BIN, PATIENCE_S, wait_until
+from support.harness import PATIENCE_S, wait_until
 from support.nats_accounts import make_accounts
 from support.peer import Closed, Peer
-
-
-def refusal(world, postgres, nats, *flags):
-    done = subprocess.run([BIN / "meadowd", "--data", world.folder / "refused", "--listen",
-                           "127.0.0.1:0", "--postgres", postgres, "--nats", nats, *flags],
-                          capture_output=True, text=True, timeout=60)
-    assert done.returncode == 1 and not done.stdout and done.stderr.count("\n") == 1, done.stderr
-    assert PASSWORD not in done.stderr and "wrong-word" not in done.stderr
-    return done.stderr
 
 
 def test_bad_addresses_and_passwords_give_one_line_and_secrets_stay_secret(cluster, world):
