@@ -190,8 +190,8 @@ static void open_ports(struct server *server, int listener) {
 }
 
 static void serve(struct server *server, int listener, int commands) {
-    server->engine =
-        engine_start(&server->loop, &server->settings.core, server->data.store, server->data.boot);
+    server->engine = engine_start(&server->loop, &server->settings.core, server->data.store,
+                                  server->data.reader, server->data.boot);
     if (*server->settings.cluster.nats) {
         server->cluster =
             cluster_start(server->engine, &server->settings.cluster, &server->data.key);

@@ -59,7 +59,7 @@ static void add_game_options(struct cli_options *options, const meadow_game *gam
         const char *number = option->placeholder ? option->placeholder : "N";
         add(options,
             (struct cli_option){option->name, option->kind == GAME_OPTION_CELLS ? "FILE" : number,
-                                option->help});
+                                option->help ? option->help : ""});
     }
 }
 

@@ -70,3 +70,7 @@ void fair_turn_end(struct fair_turn **turn) {
     if (line->key != FAIR_NO_KEY) HASH_DEL(line->queue->lines, line);
     free(line);
 }
+
+void fair_queue_free(struct fair_queue *queue) {
+    while (queue->lines) fair_turn_end(&(struct fair_turn *){queue->lines->turns});
+}

@@ -26,5 +26,7 @@ void *fair_queue_start(struct fair_queue *queue);
 void fair_turn_put_back(struct fair_turn *turn);
 /* Whether or not it has started. Sets `*turn` to NULL, and does nothing if that is so already. */
 void fair_turn_end(struct fair_turn **turn);
+/* Ends every turn that has a key. */
+void fair_queue_free(struct fair_queue *queue);
 
 #endif

@@ -47,8 +47,7 @@ static bool check_players(const struct game *game, struct game_error *error) {
         return game_fault(game, error, "max_players", fault, game->max_players);
     if (game->min_players != 2)
         return game_fault(game, error, "min_players", fault, game->min_players);
-    return !game->tally ||
-           game_fault(game, error, "tally", "needs `open_seats`: it takes the place of a rating");
+    return true;
 }
 
 static bool check_functions(const struct game *game, struct game_error *error) {
@@ -80,7 +79,7 @@ static const char *option_fault(const struct game *game, size_t index) {
         if (earlier->kind == GAME_OPTION_CELLS && option->kind == GAME_OPTION_CELLS)
             return "is a second set of cells";
     }
-    if (!game_is_text(option->help)) return "needs `help`, as UTF-8 text";
+    if (option->help && !game_is_text(option->help)) return "has `help` that is not UTF-8 text";
     if (option->kind == GAME_OPTION_CELLS) return NULL;
     if (option->kind != GAME_OPTION_NUMBER) return "has an unknown `kind`";
     if (option->preset < option->min || option->preset > option->max)

@@ -28,6 +28,14 @@ static void share_rating(void *context, const char *name, const char *game, uint
                                  .data = {strlen(game), (uint8_t *)game}, .number = rating));
 }
 
+static void share_busy(void *context, const char *name) {
+    nodes_send_all(context, ITEM(BUSY, .name = (char *)name));
+}
+
+static void share_chat(void *context, int64_t account) {
+    nodes_send_all(context, ITEM(CHATTED, .stay = (uint64_t)account));
+}
+
 static bool is_saving(const struct cluster *cluster) {
     return lease_is_fresh(&cluster->lease, cluster_now_ms(cluster));
 }
@@ -116,7 +124,8 @@ struct cluster *cluster_start(struct engine *engine, const struct cluster_settin
         .lease.length_ms = settings->lease_ms,
         .neighbours = {cluster, find_lobby, forwarding_locate, forwarding_room, forward,
                        forwarding_note, remote_sessions_follow, remote_sessions_unfollow,
-                       remote_sessions_broadcast, share_rating, remote_sessions_overdue_ms},
+                       remote_sessions_broadcast, share_rating, share_busy, share_chat,
+                       remote_sessions_overdue_ms},
         .hook = {before_flush, after_flush, cluster},
         .tick.data = cluster,
     };

@@ -50,8 +50,13 @@ static void take_item(struct node *node, const Meadow__Item *item) {
         who_answer(node, item);
     else if (item->kind == MEADOW__ITEM__KIND__WHO_PART)
         who_take(node, item);
-    else if (item->kind == MEADOW__ITEM__KIND__RATED &&
-             !text_check_name(item->name, strlen(item->name)))
+    else if (item->kind == MEADOW__ITEM__KIND__CHATTED)
+        core_note_chat(node->cluster->core, (int64_t)item->stay);
+    else if (text_check_name(item->name, strlen(item->name)))
+        return;
+    else if (item->kind == MEADOW__ITEM__KIND__BUSY)
+        core_note_busy(node->cluster->core, item->name);
+    else if (item->kind == MEADOW__ITEM__KIND__RATED)
         core_set_rating(node->cluster->core, item->name, data, (uint16_t)item->number);
 }
 
@@ -121,6 +126,7 @@ static void conclude(struct core *core, struct op *op, void *context) {
     if (cluster->stopping) return;
     for (size_t i = 0; i < membership->command_count; i++)
         core_apply(core, membership->commands[i]);
+    core_note_first_release(core, membership->first_release);
     bool rooms_are_free = update_nodes(cluster, membership);
     if (cluster->lobby != membership->nodes[0].id) {
         cluster->lobby = membership->nodes[0].id;

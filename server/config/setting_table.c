@@ -47,7 +47,7 @@ const struct setting setting_table[] = {
     NUMBER("limits.new_accounts_per_hour", core.new_accounts_per_hour, "500", 1, 10000000,
            "Sign-ups and tries at a code from one address. All may come at once."),
     NUMBER("limits.rooms_per_account", core.rooms_per_account, "100", 1, 1000000,
-           "Unfinished rooms that one account has made."),
+           "Unfinished rooms that one account has made. Also the gardens that it may ever found."),
     NUMBER("limits.rooms_per_connection", core.rooms_per_connection, "256", 1, 10000,
            "Rooms that one connection is in."),
     NUMBER("limits.rooms_in_memory", core.rooms_in_memory, "500000", 1, 100000000,
@@ -62,10 +62,13 @@ const struct setting setting_table[] = {
     NUMBER("limits.commit_backlog_bytes", core.commit_backlog_bytes, "16777216", 1024, 1073741824,
            "Bytes waiting for the disk at which the server stops reading requests."),
     NUMBER_ONCE("limits.bots_thinking", core.bots_thinking, "2", 1, 128,
-                "The server's bots that may think at once. The others wait their turn."),
+                "The server's bots that may think at once, one for each account. The others wait "
+                "their turn."),
 
     MILLIS("rooms.lag_allowance", core.lag_allowance_ms, "100ms", 0, 5000,
            "The part of each turn that is not charged to the clock."),
+    MILLIS("rooms.first_move_timeout", core.first_move_ms, "30s", 100, 86400000,
+           "How long a player of a timed game has for their first move before it is aborted."),
     MILLIS("rooms.away_timeout", core.away_ms, "1m", 100, 86400000,
            "How long a player may be away from a timed game, and clocks wait after a restart."),
     MILLIS("rooms.garden_idle_timeout", core.garden_idle_ms, "1m", 100, 86400000,

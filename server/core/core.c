@@ -9,9 +9,12 @@
 #include "house_bots.h"
 #include "leaving.h"
 #include "loading.h"
+#include "look_ups.h"
 #include "room_storage.h"
 #include "searches.h"
+#include "shares.h"
 #include "subscriptions.h"
+#include "turns.h"
 #include "upkeep.h"
 
 #include <assert.h>
@@ -32,6 +35,7 @@ struct core *core_create(const struct core_settings *settings, struct core_host 
         struct core core;
         struct commits commits;
         struct sessions sessions;
+        struct look_ups look_ups;
         struct accounts accounts;
         struct rooms rooms;
         struct lobby lobby;
@@ -46,6 +50,7 @@ struct core *core_create(const struct core_settings *settings, struct core_host 
                               .unix_s = unix_s,
                               .commits = &all->commits,
                               .sessions = &all->sessions,
+                              .look_ups = &all->look_ups,
                               .accounts = &all->accounts,
                               .rooms = &all->rooms,
                               .lobby = &all->lobby,
@@ -65,6 +70,8 @@ void core_shrink(struct core *core) {
     fanout_free(&core->fanout);
     arena_free(&core->scratch);
     buffer_free(&core->sessions->newly_closed);
+    shares_trim(core, false);
+    batch_free(&core->look_ups->batch);
     buffer_free(&core->rooms->news);
 }
 
@@ -76,7 +83,11 @@ void core_destroy(struct core *core) {
     events_pass_on_news(core);
     if (core->commits->committing) deliver(core, &core->commits->committing->outbox);
     deliver(core, &core->commits->gathering->outbox);
+    turns_free(core);
     core_shrink(core);
+    shares_trim(core, true);
+    fair_queue_free(&core->rooms->bots);
+    buffer_free(&core->accounts->listed);
     buffer_free(&core->rooms->deadlines);
     buffer_free(&core->accounts->address_bans);
     free(core);
@@ -105,6 +116,7 @@ static void run_timers(struct core *core) {
     events_pass_on_news(core);
     if (core->lobby->sweep_due_ms <= core->real_ms) searches_sweep(core);
     events_pass_on_news(core);
+    turns_take(core);
     house_bots_start_thinking(core);
 }
 
@@ -121,9 +133,10 @@ static void commit_or_deliver(struct core *core) {
 
 static uint64_t next_wake_ms(const struct core *core) {
     if (!core->commits->committing && core->commits->next_ms > core->real_ms)
-        return core->commits->next_ms;
+        return earlier(core->commits->next_ms, turns_due_ms(core));
     if (core->stopping) return CORE_NEVER;
     uint64_t wake_ms = earlier(core->rooms->sweep_due_ms, core->lobby->sweep_due_ms);
+    wake_ms = earlier(wake_ms, turns_due_ms(core));
     if (!core->commits->committing)
         wake_ms = earlier(wake_ms, checkpoints_due_ms(core));
     else if (!core->commits->paused)
@@ -218,7 +231,7 @@ void core_stop(struct core *core) {
 
 bool core_settled(const struct core *core) {
     return !core->commits->committing && core_backlog_bytes(core) == 0 &&
-           !core->rooms->queues[ROOMS_UNSAVED];
+           !core->rooms->queues[ROOMS_UNSAVED] && !look_ups_are_reading(core);
 }
 
 bool core_can_load_room(const struct room_row *row, struct arena *scratch) {

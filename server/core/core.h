@@ -11,7 +11,7 @@
 /* `boot` must differ from that of every core that has used the store: ids are made from it. */
 struct core *core_create(const struct core_settings *settings, struct core_host host, uint32_t boot,
                          uint64_t now_ms, int64_t unix_s);
-/* Drops what is not committed, as a crash would. The store must be done with its batch. */
+/* Drops what is not committed, as a crash would. The store must be done with its batches. */
 void core_destroy(struct core *core);
 
 /* Call before each group of events. `now_ms` is monotonic. */
@@ -51,6 +51,9 @@ void core_count_spectators(struct subscription *subscription, uint32_t spectator
 void core_unsubscribe(struct subscription *subscription);
 
 void core_committed(struct core *core);
+/* The part of answering a look-up that any thread can do. */
+void core_decode_answer(struct batch *batch);
+void core_looked_up(struct core *core);
 void core_thought(struct core *core, const struct thought *thought, game_move move);
 
 /* Bytes that wait for a commit. Stop reading requests while core_backlogged. */
@@ -61,7 +64,7 @@ bool core_paused(const struct core *core);
 
 /* Stops play and says goodbye to every session, after what is pending has been committed. */
 void core_stop(struct core *core);
-/* Whether nothing is waiting to be committed or sent. */
+/* Whether nothing is waiting to be committed, read or sent. */
 bool core_settled(const struct core *core);
 
 /* Runs an operator's command: stores its durable part, calls core_apply, and answers once all that

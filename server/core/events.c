@@ -1,6 +1,8 @@
 #include "events.h"
 
+#include "lapses.h"
 #include "leaving.h"
+#include "look_ups.h"
 #include "requests.h"
 #include "rooms.h"
 #include "searches.h"
@@ -14,6 +16,7 @@ static void stop_waiting(struct session *session) {
 
 static void see_off(struct core *core, struct session *session) {
     stop_waiting(session);
+    if (core->look_ups->asker == session) core->look_ups->asker = NULL;
     while (session->members) member_exit(core, session->members);
     account_detach(core, session);
 }
@@ -22,6 +25,9 @@ static void pass_on_room_news(struct core *core, const struct room_news *news) {
     switch (news->kind) {
     case ROOM_SEEKER_CHANGED:
         search_update(core, news->room);
+        break;
+    case ROOM_TIMED_GAME_BEGAN:
+        lapses_note_game(core, news->room);
         break;
     case ROOM_ARRIVED:
         for (struct session *session; (session = news->room->waiters);) {

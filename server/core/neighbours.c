@@ -5,8 +5,10 @@
 #include "audience.h"
 #include "clocks.h"
 #include "events.h"
+#include "lapses.h"
 #include "loading.h"
 #include "requests.h"
+#include "shares.h"
 
 void core_set_neighbours(struct core *core, const struct neighbours *neighbours) {
     core->neighbours = neighbours;
@@ -101,7 +103,22 @@ void core_set_rating(struct core *core, const char *name, struct bytes game, uin
         account_set_rating(core, name, &rules, rating);
 }
 
+void core_note_busy(struct core *core, const char *name) {
+    arena_reset(&core->scratch);
+    lapses_note_busy(core, name);
+    events_pass_on_news(core);
+}
+
+void core_note_chat(struct core *core, int64_t account) {
+    share_take_chat(core, account);
+}
+
+void core_note_first_release(struct core *core, bool live) {
+    core->beside_first_release = live;
+}
+
 void core_excuse(struct core *core, struct session *session) {
+    session->excused = true;
     for (struct member *member = session->members; member; member = member->next_of_session)
         if (!member->reader.spectator) clocks_hold(core, member->room);
 }

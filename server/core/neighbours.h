@@ -52,6 +52,11 @@ void core_forward_again(struct core *core, struct session *session);
 void core_show_again(struct core *core, struct session *remote, uint64_t room_id);
 void core_set_rating(struct core *core, const char *name, struct bytes game, uint16_t rating);
 
+/* What other nodes say of an account: it has begun a timed game, or said a line of chat. */
+void core_note_busy(struct core *core, const char *name);
+void core_note_chat(struct core *core, int64_t account);
+/* While a 0.1.0 node is live, the core refuses what that node would damage. */
+void core_note_first_release(struct core *core, bool live);
 /* The session is about to end through no fault of its client: its clocks wait, as after a restart.
  */
 void core_excuse(struct core *core, struct session *session);

@@ -38,6 +38,7 @@ uint32_t rules_tick_ms(const struct rules *rules) {
 void position_start(struct position *position, const struct rules *rules) {
     position->table = rules->table;
     if (!position->history) position->history = allocate(rules->max_plies * sizeof(struct ply));
+    position->movers = 0;
     game_start(rules->table, &rules->options, &position->state);
 }
 
@@ -64,6 +65,7 @@ bool position_play(struct position *position, int player, game_move move,
         return game_fail(error, "game_over", "This game has run out of moves.");
     if (!game_play(position->table, &position->state, player, move, error)) return false;
     position->history[ply] = (struct ply){move, (int8_t)player};
+    if (player != GAME_NO_PLAYER) position->movers |= 1U << player;
     return true;
 }
 
@@ -83,6 +85,10 @@ static char *format_move(const struct position *position, game_move move, struct
 
 char *position_history_text(const struct position *position, size_t ply, struct arena *arena) {
     return format_move(position, position->history[ply].move, arena);
+}
+
+bool position_has_moved(const struct position *position, int player) {
+    return position->movers >> player & 1;
 }
 
 bool position_is_ticking(const struct position *position) {

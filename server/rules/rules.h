@@ -37,6 +37,7 @@ struct ply {
 struct position {
     const struct game *table;
     struct ply *history;
+    uint32_t movers; /* A bit for each player who has moved. */
     struct game_state state;
 };
 
@@ -56,6 +57,7 @@ uint16_t position_ply(const struct position *position);
 /* `ply` is that of the position which the move answered. */
 struct ply position_history(const struct position *position, size_t ply);
 char *position_history_text(const struct position *position, size_t ply, struct arena *arena);
+bool position_has_moved(const struct position *position, int player);
 /* Whether only GAME_TICK can be played. */
 bool position_is_ticking(const struct position *position);
 /* Whether the player moves next, ticks aside. With open seats, the room decides instead. */

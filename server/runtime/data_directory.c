@@ -57,9 +57,10 @@ static bool open_store(struct data_directory *data, const char *path) {
     char file[PATH_MAX], problem[STORE_PROBLEM_SIZE];
     if (!check_not_emptied(path)) return false;
     data->store = store_open_sqlite(data_directory_join(file, path, STORE_SQLITE_FILE), problem);
-    if (data->store && store_begin_run(data->store, &data->boot) == STORE_OK) return true;
+    bool begun = data->store && store_begin_run(data->store, &data->boot) == STORE_OK;
+    if (begun && (data->reader = store_read_sqlite(file, problem))) return true;
     log_line(LOG_LEVEL_ERROR, "cannot use the database %s: %s", file,
-             data->store ? store_problem(data->store) : problem);
+             data->store && !begun ? store_problem(data->store) : problem);
     return false;
 }
 
@@ -80,11 +81,13 @@ static bool open_shared_store(struct data_directory *data, const struct cluster_
     char problem[STORE_PROBLEM_SIZE];
     noise_keypair_generate(&data->key);
     data->store = store_open_postgres(cluster->postgres, cluster->lease_ms, problem);
-    if (data->store && store_share_key(data->store, data->key.secret) == STORE_OK &&
+    if (data->store)
+        data->reader = store_open_postgres(cluster->postgres, cluster->lease_ms, problem);
+    if (data->reader && store_share_key(data->store, data->key.secret) == STORE_OK &&
         store_begin_run(data->store, &data->boot) == STORE_OK)
         return crypto_scalarmult_base(data->key.public_key, data->key.secret) == 0;
     log_line(LOG_LEVEL_ERROR, "cannot use the database: %s",
-             data->store ? store_problem(data->store) : problem);
+             data->reader ? store_problem(data->store) : problem);
     return false;
 }
 
@@ -99,6 +102,7 @@ bool data_directory_open(struct data_directory *data, const char *path,
 }
 
 void data_directory_close(struct data_directory *data) {
+    if (data->reader) store_close(data->reader); /* First: the last to close tidies the log. */
     if (data->store) store_close(data->store);
     if (data->lock >= 0) close(data->lock);
     sodium_memzero(&data->key, sizeof data->key);

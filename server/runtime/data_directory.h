@@ -14,7 +14,7 @@
 struct data_directory {
     int lock;
     struct noise_keypair key;
-    struct store *store;
+    struct store *store, *reader;
     uint32_t boot;
 };
 

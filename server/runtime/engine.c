@@ -1,6 +1,6 @@
 #include "engine.h"
 
-#include "committer.h"
+#include "store_thread.h"
 
 #include <sodium.h>
 #include <stdatomic.h>
@@ -18,7 +18,7 @@ enum { MIN_POPULATION_TO_TRIM = 16 };
 struct engine {
     uv_loop_t *loop;
     struct core *core;
-    struct committer committer;
+    struct store_thread writer, reader;
     struct engine_hook *hooks;
     uv_prepare_t pass;
     uv_idle_t keep_awake;
@@ -59,7 +59,7 @@ struct core *engine_core(struct engine *engine) {
 
 static void commit(void *context, struct batch *batch) {
     struct engine *engine = context;
-    committer_submit(&engine->committer, batch);
+    store_thread_submit(&engine->writer, batch);
     meter_note_moves(&engine->meter, core_stats(engine->core)->moves, engine->woke_ns);
     meter_commit_started(&engine->meter, uv_hrtime());
 }
@@ -69,6 +69,31 @@ static void committed(void *context) {
     uint64_t durable_ns = uv_hrtime();
     core_committed(engine_core(engine));
     meter_commit_ended(&engine->meter, durable_ns, uv_hrtime());
+}
+
+static void look_up(void *context, struct batch *batch) {
+    store_thread_submit(&((struct engine *)context)->reader, batch);
+}
+
+static enum store_status read_and_decode(struct store *store, struct batch *batch) {
+    enum store_status status = store_look_up(store, batch);
+    if (status == STORE_OK) core_decode_answer(batch);
+    return status;
+}
+
+static void looked_up(void *engine) {
+    core_looked_up(engine_core(engine));
+}
+
+static void start_store_threads(struct engine *engine, struct store *store, struct store *reader) {
+    static const struct store_job writing = {store_commit, committed, "save", "saving",
+                                             "play is paused"};
+    static const struct store_job reading = {read_and_decode, looked_up, "read", "reading",
+                                             "look-ups wait"};
+    engine->writer = (struct store_thread){.store = store, .job = &writing, .context = engine};
+    engine->reader = (struct store_thread){.store = reader, .job = &reading, .context = engine};
+    store_thread_start(&engine->writer, engine->loop);
+    store_thread_start(&engine->reader, engine->loop);
 }
 
 static bool out_of_time(void *context) {
@@ -133,7 +158,8 @@ static void return_freed_memory(struct engine *engine) {
 }
 
 static void close_handles(struct engine *engine) {
-    committer_stop(&engine->committer);
+    store_thread_stop(&engine->writer);
+    store_thread_stop(&engine->reader);
     uv_close((uv_handle_t *)&engine->pass, NULL);
     uv_close((uv_handle_t *)&engine->keep_awake, NULL);
     uv_close((uv_handle_t *)&engine->alarm, NULL);
@@ -171,7 +197,7 @@ static void make_pass(uv_prepare_t *pass) {
 }
 
 struct engine *engine_start(uv_loop_t *loop, const struct core_settings *settings,
-                            struct store *store, uint32_t boot) {
+                            struct store *store, struct store *reader, uint32_t boot) {
     struct engine *engine = allocate(sizeof *engine);
 #ifdef __GLIBC__
     /* malloc_trim cannot shrink the heap that the store's thread would get to itself. */
@@ -181,11 +207,9 @@ struct engine *engine_start(uv_loop_t *loop, const struct core_settings *setting
     engine->loop = loop;
     uv_update_time(loop);
     meter_start(&engine->meter);
-    struct core_host host = {engine, commit, think, make_random};
+    struct core_host host = {engine, commit, look_up, think, make_random};
     engine->core = core_create(settings, host, boot, uv_now(loop), time(NULL));
-    engine->committer =
-        (struct committer){.store = store, .committed = committed, .context = engine};
-    committer_start(&engine->committer, loop);
+    start_store_threads(engine, store, reader);
     uv_idle_init(loop, &engine->keep_awake);
     uv_timer_init(loop, &engine->alarm);
     uv_prepare_init(loop, &engine->pass);

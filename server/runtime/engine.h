@@ -1,4 +1,4 @@
-/* Runs the core on a libuv loop: gives it the time, its store thread and threads for its bots, and
+/* Runs the core on a libuv loop: gives it the time, threads for its store and its bots, and
  * flushes it once in each pass, just before the loop waits. */
 #ifndef MEADOW_ENGINE_H
 #define MEADOW_ENGINE_H
@@ -22,9 +22,10 @@ struct engine_hook {
     struct engine_hook *next;
 };
 
-/* Call before any thread starts. `settings` and `store` must outlive the engine. */
+/* Call before any thread starts. `reader` is a second connection to the store, for look-ups. All
+ * must outlive the engine. */
 struct engine *engine_start(uv_loop_t *loop, const struct core_settings *settings,
-                            struct store *store, uint32_t boot);
+                            struct store *store, struct store *reader, uint32_t boot);
 uv_loop_t *engine_loop(const struct engine *engine);
 /* The core, with its time brought up to date. */
 struct core *engine_core(struct engine *engine);

@@ -28,6 +28,7 @@ static void (*const operations[OP_KIND_COUNT])(struct work *work, struct op *op)
     [OP_LIST_KEYS] = table_list_keys,
     [OP_REVOKE_KEY] = table_revoke_key,
     [OP_BLOCK] = table_block,
+    [OP_FIND_BLOCK] = table_find_block,
     [OP_SAVE_ROOM] = table_save_room,
     [OP_DELETE_ROOM] = table_delete_room,
     [OP_AWAKE_ROOMS] = table_awake_rooms,
@@ -145,4 +146,12 @@ enum store_status store_commit(struct store *store, struct batch *batch) {
     lease_note_commit(&store->lease);
     buffer_clear(&store->asked);
     return status;
+}
+
+enum store_status store_look_up(struct store *store, struct batch *batch) {
+    struct op *op = batch->first, asked = *op;
+    sql_begin(store->sql);
+    operations[op->kind](&(struct work){store->sql, batch, &batch->arena, 0}, op);
+    if (sql_end(store->sql) != STORE_OK) *op = asked;
+    return store->sql->status;
 }

@@ -31,6 +31,8 @@ void store_close(struct store *store);
 enum store_status store_begin_run(struct store *store, uint32_t *boot);
 /* Runs a batch as one transaction, which is on disk if this returns STORE_OK. */
 enum store_status store_commit(struct store *store, struct batch *batch);
+/* Runs a batch of one operation that only reads. It needs no lease, and no store_begin_run. */
+enum store_status store_look_up(struct store *store, struct batch *batch);
 /* Why the last call failed. */
 const char *store_problem(const struct store *store);
 /* Its connection, for work that is not a batch. */

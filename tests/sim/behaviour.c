@@ -45,6 +45,8 @@ static void play(struct simulation *sim, struct client *client) {
     request.rated = with_anyone || one_in(sim, 2);
     clock.base_ms = with_anyone || one_in(sim, 2) ? 8000 : 300;
     clock.increment_ms = clock.base_ms / 20;
+    if (!with_anyone && one_in(sim, 3)) clock.move_ms = 1500;
+    if (clock.move_ms && one_in(sim, 2)) clock.base_ms = clock.increment_ms = 0;
     if (!game->open_seats && one_in(sim, 2)) request.clock = &clock;
     if (way < 3) request.room = wire_text(PICK(sim, ROOMS));
     if (way == 3) request.bot_level = wire_text("easy");
@@ -109,17 +111,20 @@ static void move(struct simulation *sim, struct client *client, const struct vie
 
 static void fidget(struct simulation *sim, struct client *client, const struct view *view) {
     static const Meadow__Request__KindCase about_game[] = {
-        MEADOW__REQUEST__KIND_DRAW, MEADOW__REQUEST__KIND_DRAW, MEADOW__REQUEST__KIND_RESIGN,
-        MEADOW__REQUEST__KIND_AGAIN, MEADOW__REQUEST__KIND_LEAVE};
+        MEADOW__REQUEST__KIND_DRAW,         MEADOW__REQUEST__KIND_DRAW,
+        MEADOW__REQUEST__KIND_RESIGN,       MEADOW__REQUEST__KIND_AGAIN,
+        MEADOW__REQUEST__KIND_LEAVE,        MEADOW__REQUEST__KIND_ABORT,
+        MEADOW__REQUEST__KIND_DECLINE_OFFER};
     ProtobufCBinaryData room = wire_text(view->room), name = wire_text(PICK(sim, PEOPLE));
-    uint32_t roll = simulation_below(sim, 14);
+    uint32_t roll = simulation_below(sim, 16);
     if (roll < COUNT_OF(about_game)) send_about_game(client, view, about_game[roll]);
-    if (roll == 5) SEND(client, DETACH, RoomRef, room_ref, .room = room);
-    if (roll == 6) SEND(client, ADD_BOT, AddBot, add_bot, .room = room, .level = wire_text("hard"));
+    if (roll == 10) SEND(client, DETACH, RoomRef, room_ref, .room = room);
+    if (roll == 11)
+        SEND(client, ADD_BOT, AddBot, add_bot, .room = room, .level = wire_text("hard"));
     if (roll == 7) SEND(client, REMOVE, Remove, remove, .room = room, .name = name);
     if (roll == 8) send_watch(client, view->room, "");
     if (roll == 9) move(sim, client, view);
-    if (roll > 9) send_say(client, view->room, "hello");
+    if (roll > 11) send_say(client, view->room, "hello");
 }
 
 static bool act_in_room(struct simulation *sim, struct client *client, const struct view *view) {
@@ -206,6 +211,9 @@ void behaviour_react(struct simulation *sim, struct client *client, const Meadow
         sim->feats->spectator_chats += event->chat->spectator != 0;
     if (kind == MEADOW__EVENT__KIND_LEFT)
         sim->feats->takeovers += strcmp(client->left, "seat_taken") == 0;
+    sim->feats->lapsed_seats +=
+        kind == MEADOW__EVENT__KIND_LEFT && strcmp(client->left, "lapsed") == 0;
+    sim->feats->withdrawn_challenges += kind == MEADOW__EVENT__KIND_WITHDRAWN;
     if (kind != MEADOW__EVENT__KIND_CHALLENGE) return;
     if (one_in(sim, 3))
         SEND(client, DECLINE, RoomRef, room_ref, .room = wire_text(event->challenge->room));

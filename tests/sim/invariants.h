@@ -24,4 +24,13 @@ void check_at_rest(const struct rig *rig);
 /* Call after rig_start: the database has every committed move, result and rating. */
 void check_database(struct ledger *ledger, const struct rig *rig);
 
+/* fair_invariants.c: no game waits on the absent, and barriers hold. */
+/* Call after each step, and before a batch is noted. `single` is as for check_core. */
+void check_games(struct ledger *ledger, const struct rig *rig, bool single);
+void check_result(const Meadow__GameRecord *record);
+/* Call when a line of chat is acknowledged. */
+void check_chat(struct ledger *ledger, const struct rig *rig, int64_t account);
+/* Call when a ban is answered. */
+void check_ban(const struct rig *rig, const Meadow__AdminCommand *ban);
+
 #endif

@@ -183,9 +183,12 @@ static void note_op(struct ledger *ledger, const struct batch *batch, const stru
     *blocked = 0;
     for (size_t i = 0; i < op->block.blocked.count; i++)
         *blocked |= account_bit(op->block.blocked.accounts[i]);
+    ledger->accounts[op->block.account].long_blocked &= *blocked;
 }
 
 void ledger_note_batch(struct ledger *ledger, const struct batch *batch) {
+    for (size_t i = 0; i < LEDGER_MAX_ACCOUNTS; i++)
+        ledger->accounts[i].long_blocked = ledger->accounts[i].blocked;
     for (const struct op *op = batch->first; op; op = op->next) note_op(ledger, batch, op);
     for (size_t at = 0; at < batch->journal.size; at += JOURNAL_ENTRY_BYTES) {
         struct journal_entry entry = journal_read(batch->journal.data + at);

@@ -15,6 +15,7 @@ struct ledger_room {
     char key[TEXT_ROOM_SIZE], secret[CLIENT_WORD_SIZE];
     uint64_t admitted; /* Its host, whom they challenged, and those who showed the secret. */
     uint64_t named_by; /* Those who asked for a seat in it by name. */
+    uint64_t started;  /* The last game whose start was checked. */
     bool seeking;      /* Until the check of its pairing. */
     UT_hash_handle hh;
 };
@@ -37,6 +38,8 @@ struct ledger_game {
 struct ledger_account {
     char name[TEXT_NAME_SIZE];
     uint64_t blocked;
+    uint64_t long_blocked; /* Those of them who were blocked all through the last batch. */
+    uint64_t lines_said;   /* Since the server started. */
     struct ledger_standing {
         int64_t points, games;
     } standings[GAME_MAX_GAMES];

@@ -1,3 +1,4 @@
+#include "invariants.h"
 #include "simulation.h"
 
 #include <stdio.h>
@@ -9,6 +10,7 @@ static void hear(void *context, const Meadow__AdminReply *reply) {
     struct simulation *sim = context;
     if (*reply->error) return;
     Meadow__Action action = reply->effect->action;
+    if (action == MEADOW__ACTION__ACTION_BAN) check_ban(&sim->rig, reply->effect);
     sim->feats->sanctions += action != MEADOW__ACTION__ACTION_ERASE && reply->dropped;
     sim->feats->closed_rooms += action == MEADOW__ACTION__ACTION_CLOSE;
     sim->feats->erased_accounts += action == MEADOW__ACTION__ACTION_ERASE;

@@ -1,6 +1,7 @@
 #include "rig.h"
 
 #include "random.h"
+#include "session.h"
 #include "sim_client.h"
 
 #include <stdarg.h>
@@ -35,6 +36,13 @@ static void commit(void *context, struct batch *batch) {
     rig->written = false;
 }
 
+static void look_up(void *context, struct batch *batch) {
+    struct rig *rig = context;
+    REQUIRE(!rig->look_up, "two look-ups ran at once");
+    rig->look_up = batch;
+    rig->read = false;
+}
+
 static void think(void *context, const struct thought *thought) {
     struct rig *rig = context;
     REQUIRE(rig->thought_count < rig->settings.core.bots_thinking &&
@@ -55,8 +63,11 @@ int64_t rig_unix_s(const struct rig *rig) {
 void rig_start(struct rig *rig) {
     uint32_t boot = 0;
     REQUIRE(store_begin_run(rig->store, &boot) == STORE_OK, "%s", store_problem(rig->store));
-    struct core_host host = {
-        .context = rig, .commit = commit, .think = think, .random = make_random};
+    struct core_host host = {.context = rig,
+                             .commit = commit,
+                             .look_up = look_up,
+                             .think = think,
+                             .random = make_random};
     rig->core = core_create(&rig->settings.core, host, boot, rig->now_ms, rig_unix_s(rig));
     rig->wake_ms = rig->now_ms;
 }
@@ -107,7 +118,7 @@ void rig_open(struct rig *rig, uint64_t seed) {
 void rig_crash(struct rig *rig) {
     core_destroy(rig->core);
     rig->core = NULL;
-    rig->batch = NULL;
+    rig->batch = rig->look_up = NULL;
     rig->thought_count = 0;
     for (size_t i = 0; i < rig->client_count; i++) client_drop(rig->clients[i]);
 }
@@ -145,6 +156,18 @@ void rig_report(struct rig *rig) {
     core_committed(rig->core);
 }
 
+void rig_advance_look_up(struct rig *rig) {
+    if (!rig->look_up) return;
+    if (rig->read) {
+        rig->look_up = NULL;
+        core_looked_up(rig->core);
+        return;
+    }
+    REQUIRE(store_look_up(rig->store, rig->look_up) == STORE_OK, "%s", store_problem(rig->store));
+    core_decode_answer(rig->look_up);
+    rig->read = true;
+}
+
 void rig_fence(struct rig *rig, const char *key) {
     struct batch batch = {.unix_s = rig_unix_s(rig)};
     batch_add(&batch, OP_LOAD_ROOM)->room.row.key = key;
@@ -170,15 +193,18 @@ void rig_jump(struct rig *rig, uint64_t ms) {
 void rig_settle(struct rig *rig) {
     for (int pass = 0; pass < MAX_PASSES_TO_SETTLE; pass++) {
         rig_flush(rig);
-        bool busy = rig->batch || rig->wake_ms <= rig->now_ms;
+        bool busy = rig->batch || rig->look_up || rig->wake_ms <= rig->now_ms;
+        rig_advance_look_up(rig);
         rig_write(rig);
         rig_report(rig);
         for (size_t i = 0; i < rig->client_count; i++)
             while (client_deliver(rig->clients[i]) ||
                    (!rig->clients[i]->deaf && client_read(rig->clients[i])))
                 busy = true;
-        if (!busy && core_settled(rig->core)) return;
-        if (!busy) rig_jump(rig, 1); /* A busy core spaces its commits. */
+        if (busy) continue;
+        bool paced = deadline_first(&rig->core->sessions->paced) != NULL;
+        if (!paced && core_settled(rig->core)) return;
+        rig_jump(rig, paced ? rig->wake_ms - rig->now_ms : 1); /* A busy core spaces its commits. */
     }
     rig_fail("the core never came to rest");
 }

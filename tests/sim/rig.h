@@ -28,8 +28,10 @@ struct rig {
     struct store *store;
     struct core *core; /* NULL while the server is down. */
     uint64_t now_ms, wake_ms, chance;
-    struct batch *batch; /* The one being committed, or NULL. */
-    bool written;        /* The batch is on disk, and the core has yet to hear. */
+    struct batch *batch;   /* The one being committed, or NULL. */
+    bool written;          /* The batch is on disk, and the core has yet to hear. */
+    struct batch *look_up; /* The one being read, or NULL. */
+    bool read;
     size_t thought_count, client_count;
     struct thought thoughts[RIG_MAX_THOUGHTS];
     struct client *clients[RIG_MAX_CLIENTS];
@@ -46,13 +48,16 @@ int64_t rig_unix_s(const struct rig *rig);
 void rig_flush(struct rig *rig);
 void rig_write(struct rig *rig);
 void rig_report(struct rig *rig);
+/* A look-up has two: it is read, and then reported. */
+void rig_advance_look_up(struct rig *rig);
 /* Takes the room from under the core, as another server would, so that its next save is refused. */
 void rig_fence(struct rig *rig, const char *key);
 void rig_finish_thought(struct rig *rig, size_t index);
 
 /* Moves the clock in one go, as a stall would if it passes `wake_ms`. */
 void rig_jump(struct rig *rig, uint64_t ms);
-/* Commits, sends and reads until nothing is left to do. The clock and the bots stand still. */
+/* Commits, sends and reads until nothing is left to do. The bots stand still, and so does the clock
+ * unless a request is being paced. */
 void rig_settle(struct rig *rig);
 /* Lets time pass on a healthy server, which wakes when it asked to and settles each time. */
 void rig_wait(struct rig *rig, uint64_t ms);

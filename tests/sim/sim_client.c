@@ -226,6 +226,7 @@ static void take_event(struct client *client, const Meadow__Event *event) {
     if (kind == MEADOW__EVENT__KIND_LEFT) take_left(client, event->left);
     if (kind == MEADOW__EVENT__KIND_AUDIENCE) live_view(client, event->audience->room);
     if (kind == MEADOW__EVENT__KIND_NOTICE) COPY(client->notice, event->notice->code);
+    if (kind == MEADOW__EVENT__KIND_WITHDRAWN) COPY(client->notice, "withdrawn");
     if (kind == MEADOW__EVENT__KIND_GOODBYE) COPY(client->notice, event->goodbye->reason->code);
     if (watcher->read) watcher->read(watcher->context, client, event, request);
 }

@@ -18,10 +18,13 @@ static void trace(const struct simulation *sim, const char *who, const char *wha
 static void count_op(struct feats *feats, const struct op *op) {
     feats->loaded_rooms += op->kind == OP_LOAD_ROOM && op->outcome == OUTCOME_OK;
     feats->revoked_keys += op->kind == OP_REVOKE_KEY && op->outcome == OUTCOME_OK;
+    feats->blocks_in_the_store += op->kind == OP_FIND_BLOCK && op->outcome == OUTCOME_OK;
     if (op->kind == OP_EXPIRED_ROOMS) feats->expired_rooms += op->listing.count;
     if (op->kind != OP_SAVE_ROOM || !op->room.finished) return;
     const Meadow__GameRecord *record = op->room.finished->record;
+    check_result(record);
     feats->results++;
+    feats->aborted_games += strcmp(record->result->reason, "aborted") == 0;
     feats->rated_results += record->rated != 0;
     feats->seasons += op->room.finished->tallied;
     feats->timeouts += strcmp(record->result->reason, "timeout") == 0;
@@ -39,6 +42,7 @@ static void reclaim_account_ids(struct simulation *sim, const struct op *op) {
 static void on_written(void *context, const struct batch *batch) {
     struct simulation *sim = context;
     trace(sim, "store", "writes", batch->refused.size ? "and refuses a room" : "");
+    check_games(&sim->ledger, &sim->rig, false);
     ledger_note_batch(&sim->ledger, batch);
     sim->feats->refused_rooms += batch->refused.size > 0;
     for (const struct op *op = batch->first; op; op = op->next) {
@@ -71,6 +75,9 @@ static void on_read(void *context, struct client *client, const Meadow__Event *e
     trace(sim, client->name, "reads",
           request ? client->answer : field_name(&event->base, event->kind_case));
     check_read(&sim->ledger, client, event, request);
+    if (request && request->kind_case == MEADOW__REQUEST__KIND_SAY && !event->reply->kind_case)
+        check_chat(&sim->ledger, &sim->rig,
+                   ledger_account_named(&sim->ledger, client->signed_in_as));
     behaviour_react(sim, client, event, request);
 }
 
@@ -83,6 +90,8 @@ static void choose_settings(struct simulation *sim) {
     settings->requests_per_second = one_in(sim, 8) ? 2 : 200;
     settings->bots_thinking = 1 + simulation_below(sim, 2);
     settings->lag_allowance_ms = 100 * simulation_below(sim, 2);
+    settings->chats_per_minute = one_in(sim, 2) ? 2 : 30;
+    settings->first_move_ms = 500 + simulation_below(sim, 8000);
     settings->away_ms = 500 + simulation_below(sim, 8000);
     settings->garden_idle_ms = 500 + simulation_below(sim, 4000);
     settings->room_idle_ms = one_in(sim, 4) ? 20 : 2000;
@@ -102,6 +111,7 @@ void simulation_open(struct simulation *sim, uint64_t seed, struct feats *feats)
 
 void simulation_check(struct simulation *sim, bool single) {
     sim->feats->pairings += check_core(&sim->ledger, &sim->rig, single);
+    check_games(&sim->ledger, &sim->rig, single);
 }
 
 void simulation_settle(struct simulation *sim) {
@@ -123,6 +133,7 @@ static void restart(struct simulation *sim, bool cleanly) {
     (cleanly ? rig_stop : rig_crash)(rig);
     rig_jump(rig, simulation_below(sim, one_in(sim, 2) ? 1000 : 60000));
     rig_start(rig);
+    for (size_t i = 0; i < LEDGER_MAX_ACCOUNTS; i++) sim->ledger.accounts[i].lines_said = 0;
     check_database(&sim->ledger, rig);
 }
 
@@ -160,6 +171,7 @@ static void misfortune(struct simulation *sim, struct client *client) {
 static void pass_time(struct simulation *sim) {
     struct rig *rig = &sim->rig;
     rig_flush(rig);
+    simulation_check(sim, false); /* Paced requests have run. */
     uint64_t until_ms = rig->now_ms + simulation_below(sim, 100);
     if (rig->wake_ms < until_ms) until_ms = rig->wake_ms;
     if (until_ms > rig->now_ms) rig_jump(rig, until_ms - rig->now_ms);
@@ -182,6 +194,7 @@ static void advance_commit(struct simulation *sim) {
     struct rig *rig = &sim->rig;
     if (!rig->batch) {
         rig_flush(rig);
+        simulation_check(sim, false);
     } else if (!rig->written) {
         rig_write(rig);
         abandon_account_change(sim);
@@ -212,6 +225,9 @@ void simulation_step(struct simulation *sim) {
     } else if (roll < 7 && rig->thought_count) {
         sim->feats->bot_thoughts++;
         rig_finish_thought(rig, simulation_below(sim, rig->thought_count));
+    } else if (roll < 10 && rig->look_up) {
+        rig_advance_look_up(rig);
+        simulation_check(sim, false); /* The requests behind it have run too. */
     } else if (roll < 10 + 3 * sim->store_speed) {
         advance_commit(sim);
     } else {

@@ -16,7 +16,8 @@ enum { SIMULATION_PEOPLE = 6, SIMULATION_RUMOURS = 12 };
     X(takeovers) X(skipped_spectators) X(revoked_keys) X(loaded_rooms) \
     X(expired_rooms) X(refused_rooms) X(stalls) X(crashes_before_commit) \
     X(crashes_after_commit) X(clean_stops) X(sanctions) X(closed_rooms) \
-    X(erased_accounts)
+    X(erased_accounts) X(aborted_games) X(lapsed_seats) X(withdrawn_challenges) \
+    X(blocks_in_the_store)
 // clang-format on
 
 struct feats {

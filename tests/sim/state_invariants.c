@@ -33,7 +33,7 @@ static void check_seats(const struct room *room) {
 static bool is_thought_about(const struct rig *rig, const struct room *room) {
     for (size_t i = 0; i < rig->thought_count; i++)
         if (strcmp(rig->thoughts[i].room, room->name) == 0) return true;
-    return room_is_queued(room, ROOMS_AWAITING_BOT);
+    return room->bot_turn != NULL;
 }
 
 static void check_progress(const struct rig *rig, const struct room *room) {

@@ -14,6 +14,11 @@ struct account *account_find(struct core *core, const char *name) {
     return account;
 }
 
+struct account *account_at(const struct core *core, uint64_t place) {
+    struct account **listed = (void *)core->accounts->listed.data;
+    return place < core->stats.accounts ? listed[place] : NULL;
+}
+
 void account_set_blocked(struct account *account, const struct block_list *blocked) {
     free(account->blocked);
     size_t size = blocked->count * sizeof *blocked->accounts;
@@ -27,7 +32,8 @@ void account_attach(struct core *core, struct session *session, const struct op_
         account = allocate(sizeof *account);
         text_name_skeleton(login->name, account->skeleton);
         HASH_ADD_STR(core->accounts->online, skeleton, account);
-        core->stats.accounts++;
+        buffer_append(&core->accounts->listed, &account, sizeof account);
+        account->place = (uint32_t)core->stats.accounts++;
     }
     account->person = (struct person){.account = login->account, .bot = login->bot};
     strncpy(account->person.name, login->name, TEXT_NAME_SIZE - 1);
@@ -35,6 +41,7 @@ void account_attach(struct core *core, struct session *session, const struct op_
     account_set_blocked(account, &login->blocked);
     account->muted_until_s = login->muted_until_s;
     session->account = account;
+    session->owner = (uint64_t)login->account;
     LL_PREPEND2(account->sessions, session, next_of_account);
 }
 
@@ -45,19 +52,22 @@ void account_detach(struct core *core, struct session *session) {
     LL_DELETE2(account->sessions, session, next_of_account);
     if (account->sessions) return;
     HASH_DEL(core->accounts->online, account);
-    core->stats.accounts--;
+    struct account **listed = (void *)core->accounts->listed.data;
+    listed[account->place] = listed[--core->stats.accounts];
+    listed[account->place]->place = account->place;
+    core->accounts->listed.size -= sizeof account;
     free(account->blocked);
     free(account);
 }
 
-static bool has_blocked(const struct account *blocker, const struct account *other) {
+bool account_blocks(const struct account *blocker, const struct account *other) {
     for (uint32_t i = 0; i < blocker->blocked_count; i++)
         if (blocker->blocked[i] == other->person.account) return true;
     return false;
 }
 
 bool accounts_block(const struct account *one, const struct account *other) {
-    return has_blocked(one, other) || has_blocked(other, one);
+    return account_blocks(one, other) || account_blocks(other, one);
 }
 
 uint16_t account_rating(const struct account *account, const struct rules *rules) {

@@ -19,7 +19,8 @@ struct account {
     uint16_t ratings[GAME_MAX_GAMES];
     uint32_t blocked_count;
     int64_t *blocked;
-    uint64_t chats, challenges; /* Allowances. */
+    uint32_t place; /* In `listed`. */
+    uint64_t moves; /* An allowance. */
     int64_t muted_until_s;
     struct session *sessions;
     UT_hash_handle hh;
@@ -27,14 +28,18 @@ struct account {
 
 struct accounts {
     struct account *online;     /* By skeleton. */
+    struct buffer listed;       /* The same, as pointers, so that any page is found at once. */
     struct buffer address_bans; /* Of struct address_ban. */
 };
 
 /* NULL if offline. */
 struct account *account_find(struct core *core, const char *name);
+/* NULL past the last. */
+struct account *account_at(const struct core *core, uint64_t place);
 void account_attach(struct core *core, struct session *session, const struct op_login *login);
 void account_detach(struct core *core, struct session *session);
 void account_set_blocked(struct account *account, const struct block_list *blocked);
+bool account_blocks(const struct account *blocker, const struct account *other);
 /* Whether either blocks the other. */
 bool accounts_block(const struct account *one, const struct account *other);
 uint16_t account_rating(const struct account *account, const struct rules *rules);

@@ -63,8 +63,9 @@ size_t bans_dismiss(struct core *core, const Meadow__AdminCommand *command, cons
     bool by_address = address_range_from_wire(command->range, &range);
     size_t dismissed = 0;
     for (struct session *session = core->sessions->all; session; session = session->next) {
-        if (by_address ? session->closed || !address_range_holds(&range, session->peer.address)
-                       : !session->account || session->account->person.account != command->account)
+        bool named = session->account && session->account->person.account == command->account;
+        if (session->closed ||
+            !(named || (by_address && address_range_holds(&range, session->peer.address))))
             continue;
 
         session_dismiss(core, session, code, message, false);

@@ -24,7 +24,8 @@ static void finish_block(struct call *call) {
 
 void handle_block(struct call *call) {
     const struct account *account = call->session->account;
-    const char *skeleton = call_read_skeleton(call, call->request->block->name);
+    const char *skeleton =
+        call_read_skeleton(call, call->request->block->name, commit_batch(call->core));
     if (!skeleton) return;
     if (strcmp(skeleton, account->skeleton) == 0) {
         call_refuse(call, "not_allowed", "You cannot block yourself.");

@@ -6,6 +6,8 @@
 
 enum { MAX_CODE_BYTES = 64 };
 
+static char *features[] = {"move_time"};
+
 static void welcome(struct call *call, const struct op_login *login) {
     char why[BAN_MESSAGE_SIZE];
     if (login && login->banned_until_s > call->core->unix_s) {
@@ -16,6 +18,8 @@ static void welcome(struct call *call, const struct op_login *login) {
     }
     Meadow__Welcome welcome = MEADOW__WELCOME__INIT;
     welcome.advertise = (char *)call->core->settings->advertise;
+    welcome.n_features = COUNT_OF(features);
+    welcome.features = features;
     call->session->greeted = true;
     if (login) {
         account_attach(call->core, call->session, login);
@@ -33,6 +37,7 @@ static struct op_login *ask_about_login(struct call *call, enum op_kind kind, co
     text_name_skeleton(name, skeleton);
     struct op_login *login = &call_store(call, kind, resume)->op->login;
     memcpy(login->key, call->session->key, sizeof login->key);
+    memcpy(login->address, call->session->peer.address, sizeof login->address);
     login->name = commit_keep(call->core, name);
     login->skeleton = commit_keep(call->core, skeleton);
     return login;

@@ -9,6 +9,7 @@ enum outbox_action {
     /* For a session. */
     OUTBOX_TELL,
     OUTBOX_FORWARD, /* Waits its turn, so that the Reply cannot overtake earlier ones. */
+    OUTBOX_LOOK_UP, /* Waits its turn, so that it sees what earlier requests did. */
     OUTBOX_HANG_UP,
     OUTBOX_FREE_SESSION,
     /* For a member. */

@@ -13,6 +13,7 @@ struct core {
     struct arena scratch; /* For one event. */
     uint64_t next_id;
     bool stopping;
+    bool beside_first_release; /* A 0.1.0 node is live, and may claim any room. */
 
     uint64_t real_ms;
     /* Real time without the server's own stalls. Rooms know no other, so no one is charged. */
@@ -23,7 +24,9 @@ struct core {
 
     /* Each layer defines its own state, so those below it cannot look inside. */
     struct commits *commits;
+    struct share *shares;
     struct sessions *sessions;
+    struct look_ups *look_ups;
     struct accounts *accounts;
     struct rooms *rooms;
     struct lobby *lobby;

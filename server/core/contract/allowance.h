@@ -15,4 +15,12 @@ static inline bool allowance_take(uint64_t *full_at_us, uint64_t now_ms, uint64_
     return true;
 }
 
+/* Takes a token even if it has yet to come back, and returns when it will have. */
+static inline uint64_t allowance_borrow(uint64_t *full_at_us, uint64_t now_ms, uint64_t cost_us,
+                                        uint64_t window_us) {
+    if (allowance_take(full_at_us, now_ms, cost_us, window_us)) return now_ms;
+    *full_at_us += cost_us;
+    return (*full_at_us - window_us + 999) / 1000;
+}
+
 #endif

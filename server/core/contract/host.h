@@ -28,7 +28,7 @@ struct core_settings {
     uint32_t rooms_per_account, rooms_per_connection, rooms_in_memory;
     uint32_t requests_per_second, chats_per_minute;
     uint32_t commit_backlog_bytes, bots_thinking;
-    uint32_t lag_allowance_ms, away_ms, garden_idle_ms;
+    uint32_t lag_allowance_ms, first_move_ms, away_ms, garden_idle_ms;
     uint32_t room_idle_ms, unplayed_expiry_s, finished_expiry_s;
 };
 
@@ -40,12 +40,16 @@ struct thought {
     int player;
     enum ai_level level;
     uint32_t budget_ms;
+    struct fair_turn *turn; /* The core's own. */
 };
 
 struct core_host {
     void *context;
     /* Runs the batch in one durable transaction, then calls core_committed. One at a time. */
     void (*commit)(void *context, struct batch *batch);
+    /* Runs the batch on another connection, passes it to core_decode_answer, then calls
+     * core_looked_up. One at a time. */
+    void (*look_up)(void *context, struct batch *batch);
     /* Copies the thought, chooses a move, then calls core_thought. */
     void (*think)(void *context, const struct thought *thought);
     /* Unpredictable bytes, for secrets. */
@@ -101,6 +105,8 @@ struct neighbours {
     void (*unfollow)(void *context, struct session *remote, uint64_t room_id, bool spectator);
     void (*broadcast)(void *context, uint64_t room_id, struct bytes event);
     void (*rated)(void *context, const char *name, const char *game, uint16_t rating);
+    void (*busy)(void *context, const char *name); /* In a timed game. */
+    void (*chatted)(void *context, int64_t account);
     /* How long a remote session's home node has been unheard, if it has missed a heartbeat. Else 0.
      */
     uint64_t (*overdue_ms)(const struct session *remote);

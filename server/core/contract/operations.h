@@ -29,6 +29,7 @@ enum op_kind {
     OP_LIST_KEYS,      /* keys. */
     OP_REVOKE_KEY,     /* login: account, key. FULL if it is the last key. */
     OP_BLOCK,          /* block; MISSING player, FULL list. */
+    OP_FIND_BLOCK,     /* company; MISSING if no block stands between the account and the others. */
 
     OP_LOAD_ROOM,     /* room: raises the epoch. MISSING. */
     OP_CREATE_ROOM,   /* room; TAKEN if it was loaded instead, FULL if over the creator's quota. */
@@ -68,6 +69,7 @@ struct block_list {
 
 struct op_login {
     uint8_t key[BATCH_KEY_BYTES];
+    uint8_t address[16];         /* Becomes the account's last, unless it is all zeros. */
     const char *name, *skeleton; /* The answer replaces `name` and `bot` with the account's. */
     bool bot;
     const char *code;
@@ -95,6 +97,12 @@ struct op_block {
     struct block_list blocked;
 };
 
+struct op_company {
+    int64_t account;
+    int64_t others[GAME_MAX_PLAYERS]; /* Then zeros. */
+    bool blocks;                      /* The answer: whether it is the account that blocks. */
+};
+
 struct room_row {
     uint64_t id, epoch;
     const char *key;     /* The name in lower case. */
@@ -115,6 +123,7 @@ struct finished_game {
 struct op_room {
     struct room_row row;
     int64_t creator;   /* Or 0. An unfinished room counts against them while they sit in it. */
+    int64_t founder;   /* Of a garden, which counts against them for as long as it is kept. Or 0. */
     int64_t expires_s; /* 0 for never. */
     bool unfinished, listed, awake;
     bool seats_changed;
@@ -139,6 +148,7 @@ struct op_listing {
     uint32_t limit;
     size_t count;
     struct room_row *rows;
+    struct room *rooms; /* The core's own: the rows, decoded. */
 };
 
 struct op_lookup {
@@ -161,6 +171,7 @@ struct op_lookup {
 struct op_membership {
     bool connected; /* Whether it can send to the others. If not, it leaves new rooms to them. */
     uint32_t self;
+    bool first_release; /* Whether any node runs 0.1.0. */
     size_t count;
     struct stored_node {
         uint32_t id;
@@ -221,6 +232,7 @@ struct op {
         struct op_login login;
         struct op_keys keys;
         struct op_block block;
+        struct op_company company;
         struct op_room room;
         struct op_listing listing;
         struct op_lookup lookup;

@@ -1,9 +1,7 @@
 #include "challenges.h"
 
-#include "allowance.h"
-#include "room_messages.h"
-
-enum { COST_US = 6 * 1000 * 1000, BURST_US = 10 * COST_US };
+#include "audience.h"
+#include "shares.h"
 
 struct account *challenge_find_opponent(struct core *core, const struct session *from,
                                         const char *name, struct game_error *error) {
@@ -19,19 +17,11 @@ struct account *challenge_find_opponent(struct core *core, const struct session 
 }
 
 bool challenge_take_allowance(struct core *core, const struct session *from) {
-    return from->peer.trusted ||
-           allowance_take(&from->account->challenges, core->real_ms, COST_US, BURST_US);
+    return from->peer.trusted || share_take_challenge(core, from->account->person.account);
 }
 
 void challenge_send(struct core *core, const struct session *from, struct room *room) {
     const struct account *opponent = account_find(core, room_challenged(room));
-    if (!opponent || accounts_block(opponent, from->account)) return;
-    Meadow__Challenge challenge = MEADOW__CHALLENGE__INIT;
-    challenge.from = room->host.name;
-    challenge.room = room->name;
-    challenge.game = (char *)room->terms.rules.name;
-    challenge.clock = describe_clock(&room->terms, &core->scratch);
-    challenge.rated = room->terms.rated;
-    for (struct session *to = opponent->sessions; to; to = to->next_of_account)
-        session_tell(core, to, room, MEADOW__EVENT__KIND_CHALLENGE, &challenge);
+    if (opponent && !accounts_block(opponent, from->account))
+        audience_tell_challenged(core, room, MEADOW__EVENT__KIND_CHALLENGE);
 }

@@ -18,7 +18,8 @@ static const struct account *seeker_of(const struct room *room) {
 
 static bool same_terms(const struct terms *one, const struct terms *other) {
     return rules_equal(&one->rules, &other->rules) && one->base_ms == other->base_ms &&
-           one->increment_ms == other->increment_ms && one->rated == other->rated;
+           one->increment_ms == other->increment_ms && one->move_ms == other->move_ms &&
+           one->rated == other->rated;
 }
 
 /* The difference in rating, or -1 if the account may not be paired into the room yet. */

@@ -30,7 +30,10 @@ static const struct action_kind {
     [MEADOW__ACTION__ACTION_KICK] = {.target = TARGET_ACCOUNT_OR_ADDRESS},
     [MEADOW__ACTION__ACTION_MUTE] = {.target = TARGET_ACCOUNT, .lasts = true},
     [MEADOW__ACTION__ACTION_UNMUTE] = {.target = TARGET_ACCOUNT},
-    [MEADOW__ACTION__ACTION_BAN] = {.target = TARGET_ACCOUNT_OR_ADDRESS, .lasts = true},
+    [MEADOW__ACTION__ACTION_BAN] = {.target = TARGET_ACCOUNT_OR_ADDRESS,
+                                    .lasts = true,
+                                    .repeats = true},
+    [MEADOW__ACTION__ACTION_BAN_WITH_ADDRESS] = {.target = TARGET_ACCOUNT, .lasts = true},
     [MEADOW__ACTION__ACTION_UNBAN] = {.target = TARGET_ACCOUNT_OR_ADDRESS},
     [MEADOW__ACTION__ACTION_CLOSE] = {.target = TARGET_ROOM, .repeats = true},
     [MEADOW__ACTION__ACTION_ANNOUNCE] = {0},
@@ -42,7 +45,9 @@ static const struct action_kind {
 };
 
 static const char *find_problem(const Meadow__AdminCommand *command) {
-    if (!command->action || (size_t)command->action >= COUNT_OF(action_kinds))
+    if (!command->action || (size_t)command->action >= COUNT_OF(action_kinds) ||
+        command->action == MEADOW__ACTION__ACTION_RELOAD ||
+        command->action == MEADOW__ACTION__ACTION_DRAIN)
         return "This server does not know that command. Use the meadowctl that came with it.";
     enum target target = action_kinds[command->action].target;
     size_t name_bytes = strlen(command->name), text_bytes = strlen(command->text);

@@ -27,12 +27,28 @@ static bool close_room(struct core *core, const Meadow__AdminCommand *command) {
     if (!room || room->status != ROOM_READY || room->id != command->room_id) return false;
     if (room->phase == MEADOW__PHASE__PHASE_PLAYING && room_ply(room) > 0)
         match_end(core, room, GAME_NO_PLAYER, "abandoned");
+    else if (room_is_contest_in_play(room))
+        match_abort(core, room);
     /* Its members are about to hear of changes in this batch, and hear only what is stored. */
     if (room_is_queued(room, ROOMS_UNSAVED)) checkpoint_room(core, room, NULL);
     char message[BAN_MESSAGE_SIZE];
     room_close(core, room, "closed",
                bans_explain(core, "The operator closed the room", 0, command->text, message));
     return true;
+}
+
+/* No contest waits for someone who is banned. A garden goes on without them. */
+static size_t unseat(struct core *core, int64_t account) {
+    size_t changed = 0;
+    for (struct room *room = core->rooms->by_key, *next; room; room = next) {
+        next = room->hh.next;
+        struct seat *seat = room->status == ROOM_READY ? room_seat_of(room, account) : NULL;
+        if (!seat || room->terms.rules.open_seats) continue;
+        arena_reset(&core->scratch);
+        seat_forfeit(core, room, seat);
+        changed++;
+    }
+    return changed;
 }
 
 /* A second kick would hit someone who has come back, and a late mute could undo an unmute. */
@@ -77,5 +93,8 @@ struct core_effect admin_apply(struct core *core, const Meadow__AdminCommand *co
     } else if (!is_repeat(core->applied_commands, command->id)) {
         effect.sessions = apply_once(core, command);
     }
+    if (command->action == MEADOW__ACTION__ACTION_BAN && command->account > 0 &&
+        command->until_unix > core->unix_s)
+        effect.rooms = unseat(core, command->account);
     return effect;
 }

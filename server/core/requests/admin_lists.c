@@ -1,7 +1,7 @@
 /* What an operator can look at. */
 #include "admin.h"
 #include "admin_table.h"
-#include "rooms.h"
+#include "listings.h"
 
 void admin_list_status(struct core *core, struct arena *arena, struct op_admin *admin) {
     static const char *const columns[] = {"state",
@@ -85,11 +85,8 @@ void admin_list_rooms(struct core *core, struct arena *arena, struct op_admin *a
                                           "spectators", "private", "players", NULL};
     struct admin_table table =
         admin_table_start(arena, admin->reply, columns, admin->command->count);
-    for (size_t i = 0; i < admin->rooms.count && admin_table_has_space(&table); i++) {
-        const struct room_row *row = &admin->rooms.rows[i];
-        struct room spare = {0};
-        arena_reset(&core->scratch);
-        list_room(&table, rooms_peek(core, row, &spare), row->key);
-        room_empty(&spare);
-    }
+    listing_decode(&admin->rooms, arena);
+    for (size_t i = 0; i < admin->rooms.count && admin_table_has_space(&table); i++)
+        list_room(&table, listing_room(core, &admin->rooms, i), admin->rooms.rows[i].key);
+    listing_free(&admin->rooms);
 }

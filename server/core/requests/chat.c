@@ -1,9 +1,7 @@
-#include "allowance.h"
 #include "bans.h"
 #include "handlers.h"
 #include "room.h"
-
-static const uint64_t MINUTE_US = 60ULL * 1000 * 1000;
+#include "shares.h"
 
 static bool may_say(struct call *call, ProtobufCBinaryData text) {
     struct account *account = call->session->account;
@@ -16,10 +14,13 @@ static bool may_say(struct call *call, ProtobufCBinaryData text) {
                                         account->muted_until_s, "", why));
     const char *problem = text_check_chat((char *)text.data, text.len);
     if (problem) return call_refuse(call, "bad_text", "%s", problem);
-    uint32_t limit = call->core->settings->chats_per_minute;
-    return call->session->peer.trusted ||
-           allowance_take(&account->chats, call->core->real_ms, MINUTE_US / limit, MINUTE_US) ||
-           call_refuse(call, "rate_limited", "Slow down: the limit is %u lines a minute.", limit);
+    if (call->session->peer.trusted) return true;
+    if (!share_take_chat(call->core, account->person.account))
+        return call_refuse(call, "rate_limited", "Slow down: the limit is %u lines a minute.",
+                           call->core->settings->chats_per_minute);
+    const struct neighbours *neighbours = call->core->neighbours;
+    if (neighbours) neighbours->chatted(neighbours->context, account->person.account);
+    return true;
 }
 
 void handle_say(struct call *call) {

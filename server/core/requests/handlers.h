@@ -18,7 +18,9 @@ void handle_decline(struct call *call);
 /* moves.c */
 void handle_move(struct call *call);
 void handle_resign(struct call *call);
+void handle_abort(struct call *call);
 void handle_draw(struct call *call);
+void handle_decline_offer(struct call *call);
 void handle_again(struct call *call);
 /* chat.c */
 void handle_say(struct call *call);

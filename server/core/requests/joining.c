@@ -1,5 +1,6 @@
 /* Coming into rooms that exist. */
 #include "audience.h"
+#include "barriers.h"
 #include "handlers.h"
 #include "match.h"
 #include "room_checks.h"
@@ -9,16 +10,23 @@ static bool find_and_check(struct call *call, ProtobufCBinaryData text, Protobuf
                            call_step *resume) {
     char name[TEXT_ROOM_SIZE];
     return call_read_room(call, text, name) && call_find_room(call, name, resume) &&
-           call_may_enter(call, secret);
+           call_may_enter(call, name, secret);
+}
+
+/* The maker of a timed room loses their seat to whoever comes while they are away. */
+static bool may_resume(const struct room *room, int64_t account) {
+    return room_seat_of(room, account) ||
+           (room->host.account == account && terms_are_timed(&room->terms) &&
+            room->phase == MEADOW__PHASE__PHASE_WAITING);
 }
 
 void handle_join(struct call *call) {
     const Meadow__Join *join = call->request->join;
     if (!find_and_check(call, join->room, join->secret, handle_join)) return;
-    if (join->resume && !room_seat_of(call->room, call->session->account->person.account))
+    if (join->resume && !may_resume(call->room, call->session->account->person.account))
         call_refuse(call, "not_seated", "Your seat in %s is gone. Join again for a new one.",
                     call->room->name);
-    else
+    else if (call_passes_blocks(call, false, handle_join))
         call_take_seat(call, false);
 }
 
@@ -39,6 +47,7 @@ void handle_add_bot(struct call *call) {
     } else if (room->terms.rules.open_seats && room->host.account != call->seat->person.account) {
         call_refuse(call, "not_host", "Only the room's host can bring a bot here.");
     } else {
+        audience_tell_challenged(call->core, room, MEADOW__EVENT__KIND_WITHDRAWN);
         seat_add_bot(call->core, room, level);
         if (room->phase == MEADOW__PHASE__PHASE_OVER) match_next(call->core, room);
         match_start_if_ready(call->core, room);

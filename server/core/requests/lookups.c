@@ -1,7 +1,8 @@
 /* Requests that only read: lists, profiles and records. */
 #include "handlers.h"
+#include "listings.h"
+#include "look_ups.h"
 #include "room_messages.h"
-#include "rooms.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -37,6 +38,10 @@ static char *format_cursor(struct call *call, const struct cursor *cursor) {
     return text;
 }
 
+static struct batch *reader_batch(const struct call *call) {
+    return &call->core->look_ups->batch;
+}
+
 static int64_t caller(const struct call *call) {
     return call->session->account ? call->session->account->person.account : 0;
 }
@@ -45,20 +50,18 @@ static int64_t caller(const struct call *call) {
 struct listed_rooms {
     size_t count;
     const struct room **rooms;
-    struct room *spares;
 };
 
 static struct listed_rooms open_rows(struct call *call) {
     struct core *core = call->core;
     const struct op_listing *listing = &call->op->listing;
     struct listed_rooms listed = {
-        .rooms = arena_take(&core->scratch, listing->count * sizeof *listed.rooms),
-        .spares = arena_take(&core->scratch, listing->count * sizeof *listed.spares)};
+        .rooms = arena_take(&core->scratch, listing->count * sizeof *listed.rooms)};
     for (size_t i = 0; i < listing->count; i++) {
-        struct room *spare = &listed.spares[i], *room = rooms_peek(core, &listing->rows[i], spare);
+        struct room *room = listing_room(core, listing, i);
         if (!room) continue;
         /* An empty message, so that the answer is voided with this room. */
-        if (room != spare) outbox_add(core, OUTBOX_TELL, room, call->session, 0);
+        if (room->status == ROOM_READY) outbox_add(core, OUTBOX_TELL, room, call->session, 0);
         listed.rooms[listed.count++] = room;
     }
     return listed;
@@ -74,7 +77,6 @@ static void answer_rooms(struct call *call, struct listed_rooms *listed, size_t 
                                                     call->request->list_rooms->with_states, arena);
     list.next = format_cursor(call, next);
     call_answer(call, MEADOW__REPLY__KIND_ROOMS, &list);
-    for (size_t i = 0; i < call->op->listing.count; i++) room_empty(&listed->spares[i]);
 }
 
 static void give_public_rooms(struct call *call) {
@@ -104,20 +106,21 @@ void handle_list_rooms(struct call *call) {
                    &listing.cursor, &listing.limit))
         return;
     if (request->mine)
-        call_store(call, OP_SEATED_ROOMS, give_seated_rooms)->op->listing = listing;
+        call_read(call, OP_SEATED_ROOMS, give_seated_rooms)->listing = listing;
     else
-        call_store(call, OP_PUBLIC_ROOMS, give_public_rooms)->op->listing = listing;
+        call_read(call, OP_PUBLIC_ROOMS, give_public_rooms)->listing = listing;
 }
 
 void handle_list_online(struct call *call) {
     struct cursor cursor;
     uint32_t limit;
     if (!read_page(call, call->request->list_online, MAX_PAGE, &cursor, &limit)) return;
-    struct account *account = call->core->accounts->online;
-    for (int64_t i = 0; account && i < cursor.keys[0]; i++) account = account->hh.next;
+    uint64_t place = (uint64_t)cursor.keys[0];
+    struct account *account = account_at(call->core, place);
     Meadow__OnlineList list = MEADOW__ONLINE_LIST__INIT;
     list.players = arena_messages(&call->core->scratch, &meadow__player__descriptor, limit);
-    for (; account && list.n_players < limit; account = account->hh.next, list.n_players++) {
+    for (; account && list.n_players < limit;
+         account = account_at(call->core, ++place), list.n_players++) {
         list.players[list.n_players]->name = account->person.name;
         list.players[list.n_players]->bot = account->person.bot;
     }
@@ -140,9 +143,9 @@ static void give_profile(struct call *call) {
 }
 
 void handle_get_profile(struct call *call) {
-    struct op_lookup lookup = {.skeleton =
-                                   call_read_skeleton(call, call->request->get_profile->name)};
-    if (lookup.skeleton) call_store(call, OP_PROFILE, give_profile)->op->lookup = lookup;
+    struct op_lookup lookup = {
+        .skeleton = call_read_skeleton(call, call->request->get_profile->name, reader_batch(call))};
+    if (lookup.skeleton) call_read(call, OP_PROFILE, give_profile)->lookup = lookup;
 }
 
 static void give_games(struct call *call) {
@@ -155,8 +158,8 @@ void handle_list_games(struct call *call) {
     const Meadow__ListGames *request = call->request->list_games;
     struct op_lookup lookup = {.account = caller(call)};
     if (read_page(call, request->page, MAX_PAGE, &lookup.cursor, &lookup.limit) &&
-        (lookup.skeleton = call_read_skeleton(call, request->name)))
-        call_store(call, OP_LIST_GAMES, give_games)->op->lookup = lookup;
+        (lookup.skeleton = call_read_skeleton(call, request->name, reader_batch(call))))
+        call_read(call, OP_LIST_GAMES, give_games)->lookup = lookup;
 }
 
 static void give_game(struct call *call) {
@@ -173,10 +176,10 @@ void handle_get_game(struct call *call) {
     const Meadow__GetGame *request = call->request->get_game;
     char secret[ROOM_SECRET_SIZE + 1];
     text_clean(secret, sizeof secret, (char *)request->secret.data, request->secret.len);
-    call_store(call, OP_GET_GAME, give_game)->op->lookup =
-        (struct op_lookup){.account = caller(call),
-                           .game_id = id_parse(request->game_id.data, request->game_id.len),
-                           .secret = {(uint8_t *)commit_keep(call->core, secret), strlen(secret)}};
+    call_read(call, OP_GET_GAME, give_game)->lookup = (struct op_lookup){
+        .account = caller(call),
+        .game_id = id_parse(request->game_id.data, request->game_id.len),
+        .secret = {(uint8_t *)arena_text(&reader_batch(call)->arena, secret), strlen(secret)}};
 }
 
 static void give_leaderboard(struct call *call) {
@@ -194,5 +197,5 @@ void handle_get_leaderboard(struct call *call) {
     }
     struct op_lookup lookup = {.game = rules.name};
     if (read_page(call, request->page, MAX_PAGE, &lookup.cursor, &lookup.limit))
-        call_store(call, OP_LEADERBOARD, give_leaderboard)->op->lookup = lookup;
+        call_read(call, OP_LEADERBOARD, give_leaderboard)->lookup = lookup;
 }

@@ -74,6 +74,17 @@ void handle_resign(struct call *call) {
     call_acknowledge(call);
 }
 
+void handle_abort(struct call *call) {
+    if (!may_end_contest(call, call->request->abort)) return;
+    if (room_is_under_way(call->room)) {
+        call_refuse(call, "not_allowed",
+                    "Everyone has moved, so it is too late to abort. Resign, or offer a draw.");
+        return;
+    }
+    match_abort(call->core, call->room);
+    call_acknowledge(call);
+}
+
 static bool opponent_has_moved_since(const struct call *call, uint32_t ply) {
     for (; ply < room_ply(call->room); ply++)
         if (position_history(&call->room->position, ply).player != call->seat->player) return true;
@@ -87,6 +98,15 @@ void handle_draw(struct call *call) {
         return;
     }
     offer_draw(call->core, call->room, call->seat);
+    call_acknowledge(call);
+}
+
+void handle_decline_offer(struct call *call) {
+    if (!call_names_current_game(call, call->request->decline_offer->game_id)) {
+        refuse_stale(call);
+        return;
+    }
+    offers_decline(call->core, call->room, call->seat);
     call_acknowledge(call);
 }
 

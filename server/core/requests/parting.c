@@ -23,7 +23,10 @@ void handle_leave(struct call *call) {
             call_refuse(call, "stale", "A new game has begun. Leave again to resign it.");
             return;
         }
-        match_resign(call->core, room, call->seat);
+        if (room_is_under_way(room) || !terms_are_timed(&room->terms))
+            match_resign(call->core, room, call->seat);
+        else
+            match_abort(call->core, room);
     }
     call_acknowledge(call);
     seat_forfeit(call->core, room, call->seat);

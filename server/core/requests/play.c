@@ -7,9 +7,12 @@
  *   after_creating   takes the seat, unless the name was taken, which is after_loading
  *   after_loading    looks again, now that the room is in memory or known not to be
  */
+#include "barriers.h"
 #include "challenges.h"
 #include "commons.h"
 #include "handlers.h"
+#include "listings.h"
+#include "look_ups.h"
 #include "play_plan.h"
 #include "room_checks.h"
 #include "searches.h"
@@ -18,7 +21,7 @@
 
 enum { SUFFIX_LENGTH = 6 };
 
-static call_step after_loading, after_creating;
+static call_step find_or_create, after_loading, after_creating;
 
 static void add_suffix(struct core *core, struct new_room *room) {
     char base[TEXT_ROOM_SIZE - SUFFIX_LENGTH - 1] = "", suffix[SUFFIX_LENGTH + 1];
@@ -49,14 +52,15 @@ static void refuse_existing(struct call *call, const struct room *room) {
 
 static void play_in_existing(struct call *call, const struct new_room *wanted) {
     struct room *room = call->room;
-    if (!call_may_enter(call, call->request->play->secret)) return;
+    if (!call_may_enter(call, wanted->name, call->request->play->secret)) return;
     struct seat *seat = room_seat_of(room, call->session->account->person.account);
     if (strcmp(room->terms.rules.name, wanted->terms.rules.name) != 0)
         call_refuse(call, "room_exists", "Room %s is for %s. Choose another name.", room->name,
                     room->terms.rules.title);
     else if (!seat && (wanted->with_bot || wanted->opponent))
         refuse_existing(call, room);
-    else if ((seat = call_take_seat(call, true)) && wanted->ticket) {
+    else if ((wanted->seeking || call_passes_blocks(call, true, find_or_create)) &&
+             (seat = call_take_seat(call, true)) && wanted->ticket) {
         seat->ticket = wanted->ticket;
         room_set_queued(call->core, room, ROOMS_UNSAVED, true);
     }
@@ -98,19 +102,17 @@ static bool holds_ticket(const struct call *call, const struct room *room) {
 
 /* The first Play may have lost its connection before its Challenge went out. */
 static void take_seat_back(struct call *call) {
-    if (call_may_enter(call, call->request->play->secret) && call_take_seat(call, false) &&
-        *room_challenged(call->room) && challenge_take_allowance(call->core, call->session))
+    if (call_may_enter(call, call->room->name, call->request->play->secret) &&
+        call_take_seat(call, false) && *room_challenged(call->room) &&
+        challenge_take_allowance(call->core, call->session))
         challenge_send(call->core, call->session, call->room);
 }
 
 static void after_listing(struct call *call) {
     const struct op_listing *listing = &call->op->listing;
     for (size_t i = 0; i < listing->count; i++) {
-        struct room spare = {0};
-        const struct room *room = rooms_peek(call->core, &listing->rows[i], &spare);
-        bool found = room && holds_ticket(call, room);
-        room_empty(&spare);
-        if (!found) continue;
+        const struct room *room = listing_room(call->core, listing, i);
+        if (!room || !holds_ticket(call, room)) continue;
         if (call_find_room(call, listing->rows[i].key, after_loading)) take_seat_back(call);
         return;
     }
@@ -140,7 +142,10 @@ static void after_creating(struct call *call) {
             challenge_send(call->core, call->session, room);
     } else if (arrival == ARRIVAL_OVER_QUOTA) {
         call_refuse(call, "too_many_rooms",
-                    "You have made %u rooms that are unfinished. Finish or leave one first.",
+                    room->terms.rules.open_seats
+                        ? "You have made %u rooms that are unfinished, or gardens that are kept. "
+                          "Play in one of those."
+                        : "You have made %u rooms that are unfinished. Finish or leave one first.",
                     call->core->settings->rooms_per_account);
     } else if (arrival == ARRIVAL_ELSEWHERE && play->opponent.len && play->room.len) {
         /* Only the lobby can make a challenge, so the room's node would send it back here. */
@@ -150,10 +155,14 @@ static void after_creating(struct call *call) {
     }
 }
 
+static void list_own_rooms(struct call *call) {
+    call_read(call, OP_SEATED_ROOMS, after_listing)->listing.account =
+        call->session->account->person.account;
+}
+
 void handle_play(struct call *call) {
     if (is_resent(call))
-        call_store(call, OP_SEATED_ROOMS, after_listing)->op->listing.account =
-            call->session->account->person.account;
+        call_look_up(call, list_own_rooms);
     else
         find_or_create(call);
 }

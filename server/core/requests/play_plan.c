@@ -4,7 +4,30 @@
 #include "message_nul.h"
 #include "room_checks.h"
 
-enum { MIN_BASE_MS = 100, MAX_BASE_MS = 24 * 3600 * 1000, MAX_INCREMENT_MS = 3600 * 1000 };
+enum {
+    MIN_MOVE_MS = 10,
+    MIN_BASE_MS = 100,
+    MAX_BASE_MS = 24 * 3600 * 1000,
+    MAX_INCREMENT_MS = 3600 * 1000
+};
+
+static bool read_clock(struct call *call, const Meadow__Clock *clock, struct terms *terms) {
+    if (terms->rules.open_seats)
+        return call_refuse(call, "bad_option", "%s has no clock.", terms->rules.title);
+    terms->base_ms = clock->base_ms;
+    terms->increment_ms = clock->increment_ms;
+    terms->move_ms = clock->move_ms;
+    bool has_clock = clock->base_ms || clock->increment_ms || !clock->move_ms;
+    if (has_clock && (clock->base_ms < MIN_BASE_MS || clock->base_ms > MAX_BASE_MS ||
+                      clock->increment_ms > MAX_INCREMENT_MS))
+        return call_refuse(
+            call, "bad_option",
+            "A clock starts with 0.1 seconds to 24 hours, and adds at most an hour.");
+    if (!clock->move_ms) return true;
+    if (clock->move_ms < MIN_MOVE_MS || clock->move_ms > MAX_BASE_MS)
+        return call_refuse(call, "bad_option", "A move time is 0.01 seconds to 24 hours.");
+    return call_may_use_new_feature(call, "A move time");
+}
 
 static bool read_terms(struct call *call, struct terms *terms) {
     const Meadow__Play *play = call->request->play;
@@ -17,17 +40,7 @@ static bool read_terms(struct call *call, struct terms *terms) {
         return call_fail(call, &error);
     terms->rated =
         play->rated && !terms->rules.open_seats && !play->is_private && !play->bot_level.len;
-    if (!play->clock) return true;
-    if (terms->rules.open_seats)
-        return call_refuse(call, "bad_option", "%s has no clock.", terms->rules.title);
-    terms->base_ms = play->clock->base_ms;
-    terms->increment_ms = play->clock->increment_ms;
-    if (terms->base_ms < MIN_BASE_MS || terms->base_ms > MAX_BASE_MS ||
-        terms->increment_ms > MAX_INCREMENT_MS)
-        return call_refuse(
-            call, "bad_option",
-            "A clock starts with 0.1 seconds to 24 hours, and adds at most an hour.");
-    return true;
+    return !play->clock || read_clock(call, play->clock, terms);
 }
 
 static bool read_opponent(struct call *call, struct new_room *room) {

@@ -1,11 +1,11 @@
 #include "requests.h"
 
 #include "account_requests.h"
+#include "barriers.h"
 #include "handlers.h"
+#include "look_ups.h"
+#include "pacing.h"
 #include "timeouts.h"
-
-/* Turns and commits already pace moves, so bots can play fast within the limit. */
-enum { MOVES_PER_REQUEST = 10 };
 
 /* Each includes the ones before it, but that a guest may be a member. */
 enum needs { NEEDS_NOTHING, NEEDS_HELLO, NEEDS_ACCOUNT, NEEDS_MEMBER, NEEDS_SEAT };
@@ -14,31 +14,39 @@ struct request_kind {
     enum needs needs;
     call_step *handle;
     bool in_lobby; /* It concerns who is online, and only the lobby knows them all. */
+    bool asks_for_game;
+    bool looks_up; /* Its handler waits for the reader. */
+    enum weight weight;
 };
 
 static const struct request_kind request_kinds[] = {
     [MEADOW__REQUEST__KIND_HELLO] = {NEEDS_NOTHING, .handle = handle_hello},
-    [MEADOW__REQUEST__KIND_MOVE] = {NEEDS_SEAT, .handle = handle_move},
-    [MEADOW__REQUEST__KIND_PLAY] = {NEEDS_ACCOUNT, .handle = handle_play},
+    [MEADOW__REQUEST__KIND_MOVE] = {NEEDS_SEAT, .handle = handle_move, .weight = WEIGHT_MOVE},
+    [MEADOW__REQUEST__KIND_PLAY] = {NEEDS_ACCOUNT, .handle = handle_play, .weight = WEIGHT_HEAVY},
     [MEADOW__REQUEST__KIND_JOIN] = {NEEDS_ACCOUNT, .handle = handle_join},
     [MEADOW__REQUEST__KIND_WATCH] = {NEEDS_HELLO, .handle = handle_watch},
     [MEADOW__REQUEST__KIND_RESIGN] = {NEEDS_SEAT, .handle = handle_resign},
+    [MEADOW__REQUEST__KIND_ABORT] = {NEEDS_SEAT, .handle = handle_abort},
+    [MEADOW__REQUEST__KIND_DECLINE_OFFER] = {NEEDS_SEAT, .handle = handle_decline_offer},
     [MEADOW__REQUEST__KIND_DRAW] = {NEEDS_SEAT, .handle = handle_draw},
-    [MEADOW__REQUEST__KIND_AGAIN] = {NEEDS_SEAT, .handle = handle_again},
+    [MEADOW__REQUEST__KIND_AGAIN] = {NEEDS_SEAT, .handle = handle_again, .asks_for_game = true},
     [MEADOW__REQUEST__KIND_LEAVE] = {NEEDS_MEMBER, .handle = handle_leave},
     [MEADOW__REQUEST__KIND_DETACH] = {NEEDS_MEMBER, .handle = handle_detach},
     [MEADOW__REQUEST__KIND_SAY] = {NEEDS_MEMBER, .handle = handle_say},
     [MEADOW__REQUEST__KIND_ADD_BOT] = {NEEDS_SEAT, .handle = handle_add_bot},
     [MEADOW__REQUEST__KIND_REMOVE] = {NEEDS_MEMBER, .handle = handle_remove},
     [MEADOW__REQUEST__KIND_DECLINE] = {NEEDS_ACCOUNT, .handle = handle_decline},
-    [MEADOW__REQUEST__KIND_LIST_ROOMS] = {NEEDS_HELLO, .handle = handle_list_rooms},
+    [MEADOW__REQUEST__KIND_LIST_ROOMS] = {NEEDS_HELLO, .handle = handle_list_rooms,
+                                          .looks_up = true},
     [MEADOW__REQUEST__KIND_LIST_ONLINE] = {NEEDS_HELLO, .handle = handle_list_online,
                                            .in_lobby = true},
     [MEADOW__REQUEST__KIND_GET_PROFILE] = {NEEDS_HELLO, .handle = handle_get_profile,
-                                           .in_lobby = true},
-    [MEADOW__REQUEST__KIND_LIST_GAMES] = {NEEDS_HELLO, .handle = handle_list_games},
-    [MEADOW__REQUEST__KIND_GET_GAME] = {NEEDS_HELLO, .handle = handle_get_game},
-    [MEADOW__REQUEST__KIND_GET_LEADERBOARD] = {NEEDS_HELLO, .handle = handle_get_leaderboard},
+                                           .looks_up = true, .in_lobby = true},
+    [MEADOW__REQUEST__KIND_LIST_GAMES] = {NEEDS_HELLO, .handle = handle_list_games,
+                                          .looks_up = true},
+    [MEADOW__REQUEST__KIND_GET_GAME] = {NEEDS_HELLO, .handle = handle_get_game, .looks_up = true},
+    [MEADOW__REQUEST__KIND_GET_LEADERBOARD] = {NEEDS_HELLO, .handle = handle_get_leaderboard,
+                                               .looks_up = true},
     [MEADOW__REQUEST__KIND_BLOCK] = {NEEDS_ACCOUNT, .handle = handle_block, .in_lobby = true},
     [MEADOW__REQUEST__KIND_MAKE_LINK_CODE] = {NEEDS_ACCOUNT, .handle = handle_make_link_code},
     [MEADOW__REQUEST__KIND_LIST_KEYS] = {NEEDS_ACCOUNT, .handle = handle_list_keys},
@@ -94,20 +102,29 @@ static bool meet_needs(struct call *call, enum needs needs) {
     return true;
 }
 
+static const struct request_kind *kind_of(const Meadow__Request *request) {
+    size_t index = request->kind_case;
+    return &request_kinds[index < COUNT_OF(request_kinds) ? index : 0];
+}
+
+static bool is_ready(struct call *call, const struct request_kind *kind) {
+    if (!kind->handle)
+        return call_refuse(call, "unknown_request", "This server is too old for that request.");
+    return meet_needs(call, kind->needs) && !(kind->in_lobby && call_forward_to_lobby(call)) &&
+           (!kind->asks_for_game || call_passes_blocks(call, true, request_dispatch));
+}
+
 void request_dispatch(struct call *call) {
-    size_t index = call->request->kind_case;
-    if (index >= COUNT_OF(request_kinds) || !request_kinds[index].handle)
-        call_refuse(call, "unknown_request", "This server is too old for that request.");
-    else if (meet_needs(call, request_kinds[index].needs) &&
-             !(request_kinds[index].in_lobby && call_forward_to_lobby(call)))
-        request_kinds[index].handle(call);
+    const struct request_kind *kind = kind_of(call->request);
+    if (!is_ready(call, kind)) return;
+    if (kind->looks_up)
+        call_look_up(call, kind->handle);
+    else
+        kind->handle(call);
 }
 
 void request_admit(struct call *call) {
-    bool move = call->request->kind_case == MEADOW__REQUEST__KIND_MOVE;
-    if (session_take_allowance(call->core, call->session, move ? MOVES_PER_REQUEST : 1))
+    const struct request_kind *kind = kind_of(call->request);
+    if (call_keeps_pace(call, kind->looks_up ? WEIGHT_HEAVY : kind->weight, request_dispatch))
         request_dispatch(call);
-    else
-        call_refuse(call, "rate_limited", "Slow down: the limit is %u requests a second.",
-                    call->core->settings->requests_per_second);
 }

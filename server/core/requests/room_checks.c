@@ -3,13 +3,13 @@
 #include "audience.h"
 #include "entering.h"
 #include "loading.h"
+#include "upkeep.h"
 
 #include <utlist.h>
 
 void call_await(struct call *call, struct room *room, call_step *resume) {
     struct session *session = call->session;
-    session->waiting = true;
-    session->resume = resume;
+    call_wait(call, resume);
     session->awaited = room;
     DL_APPEND2(room->waiters, session, prev_waiter, next_waiter);
 }
@@ -45,7 +45,7 @@ bool call_refuse_no_room(struct call *call, const char *name) {
 }
 
 bool call_may_add_room(struct call *call) {
-    return call->core->stats.rooms < call->core->settings->rooms_in_memory ||
+    return rooms_make_space(call->core) ||
            call_refuse(call, "server_full", "The server has all the rooms it can hold. Try later.");
 }
 
@@ -56,11 +56,10 @@ bool call_has_space(struct call *call) {
                        limit);
 }
 
-bool call_may_enter(struct call *call, ProtobufCBinaryData secret) {
+bool call_may_enter(struct call *call, const char *name, ProtobufCBinaryData secret) {
     struct room *room = call->room;
     const struct account *account = call->session->account;
-    if (!room_is_visible_to(room, call->session, secret))
-        return call_refuse_no_room(call, room->key);
+    if (!room_is_visible_to(room, call->session, secret)) return call_refuse_no_room(call, name);
     if (account && room_has_removed(room, account->person.account))
         return call_refuse(call, "removed", "The host of %s has removed you from it.", room->name);
     return session_member(call->session, room) || call_has_space(call);

@@ -15,7 +15,8 @@ bool call_survives_arrival(struct call *call);
 bool call_refuse_no_room(struct call *call, const char *name);
 bool call_may_add_room(struct call *call);
 bool call_has_space(struct call *call);
-bool call_may_enter(struct call *call, ProtobufCBinaryData secret);
+/* `name` is as the caller spelled it, so that a private room looks like a missing one. */
+bool call_may_enter(struct call *call, const char *name, ProtobufCBinaryData secret);
 /* Seats the caller in `call->room`, and answers. See room_take_seat. */
 struct seat *call_take_seat(struct call *call, bool eager);
 void call_answer_entered(struct call *call, struct member *member);

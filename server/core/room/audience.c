@@ -47,3 +47,10 @@ void audience_tell_count(struct core *core, struct room *room) {
             session_tell(core, room->seats[i].member->session, room, MEADOW__EVENT__KIND_AUDIENCE,
                          &audience);
 }
+
+void audience_tell_challenged(struct core *core, struct room *room, Meadow__Event__KindCase kind) {
+    const struct account *account =
+        *room_challenged(room) ? account_find(core, room_challenged(room)) : NULL;
+    for (struct session *to = account ? account->sessions : NULL; to; to = to->next_of_account)
+        session_tell(core, to, room, kind, describe_challenge(room, &core->scratch));
+}

@@ -3,18 +3,43 @@
 /* How long after start-up a shared game keeps the turn for someone who has yet to reconnect. */
 enum { RESTART_GRACE_MS = 5000 };
 
-static bool is_timed_play(const struct room *room) {
-    return room->terms.base_ms && room->phase == MEADOW__PHASE__PHASE_PLAYING;
+bool room_is_timed_play(const struct room *room) {
+    return terms_are_timed(&room->terms) && room->phase == MEADOW__PHASE__PHASE_PLAYING;
+}
+
+static bool turn_is_timed(const struct room *room) {
+    return room_is_timed_play(room) && !room->clocks_wait && room_turn(room);
 }
 
 bool clock_is_running(const struct room *room) {
-    return is_timed_play(room) && room_ply(room) > 0 && !room->clocks_wait && room_turn(room);
+    return room->terms.base_ms && room_ply(room) > 0 && turn_is_timed(room);
+}
+
+/* A bot's turn starts when it may think, so it is not charged for the queue. */
+static uint64_t charged_from_ms(const struct core *core, const struct room *room) {
+    bool queued = !room->thinking && room_awaits_house_bot(room);
+    return (queued ? core->play_ms : room->turn_started_ms) + core->settings->lag_allowance_ms;
+}
+
+static uint64_t turn_used_ms(const struct core *core, const struct room *room) {
+    return core->play_ms - earlier(core->play_ms, charged_from_ms(core, room));
 }
 
 static uint32_t left_after_turn_ms(const struct core *core, const struct room *room, int player) {
-    uint64_t charged_from_ms = room->turn_started_ms + core->settings->lag_allowance_ms;
-    uint64_t used_ms = core->play_ms > charged_from_ms ? core->play_ms - charged_from_ms : 0;
-    return room->clocks_ms[player] - (uint32_t)earlier(used_ms, room->clocks_ms[player]);
+    return room->clocks_ms[player] -
+           (uint32_t)earlier(turn_used_ms(core, room), room->clocks_ms[player]);
+}
+
+static bool awaits_first_move(const struct room *room) {
+    return turn_is_timed(room) && !position_has_moved(&room->position, room_turn(room)->player);
+}
+
+uint32_t clock_move_left_ms(const struct core *core, const struct room *room) {
+    uint64_t limit_ms = awaits_first_move(room) ? core->settings->first_move_ms : CORE_NEVER;
+    if (room->terms.move_ms && turn_is_timed(room))
+        limit_ms = earlier(limit_ms, room->terms.move_ms);
+    if (limit_ms == CORE_NEVER) return 0;
+    return (uint32_t)(limit_ms - earlier(limit_ms - 1, turn_used_ms(core, room)));
 }
 
 uint32_t clock_left_ms(const struct core *core, const struct room *room, int player) {
@@ -24,7 +49,7 @@ uint32_t clock_left_ms(const struct core *core, const struct room *room, int pla
 
 void clock_stop(struct core *core, struct room *room, bool moved) {
     /* A move is already on the board by now, and the first one is free. */
-    if (is_timed_play(room) && room_ply(room) > (moved ? 1 : 0)) {
+    if (room->terms.base_ms && room_is_timed_play(room) && room_ply(room) > (moved ? 1 : 0)) {
         int player = room->turn;
         if (!room->clocks_wait) room->clocks_ms[player] = left_after_turn_ms(core, room, player);
         if (moved) room->clocks_ms[player] += room->terms.increment_ms;
@@ -37,7 +62,7 @@ bool room_is_ticking(const struct room *room) {
 }
 
 bool room_is_awake(const struct room *room) {
-    return is_timed_play(room) || room_is_ticking(room);
+    return room_is_timed_play(room) || room_is_ticking(room);
 }
 
 static size_t count_present(const struct room *room) {
@@ -58,7 +83,7 @@ void clocks_note_presence(struct core *core, struct room *room, const struct sea
 }
 
 void clocks_hold(struct core *core, struct room *room) {
-    if (!is_timed_play(room) || room->clocks_wait) return;
+    if (!room_is_timed_play(room) || room->clocks_wait) return;
     room->clocks_wait = true;
     room->held_since_ms = core->play_ms;
 }
@@ -80,8 +105,15 @@ static uint64_t pass_due_ms(const struct core *core, const struct room *room) {
 }
 
 uint64_t clocks_flag_due_ms(const struct core *core, const struct room *room) {
-    if (!clock_is_running(room)) return CORE_NEVER;
-    return room->turn_started_ms + core->settings->lag_allowance_ms + room->clocks_ms[room->turn];
+    uint64_t limit_ms = clock_is_running(room) ? room->clocks_ms[room->turn] : CORE_NEVER;
+    if (room->terms.move_ms && turn_is_timed(room))
+        limit_ms = earlier(limit_ms, room->terms.move_ms);
+    return limit_ms == CORE_NEVER ? CORE_NEVER : charged_from_ms(core, room) + limit_ms;
+}
+
+uint64_t clocks_abort_due_ms(const struct core *core, const struct room *room) {
+    if (!awaits_first_move(room)) return CORE_NEVER;
+    return charged_from_ms(core, room) + core->settings->first_move_ms;
 }
 
 uint64_t clocks_forfeit_due_ms(const struct core *core, const struct room *room, size_t seat) {
@@ -93,11 +125,12 @@ uint64_t clocks_due_ms(const struct core *core, const struct room *room) {
     const struct rules *rules = &room->terms.rules;
     if (room_is_ticking(room)) return room->turn_started_ms + rules_tick_ms(rules);
     if (rules->open_seats) return pass_due_ms(core, room);
-    if (!is_timed_play(room)) return CORE_NEVER;
+    if (!room_is_timed_play(room)) return CORE_NEVER;
     uint64_t forfeit_ms =
         earlier(clocks_forfeit_due_ms(core, room, 0), clocks_forfeit_due_ms(core, room, 1));
     if (room->clocks_wait)
         forfeit_ms = earlier(forfeit_ms, later(room->held_since_ms, core->excused_ms) +
                                              core->settings->away_ms);
-    return earlier(clocks_flag_due_ms(core, room), forfeit_ms);
+    return earlier(earlier(clocks_flag_due_ms(core, room), clocks_abort_due_ms(core, room)),
+                   forfeit_ms);
 }

@@ -1,5 +1,7 @@
 #include "delivery.h"
 
+#include "look_ups.h"
+
 #include <stdlib.h>
 
 static void cut_off(struct outlet *outlet) {
@@ -57,6 +59,9 @@ static void perform(struct core *core, struct outbox_entry *entry) {
         if (!session->closed)
             core->neighbours->forward(core->neighbours->context, session, session->forward_to,
                                       bytes);
+        break;
+    case OUTBOX_LOOK_UP:
+        look_ups_add(core, session);
         break;
     case OUTBOX_HANG_UP:
         fanout_hang_up(fanout, &session->outlet);

@@ -38,12 +38,29 @@ static void clear_absent(struct core *core, struct room *room, int64_t account) 
     seats_remove_lone_bots(core, room);
 }
 
+/* The newcomer waits in their place, and they can come back. */
+static void clear_unready(struct core *core, struct room *room) {
+    for (size_t i = room->seat_count; i-- > 0;) {
+        struct seat *seat = &room->seats[i];
+        if (seat_is_ready(room, seat)) continue;
+        if (seat->member) member_expel(core, seat->member, "lapsed", SEAT_LAPSED, NULL);
+        seat_remove(core, room, seat);
+    }
+    seats_remove_lone_bots(core, room);
+}
+
 static bool free_a_seat(struct core *core, struct room *room, const struct account *account,
                         struct game_error *error) {
     if (*room_challenged(room) && !is_expected(room, account))
         return game_fail(error, "room_full", "The seat in %s is kept for %s. You can watch.",
                          room->name, room_challenged(room));
-    if (!room_is_full(room)) return true;
+    if (*room_challenged(room) && room->seat_count && !seat_is_ready(room, room->seats))
+        return game_fail(error, "not_online", "%s has gone, so the challenge has lapsed.",
+                         room->host.name);
+    if (!room_is_full(room)) {
+        clear_unready(core, room);
+        return true;
+    }
     struct seat *away = room->terms.rules.open_seats ? longest_away(room, NULL) : NULL;
     if (!away)
         return game_fail(error, "room_full", "Room %s has no free seat. You can watch it.",
@@ -67,8 +84,7 @@ struct member *room_take_seat(struct core *core, struct room *room, struct sessi
     if (over && newcomer && contest) {
         match_next(core, room);
     } else if (over && eager) {
-        seat->wants_again = true;
-        offers_start_agreed_game(core, room);
+        offer_again_quietly(core, room, seat);
     }
     match_start_if_ready(core, room);
     timeouts_apply(core, room);

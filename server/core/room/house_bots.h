@@ -1,4 +1,5 @@
-/* The server's own players. They think outside the core, a few at a time. */
+/* The server's own players. They think outside the core, a few at a time, and one at a time for
+ * each account. */
 #ifndef MEADOW_HOUSE_BOTS_H
 #define MEADOW_HOUSE_BOTS_H
 

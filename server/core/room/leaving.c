@@ -8,11 +8,19 @@
 
 void member_exit(struct core *core, struct member *member) {
     struct room *room = member->room;
-    bool seated = !member->reader.spectator;
+    struct seat *seat = member_seat(member);
+    bool lapses = terms_are_timed(&room->terms) && !member->session->excused;
     member_expel(core, member, NULL, NULL, NULL);
-    if (!seated || core->stopping || room->status != ROOM_READY) return;
-    room_publish(core, room);
-    timeouts_apply(core, room);
+    if (!seat || core->stopping || room->status != ROOM_READY) return;
+    if (lapses && *room_challenged(room)) {
+        room_close(core, room, "closed", "The challenger has gone.");
+    } else if (lapses && seat->wants_again) {
+        seat->wants_again = false;
+        room_changed(core, room);
+    } else {
+        room_publish(core, room);
+        timeouts_apply(core, room);
+    }
 }
 
 void seat_forfeit(struct core *core, struct room *room, struct seat *seat) {
@@ -48,6 +56,7 @@ void room_remove_person(struct core *core, struct room *room, int64_t account) {
 
 void room_close(struct core *core, struct room *room, const char *code, const char *message) {
     while (room->members) member_expel(core, room->members, code, message, NULL);
+    audience_tell_challenged(core, room, MEADOW__EVENT__KIND_WITHDRAWN);
     commit_ask(core, OP_DELETE_ROOM, NULL, NULL)->op->room.row =
         (struct room_row){.id = room->id, .epoch = room->epoch};
     rooms_forget(core, room);

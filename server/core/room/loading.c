@@ -36,6 +36,7 @@ static void arrive(struct core *core, struct op *op, void *subject) {
         rooms_forget(core, room);
     if (arrival == ARRIVAL_LOADED) erasure_finish(core, room);
     room_report(core, (struct room_news){ROOM_ARRIVED, room, arrival, op->room.owner});
+    if (arrival == ARRIVAL_CREATED) match_report_start(core, room);
 }
 
 struct room *rooms_create(struct core *core, const struct new_room *wanted,
@@ -60,6 +61,7 @@ struct room *rooms_create(struct core *core, const struct new_room *wanted,
 
     struct op_room *saved = &commit_ask(core, OP_CREATE_ROOM, arrive, room)->op->room;
     checkpoint_fill(core, room, saved);
+    if (wanted->terms.rules.open_seats) saved->founder = creator->account->person.account;
     saved->quota = creator->peer.trusted ? UINT32_MAX : core->settings->rooms_per_account;
     return room;
 }

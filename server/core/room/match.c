@@ -41,6 +41,12 @@ void match_start_if_ready(struct core *core, struct room *room) {
         room->clocks_ms[i] = room->terms.base_ms;
     }
     give_turn(room);
+    if (room->status == ROOM_READY) match_report_start(core, room);
+}
+
+void match_report_start(struct core *core, struct room *room) {
+    if (room_is_timed_play(room))
+        room_report(core, (struct room_news){.kind = ROOM_TIMED_GAME_BEGAN, .room = room});
 }
 
 static void reset_seat(const struct room *room, struct seat *seat) {
@@ -53,7 +59,7 @@ static void reset_seat(const struct room *room, struct seat *seat) {
         break;
     }
     seat->player = GAME_NO_PLAYER;
-    seat->offers_draw = seat->wants_again = false;
+    seat->offers_draw = seat->wants_again = seat->busy = false;
     seat->rating_change = 0;
 }
 
@@ -99,6 +105,10 @@ void match_resign(struct core *core, struct room *room, const struct seat *seat)
     match_end(core, room, 1 - seat->player, "resigned");
 }
 
+void match_abort(struct core *core, struct room *room) {
+    match_end(core, room, GAME_NO_PLAYER, "aborted");
+}
+
 /* Someone who joins a shared game becomes a player with their first good move. */
 static bool enlist(struct core *core, struct room *room, struct seat *seat, game_move move,
                    struct game_error *error) {
@@ -142,6 +152,10 @@ bool match_move(struct core *core, struct room *room, game_move move, struct gam
 
     int winner;
     const char *reason = position_result(&room->position, &winner);
+    if (!reason && room_ply(room) == rules->max_plies) {
+        winner = GAME_NO_PLAYER;
+        reason = "abandoned";
+    }
     if (reason)
         result_store(core, room, winner, reason);
     else if (declined || (seat && position_is_ticking(&room->position)))

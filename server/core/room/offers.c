@@ -3,9 +3,26 @@
 #include "audience.h"
 #include "match.h"
 
+#include <stdio.h>
+
+static void tell_declined(struct core *core, struct room *room, const struct seat *offerer,
+                          const struct seat *decliner) {
+    char message[GAME_MESSAGE_SIZE];
+    snprintf(message, sizeof message, "%s declined %s.", decliner->person.name,
+             room->phase == MEADOW__PHASE__PHASE_OVER ? "another game" : "the draw");
+    Meadow__Notice notice = MEADOW__NOTICE__INIT;
+    notice.code = "offer_declined";
+    notice.message = message;
+    if (offerer->member)
+        session_tell(core, offerer->member->session, room, MEADOW__EVENT__KIND_NOTICE, &notice);
+}
+
 void offer_draw(struct core *core, struct room *room, struct seat *seat) {
-    if (room->seats[1 - seat->player].offers_draw) {
+    const struct seat *other = &room->seats[1 - seat->player];
+    if (other->offers_draw) {
         match_end(core, room, GAME_NO_PLAYER, "agreed");
+    } else if (other->person.account < 0) {
+        tell_declined(core, room, seat, other);
     } else if (!seat->offers_draw) {
         seat->offers_draw = true;
         room_changed(core, room);
@@ -14,13 +31,33 @@ void offer_draw(struct core *core, struct room *room, struct seat *seat) {
 
 void offer_again(struct core *core, struct room *room, struct seat *seat) {
     if (seat->wants_again) return;
-    seat->wants_again = true;
-    offers_start_agreed_game(core, room);
+    offer_again_quietly(core, room, seat);
     room_changed(core, room);
 }
 
+void offer_again_quietly(struct core *core, struct room *room, struct seat *seat) {
+    seat->wants_again = true;
+    seat->busy = false;
+    offers_start_agreed_game(core, room);
+}
+
+void offers_decline(struct core *core, struct room *room, const struct seat *decliner) {
+    bool declined = false;
+    for (struct seat *seat = room->seats; seat < room->seats + room->seat_count; seat++) {
+        if (seat == decliner || !(seat->offers_draw || seat->wants_again)) continue;
+        seat->offers_draw = seat->wants_again = false;
+        tell_declined(core, room, seat, decliner);
+        declined = true;
+    }
+    if (declined) room_changed(core, room);
+}
+
+/* An offer that was stored outlives a restart, and its maker may not have come back. */
 void offers_start_agreed_game(struct core *core, struct room *room) {
-    for (size_t i = 0; i < room->seat_count && !room->terms.rules.open_seats; i++)
-        if (!room->seats[i].wants_again && room->seats[i].person.account > 0) return;
-    match_next(core, room);
+    bool agreed = true;
+    for (struct seat *seat = room->seats; seat < room->seats + room->seat_count; seat++) {
+        if (!seat_is_ready(room, seat)) seat->wants_again = false;
+        agreed &= seat->wants_again || seat->person.account < 0;
+    }
+    if (agreed || room->terms.rules.open_seats) match_next(core, room);
 }

@@ -4,21 +4,30 @@
 #include "checkpoints.h"
 #include "room_messages.h"
 
-/* A game that ends before both have moved says nothing about their strength. */
-enum { MIN_RATED_PLIES = 2 };
+static void forget_stalest(struct buffer *list) {
+    struct tallied *tallied = (void *)list->data;
+    size_t stalest = ROOM_TALLY_LEADERS;
+    for (size_t i = stalest; i < ROOM_MAX_TALLIED; i++)
+        if (tallied[i].season <= tallied[stalest].season) stalest = i;
+    memmove(tallied + stalest, tallied + stalest + 1,
+            (ROOM_MAX_TALLIED - stalest - 1) * sizeof *tallied);
+    list->size -= sizeof *tallied;
+}
 
-static void tally_player(struct buffer *list, const struct person *person, uint64_t count) {
+static void tally_player(struct room_extras *extras, const struct person *person, uint64_t count) {
+    struct buffer *list = &extras->tallied;
     struct tallied *tallied = (void *)list->data;
     size_t length = list->size / sizeof *tallied, at = 0;
     while (at < length && tallied[at].person.account != person->account) at++;
     if (at == length) {
-        *(struct tallied *)buffer_extend(list, sizeof *tallied) = (struct tallied){*person, 0};
+        if (length == ROOM_MAX_TALLIED) forget_stalest(list);
+        at = list->size / sizeof *tallied;
+        *(struct tallied *)buffer_extend(list, sizeof *tallied) = (struct tallied){0};
         tallied = (void *)list->data;
     }
-    struct tallied raised = {*person, tallied[at].count + count};
+    struct tallied raised = {*person, tallied[at].count + count, extras->seasons};
     for (; at > 0 && tallied[at - 1].count < raised.count; at--) tallied[at] = tallied[at - 1];
     tallied[at] = raised;
-    if (list->size > ROOM_MAX_TALLIED * sizeof *tallied) list->size -= sizeof *tallied;
 }
 
 static void tally_season(struct room *room) {
@@ -29,7 +38,7 @@ static void tally_season(struct room *room) {
     for (size_t i = 0; i < GAME_MAX_TALLIES; i++) extras->tally[i] += counts[i];
     for (size_t i = 0; i < room->player_count; i++)
         if (room->players[i].account) /* Not one who was erased. */
-            tally_player(&extras->tallied, &room->players[i],
+            tally_player(extras, &room->players[i],
                          (uint64_t)position_score(&room->position, (int)i));
 }
 
@@ -52,11 +61,6 @@ static void note_new_ratings(struct core *core, struct op *op, void *subject) {
     if (room->status == ROOM_READY) room_changed(core, room);
 }
 
-static bool is_rated(const struct room *room) {
-    if (!room->terms.rated || room_ply(room) < MIN_RATED_PLIES) return false;
-    return room->winner != GAME_NO_PLAYER || strcmp(room->reason, "abandoned") != 0;
-}
-
 void result_store(struct core *core, struct room *room, int winner, const char *reason) {
     room->phase = MEADOW__PHASE__PHASE_OVER;
     room->winner = (int8_t)winner;
@@ -69,7 +73,7 @@ void result_store(struct core *core, struct room *room, int winner, const char *
     struct finished_game *finished = arena_take(arena, sizeof *finished);
     finished->id = room->game_id;
     finished->record = describe_record(core, room, arena);
-    finished->record->rated = is_rated(room);
+    finished->record->rated = room_is_rated(room);
     finished->secret =
         (struct bytes){(uint8_t *)arena_text(arena, room_secret(room)), strlen(room_secret(room))};
     finished->tallied = room->terms.rules.tally_names != NULL;

@@ -60,6 +60,19 @@ bool room_is_contest_in_play(const struct room *room) {
     return room->phase == MEADOW__PHASE__PHASE_PLAYING && !room->terms.rules.open_seats;
 }
 
+bool room_is_under_way(const struct room *room) {
+    for (int player = 0; player < room->player_count; player++)
+        if (!position_has_moved(&room->position, player)) return false;
+    return true;
+}
+
+/* A game that ends before everyone has moved says nothing about their strength. */
+bool room_is_rated(const struct room *room) {
+    if (!room->terms.rated || room->phase != MEADOW__PHASE__PHASE_OVER) return room->terms.rated;
+    return room_is_under_way(room) &&
+           (room->winner != GAME_NO_PLAYER || strcmp(room->reason, "abandoned") != 0);
+}
+
 bool room_awaits_house_bot(const struct room *room) {
     const struct seat *seat = room_turn(room);
     return seat && seat->person.account < 0 && seat_is_present(room, seat);
@@ -71,6 +84,10 @@ bool seat_is_present(const struct room *room, const struct seat *seat) {
     for (size_t i = 0; i < room->seat_count; i++)
         if (room->seats[i].member) return true;
     return !room->terms.rules.open_seats;
+}
+
+bool seat_is_ready(const struct room *room, const struct seat *seat) {
+    return !terms_are_timed(&room->terms) || (seat_is_present(room, seat) && !seat->busy);
 }
 
 struct member *session_member(const struct session *session, const struct room *room) {

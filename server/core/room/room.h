@@ -3,17 +3,23 @@
 #define MEADOW_ROOM_H
 
 #include "accounts.h"
-#include "deadlines.h"
 #include "ids.h"
 
-enum { ROOM_SECRET_SIZE = 33, ROOM_MAX_REMOVED = 100, ROOM_MAX_TALLIED = 100 };
+enum { ROOM_SECRET_SIZE = 33, ROOM_MAX_REMOVED = 100 };
+/* A tally shows its leaders, and also counts for those who played last, so that they can climb. */
+enum { ROOM_TALLY_LEADERS = 100, ROOM_MAX_TALLIED = 300 };
 
 /* What the creator chose. */
 struct terms {
     struct rules rules;
-    uint32_t base_ms, increment_ms; /* A base of 0 is untimed. */
+    uint32_t base_ms, increment_ms; /* A base of 0 is no clock. */
+    uint32_t move_ms;               /* The limit for each move, or 0. */
     bool rated;
 };
+
+static inline bool terms_are_timed(const struct terms *terms) {
+    return terms->base_ms || terms->move_ms;
+}
 
 /* A session in one room, as a player or a spectator. */
 struct member {
@@ -32,6 +38,7 @@ struct seat {
     uint32_t departure; /* Orders those who are away: the lowest left first. */
     int8_t player;
     bool offers_draw, wants_again;
+    bool busy; /* They have begun a timed game elsewhere since this one ended. */
     uint16_t rating;
     int16_t rating_change;
     uint16_t previous_ply, previous_move; /* As in StoredSeat. */
@@ -40,6 +47,7 @@ struct seat {
 struct tallied {
     struct person person;
     uint64_t count;
+    uint32_t season; /* The last that they played. */
 };
 
 /* What few rooms need, kept apart so that the others stay small. */
@@ -53,7 +61,7 @@ struct room_extras {
 };
 
 /* Queues of rooms, each oldest first. */
-enum room_queue { ROOMS_UNSAVED, ROOMS_JOURNALED, ROOMS_AWAITING_BOT, ROOM_QUEUE_COUNT };
+enum room_queue { ROOMS_UNSAVED, ROOMS_JOURNALED, ROOMS_IDLE, ROOM_QUEUE_COUNT };
 
 enum room_status { ROOM_LOADING, ROOM_READY, ROOM_GONE };
 
@@ -83,9 +91,10 @@ struct room {
     struct stream stream;
     struct member *members;
     uint32_t spectators;
-    uint32_t relayed;        /* The remote sessions that its stream must be broadcast for. */
-    struct session *waiters; /* While it loads. */
-    struct search *search;   /* The lobby's, while the room is in its queue. */
+    uint32_t relayed;           /* The remote sessions that its stream must be broadcast for. */
+    struct session *waiters;    /* While it loads. */
+    struct fair_turn *bot_turn; /* While its bot waits to think. */
+    struct search *search;      /* The lobby's, while the room is in its queue. */
 
     struct {
         struct room *prev, *next;
@@ -119,8 +128,14 @@ uint32_t room_next_departure(const struct room *room);
 /* NULL while no one may move. */
 struct seat *room_turn(const struct room *room);
 bool room_is_contest_in_play(const struct room *room);
+/* Until everyone has moved, a contest can be aborted. */
+bool room_is_under_way(const struct room *room);
+/* Whether the game counts for ratings, or may yet. */
+bool room_is_rated(const struct room *room);
 bool room_awaits_house_bot(const struct room *room);
 bool seat_is_present(const struct room *room, const struct seat *seat);
+/* Whether the next game may start with this seat: no clock starts on someone absent or busy. */
+bool seat_is_ready(const struct room *room, const struct seat *seat);
 struct member *session_member(const struct session *session, const struct room *room);
 /* NULL for a spectator. */
 struct seat *member_seat(const struct member *member);

@@ -3,10 +3,11 @@
 #include "clocks.h"
 
 Meadow__Clock *describe_clock(const struct terms *terms, struct arena *arena) {
-    if (!terms->base_ms) return NULL;
+    if (!terms_are_timed(terms)) return NULL;
     Meadow__Clock *clock = arena_message(arena, &meadow__clock__descriptor);
     clock->base_ms = terms->base_ms;
     clock->increment_ms = terms->increment_ms;
+    clock->move_ms = terms->move_ms;
     return clock;
 }
 
@@ -77,7 +78,7 @@ static Meadow__Tally *describe_tally(const struct room *room, struct arena *aren
     if (!room->extras) return tally;
     struct tallied *tallied = (void *)room->extras->tallied.data;
     tally->seasons = room->extras->seasons;
-    tally->n_players = room->extras->tallied.size / sizeof *tallied;
+    tally->n_players = earlier(room->extras->tallied.size / sizeof *tallied, ROOM_TALLY_LEADERS);
     tally->players = arena_messages(arena, &meadow__count__descriptor, tally->n_players);
     for (size_t i = 0; i < tally->n_players; i++) {
         tally->players[i]->name = tallied[i].person.name;
@@ -123,11 +124,12 @@ Meadow__State *describe_state(const struct core *core, const struct room *room,
             position_moves(&room->position, room_turn(room)->player, arena, &state->legal);
     state->n_clocks_ms = describe_clocks(core, room, arena, &state->clocks_ms);
     state->clock_running = clock_is_running(room);
+    state->move_left_ms = clock_move_left_ms(core, room);
     state->result = describe_result(room, arena);
     state->spectators = room->spectators;
     state->host = (char *)room->host.name;
     state->is_private = *room_secret(room) != '\0';
-    state->rated = room->terms.rated;
+    state->rated = room_is_rated(room);
     state->seeking = room->seeking;
     state->challenged = (char *)room_challenged(room);
     state->tally = describe_tally(room, arena);
@@ -149,6 +151,7 @@ Meadow__Moved *describe_last_move(const struct core *core, const struct room *ro
         moved->scores[i] = position_score(&room->position, i);
     moved->n_clocks_ms = describe_clocks(core, room, arena, &moved->clocks_ms);
     moved->clock_running = clock_is_running(room);
+    moved->move_left_ms = clock_move_left_ms(core, room);
     moved->result = describe_result(room, arena);
     moved->spectators = room->spectators;
     return moved;
@@ -168,13 +171,23 @@ Meadow__RoomSummary *describe_summary(const struct core *core, const struct room
     summary->open_seats = (uint32_t)(room->terms.rules.max_players - room->seat_count);
     summary->spectators = room->spectators;
     summary->clock = describe_clock(&room->terms, arena);
-    summary->rated = room->terms.rated;
+    summary->rated = room_is_rated(room);
     if (with_state) {
         summary->state = describe_state(core, room, arena);
         summary->state->n_legal = 0;
         summary->state->tally = NULL;
     }
     return summary;
+}
+
+Meadow__Challenge *describe_challenge(const struct room *room, struct arena *arena) {
+    Meadow__Challenge *challenge = arena_message(arena, &meadow__challenge__descriptor);
+    challenge->from = (char *)room->host.name;
+    challenge->room = (char *)room->name;
+    challenge->game = (char *)room->terms.rules.name;
+    challenge->clock = describe_clock(&room->terms, arena);
+    challenge->rated = room->terms.rated;
+    return challenge;
 }
 
 Meadow__GameRecord *describe_record(const struct core *core, const struct room *room,

@@ -10,6 +10,7 @@ Meadow__Moved *describe_last_move(const struct core *core, const struct room *ro
                                   struct arena *arena);
 Meadow__RoomSummary *describe_summary(const struct core *core, const struct room *room,
                                       bool with_state, struct arena *arena);
+Meadow__Challenge *describe_challenge(const struct room *room, struct arena *arena);
 Meadow__GameRecord *describe_record(const struct core *core, const struct room *room,
                                     struct arena *arena);
 /* NULL if untimed. */

@@ -72,6 +72,7 @@ static void store_extras(struct room_extras *extras, Meadow__StoredRoom *stored,
     for (size_t i = 0; i < stored->n_tallied; i++) {
         stored->tallied[i] = store_person(arena, &tallied[i].person);
         stored->tallied[i]->tally = tallied[i].count;
+        stored->tallied[i]->season = tallied[i].season;
     }
 }
 
@@ -103,10 +104,11 @@ static struct person load_person(const Meadow__StoredPerson *stored) {
 static bool load_terms(struct room *room, const Meadow__StoredRoom *stored) {
     struct terms terms = {.base_ms = stored->clock ? stored->clock->base_ms : 0,
                           .increment_ms = stored->clock ? stored->clock->increment_ms : 0,
+                          .move_ms = stored->clock ? stored->clock->move_ms : 0,
                           .rated = stored->rated};
     if (!rules_choose(&terms.rules, stored->game, strlen(stored->game), stored->options,
                       stored->n_options, NULL) ||
-        (terms.rules.open_seats && (terms.base_ms || terms.rated)))
+        (terms.rules.open_seats && (terms_are_timed(&terms) || terms.rated)))
         return false;
     room_set_terms(room, &terms);
     return true;
@@ -203,7 +205,8 @@ static void load_extras(struct room *room, const Meadow__StoredRoom *stored) {
     for (size_t i = 0; i < stored->n_tally && i < GAME_MAX_TALLIES; i++)
         extras->tally[i] = stored->tally[i];
     for (size_t i = 0; i < stored->n_tallied && i < ROOM_MAX_TALLIED; i++) {
-        struct tallied tallied = {load_person(stored->tallied[i]), stored->tallied[i]->tally};
+        struct tallied tallied = {load_person(stored->tallied[i]), stored->tallied[i]->tally,
+                                  stored->tallied[i]->season};
         buffer_append(&extras->tallied, &tallied, sizeof tallied);
     }
 }

@@ -1,7 +1,6 @@
 #include "rooms.h"
 
 #include "clocks.h"
-#include "room_storage.h"
 
 #include <utlist.h>
 
@@ -18,13 +17,6 @@ struct room *rooms_find(struct core *core, const char *name) {
     return room;
 }
 
-struct room *rooms_peek(struct core *core, const struct room_row *row, struct room *spare) {
-    struct room *room = rooms_find(core, row->key);
-    if (room && room->status == ROOM_READY && room->id == row->id) return room;
-    spare->turn_started_ms = core->play_ms;
-    return room_decode(spare, row, &core->scratch) ? spare : NULL;
-}
-
 struct room *rooms_add(struct core *core, const char *name) {
     struct room *room = allocate(sizeof *room);
     strncpy(room->name, name, TEXT_ROOM_SIZE - 1);
@@ -34,10 +26,25 @@ struct room *rooms_add(struct core *core, const char *name) {
     return room;
 }
 
+/* The bot's turn is that of the first person whom it plays. */
+static void set_awaiting_bot(struct core *core, struct room *room, bool awaiting) {
+    if (awaiting == (room->bot_turn != NULL)) return;
+    if (awaiting) {
+        const struct seat *seat = room->seats;
+        while (seat->person.account < 0 && seat + 1 < room->seats + room->seat_count) seat++;
+        room->bot_turn = fair_queue_join(&core->rooms->bots, (uint64_t)seat->person.account, room);
+        core->stats.bots_waiting++;
+    } else {
+        fair_turn_end(&room->bot_turn);
+        core->stats.bots_waiting--;
+    }
+}
+
 void rooms_forget(struct core *core, struct room *room) {
     room->status = ROOM_GONE;
     for (enum room_queue queue = 0; queue < ROOM_QUEUE_COUNT; queue++)
         room_set_queued(core, room, queue, false);
+    set_awaiting_bot(core, room, false);
     deadline_set(&core->rooms->deadlines, &room->deadline, CORE_NEVER);
     HASH_DEL(core->rooms->by_key, room);
     core->stats.rooms--;
@@ -58,9 +65,6 @@ void room_set_queued(struct core *core, struct room *room, enum room_queue queue
         DL_DELETE2(core->rooms->queues[queue], room, links[queue].prev, links[queue].next);
         room->links[queue].prev = room->links[queue].next = NULL;
     }
-    if (queue == ROOMS_AWAITING_BOT)
-        core->stats.bots_waiting =
-            queued ? core->stats.bots_waiting + 1 : core->stats.bots_waiting - 1;
 }
 
 uint64_t room_eviction_due_ms(const struct core *core, const struct room *room) {
@@ -70,10 +74,14 @@ uint64_t room_eviction_due_ms(const struct core *core, const struct room *room) 
 
 void room_settle(struct core *core, struct room *room) {
     if (room->status != ROOM_READY) return;
-    room_set_queued(core, room, ROOMS_AWAITING_BOT, !room->thinking && room_awaits_house_bot(room));
+    set_awaiting_bot(core, room, !room->thinking && room_awaits_house_bot(room));
     if (room->seeking || room->search)
         room_report(core, (struct room_news){.kind = ROOM_SEEKER_CHANGED, .room = room});
-    uint64_t due_ms = earlier(clocks_due_ms(core, room), room_eviction_due_ms(core, room));
+    uint64_t eviction_ms = room_eviction_due_ms(core, room);
+    /* Not gardens: a search for an open one must be able to hold those that it has tried. */
+    room_set_queued(core, room, ROOMS_IDLE,
+                    eviction_ms != CORE_NEVER && !room->terms.rules.open_seats);
+    uint64_t due_ms = earlier(clocks_due_ms(core, room), eviction_ms);
     if (room->audience_due_ms) due_ms = earlier(due_ms, room->audience_due_ms);
     deadline_set(&core->rooms->deadlines, &room->deadline, due_ms);
 }

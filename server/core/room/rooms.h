@@ -15,7 +15,7 @@ enum arrival {
 };
 
 struct room_news {
-    enum { ROOM_ARRIVED, ROOM_SEEKER_CHANGED } kind;
+    enum { ROOM_ARRIVED, ROOM_SEEKER_CHANGED, ROOM_TIMED_GAME_BEGAN } kind;
     struct room *room; /* It may be gone, but is not freed before the news is taken. */
     enum arrival arrival;
     uint32_t owner; /* The node that has it, if it is elsewhere. */
@@ -23,6 +23,7 @@ struct room_news {
 
 struct rooms {
     struct room *by_key, *queues[ROOM_QUEUE_COUNT];
+    struct fair_queue bots; /* The rooms whose bots wait to think, or are thinking. */
     struct buffer deadlines;
     struct buffer news; /* Of struct room_news. Emptied after each event. */
     size_t news_taken;
@@ -31,9 +32,6 @@ struct rooms {
 };
 
 struct room *rooms_find(struct core *core, const char *name);
-/* The room behind a row, without loading it: the one in memory, which is newer, or else `spare`,
- * which starts zeroed and needs room_empty afterwards. NULL if it is damaged. */
-struct room *rooms_peek(struct core *core, const struct room_row *row, struct room *spare);
 /* Adds a room that is ROOM_LOADING. */
 struct room *rooms_add(struct core *core, const char *name);
 /* Takes a room that has no members out of memory. */

@@ -4,6 +4,8 @@
 
 #include "room.h"
 
+#define SEAT_LAPSED "You began another timed game, so your seat here was given up."
+
 /* Both take the next seat, which must be free. */
 struct seat *seat_add(struct core *core, struct room *room, const struct account *account);
 void seat_add_bot(struct core *core, struct room *room, enum ai_level level);

@@ -10,11 +10,15 @@ static void expire_contest(struct core *core, struct room *room) {
     uint64_t first_ms = clocks_forfeit_due_ms(core, room, 0),
              second_ms = clocks_forfeit_due_ms(core, room, 1);
     uint64_t forfeit_ms = earlier(first_ms, second_ms);
-    if (clocks_flag_due_ms(core, room) <= earlier(forfeit_ms, core->play_ms)) {
+    uint64_t abort_ms = clocks_abort_due_ms(core, room);
+    if (!room_ply(room)) abort_ms = earlier(abort_ms, forfeit_ms);
+    if (clocks_flag_due_ms(core, room) <= earlier(earlier(forfeit_ms, abort_ms), core->play_ms)) {
         match_end(core, room, 1 - room->turn, "timeout");
+    } else if (abort_ms <= earlier(forfeit_ms, core->play_ms)) {
+        match_abort(core, room);
     } else if (forfeit_ms <= core->play_ms) {
-        bool no_winner = first_ms == second_ms || room_ply(room) == 0;
-        match_end(core, room, no_winner ? GAME_NO_PLAYER : first_ms < second_ms, "abandoned");
+        match_end(core, room, first_ms == second_ms ? GAME_NO_PLAYER : first_ms < second_ms,
+                  "abandoned");
     } else {
         room->clocks_wait = false;
         room->turn_started_ms = core->play_ms;

@@ -36,6 +36,12 @@ static void evict(struct core *core, struct room *room) {
     rooms_forget(core, room);
 }
 
+bool rooms_make_space(struct core *core) {
+    struct room *idle = core->rooms->queues[ROOMS_IDLE];
+    if (core->stats.rooms >= core->settings->rooms_in_memory && idle) evict(core, idle);
+    return core->stats.rooms < core->settings->rooms_in_memory;
+}
+
 static void run_deadlines(struct core *core) {
     for (struct deadline *first;
          (first = deadline_first(&core->rooms->deadlines)) && first->due_ms <= core->play_ms;) {

@@ -5,5 +5,7 @@
 #include "rooms.h"
 
 void rooms_do_upkeep(struct core *core);
+/* Whether another room fits in memory, if need be in place of the one that is idle longest. */
+bool rooms_make_space(struct core *core);
 
 #endif

@@ -49,7 +49,8 @@ bool call_refuse(struct call *call, const char *code, const char *format, ...) {
     Meadow__Error error = MEADOW__ERROR__INIT;
     error.code = (char *)code;
     error.message = message;
-    error.temporary = strcmp(code, "rate_limited") == 0 || strcmp(code, "server_full") == 0;
+    error.temporary = strcmp(code, "rate_limited") == 0 || strcmp(code, "server_full") == 0 ||
+                      strcmp(code, "upgrading") == 0;
     count_refusal(call->core, code);
     reply(call, MEADOW__REPLY__KIND_ERROR, &error);
     return false;
@@ -59,11 +60,15 @@ bool call_fail(struct call *call, const struct game_error *error) {
     return call_refuse(call, error->code, "%s", error->message);
 }
 
+void call_wait(struct call *call, call_step *resume) {
+    call->session->waiting = true;
+    call->session->resume = resume;
+}
+
 struct follow_up *call_store(struct call *call, enum op_kind kind, call_step *resume) {
     struct follow_up *follow_up = commit_ask(call->core, kind, NULL, NULL);
     follow_up->waiter = call->session;
-    call->session->waiting = true;
-    call->session->resume = resume;
+    call_wait(call, resume);
     return follow_up;
 }
 
@@ -81,6 +86,13 @@ bool call_forward_to_lobby(struct call *call) {
     return neighbours && call_forward(call, neighbours->lobby(neighbours->context));
 }
 
+bool call_may_use_new_feature(struct call *call, const char *feature) {
+    return !call->core->beside_first_release ||
+           call_refuse(call, "upgrading",
+                       "%s must wait until the cluster's last 0.1.0 node is upgraded. Try later.",
+                       feature);
+}
+
 static bool read_text(struct call *call, ProtobufCBinaryData text, char *out, const char *problem) {
     if (problem) return call_refuse(call, "bad_name", "%s", problem);
     memcpy(out, text.data, text.len);
@@ -96,9 +108,9 @@ bool call_read_room(struct call *call, ProtobufCBinaryData text, char name[TEXT_
     return read_text(call, text, name, text_check_room((char *)text.data, text.len));
 }
 
-const char *call_read_skeleton(struct call *call, ProtobufCBinaryData text) {
+const char *call_read_skeleton(struct call *call, ProtobufCBinaryData text, struct batch *batch) {
     char name[TEXT_NAME_SIZE], skeleton[TEXT_NAME_SIZE];
     if (!call_read_name(call, text, name)) return NULL;
     text_name_skeleton(name, skeleton);
-    return commit_keep(call->core, skeleton);
+    return arena_text(&batch->arena, skeleton);
 }

@@ -2,10 +2,11 @@
 
 #include "allowance.h"
 #include "goodbye.h"
+#include "shares.h"
 
 #include <utlist.h>
 
-enum { MAX_PARKED = 128, MAX_REFUSED_IN_A_ROW = 200, BURST_US = 5 * 1000 * 1000 };
+enum { MAX_PARKED = 128, MAX_REFUSED_IN_A_ROW = 200 };
 
 struct session *session_open(struct core *core, enum session_kind kind,
                              const struct transport *transport, void *connection,
@@ -16,6 +17,7 @@ struct session *session_open(struct core *core, enum session_kind kind,
                                            .unbuffered = kind == SESSION_REMOTE},
                                 .kind = kind,
                                 .greeted = kind == SESSION_SUBSCRIPTION,
+                                .owner = share_owner_of_address(peer->address),
                                 .spectators = 1,
                                 .peer = *peer};
     DL_APPEND(core->sessions->all, session);
@@ -27,6 +29,8 @@ void session_close(struct core *core, struct session *session) {
     if (session->closed) return;
     session->closed = true;
     session_note(core, session, SESSION_ENDED);
+    deadline_set(&core->sessions->paced, &session->paced, CORE_NEVER);
+    fair_turn_end(&session->turn);
     buffer_free(&session->parked);
     session->parked_count = 0;
     buffer_append(&core->sessions->newly_closed, &session, sizeof session);
@@ -94,7 +98,7 @@ void session_note(struct core *core, struct session *session, enum session_news 
 bool session_take_allowance(struct core *core, struct session *session, unsigned share) {
     uint64_t cost_us = 1000000 / core->settings->requests_per_second / share;
     if (session->peer.trusted || session->kind == SESSION_REMOTE ||
-        allowance_take(&session->requests, core->real_ms, cost_us, BURST_US)) {
+        allowance_take(&session->requests, core->real_ms, cost_us, SESSION_BURST_US)) {
         session->refused_in_a_row = 0;
         return true;
     }

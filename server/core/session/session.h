@@ -3,7 +3,11 @@
 #ifndef MEADOW_SESSION_H
 #define MEADOW_SESSION_H
 
+#include "deadlines.h"
+#include "fair_queue.h"
 #include "outbox.h"
+
+enum { SESSION_BURST_US = 5 * 1000 * 1000 };
 
 struct call;
 typedef void call_step(struct call *call);
@@ -13,15 +17,20 @@ struct session {
     struct member *members;
     struct account *account; /* NULL for a guest. */
     uint64_t requests;       /* An allowance. */
+    uint64_t owner;          /* Whose share it uses. */
     enum session_kind kind;
     uint32_t refused_in_a_row, member_count, spectators;
     bool identified, greeted, closed;
+    bool excused; /* It is ending through no fault of its client. */
     bool waiting; /* The request that waits is first in `parked`, and goes on at `resume`. */
     uint16_t parked_count;
     uint32_t forward_to;
     call_step *resume;
     struct buffer parked;
+    /* It may wait for a room, for its share to refill, or for the reader. */
     struct room *awaited;
+    struct deadline paced;
+    struct fair_turn *turn;
     void *forwarding; /* For the neighbours' use. */
     struct session *prev, *next, *next_of_account, *prev_waiter, *next_waiter;
     struct peer peer;
@@ -31,6 +40,7 @@ struct session {
 struct sessions {
     struct session *all;
     struct buffer newly_closed; /* Of pointers. */
+    struct buffer paced;        /* Deadlines, in real time. */
 };
 
 struct session *session_open(struct core *core, enum session_kind kind,

@@ -22,8 +22,9 @@ static const struct ctl_command commands[] = {
      "disconnect; they may come back"},
     {"mute", "NAME [REASON]", ASK(MUTE), CTL_NAME | CTL_REASON | CTL_FOR, "stop an account's chat"},
     {"unmute", "NAME", ASK(UNMUTE), CTL_NAME, "lift a mute"},
-    {"ban", "NAME|ADDRESS [REASON]", ASK(BAN), CTL_NAME | CTL_ADDRESS | CTL_REASON | CTL_FOR,
-     "disconnect, and keep out"},
+    {"ban", "NAME|ADDRESS [REASON]", ASK(BAN),
+     CTL_NAME | CTL_ADDRESS | CTL_REASON | CTL_FOR | CTL_WITH_ADDRESS,
+     "disconnect, end their games, and keep out"},
     {"unban", "NAME|ADDRESS", ASK(UNBAN), CTL_NAME | CTL_ADDRESS, "lift a ban"},
     {"close", "ROOM [REASON]", ASK(CLOSE), CTL_NAME | CTL_REASON,
      "end a room's game with no winner, and delete the room"},
@@ -69,10 +70,11 @@ static bool read_count(const char *text, const char *option, uint32_t *count, ch
 
 static bool read_options(struct ctl_request *request, char *problem) {
     unsigned takes = request->command->takes;
-    const char *unwanted = request->duration && !(takes & CTL_FOR)  ? "--for"
-                           : request->limit && !(takes & CTL_LIMIT) ? "--limit"
-                           : request->uses && !(takes & CTL_USES)   ? "--uses"
-                                                                    : NULL;
+    const char *unwanted = request->duration && !(takes & CTL_FOR)                ? "--for"
+                           : request->limit && !(takes & CTL_LIMIT)               ? "--limit"
+                           : request->uses && !(takes & CTL_USES)                 ? "--uses"
+                           : request->with_address && !(takes & CTL_WITH_ADDRESS) ? "--with-address"
+                                                                                  : NULL;
     if (unwanted) return fail(problem, "%s does not take %s", request->command->name, unwanted);
     if (request->duration && !read_duration(request->duration, &request->message.seconds))
         return fail(problem, "--for takes a time such as 90s, 30m, 12h, 7d or 2w, not \"%s\"",
@@ -86,8 +88,10 @@ static bool read_options(struct ctl_request *request, char *problem) {
 static bool read_target(struct ctl_request *request, char *word, char *problem) {
     if (!(request->command->takes & CTL_ADDRESS) || !strpbrk(word, ".:")) {
         request->message.name = word;
+        if (request->with_address) request->message.action = ACTION(BAN_WITH_ADDRESS);
         return true;
     }
+    if (request->with_address) return fail(problem, "--with-address goes with an account's name");
     if (!address_range_parse(word, &request->range))
         return fail(problem,
                     "\"%s\" is not an address such as 192.0.2.7, 192.0.2.0/24 or 2001:db8::/64",
@@ -141,8 +145,10 @@ bool ctl_read(struct ctl_request *request, char **words, size_t count,
 
 bool ctl_describe(const Meadow__AdminCommand *message, char *text, size_t size) {
     const struct ctl_command *command = NULL;
+    bool with_address = message->action == ACTION(BAN_WITH_ADDRESS);
     for (size_t i = 0; i < COUNT_OF(commands) && message->action; i++)
-        if (commands[i].action == message->action) command = &commands[i];
+        if (commands[i].action == (with_address ? ACTION(BAN) : message->action))
+            command = &commands[i];
     char address[ADDRESS_TEXT_SIZE], period[32] = "", uses[32] = "";
     struct address_range range;
     const char *target = address_range_from_wire(message->range, &range)
@@ -153,7 +159,7 @@ bool ctl_describe(const Meadow__AdminCommand *message, char *text, size_t size) 
         snprintf(uses, sizeof uses, " --uses %u", message->count);
     const char *quote = *message->text ? "\"" : "";
     snprintf(text, size, "%s%s%s%s%s%s%s%s%s", command ? command->name : "an unknown command",
-             *target ? " " : "", target, period, uses, *quote ? " " : "", quote, message->text,
-             quote);
+             *target ? " " : "", target, period, with_address ? " --with-address" : uses,
+             *quote ? " " : "", quote, message->text, quote);
     return message->action != ACTION(STATUS) && !(command && command->takes & CTL_LIMIT);
 }

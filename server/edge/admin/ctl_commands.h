@@ -16,6 +16,7 @@ enum ctl_takes {
     CTL_FOR = 1 << 6,
     CTL_LIMIT = 1 << 7,
     CTL_USES = 1 << 8,
+    CTL_WITH_ADDRESS = 1 << 9,
 };
 
 /* What meadowctl does with a command. All but the first need no running server. */
@@ -32,6 +33,7 @@ struct ctl_command {
 /* What was typed. Must not move once read: `message` points into it. */
 struct ctl_request {
     const char *duration, *limit, *uses; /* The options, or NULL. */
+    bool with_address;
     const struct ctl_command *command;
     const char *file;
     Meadow__AdminCommand message;

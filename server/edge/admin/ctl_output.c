@@ -156,7 +156,9 @@ static void print_outcome(const Meadow__AdminReply *reply) {
         printf("Muted %s until %s.\n", target, until);
         break;
     case MEADOW__ACTION__ACTION_BAN:
-        printf("Banned %s until %s. Connections closed: %llu.\n", target, until, dropped);
+        printf("Banned %s%s%s until %s. Connections closed: %llu.\n", effect->name,
+               *effect->name && effect->range ? " and " : "", effect->range ? target : "", until,
+               dropped);
         break;
     case MEADOW__ACTION__ACTION_UNMUTE:
         printf("Lifted the mute on %s.\n", target);
@@ -204,6 +206,10 @@ void ctl_print_reply(const Meadow__AdminReply *reply, bool json) {
         if (*reply->code) json_object_set_new(object, "code", json_string(reply->code));
         if (reply->effect->until_unix)
             json_object_set_new(object, "until", time_json(reply->effect->until_unix));
+        char address[CELL_SIZE];
+        if (reply->effect->range && *reply->effect->name)
+            json_object_set_new(object, "address",
+                                json_string(format_range(reply->effect->range, address)));
         if (found_nothing_to_erase(reply->effect))
             json_object_set_new(object, "found", json_false());
         print_json(object);

@@ -20,15 +20,11 @@
 enum { WRONG_USAGE = 2, MAX_REPLY_BYTES = 128 << 20, POLL_MS = 250 };
 
 static const struct option flags[] = {
-    {"data", required_argument, NULL, 'd'},
-    {"config", required_argument, NULL, 'c'},
-    {"for", required_argument, NULL, 'f'},
-    {"limit", required_argument, NULL, 'l'},
-    {"uses", required_argument, NULL, 'u'},
-    {"json", no_argument, NULL, 'j'},
-    {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'v'},
-    {0},
+    {"data", required_argument, NULL, 'd'}, {"config", required_argument, NULL, 'c'},
+    {"for", required_argument, NULL, 'f'},  {"limit", required_argument, NULL, 'l'},
+    {"uses", required_argument, NULL, 'u'}, {"with-address", no_argument, NULL, 'a'},
+    {"json", no_argument, NULL, 'j'},       {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'v'},    {0},
 };
 
 static void print_help(void) {
@@ -40,6 +36,7 @@ static void print_help(void) {
          "  --data DIR     the server's data directory (default: as for meadowd)\n"
          "  --config FILE  take the data directory or database from the server's INI file\n"
          "  --for TIME     how long a ban, mute or code lasts: 90s, 30m, 12h, 7d or 2w\n"
+         "  --with-address also ban the address from which the account last signed in\n"
          "  --uses N       how many accounts a sign-up code makes (default: 1)\n"
          "  --limit N      the most rows to list (default: 1000)\n"
          "  --json         print one JSON object a line\n"
@@ -147,6 +144,9 @@ int main(int argc, char **argv) {
             return puts("meadowctl " MEADOW_VERSION), EXIT_SUCCESS;
         case 'd':
             directory = optarg;
+            break;
+        case 'a':
+            request.with_address = true;
             break;
         case 'c':
             config = optarg;

@@ -304,6 +304,7 @@ struct sql *sql_open_sqlite(const char *path, bool writable, const struct schema
             sql_fail(sql, STORE_FATAL, "it is empty");
     }
     int kind = sqlite3_errcode(self->db) & 0xff;
+    finish_open(self); /* An open statement would keep the log from being emptied. */
     size_t said = strlen(sql->problem);
     if (kind == SQLITE_CORRUPT || kind == SQLITE_NOTADB)
         snprintf(sql->problem + said, STORE_PROBLEM_SIZE - said,

@@ -28,10 +28,11 @@ static uint32_t keep_to_timeline(struct sql *sql, uint32_t boot) {
 
 static void add_node(struct lease *lease, struct sql *sql, uint32_t node) {
     SQL_RUN(sql,
-            "INSERT INTO nodes (id, linked, batches, renewed_ms, expires_ms, steady_since_ms)"
-            " SELECT ?1, ?2, random() * 2 ^ 62, ms, ms + ?3, ms FROM (SELECT " NOW_MS
-            " AS ms) AS clock RETURNING batches",
-            sql_int(node), sql_int(lease->connected), sql_int(lease->length_ms));
+            "INSERT INTO nodes (id, linked, batches, renewed_ms, expires_ms, steady_since_ms,"
+            " version) SELECT ?1, ?2, random() * 2 ^ 62, ms, ms + ?3, ms, ?4"
+            " FROM (SELECT " NOW_MS " AS ms) AS clock RETURNING batches",
+            sql_int(node), sql_int(lease->connected), sql_int(lease->length_ms),
+            sql_int(schema_current.version));
     lease->first_batch = lease->last_committed = sql_next_int(sql);
 }
 
@@ -167,8 +168,10 @@ void lease_list_nodes(struct lease *lease, struct work *work, struct op_membersh
     membership->self = lease->node;
     membership->rewinds = lease->rewinds + lease->rewound;
     membership->nodes = arena_take(work->arena, BATCH_MAX_NODES * sizeof *membership->nodes);
-    sql_run(sql, "SELECT id, linked FROM nodes ORDER BY id");
-    while (membership->count < BATCH_MAX_NODES && sql_row(sql))
+    sql_run(sql, "SELECT id, linked, version FROM nodes ORDER BY id");
+    while (membership->count < BATCH_MAX_NODES && sql_row(sql)) {
         membership->nodes[membership->count++] =
             (struct stored_node){(uint32_t)sql_get_int(sql, 0), sql_get_int(sql, 1) != 0};
+        membership->first_release |= sql_get_int(sql, 2) == 1;
+    }
 }

@@ -118,9 +118,9 @@ void claims_create_room(const struct lease *lease, struct work *work, struct op 
         if (op->outcome == OUTCOME_OK) op->outcome = OUTCOME_TAKEN;
         if (op->outcome != OUTCOME_MISSING) return;
         room->owner = find_taker(lease, work->sql, room->in_lobby);
-        op->outcome = room->owner != lease->node             ? OUTCOME_ELSEWHERE
-                      : table_is_over_quota(work->sql, room) ? OUTCOME_FULL
-                                                             : OUTCOME_OK;
+        op->outcome = room->owner != lease->node        ? OUTCOME_ELSEWHERE
+                      : table_is_over_quota(work, room) ? OUTCOME_FULL
+                                                        : OUTCOME_OK;
     } while (op->outcome == OUTCOME_OK && !table_insert_room(work, room) &&
              work->sql->status == STORE_OK);
 }

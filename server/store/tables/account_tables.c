@@ -49,6 +49,16 @@ static void read_sanctions(struct work *work, struct op_login *login) {
     }
 }
 
+static bool has_address(const struct op_login *login) {
+    return memcmp(login->address, (uint8_t[sizeof login->address]){0}, sizeof login->address) != 0;
+}
+
+static void save_address(struct sql *sql, const struct op_login *login) {
+    if (has_address(login))
+        SQL_RUN(sql, "UPDATE accounts SET address = ?2 WHERE id = ?1", sql_int(login->account),
+                sql_blob(login->address, sizeof login->address));
+}
+
 /* Every client of a lost node signs in at once, so this asks only for what the account has. */
 void table_sign_in(struct work *work, struct op *op) {
     struct op_login *login = &op->login;
@@ -56,9 +66,10 @@ void table_sign_in(struct work *work, struct op *op) {
     SQL_RUN(sql,
             "SELECT id, name, bot, EXISTS (SELECT 1 FROM standings WHERE account = id),"
             " EXISTS (SELECT 1 FROM sanctions WHERE account = id),"
-            " EXISTS (SELECT 1 FROM blocks WHERE blocker = id)"
+            " EXISTS (SELECT 1 FROM blocks WHERE blocker = id), address = ?2"
             " FROM keys JOIN accounts ON id = account WHERE key = ?1",
-            sql_blob(login->key, sizeof login->key));
+            sql_blob(login->key, sizeof login->key),
+            sql_blob(login->address, sizeof login->address));
     op->outcome = sql_row(sql) ? OUTCOME_OK : OUTCOME_MISSING;
     if (op->outcome != OUTCOME_OK) return;
     login->account = sql_get_int(sql, 0);
@@ -66,6 +77,7 @@ void table_sign_in(struct work *work, struct op *op) {
     login->bot = sql_get_int(sql, 2);
     bool has_played = sql_get_int(sql, 3), is_sanctioned = sql_get_int(sql, 4),
          has_blocked = sql_get_int(sql, 5);
+    if (!sql_get_int(sql, 6)) save_address(sql, login);
     if (has_played) read_ratings(sql, login);
     if (is_sanctioned) read_sanctions(work, login);
     if (has_blocked) read_blocked(work, login->account, &login->blocked);
@@ -104,6 +116,7 @@ void table_sign_up(struct work *work, struct op *op) {
     if (op->outcome != OUTCOME_OK && login->code) add_signup_uses(work, login->code, 1);
     if (op->outcome != OUTCOME_OK) return;
     login->account = sql_get_int(work->sql, 0);
+    save_address(work->sql, login);
     add_key(work, login);
 }
 
@@ -195,4 +208,19 @@ void table_block(struct work *work, struct op *op) {
                 "INSERT INTO blocks (blocker, blocked) VALUES (?1, ?2) ON CONFLICT DO NOTHING",
                 sql_int(block->account), sql_int(other));
     read_blocked(work, block->account, &block->blocked);
+}
+
+void table_find_block(struct work *work, struct op *op) {
+    struct op_company *company = &op->company;
+    op->outcome = OUTCOME_MISSING;
+    for (size_t i = 0; i < COUNT_OF(company->others) && company->others[i]; i++) {
+        SQL_RUN(work->sql,
+                "SELECT blocker FROM blocks"
+                " WHERE (blocker = ?1 AND blocked = ?2) OR (blocker = ?2 AND blocked = ?1)",
+                sql_int(company->account), sql_int(company->others[i]));
+        while (sql_row(work->sql)) {
+            op->outcome = OUTCOME_OK;
+            company->blocks |= sql_get_int(work->sql, 0) == company->account;
+        }
+    }
 }

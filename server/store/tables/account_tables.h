@@ -11,6 +11,7 @@ void table_make_link_code(struct work *work, struct op *op);
 void table_list_keys(struct work *work, struct op *op);
 void table_revoke_key(struct work *work, struct op *op);
 void table_block(struct work *work, struct op *op);
+void table_find_block(struct work *work, struct op *op);
 
 /* 0 for none. */
 int64_t table_find_account(struct work *work, const char *skeleton);

@@ -74,6 +74,40 @@ static void set_sanction(struct work *work, struct op_admin *admin, bool ban) {
     if (!sql_changes(work->sql)) fail(work, admin, ban ? "is not banned" : "is not muted");
 }
 
+/* One home has a whole IPv6 /64. */
+static bool add_last_address(struct work *work, struct op_admin *admin) {
+    static const uint8_t ipv4_prefix[12] = {[10] = 0xff, 0xff};
+    SQL_RUN(work->sql, "SELECT address FROM accounts WHERE id = ?1",
+            sql_int(admin->command->account));
+    struct bytes address =
+        sql_row(work->sql) ? sql_copy_blob(work->sql, 0, work->arena) : (struct bytes){0};
+    if (address.size != 16) {
+        fail(work, admin,
+             "has not signed in since 0.1.0, so has no known address; no one is banned");
+        return false;
+    }
+    Meadow__AddressRange *range = arena_message(work->arena, &meadow__address_range__descriptor);
+    range->address = (ProtobufCBinaryData){address.size, address.data};
+    range->bits = memcmp(address.data, ipv4_prefix, sizeof ipv4_prefix) == 0 ? 128 : 64;
+    if (range->bits == 64) memset(address.data + 8, 0, 8);
+    admin->command->range = range;
+    admin->command->action = MEADOW__ACTION__ACTION_BAN;
+    return true;
+}
+
+static void set_ban(struct work *work, struct op_admin *admin) {
+    const Meadow__AdminCommand *command = admin->command;
+    if (command->range) set_address_ban(work, admin);
+    if (!command->account || *admin->reply->error) return;
+    set_sanction(work, admin, true);
+    if (!command->until_unix) return;
+    SQL_RUN(work->sql,
+            "SELECT " BARE_ROW_COLUMNS " FROM seats JOIN rooms ON id = room"
+            " WHERE account = ?1 AND live = 1 AND unfinished = 1",
+            sql_int(command->account));
+    table_read_rooms(work, &admin->rooms);
+}
+
 static bool read_address_ban(struct work *work, struct address_ban *ban) {
     while (sql_row(work->sql)) {
         Meadow__AddressRange wire = MEADOW__ADDRESS_RANGE__INIT;
@@ -167,10 +201,10 @@ static void run_first_step(struct work *work, struct op_admin *admin) {
         break;
     case MEADOW__ACTION__ACTION_BAN:
     case MEADOW__ACTION__ACTION_UNBAN:
-        if (command->range)
-            set_address_ban(work, admin);
-        else
-            set_sanction(work, admin, true);
+        set_ban(work, admin);
+        break;
+    case MEADOW__ACTION__ACTION_BAN_WITH_ADDRESS:
+        if (add_last_address(work, admin)) set_ban(work, admin);
         break;
     case MEADOW__ACTION__ACTION_CLOSE:
         find_room(work, admin);

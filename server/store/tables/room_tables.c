@@ -28,14 +28,35 @@ static void add_seats(struct sql *sql, const struct op_room *room) {
                     sql_int(room->seated[i]));
 }
 
-/* Giving up the seat frees the room from the quota, for a garden never finishes. */
-bool table_is_over_quota(struct sql *sql, const struct op_room *room) {
-    if (!room->creator || room->quota == UINT32_MAX) return false;
-    SQL_RUN(sql,
+static void set_seats_live(struct sql *sql, uint64_t room_id, bool live) {
+    SQL_RUN(sql, "UPDATE seats SET live = ?2 WHERE room = ?1 AND live <> ?2", sql_id(room_id),
+            sql_int(live));
+}
+
+/* A finished room's seats stay live until now, or until it leaves memory, so that a rematch does
+ * not write them twice. */
+static int64_t count_unfinished(struct work *work, int64_t creator) {
+    SQL_RUN(work->sql,
+            "UPDATE seats SET live = 0 WHERE account = ?1 AND live = 1 AND EXISTS (SELECT 1"
+            " FROM rooms WHERE id = room AND unfinished = 0 AND " NOT_HELD_ELSEWHERE("?2") ")",
+            sql_int(creator), sql_int(work->node));
+    SQL_RUN(work->sql,
             "SELECT count(*) FROM seats JOIN rooms ON id = room"
-            " WHERE account = ?1 AND creator = ?1 AND unfinished = 1",
-            sql_int(room->creator));
-    return sql_next_int(sql) >= room->quota;
+            " WHERE account = ?1 AND live = 1 AND creator = ?1 AND unfinished = 1",
+            sql_int(creator));
+    return sql_next_int(work->sql);
+}
+
+static int64_t count_gardens(struct sql *sql, int64_t founder) {
+    SQL_RUN(sql, "SELECT count(*) FROM rooms WHERE founder = ?1 AND founder > 0", sql_int(founder));
+    return sql_next_int(sql);
+}
+
+/* Gardens are kept for good, so they limit only new gardens: their founder can still play. */
+bool table_is_over_quota(struct work *work, const struct op_room *room) {
+    if (room->quota == UINT32_MAX) return false;
+    return (room->creator && count_unfinished(work, room->creator) >= room->quota) ||
+           (room->founder && count_gardens(work->sql, room->founder) >= room->quota);
 }
 
 bool table_insert_room(struct work *work, struct op_room *room) {
@@ -44,14 +65,14 @@ bool table_insert_room(struct work *work, struct op_room *room) {
     room->row.epoch = (uint64_t)work->batch->unix_s << 20;
     SQL_RUN(work->sql,
             "INSERT INTO rooms (id, epoch, key, record, tail, active_s, expires_s, creator,"
-            " unfinished, listed, awake, in_lobby, owner)"
-            " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)"
+            " unfinished, listed, awake, in_lobby, owner, founder)"
+            " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)"
             " ON CONFLICT (key) DO NOTHING",
             sql_id(room->row.id), sql_id(room->row.epoch), sql_text(room->row.key),
             sql_blob(room->row.record.data, room->row.record.size), sql_blob(NULL, 0),
             sql_int(room->row.active_s), sql_int(room->expires_s), sql_int(room->creator),
             sql_int(room->unfinished), sql_int(room->listed), sql_int(room->awake),
-            sql_int(room->in_lobby), sql_int(work->node));
+            sql_int(room->in_lobby), sql_int(work->node), sql_int(room->founder));
     if (!sql_changes(work->sql)) return false;
     add_seats(work->sql, room);
     return true;
@@ -79,6 +100,7 @@ void table_save_room(struct work *work, struct op *op) {
         clear_seats(sql, room->row.id);
         add_seats(sql, room);
     }
+    if (room->unfinished || room->released) set_seats_live(sql, room->row.id, room->unfinished);
     if (room->finished) table_finish_game(work, room->finished);
 }
 
@@ -146,7 +168,8 @@ void table_public_rooms(struct work *work, struct op *op) {
 void table_seated_rooms(struct work *work, struct op *op) {
     SQL_RUN(work->sql,
             "SELECT " ROW_COLUMNS " FROM seats JOIN rooms ON id = room"
-            " WHERE account = ?1 AND unfinished = 1 ORDER BY active_s DESC, id DESC LIMIT ?2",
+            " WHERE account = ?1 AND live = 1 AND unfinished = 1"
+            " ORDER BY active_s DESC, id DESC LIMIT ?2",
             sql_int(op->listing.account), sql_int(BATCH_MAX_SEATED_ROOMS));
     table_read_rooms(work, &op->listing);
 }

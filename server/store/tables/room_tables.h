@@ -17,7 +17,7 @@ void table_expired_rooms(struct work *work, struct op *op);
 void table_public_rooms(struct work *work, struct op *op);
 void table_seated_rooms(struct work *work, struct op *op);
 
-bool table_is_over_quota(struct sql *sql, const struct op_room *room);
+bool table_is_over_quota(struct work *work, const struct op_room *room);
 /* False if another node has just taken the name. */
 bool table_insert_room(struct work *work, struct op_room *room);
 /* Deletes a room whatever its epoch, unless another node holds it. */

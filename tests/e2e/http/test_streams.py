@@ -273,3 +273,22 @@ def test_spectators_leave_descriptors_for_players_and_probes(world):
     guests = [Peer(site.server.port, "") for _ in range(80)]
     table.play("1a")
     assert guests[-1].look("lawn").ply == 1
+
+
+@pytest.mark.parametrize("spell", [str.upper, str.lower, str.title])
+def test_a_private_room_looks_like_none_in_any_letter_case(site, spell):
+    table = Table(site.server, room="Den", is_private=True)
+    other = table.room[:-1] + ("a" if table.room[-1] != "a" else "b")
+    for invited in (False, True):
+        if invited:
+            spectator = site.events(f"/watch/{spell(table.room)}?secret={table.secret}")
+            assert spectator.event("state")["private"]
+        for headers in ({}, HTML, {"Accept": "text/event-stream"}):
+            hidden, missing = (site.get(f"/watch/{spell(room)}", headers=headers)
+                               for room in (table.room, other))
+            assert (hidden.status, hidden.text.replace(spell(table.room), "ROOM")) == (
+                404, missing.text.replace(spell(other), "ROOM"))
+    table.play(*X_WINS)
+    for route in ("/api/games/", "/games/"):
+        hidden, missing = (site.get(route + spell(game)) for game in (table.game_id, "zzzzzzz1"))
+        assert (hidden.status, hidden.text) == (404, missing.text)

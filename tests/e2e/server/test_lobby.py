@@ -244,10 +244,18 @@ def test_a_servers_bot_plays_a_casual_game_through_a_restart(server, game, level
 @pytest.mark.threads
 def test_bots_beyond_the_limit_wait_their_turn_and_delay_no_person(world):
     server = world.server(settings={"limits.bots_thinking": 1})
-    table = Table(server)
-    rooms = [seek(table.north, game="sboard", bot_level="hard") for _ in range(4)]
-    for room in rooms:
-        table.north.move(table.north.look(room), "4 4")
-    table.south.ask("resign", **table.ref)
-    for room in rooms:
-        table.north.expect("moved", room=room, ply=2)
+    north, south = Peer(server.port, "north"), Peer(server.port, "south")
+    states = [north.look(seek(north, game="sboard", bot_level="hard")) for _ in range(40)]
+    mine = south.look(seek(south, game="graze", bot_level="easy", clock={"base_ms": 100}))
+    for state in states:
+        south.ask("watch", room=state.room)
+    north.write(b"".join(north.sealed_request("move", room=state.room, game_id=state.game_id,
+                                              move="4 4") for state in states))
+    south.expect("moved", room=states[-1].room, ply=1)
+    south.move(mine, "1a")
+    south.expect("moved", room=mine.room, ply=1)
+    answered = []
+    while mine.room not in answered:
+        answered.append(south.expect("moved", ply=2).room)
+    assert len(answered) <= 3
+    assert south.look(mine.room).phase == pb.PHASE_PLAYING

@@ -134,6 +134,7 @@ STORY(if_neither_comes_back_no_one_wins_and_no_rating_changes) {
 STORY(a_minute_away_from_a_timed_game_forfeits_it) {
     start_contest(CLOCK(10 * MINUTE, 0));
     move(north, "1b");
+    move(south, "2b");
     client_drop(north);
     rig_wait(&rig, MINUTE - 1);
     join(north);

@@ -1,3 +1,4 @@
+#include "rooms.h"
 #include "story.h"
 
 static void start_garden(void) {
@@ -107,10 +108,39 @@ STORY(a_garden_has_no_resigning) {
     assert_answer(north, "not_allowed");
 }
 
+/* Returns their place in the garden's tally, or 0 if they are not shown. */
+static size_t plant_season(const char *name, uint8_t key) {
+    struct client *gardener = sign_in(client_add(&rig, name, key));
+    PLAY(gardener, "garden", .room = wire_text("lawn"));
+    plant_rows(gardener, 5);
+    rig_wait(&rig, MINUTE);
+    SEND(gardener, LEAVE, GameRef, game_ref, .room = wire_text("lawn"));
+    assert_answer(gardener, "ok");
+    client_drop(gardener);
+    client_free(rig.clients[--rig.client_count]);
+    const struct buffer *list = &rooms_find(rig.core, "lawn")->extras->tallied;
+    const struct tallied *tallied = (void *)list->data;
+    for (size_t i = 0; i < list->size / sizeof *tallied && i < ROOM_TALLY_LEADERS; i++)
+        if (strcmp(tallied[i].person.name, name) == 0) return i + 1;
+    return 0;
+}
+
+STORY(a_newcomer_can_climb_into_a_full_tally) {
+    for (uint8_t i = 0; i < ROOM_TALLY_LEADERS; i++) {
+        char name[TEXT_NAME_SIZE];
+        snprintf(name, sizeof name, "gardener%d", i);
+        assert_int_equal(plant_season(name, 100 + i), i + 1);
+    }
+    assert_int_equal(plant_season("newcomer", 50), 0);
+    crash_for(SECOND);
+    assert_int_equal(plant_season("newcomer", 50), 1);
+}
+
 int main(void) {
     const struct CMUnitTest stories[] = {
         TELL(the_turn_goes_round_the_connected_in_the_order_they_joined),
         TELL(the_turn_passes_when_its_holder_goes),
+        TELL(a_newcomer_can_climb_into_a_full_tally),
         TELL(idling_counts_only_while_another_waits),
         TELL(changing_terminals_does_not_buy_an_idler_more_time),
         TELL(a_newcomer_to_a_full_garden_replaces_the_longest_away),

@@ -40,7 +40,6 @@ static void a_contest_is_for_exactly_two(void **unused) {
                                        "but a game without `open_seats` is for exactly 2");
     table = *graze;
     ASSERT_FAULT(min_players, 1, "exactly 2");
-    ASSERT_FAULT(tally, named("garden")->tally, "open_seats");
     table = *named("garden");
     ASSERT_FAULT(max_players, GAME_MAX_PLAYERS + 1, "from 1 to 5");
     table = *named("garden");
@@ -106,7 +105,7 @@ static void options_can_be_given_and_stored(void **unused) {
     (void)unused;
     assert_second_option_fault((struct game_option){"a=b", .help = "Help"}, "needs a name");
     assert_second_option_fault((struct game_option){"FIRST", .help = "Help"}, "of another");
-    assert_second_option_fault((struct game_option){.name = "size"}, "`help`");
+    assert_second_option_fault((struct game_option){"size", .help = "\x1b"}, "`help`");
     assert_second_option_fault((struct game_option){"size", "Help", .min = 1, .max = 5}, "preset");
     assert_second_option_fault((struct game_option){"size", "Help", .kind = 7}, "`kind`");
     assert_second_option_fault((struct game_option){"more", "Help", .kind = GAME_OPTION_CELLS},
