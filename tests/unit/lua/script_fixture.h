@@ -52,7 +52,7 @@ static inline void expect_problem(size_t line, const char *cause) {
 
 static inline void use_file(const char *path) {
     char full[1024];
-    struct text_file file;
+    struct text_file file = {0};
     snprintf(full, sizeof full, SOURCE_ROOT "/%s", path);
     assert_true(text_file_open(&file, full, &news.problem));
     expect_success(try_rules(file.text));
