@@ -6,6 +6,7 @@ find_package(Threads REQUIRED)
 if(MEADOW_CLUSTER)
   meadow_require(pq libpq)
   meadow_require(nats libnats)
+  meadow_require(ssl openssl)
 endif()
 
 add_subdirectory(fanout)

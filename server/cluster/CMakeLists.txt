@@ -1,5 +1,5 @@
 if(MEADOW_CLUSTER)
-  meadow_folder(cluster runtime cluster_proto PkgConfig::nats)
+  meadow_folder(cluster runtime cluster_proto PkgConfig::nats PkgConfig::ssl)
   set_source_files_properties(no_cluster.c PROPERTIES HEADER_FILE_ONLY ON)
 else()
   add_library(cluster STATIC no_cluster.c)

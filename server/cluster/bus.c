@@ -1,13 +1,11 @@
 #include "bus.h"
 
 #include "log.h"
-#include "nats_files.h"
+#include "nats_dial.h"
 
-#include <nats/nats.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 enum {
     MAX_QUEUED_BYTES = 16 * 1024 * 1024,
@@ -15,7 +13,6 @@ enum {
     RECONNECT_MS = 250,
     /* A server that misses two pings has gone, even if its socket has not. */
     PINGS_PER_LEASE = 6,
-    CONNECT_MS = 2000,
     FAREWELL_MS = 200,
     CLOSE_MS = 400,
 };
@@ -31,6 +28,7 @@ struct bus {
     natsSubscription *subscription;
     char world[SUBJECT_SIZE / 2];
     _Atomic bool connected;
+    bool told_too_small;
     bus_receiver *receive;
     void *context;
     uv_async_t arrived;
@@ -116,7 +114,7 @@ static bool unsubscribe(struct bus *bus, int64_t patience_ms) {
 
 static bool subscribe(struct bus *bus, uint32_t node) {
     char subject[SUBJECT_SIZE];
-    if (bus->subscription && !unsubscribe(bus, CONNECT_MS)) return false;
+    if (bus->subscription && !unsubscribe(bus, NATS_CONNECT_MS)) return false;
     natsSubscription_Destroy(bus->subscription);
     bus->subscription = NULL;
     return natsConnection_Subscribe(&bus->subscription, bus->connection,
@@ -136,6 +134,19 @@ static bool replace_closed_connection(struct bus *bus) {
     natsConnection_Destroy(bus->connection);
     bus->connection = fresh;
     return true;
+}
+
+/* Each server has its own limit. One that would drop our larger packets is as good as away. */
+static bool is_usable(struct bus *bus) {
+    if (natsConnection_Status(bus->connection) != NATS_CONN_STATUS_CONNECTED) return false;
+    long long most = natsConnection_GetMaxPayload(bus->connection);
+    bool too_small = most < BUS_MAX_PACKET_BYTES;
+    if (too_small && !bus->told_too_small)
+        log_line(LOG_LEVEL_ERROR,
+                 "cannot use NATS: its max_payload is %lld; raise it to %d or more", most,
+                 BUS_MAX_PACKET_BYTES);
+    bus->told_too_small = too_small;
+    return !too_small;
 }
 
 static void say_farewell(struct bus *bus) {
@@ -163,7 +174,7 @@ static void send_queued(void *context) {
         closing = bus->closing;
         uv_mutex_unlock(&bus->lock);
         if (!closing && replace_closed_connection(bus)) listening_as = 0;
-        bus->connected = natsConnection_Status(bus->connection) == NATS_CONN_STATUS_CONNECTED;
+        bus->connected = is_usable(bus);
         if (node != listening_as && subscribe(bus, node)) listening_as = node;
         drain(bus, &packets, publish);
     }
@@ -179,55 +190,34 @@ static void on_disconnected(natsConnection *connection, void *context) {
 static void on_error(natsConnection *connection, natsSubscription *subscription, natsStatus status,
                      void *context) {
     (void)connection, (void)subscription, (void)context;
-    log_line(LOG_LEVEL_WARNING, "NATS: %s", natsStatus_GetText(status));
+    log_line(LOG_LEVEL_WARNING, "NATS: %s%s", natsStatus_GetText(status),
+             status == NATS_NOT_PERMITTED ? "; let its user publish and subscribe to meadow.>"
+                                          : "");
 }
 
-static natsStatus set_security(natsOptions *options, const struct cluster_settings *settings) {
-    natsStatus status = NATS_OK;
-    /* libnats ignores the scheme, and would give the password to a server that offers no TLS. */
-    if (strncasecmp(settings->nats, "tls://", strlen("tls://")) == 0 || *settings->nats_ca ||
-        *settings->nats_certificate)
-        status = natsOptions_SetSecure(options, true);
-    if (!status && *settings->nats_ca)
-        status = natsOptions_LoadCATrustedCertificates(options, settings->nats_ca);
-    if (!status && *settings->nats_certificate)
-        status = natsOptions_LoadCertificatesChain(options, settings->nats_certificate,
-                                                   settings->nats_key);
-    if (!status && *settings->nats_credentials)
-        status = natsOptions_SetUserCredentialsFromFiles(options, settings->nats_credentials, NULL);
-    return status;
-}
-
-/* libnats 3.4 leaves out a signature whose first byte is 0, so good credentials are refused once in
- * 256 times. Each try signs a new nonce. */
-enum { SIGNING_TRIES = 4 };
-
-static natsStatus dial(struct bus *bus, natsOptions *options, int tries) {
-    natsStatus status;
-    do {
-        status = natsConnection_Connect(&bus->connection, options);
-    } while (status == NATS_CONNECTION_AUTH_FAILED && --tries);
-    return status;
-}
-
-static natsStatus connect_to_server(struct bus *bus, const struct cluster_settings *settings) {
+static natsStatus make_options(struct bus *bus, uint32_t lease_ms) {
     natsOptions *options = NULL;
     natsStatus status = natsOptions_Create(&options);
-    if (!status) status = natsOptions_SetURL(options, settings->nats);
     if (!status) status = natsOptions_SetName(options, "meadowd");
     if (!status) status = natsOptions_SetSendAsap(options, true);
-    if (!status) status = natsOptions_SetTimeout(options, CONNECT_MS);
-    if (!status) status = natsOptions_SetWriteDeadline(options, CONNECT_MS);
-    if (!status)
-        status = natsOptions_SetPingInterval(options, settings->lease_ms / PINGS_PER_LEASE);
+    if (!status) status = natsOptions_SetWriteDeadline(options, NATS_CONNECT_MS);
+    if (!status) status = natsOptions_SetPingInterval(options, lease_ms / PINGS_PER_LEASE);
     if (!status) status = natsOptions_SetMaxReconnect(options, -1);
     if (!status) status = natsOptions_SetReconnectWait(options, RECONNECT_MS);
     if (!status) status = natsOptions_SetDisconnectedCB(options, on_disconnected, bus);
     if (!status) status = natsOptions_SetErrorHandler(options, on_error, bus);
-    if (!status) status = set_security(options, settings);
-    if (!status) status = dial(bus, options, *settings->nats_credentials ? SIGNING_TRIES : 1);
     bus->options = options;
     return status;
+}
+
+static bool start_threads(struct bus *bus, uv_loop_t *loop) {
+    bus->arrived.data = bus;
+    if (!uv_mutex_init(&bus->lock) && !uv_cond_init(&bus->wanted) &&
+        !uv_cond_init(&bus->finished) && !uv_async_init(loop, &bus->arrived, on_arrived) &&
+        !uv_thread_create(&bus->sender, send_queued, bus))
+        return true;
+    log_line(LOG_LEVEL_ERROR, "cannot start the thread that sends to NATS");
+    return false;
 }
 
 struct bus *bus_open(uv_loop_t *loop, const struct cluster_settings *settings, const char *world,
@@ -237,20 +227,14 @@ struct bus *bus_open(uv_loop_t *loop, const struct cluster_settings *settings, c
      */
     static struct bus only_bus;
     struct bus *bus = &only_bus;
-    if (!nats_files_check(settings)) return NULL;
     *bus = (struct bus){.connected = true, .receive = receive, .context = context};
     snprintf(bus->world, sizeof bus->world, "%.16s", world);
-    natsStatus status = connect_to_server(bus, settings);
-    bus->arrived.data = bus;
-    if (!status && !uv_mutex_init(&bus->lock) && !uv_cond_init(&bus->wanted) &&
-        !uv_cond_init(&bus->finished) && !uv_async_init(loop, &bus->arrived, on_arrived) &&
-        !uv_thread_create(&bus->sender, send_queued, bus))
-        return bus;
-    /* Only the part after any credentials, and none of the library's text, which may quote them. */
-    const char *at = strrchr(settings->nats, '@');
-    log_line(LOG_LEVEL_ERROR,
-             "cannot use NATS at %s: %s; check its address, credentials and TLS settings",
-             at ? at + 1 : settings->nats, natsStatus_GetText(status));
+    natsStatus status = make_options(bus, settings->lease_ms);
+    if (status)
+        log_line(LOG_LEVEL_ERROR, "cannot start libnats: %s", natsStatus_GetText(status));
+    else
+        bus->connection = nats_dial(bus->options, settings);
+    if (bus->connection && is_usable(bus) && start_threads(bus, loop)) return bus;
     natsConnection_Destroy(bus->connection);
     natsOptions_Destroy(bus->options);
     return NULL;

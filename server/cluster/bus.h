@@ -8,6 +8,8 @@
 
 #include <uv.h>
 
+enum { BUS_MAX_PACKET_BYTES = 128 * 1024 };
+
 struct bus;
 
 /* Runs on the loop. */

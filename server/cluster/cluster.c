@@ -4,6 +4,7 @@
 #include "log.h"
 #include "membership.h"
 #include "remote_sessions.h"
+#include "splits.h"
 #include "who.h"
 
 #include <stdlib.h>
@@ -13,6 +14,7 @@ enum { TICKS_PER_LEASE = 16, UNKNOWN_NODE = INT32_MAX };
 static uint32_t find_lobby(void *context) {
     const struct cluster *cluster = context;
     if (!cluster->self) return UNKNOWN_NODE;
+    if (splits_hide_lobby(cluster)) return LOBBY_OUT_OF_REACH;
     return cluster->lobby == cluster->self ? 0 : cluster->lobby;
 }
 
@@ -83,7 +85,8 @@ static void excuse_the_unreachable(struct cluster *cluster) {
 
 static const char *find_trouble(const struct cluster *cluster) {
     if (cluster->disconnected) return "NATS is away";
-    return is_saving(cluster) ? NULL : "PostgreSQL is away";
+    if (!is_saving(cluster)) return "PostgreSQL is away";
+    return splits_isolate(cluster) ? "other nodes cannot be reached through NATS" : NULL;
 }
 
 static void on_tick(uv_timer_t *timer) {

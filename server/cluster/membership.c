@@ -4,6 +4,7 @@
 #include "log.h"
 #include "remote_rooms.h"
 #include "remote_sessions.h"
+#include "splits.h"
 #include "who.h"
 
 #include <stdlib.h>
@@ -108,6 +109,7 @@ static bool update_nodes(struct cluster *cluster, const struct op_membership *me
             *node = (struct node){.cluster = cluster, .id = stored->id};
         }
         node->connected = stored->connected;
+        splits_observe(node, stored);
     }
     return lost;
 }

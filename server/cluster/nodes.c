@@ -4,6 +4,8 @@
 
 /* Small items swell many times over when decoded, and arena_decode has a bound. */
 enum { FULL_PACKET_BYTES = 32 * 1024 };
+_Static_assert(FULL_PACKET_BYTES + UINT16_MAX + 1024 <= BUS_MAX_PACKET_BYTES,
+               "a packet that is nearly full has space for a client's largest frame");
 
 struct node *node_find(const struct cluster *cluster, uint32_t id) {
     for (size_t i = 0; i < cluster->node_count; i++)

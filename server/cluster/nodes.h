@@ -19,6 +19,10 @@ struct node {
     uint64_t generation, sent, received, heard_ms;
     bool up; /* It has been heard in this generation, and lately. */
     bool connected, saving, leaving;
+    /* The store shows it alive and on NATS, yet it is not heard. It is `apart` once that has
+     * lasted. */
+    bool unheard, apart;
+    uint64_t unheard_since_ms;
     struct buffer items;                    /* For the next packet. */
     struct tunnel *tunnels;                 /* Our clients there, by id. */
     struct relay *relays;                   /* The rooms that they watch there, by room id. */

@@ -109,7 +109,8 @@ const struct setting setting_table[] = {
     PLAIN("cluster.postgres", SETTING_SECRET, cluster.postgres, "",
           "The libpq URI of the database that the nodes share. Empty for one server on SQLite."),
     PLAIN("cluster.nats", SETTING_SECRET, cluster.nats, "",
-          "The NATS server that the nodes share, as nats://USER:PASSWORD@HOST:PORT or tls://..."),
+          "The nodes' NATS servers, as nats://USER:PASSWORD@HOST:PORT or tls://..., with commas "
+          "between."),
     PLAIN("cluster.nats_credentials", SETTING_PATH, cluster.nats_credentials, "",
           "A NATS credentials file, instead of a password."),
     PLAIN("cluster.nats_ca", SETTING_PATH, cluster.nats_ca, "",

@@ -69,7 +69,8 @@ class Cluster:
         self.nodes, self.wires = [], []
         self.uri = self.url = None  # If set, what the nodes are told in place of the engines' own.
 
-    def start(self, count=3, wired=False, balanced=False, lease_ms=None, settings=None, folder=BIN):
+    def start(self, count=3, wired=False, balanced=False, lease_ms=None, settings=None, folder=BIN,
+              ready=True):
         """Adds `count` nodes, and returns all."""
         lease_ms = lease_ms or (REAL_LEASE_MS if wired else LONG_LEASE_MS)
         self.lease_s = lease_ms / 1000
@@ -90,7 +91,8 @@ class Cluster:
             self.nodes.append(node)
         if balanced:
             self.start_balancer()
-        self.await_ready()
+        if ready:
+            self.await_ready()
         return self.nodes
 
     def start_balancer(self):

@@ -85,11 +85,13 @@ struct core_effect {
 
 enum session_news { SESSION_SIGNED_IN, SESSION_DRAINED, SESSION_SPECTATORS_CHANGED, SESSION_ENDED };
 
+#define LOBBY_OUT_OF_REACH UINT32_MAX
+
 /* Nodes are numbered from 1, and 0 means this one. These must not call back into the core, but for
  * the fan-out. */
 struct neighbours {
     void *context;
-    uint32_t (*lobby)(void *context);
+    uint32_t (*lobby)(void *context); /* Or LOBBY_OUT_OF_REACH, if waiting will not help. */
     /* Where the session is in a room of this name. */
     uint32_t (*locate)(void *context, const struct session *session, const uint8_t *room,
                        size_t length);

@@ -176,6 +176,7 @@ struct op_membership {
     struct stored_node {
         uint32_t id;
         bool connected;
+        int64_t renewed_ago_ms;
     } * nodes; /* Oldest first. The oldest has the lobby. */
     size_t command_count;
     Meadow__AdminCommand **commands; /* What operators have done at other nodes lately. */

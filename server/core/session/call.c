@@ -50,7 +50,7 @@ bool call_refuse(struct call *call, const char *code, const char *format, ...) {
     error.code = (char *)code;
     error.message = message;
     error.temporary = strcmp(code, "rate_limited") == 0 || strcmp(code, "server_full") == 0 ||
-                      strcmp(code, "upgrading") == 0;
+                      strcmp(code, "server_busy") == 0 || strcmp(code, "upgrading") == 0;
     count_refusal(call->core, code);
     reply(call, MEADOW__REPLY__KIND_ERROR, &error);
     return false;
@@ -83,7 +83,10 @@ bool call_forward(struct call *call, uint32_t node) {
 
 bool call_forward_to_lobby(struct call *call) {
     const struct neighbours *neighbours = call->core->neighbours;
-    return neighbours && call_forward(call, neighbours->lobby(neighbours->context));
+    uint32_t lobby = neighbours ? neighbours->lobby(neighbours->context) : 0;
+    if (lobby != LOBBY_OUT_OF_REACH) return call_forward(call, lobby);
+    call_refuse(call, "server_busy", "The server's machines cannot reach each other. Try later.");
+    return true;
 }
 
 bool call_may_use_new_feature(struct call *call, const char *feature) {

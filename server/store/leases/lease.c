@@ -168,10 +168,10 @@ void lease_list_nodes(struct lease *lease, struct work *work, struct op_membersh
     membership->self = lease->node;
     membership->rewinds = lease->rewinds + lease->rewound;
     membership->nodes = arena_take(work->arena, BATCH_MAX_NODES * sizeof *membership->nodes);
-    sql_run(sql, "SELECT id, linked, version FROM nodes ORDER BY id");
+    sql_run(sql, "SELECT id, linked, version, " NOW_MS " - renewed_ms FROM nodes ORDER BY id");
     while (membership->count < BATCH_MAX_NODES && sql_row(sql)) {
-        membership->nodes[membership->count++] =
-            (struct stored_node){(uint32_t)sql_get_int(sql, 0), sql_get_int(sql, 1) != 0};
+        membership->nodes[membership->count++] = (struct stored_node){
+            (uint32_t)sql_get_int(sql, 0), sql_get_int(sql, 1) != 0, sql_get_int(sql, 3)};
         membership->first_release |= sql_get_int(sql, 2) == 1;
     }
 }

@@ -153,7 +153,6 @@ def test_a_node_stops_cleanly_while_it_is_dialling_nats(cluster):
     with socket.create_server(("127.0.0.1", cluster.nats.port)) as listener:
         listener.settimeout(PATIENCE_S)
         with listener.accept()[0] as call:
-            # libnats waits for ever for the rest of a TLS handshake.
             call.sendall(b'INFO {"tls_required":true}\r\n')
             assert call.recv(1)
             node.stop()
