@@ -3,24 +3,27 @@
 #include "log.h"
 
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { RETRY_MS = 250 };
 
 static void run(const struct store_job *job, struct store *store, struct batch *batch) {
-    bool failed = false;
-    for (enum store_status status; (status = job->run(store, batch)) != STORE_OK; failed = true) {
+    char logged[STORE_PROBLEM_SIZE] = "";
+    for (enum store_status status; (status = job->run(store, batch)) != STORE_OK;) {
         if (status == STORE_FATAL) {
             log_line(LOG_LEVEL_ERROR, "cannot %s: %s; stopping, with nothing unsaved acknowledged",
                      job->verb, store_problem(store));
             _Exit(EXIT_FAILURE);
         }
-        if (!failed)
+        if (strcmp(logged, store_problem(store)) != 0)
             log_line(LOG_LEVEL_ERROR, "cannot %s: %s; %s until that is mended", job->verb,
                      store_problem(store), job->waiting);
+        snprintf(logged, sizeof logged, "%s", store_problem(store));
         uv_sleep(RETRY_MS);
     }
-    if (failed) log_line(LOG_LEVEL_WARNING, "%s works again", job->doing);
+    if (*logged) log_line(LOG_LEVEL_WARNING, "%s works again", job->doing);
 }
 
 static void work(void *context) {

@@ -150,8 +150,11 @@ enum store_status store_commit(struct store *store, struct batch *batch) {
 
 enum store_status store_look_up(struct store *store, struct batch *batch) {
     struct op *op = batch->first, asked = *op;
+    size_t asked_bytes = batch->arena.used;
     sql_begin(store->sql);
     operations[op->kind](&(struct work){store->sql, batch, &batch->arena, 0}, op);
-    if (sql_end(store->sql) != STORE_OK) *op = asked;
+    if (sql_end(store->sql) == STORE_OK) return STORE_OK;
+    *op = asked;
+    arena_rewind(&batch->arena, asked_bytes);
     return store->sql->status;
 }

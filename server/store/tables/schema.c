@@ -66,6 +66,7 @@
     "ALTER TABLE seats ADD COLUMN live BIGINT NOT NULL DEFAULT 1;"                                 \
     "UPDATE seats SET live = 0 WHERE room IN (SELECT id FROM rooms WHERE unfinished = 0);"         \
     "CREATE INDEX seats_live ON seats (account, live);"                                            \
+    "CREATE INDEX blocks_by_blocked ON blocks (blocked);"                                          \
     "DROP INDEX seats_by_account;"
 
 /* To change the tables, add a step at the end; never edit one that has been released. A step may

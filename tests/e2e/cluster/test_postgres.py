@@ -32,7 +32,7 @@ def await_replay(cluster, standby):
 def fail_over(cluster, standby):
     cluster.postgres.crash()
     for node in cluster.nodes:
-        wait_until(lambda: "cannot save" in node.program.stderr(), "a node to notice")
+        wait_until(lambda: "session is read-only" in node.program.stderr(), "the latest cause")
     assert standby.ask("SELECT pg_promote()") == ["t"]
     cluster.postgres = standby
 

@@ -151,6 +151,7 @@ static void a_batch_that_is_retried_keeps_no_answers_from_earlier_tries(void **s
     size_t asked_bytes = suite_batch()->arena.used;
     for (int tries = 0; tries < 3; tries++) {
         assert_int_equal(store_commit(suite_store(), suite_batch()), STORE_RETRY);
+        assert_int_equal(store_look_up(suite_store(), suite_batch()), STORE_RETRY);
         assert_int_equal(suite_batch()->arena.used, asked_bytes);
     }
     sql->driver = real;
