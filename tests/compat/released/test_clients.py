@@ -151,3 +151,23 @@ def test_meadowctl_looks_and_moderates(server, other):
     order("reload")
     order("drain")
     assert server.program.wait() == 0
+
+
+def test_a_move_time_is_refused_and_not_dropped_by_a_server_that_lacks_it(world, builds):
+    server = world.server(folder=builds["released"])
+    for flags in ([], ["--clock", "5+0"]):
+        refused = world.run(server, "north", "play", "graze", "--move-time", 10, *flags)
+        assert refused.returncode == 1 and "too old to limit each move" in refused.stderr
+    assert ctl(server.data, "rooms") == []
+
+
+@pytest.mark.parametrize("flags", [[], ["--clock", "5+0"]])
+def test_the_release_replays_a_game_that_was_lost_on_its_move_time(world, builds, flags):
+    server = world.server()
+    north = world.client(server, "north", "--json", "play", "graze", "--bot", "easy",
+                         "--move-time", 2, *flags)
+    take_turns([north], ["1b"])
+    record = world.folder / "game.txt"
+    record.write_text(world.run(server, None, "export", final_state(north)["game_id"]).stdout)
+    replay = world.run(server, None, "replay", record, folder=builds["released"])
+    assert "wins (timeout)" in replay.stdout, replay.stderr

@@ -3,6 +3,7 @@ import pytest
 
 from support.scripting import ask, do, lobby, take_turns
 from support.table import X_WINS
+from support.terminal import open_terminal
 
 
 @pytest.fixture
@@ -31,6 +32,17 @@ def test_accept_takes_a_draw_and_then_a_rematch(players):
     assert do(north, "accept south", "state")[-1]["game_id"] != drawn["game_id"]
 
 
+def test_decline_turns_down_a_draw_and_a_rematch_and_their_maker_is_told(players):
+    north, south = players
+    for word in ("draw", "rematch"):
+        offer(north, south, word)
+        do(south, "decline")
+        north.expect("notice", code="offer_declined")
+        assert ask(south, "accept")[-1]["code"] == "no_challenge"
+        if word == "draw":
+            do(south, "resign")
+
+
 def test_a_waiting_challenge_is_answered_before_an_offer(world, server, players):
     north, south = players
     east = world.client(server, "east", "--json", "challenge", "south", "graze")
@@ -39,3 +51,40 @@ def test_a_waiting_challenge_is_answered_before_an_offer(world, server, players)
     do(south, "decline")
     east.expect("left", code="declined")
     assert do(south, "accept", "state")[-1]["result"]["reason"] == "agreed"
+
+
+def test_an_accept_for_a_withdrawn_challenge_does_not_fall_on_a_draw(world, server, players):
+    north, south = players
+    offer(north, south, "draw")
+    east = lobby(world, server, "east")
+    room = do(east, "challenge south graze --clock 5+0", "state")[-1]["room"]
+    south.expect("challenge")
+    do(east, "leave")
+    south.expect("withdrawn", room=room, game="graze", **{"from": "east"})
+    refusal = ask(south, "accept")[-1]
+    assert refusal["code"] == "no_challenge" and "east was withdrawn" in refusal["message"]
+    assert do(south, "accept", "state")[-1]["result"]["reason"] == "agreed"
+
+
+def test_a_withdrawn_challenge_leaves_the_screen(world, server):
+    north = open_terminal(world, world.command(server, "north"))
+    north.see("north (you)")
+    south = world.client(server, "south", "--json", "challenge", "north", "graze", "--clock", "30s",
+                         "--move-time", "2.5")
+    north.see("south challenges you: graze, 30s+0, 2.5s a move, rated", "[Accept]")
+    assert south.finish() == 0
+    north.see("The challenge from south is withdrawn.")
+    north.until(lambda: "[Accept]" not in north.text())
+
+
+@pytest.mark.parametrize("opponent", ["the server's", "meadow-bot"])
+def test_a_bot_declines_a_draw_without_waiting_for_its_turn(world, server, opponent):
+    north = lobby(world, server, "north")
+    do(north, "play graze --room lawn")
+    if opponent == "meadow-bot":
+        world.client(server, "robot", "join", "lawn", program="meadow-bot")
+    else:
+        north.send("bot easy")
+    north.expect("your_turn")
+    north.send("draw")
+    north.expect("notice", code="offer_declined")

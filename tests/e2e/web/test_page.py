@@ -99,6 +99,24 @@ def test_a_live_game_survives_a_restart_and_leads_to_its_replay(site, browser):
     browser.expect("#leaders tr", "1north")
 
 
+def test_the_time_for_a_move_counts_down_until_the_game_is_aborted(world, browser):
+    site = Site(world, settings={"rooms.first_move_timeout": "10m"})
+    table = Table(site.server, clock={"move_ms": 600000})
+    browser.get(f"{site.url}/watch/{table.room}")
+    browser.expect("#facts", "600s a move")
+    browser.expect("#move-time", "north has ")
+    shown = browser.texts("#move-time")
+    wait_until(lambda: browser.texts("#move-time") != shown, "the time to run")
+    table.play("1a")
+    browser.expect("#move-time", "south has ")
+    table.south.ask("abort", **table.ref)
+    browser.expect("#status", "Game over: aborted.")
+    assert browser.texts("#move-time, .clock") == [""]
+    browser.find("#replay").click()
+    browser.expect("#status", "Move 1 of 1: north played 1a. Game over: aborted.")
+    assert browser.count(".clock") == 0
+
+
 def test_markup_stays_text_and_a_private_room_needs_its_link(world, site, browser):
     markup = '<img src=x onerror="document.title=1"><script>document.title=1</script>&amp;'
     assert Peer(site.server.port).refusal("hello", version=1, name="<b>x</b>") == "bad_name"
