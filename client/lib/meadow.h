@@ -349,8 +349,8 @@ uint32_t meadow_abort(meadow_client *client, const meadow_room *room);
 uint32_t meadow_say(meadow_client *client, const meadow_room *room, const char *text);
 uint32_t meadow_add_bot(meadow_client *client, const meadow_room *room, const char *level);
 uint32_t meadow_remove(meadow_client *client, const meadow_room *room, const char *name);
-/* Leaving gives up the seat, and resigns a game in play, or aborts it until everyone has moved.
- * Detaching keeps the seat. If either succeeds, the room's handle ends with the reply. */
+/* Leaving gives up the seat, and resigns a game in play, or aborts a timed one until everyone has
+ * moved. Detaching keeps the seat. If either succeeds, the room's handle ends with the reply. */
 uint32_t meadow_leave(meadow_client *client, const meadow_room *room);
 uint32_t meadow_detach(meadow_client *client, const meadow_room *room);
 

@@ -144,7 +144,7 @@ const struct command typed_commands[] = {
     {"unmute", "NAME", "show it again", mute, NEEDS_SERVER, .undoes = true},
     {"remove", "NAME", "as the host, put someone out of the room", remove_person, NEEDS_ROOM,
      .then = tell_removed},
-    {"leave", "", "give up your seat, and any game that both have moved in", ask_in_room, NEEDS_ROOM,
+    {"leave", "", "give up your seat, resigning or aborting a game in play", ask_in_room, NEEDS_ROOM,
      .then = tell_out, .room_request = meadow_leave},
     {"lobby", "", "step out, keeping your seat in an unfinished game", lobby, .then = tell_out},
     {"more", "", "show the next page of a list", more, .then = session_take_page},
