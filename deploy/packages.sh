@@ -30,7 +30,8 @@ apt_install() {
 install_packages() {
     local group name why missing=() reasons=() services=()
     while read -r group name why || [ -n "$name" ]; do
-        if [[ " $* " != *" $group "* ]] || is_installed "$name"; then continue; fi
+        if [[ " $* " != *" $group "* || " ${missing[*]} " = *" $name "* ]]; then continue; fi
+        if is_installed "$name"; then continue; fi
         missing+=("$name")
         reasons+=("$(printf '  %-24s %s' "$name" "$why")")
         if [[ $group = service || $group = cluster ]]; then services+=("$name"); fi
