@@ -8,6 +8,8 @@ FOLDERS = {
     "http": ("server/edge/http",),
     "client": ("client/lib", "client/term"),
 }
+# This one stops a program at start-up, so it never reaches a client.
+NEVER_SENT = {"bad_game"}
 CODE = r'"([a-z]+(?:_[a-z]+)*)"'
 PLACES = (
     rf'\w*(?:refuse|fail|dismiss|expel|close|stop|lose_connection)\w*\((?:[^"();]*,)?\s*{CODE},',
@@ -25,7 +27,7 @@ def source(part: str) -> str:
 
 def raised(part: str) -> set[str]:
     text = source(part)
-    return {code for place in PLACES for code in re.findall(place, text)}
+    return {code for place in PLACES for code in re.findall(place, text)} - NEVER_SENT
 
 
 def is_spelt(part: str, code: str) -> bool:

@@ -158,6 +158,19 @@ def test_a_timed_game_is_finished_on_the_other_node_when_its_own_dies(cluster, p
     assert south.ask("get_profile", name="north").profile.standings[0].rating == 1662
 
 
+def test_a_move_time_waits_until_the_last_node_that_would_drop_it_has_gone(cluster, builds):
+    nodes = start_both(cluster, builds)
+    north = Peer(nodes["today"].port, "north")
+    terms = {"game": "graze", "clock": {"move_ms": 5000}}
+    for way in ({}, {"room": "lawn"}, {"bot_level": "easy"}, {"is_private": True}):
+        error = north.call("play", **terms, **way).error
+        assert (error.code, error.temporary) == ("upgrading", True)
+    nodes["released"].stop()
+    wait_until(lambda: north.call("play", **terms, room="lawn").error.code != "upgrading",
+               "the node to notice")
+    assert north.look("lawn").clock.move_ms == 5000
+
+
 @pytest.mark.parametrize("killed", BUILDS)
 def test_no_seen_move_is_lost_when_either_node_dies_under_load(cluster, builds, killed):
     nodes = start_both(cluster, builds, settings=BEHIND_BALANCER)

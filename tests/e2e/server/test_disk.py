@@ -11,6 +11,7 @@ import pytest
 
 from support.faulty_disk import Disk
 from support.harness import BIN, PATIENCE_S
+from support.operating import query
 from support.peer import Closed, Peer
 from support.table import X_WINS, Table, outcome
 
@@ -95,6 +96,27 @@ def test_a_restart_builds_on_no_part_of_the_old_log(server):
     (server.data / "meadow.db-wal").unlink()
     server.start()
     assert table.look().history.moves == ["1a"]
+
+
+def test_play_does_not_read_the_finished_rooms_where_an_account_kept_its_seat(server):
+    north = Peer(server.port, "north")
+    state = north.look(north.ask("play", game="graze", bot_level="easy").entered.room)
+    north.ask("resign", room=state.room, game_id=state.game_id)
+    north.ask("play", game="graze", room="lawn")
+    north.ask("leave", room="lawn")
+    server.stop()
+    numbers = "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers LIMIT ?)"
+    for table, own in ("rooms", {"id": "n", "key": "'room' || n"}), ("seats", {"room": "n"}):
+        columns = [row[1] for row in query(server.data, f"PRAGMA table_info({table})")]
+        copied = ", ".join(own.get(name, name) for name in columns)
+        query(server.data, f"{numbers} INSERT INTO {table} SELECT {copied} FROM numbers, {table}",
+              20000)
+    assert query(server.data, "SELECT count(*) FROM seats") == [(20001,)]
+    query(server.data, "UPDATE rooms SET listed = 0, awake = 0")
+    server.start()
+    before = server.reads_and_writes()
+    Peer(server.port, "north", key=north.key).ask("play", game="graze", bot_level="easy")
+    assert server.reads_and_writes() - before < 300
 
 
 def test_start_up_does_not_read_the_history(server):
