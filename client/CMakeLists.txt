@@ -3,6 +3,7 @@ add_subdirectory(lib)
 add_subdirectory(cli)
 add_subdirectory(bot)
 add_subdirectory(term)
-if(NOT MEADOW_CLIENT_ONLY) # It uses epoll.
-  add_subdirectory(load)
+if(NOT MEADOW_CLIENT_ONLY)
+  add_subdirectory(load) # It uses epoll.
+  add_subdirectory(game) # It runs rules as the server does.
 endif()

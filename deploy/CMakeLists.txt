@@ -40,12 +40,16 @@ meadow_install(planter 6 client)
 meadow_install(display_graze_board 6 client)
 meadow_install(meadowd 8 server)
 meadow_install(meadowctl 8 server)
+meadow_install(meadow-game 1 server)
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/examples DESTINATION ${CMAKE_INSTALL_DATADIR}/meadow
-        USE_SOURCE_PERMISSIONS COMPONENT development PATTERN __pycache__ EXCLUDE)
+        USE_SOURCE_PERMISSIONS COMPONENT development PATTERN __pycache__ EXCLUDE
+        PATTERN games EXCLUDE)
 
 if(NOT MEADOW_CLIENT_ONLY)
   install(FILES meadowd.ini DESTINATION ${CMAKE_INSTALL_DATADIR}/meadow COMPONENT server)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/examples/games
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/meadow COMPONENT server)
   # systemd looks in lib, whatever the platform calls its directory of libraries.
   install(FILES systemd/meadowd.service systemd/meadowd.socket systemd/meadowd-http.socket
           DESTINATION lib/systemd/system COMPONENT server)

@@ -26,6 +26,7 @@ enum cli_group {
     CLI_ROOM = 2,     /* --room, --bot, --private, --rated, --casual, --opponent, and CLI_TIME */
     CLI_GAME_OPTIONS = 4, /* Each option in the games table, such as --target and --opening. */
     CLI_TIME = 8,         /* --clock, --move-time */
+    CLI_OFFLINE = 16,     /* Takes --server away. */
 };
 
 struct cli_program {

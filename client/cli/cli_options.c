@@ -26,7 +26,7 @@ static const struct {
     {CLI_IDENTITY, {"home", "DIR", "Where keys are kept (default: $XDG_DATA_HOME/meadow)"}},
     {CLI_IDENTITY, {"link-code", "CODE", "Add this device to the account --name"}},
     {CLI_IDENTITY, {"signup-code", "CODE", "Make an account where sign-up is not open"}},
-    {CLI_COMMON, {"server", "HOST:PORT", "The server to connect to"}},
+    {CLI_SERVER, {"server", "HOST:PORT", "The server to connect to"}},
     {CLI_COMMON, {"help", NULL, "Print this help"}},
     {CLI_COMMON, {"version", NULL, "Print the version"}},
 };
@@ -65,6 +65,7 @@ static void add_game_options(struct cli_options *options, const meadow_game *gam
 
 void cli_list_options(struct cli_options *options, const struct cli_option *own, unsigned groups) {
     *options = (struct cli_options){0};
+    if ((groups & CLI_COMMON) && !(groups & CLI_OFFLINE)) groups |= CLI_SERVER;
     for (; own && own->name; own++) add(options, *own);
     for (size_t i = 0; (groups & CLI_GAME_OPTIONS) && i < meadow_game_count(); i++)
         add_game_options(options, meadow_game_at(i));

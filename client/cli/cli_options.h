@@ -4,7 +4,7 @@
 
 #include "cli.h"
 
-enum { CLI_COMMON = 0x100, CLI_MAX_OPTIONS = 128 };
+enum { CLI_COMMON = 0x100, CLI_SERVER = 0x200, CLI_MAX_OPTIONS = 128 };
 
 struct cli_options {
     struct cli_option list[CLI_MAX_OPTIONS + 1]; /* Up to the first without a name. */

@@ -29,8 +29,8 @@ set(CPACK_DEBIAN_SERVER_PACKAGE_DEPENDS
 set(CPACK_DEBIAN_SERVER_PACKAGE_SUGGESTS meadow-client)
 file(GLOB CPACK_DEBIAN_SERVER_PACKAGE_CONTROL_EXTRA ${debian}/server/*)
 set(CPACK_DEBIAN_SERVER_DESCRIPTION
-    "The Meadow server, its administration tool and its systemd units. Once
-installed it runs as the user meadow, and listens on loopback only.")
+    "The Meadow server, its systemd units, and tools to run it and to write games.
+Once installed it runs as the user meadow, and listens on loopback only.")
 
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libmeadow0)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libs)

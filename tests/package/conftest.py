@@ -33,7 +33,7 @@ def prefixes(tmp_path_factory):
     folder = tmp_path_factory.mktemp("source")
     clone = clone_into(folder)
     build_and_install(clone, folder / "plain")
-    guide = (ROOT / "docs" / "adding-a-game.md").read_text()
+    guide = (ROOT / "docs" / "adding-a-game.md").read_text().split("## A game in C")[1]
     run("sh", "-ec", guide.split("```sh\n")[1].split("```")[0], cwd=clone)
     changes = run("git", "status", "--porcelain", cwd=clone).splitlines()
     assert changes == [" M common/games/game_list.h", "?? common/games/fours.c"]

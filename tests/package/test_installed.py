@@ -11,7 +11,7 @@ from support.terminal import open_terminal
 
 pytestmark = [pytest.mark.package, pytest.mark.xdist_group("source")]
 
-PROGRAMS = ["meadow", "meadow-bot", "meadow-load", "meadowd", "meadowctl"]
+PROGRAMS = ["meadow", "meadow-bot", "meadow-game", "meadow-load", "meadowd", "meadowctl"]
 
 
 def options_in(text):
@@ -47,6 +47,13 @@ def test_the_python_bot_plays_each_game_with_the_installed_programs(world, prefi
                       server.address, "--home", world.home, "--name", "north", "play",
                       *game.split(), cwd=world.folder, PATH=str(prefix / "bin"))
         assert re.fullmatch(r".+ won: \w+\n", printed)
+
+
+def test_the_example_games_are_installed_and_play(prefix):
+    games = sorted((prefix / "share/meadow/games").iterdir())
+    assert [game.stem for game in games] == ["chess", "liars", "prizes", "reversi"]
+    for game in games:
+        assert "no mistakes" in run(prefix / "bin/meadow-game", "check", game, "--games", "1")
 
 
 def test_the_installed_protocol_compiles(prefix, tmp_path):

@@ -1,0 +1,78 @@
+#include "workbench.h"
+
+#include "random.h"
+#include "text.h"
+
+enum { MAX_MOVES_SHOWN = 1000 };
+
+static void complain(const struct workbench *bench, const struct text_problem *problem) {
+    char text[TEXT_PROBLEM_SIZE];
+    text_describe_problem(problem, bench->cli->words[1], text);
+    cli_complain(bench->cli, "%s", text);
+}
+
+bool workbench_open(struct workbench *bench, const struct cli *cli) {
+    *bench = (struct workbench){.cli = cli, .random = cli_number(cli, "seed", 0, UINT32_MAX, 1)};
+    bench->engine = script_engine_new();
+    struct text_file file;
+    struct text_problem problem;
+    if (text_file_open(&file, cli->words[1], &problem)) {
+        bench->rules =
+            script_rules_load(bench->engine, file.text, strlen(file.text), false, &problem);
+        text_file_close(&file);
+    }
+    if (!bench->rules) complain(bench, &problem);
+    return bench->rules;
+}
+
+void workbench_close(struct workbench *bench) {
+    buffer_free(&bench->history);
+    script_rules_free(bench->rules);
+    script_engine_free(bench->engine);
+}
+
+static void set_option(const struct cli *cli, struct script_match *match, const char *setting) {
+    const char *sign = strchr(setting, '=');
+    if (!sign) cli_usage_error(cli, "--option takes NAME=VALUE, not '%s'", setting);
+    char name[2 * SCRIPT_MAX_WORD_BYTES];
+    snprintf(name, sizeof name, "%.*s", (int)(sign - setting), setting);
+    struct text_problem problem;
+    if (!script_match_set_option(match, name, sign + 1, &problem))
+        cli_usage_error(cli, "%s", problem.cause);
+}
+
+void workbench_set_terms(struct workbench *bench, struct script_match *match) {
+    const struct cli *cli = bench->cli;
+    struct text_problem problem;
+    uint32_t players = cli_number(cli, "players", 1, SCRIPT_MAX_PLAYERS, (uint32_t)match->players);
+    if (!script_match_set_players(match, players, &problem))
+        cli_usage_error(cli, "%s", problem.cause);
+    for (size_t i = 0; i < cli->given_count; i++)
+        if (strcmp(cli->given[i].name, "option") == 0) set_option(cli, match, cli->given[i].value);
+    for (size_t i = 0; i < DICE_SEED_BYTES; i++)
+        match->seed[i] = (uint8_t)random_next(&bench->random);
+}
+
+void workbench_note_move(struct workbench *bench, int seat, const char *move) {
+    buffer_print(&bench->history, "  seat %d: %s\n", seat + 1, move);
+}
+
+static void print_history(const struct buffer *history) {
+    const char *text = (const char *)history->data, *from = text + history->size;
+    for (int shown = 0; from > text && shown < MAX_MOVES_SHOWN; shown++) do
+            from--;
+        while (from > text && from[-1] != '\n');
+    fprintf(stderr, "%s%.*s", from > text ? "  ...\n" : "", (int)(text + history->size - from),
+            from);
+}
+
+void workbench_report(const struct workbench *bench, const struct script_match *match,
+                      const struct text_problem *problem) {
+    fflush(stdout);
+    complain(bench, problem);
+    fprintf(stderr, "With --players %d", match->players);
+    for (size_t i = 0; i < match->rules->option_count; i++)
+        fprintf(stderr, " --option %s=%d", match->rules->options[i].name, match->options[i]);
+    fputs(bench->history.size ? ", after these moves:\n" : ", before any move.\n", stderr);
+    if (bench->history.size) print_history(&bench->history);
+}

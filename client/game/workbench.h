@@ -1,0 +1,27 @@
+/* The author's file, loaded, and the moves that have been tried in it. */
+#ifndef MEADOW_WORKBENCH_H
+#define MEADOW_WORKBENCH_H
+
+#include "cli.h"
+#include "script_match.h"
+
+struct workbench {
+    const struct cli *cli;
+    struct script_engine *engine;
+    struct script_rules *rules;
+    uint64_t random;       /* From --seed. */
+    struct buffer history; /* A line for each move that led to the position in hand. */
+};
+
+/* Loads the file that the second word names, or says why not. Close it either way. */
+bool workbench_open(struct workbench *bench, const struct cli *cli);
+void workbench_close(struct workbench *bench);
+
+/* Gives `match` a new seed, and whatever --players and --option say. */
+void workbench_set_terms(struct workbench *bench, struct script_match *match);
+void workbench_note_move(struct workbench *bench, int seat, const char *move);
+/* Prints the mistake with its line, and then the terms and moves that led to it. */
+void workbench_report(const struct workbench *bench, const struct script_match *match,
+                      const struct text_problem *problem);
+
+#endif
