@@ -1,1 +1,1 @@
-meadow_folder(mirror games PkgConfig::jansson)
+meadow_folder(mirror games view PkgConfig::jansson PkgConfig::sodium)

@@ -23,6 +23,15 @@ static void take_result(struct mirror *mirror, const Meadow__Result *result) {
     mirror->phase = MEADOW__PHASE__PHASE_OVER;
 }
 
+static void take_acting(struct mirror *mirror, uint32_t turn, const uint32_t *acting,
+                        size_t count) {
+    mirror->turn = (int)turn - 1;
+    mirror->acting = turn ? 1U << (turn - 1) : 0;
+    for (size_t i = 0; i < count; i++)
+        if (acting[i] && acting[i] <= (uint32_t)mirror->seat_count)
+            mirror->acting |= 1U << (acting[i] - 1);
+}
+
 static void take_clocks(struct mirror *mirror, const uint32_t *clocks_ms, size_t count) {
     for (int i = 0; i < mirror->player_count; i++)
         mirror->players[i].clock_ms = (size_t)i < count ? clocks_ms[i] : mirror->base_ms;
@@ -107,7 +116,7 @@ static void take_state(struct mirror *mirror, const Meadow__State *state,
         .move_ms = state->clock ? state->clock->move_ms : 0,
         .move_left_ms = state->move_left_ms,
         .spectators = state->spectators,
-        .turn = (int)state->turn - 1,
+        .seats_wanted = state->seats_wanted <= MIRROR_MAX_PLAYERS ? (int)state->seats_wanted : 0,
         .tally = state->tally ? message_copy(&state->tally->base) : NULL,
         .board = *board,
     };
@@ -116,12 +125,28 @@ static void take_state(struct mirror *mirror, const Meadow__State *state,
     COPY_TEXT(mirror->host, state->host);
     COPY_TEXT(mirror->challenged, state->challenged);
     take_people(mirror, state);
+    take_acting(mirror, state->turn, state->acting, state->n_acting);
     take_clocks(mirror, state->clocks_ms, state->n_clocks_ms);
     take_result(mirror, state->result);
 }
 
+static enum mirror_outcome apply_scripted_state(struct mirror *mirror, const Meadow__State *state,
+                                                struct game_error *error) {
+    if (!state_fits(state, MIRROR_MAX_PLAYERS, error)) return MIRROR_BROKEN;
+    size_t new_lines = 0;
+    Meadow__State *given =
+        scripted_state_copy(state, mirror_script(mirror) ? mirror->given : NULL, &new_lines);
+    struct mirror_board board;
+    mirror_board_start(&board, &mirror_unknown_game, &(struct game_options){0});
+    take_state(mirror, state, &board);
+    mirror->given = given;
+    mirror->new_log_lines = new_lines;
+    return MIRROR_APPLIED;
+}
+
 enum mirror_outcome mirror_apply_state(struct mirror *mirror, const Meadow__State *state,
                                        struct game_error *error) {
+    if (state->script) return apply_scripted_state(mirror, state, error);
     struct mirror_board board;
     if (!state_fits(state, GAME_MAX_PLAYERS, error) ||
         !mirror_board_load(&board, state->game, state->options, state->n_options, state->history,
@@ -151,24 +176,29 @@ static bool check_moved(const struct mirror *mirror, const Meadow__Moved *moved,
     size_t player_count = (size_t)mirror->player_count;
     if (mirror->phase == MEADOW__PHASE__PHASE_OVER)
         return contradiction(error, "a move came after the end of the game");
-    if (moved->ply != mirror->board.state.ply + 1U)
+    if (moved->ply != mirror_ply(mirror) + 1)
         return contradiction(error, "a move came twice or out of order");
     if (moved->mover > player_count || moved->turn > (uint32_t)mirror->seat_count ||
         !result_fits(moved->result, player_count))
         return contradiction(error, "a move names someone who is not in the room");
-    return true;
+    return moved->ply <= UINT16_MAX || contradiction(error, "the game has too many moves");
 }
 
 enum mirror_outcome mirror_apply_moved(struct mirror *mirror, const Meadow__Moved *moved,
                                        struct game_error *error) {
-    if (!mirror->board.game || mirror->given || moved->sequence != mirror->sequence + 1)
+    bool scripted = mirror_script(mirror);
+    if (!mirror->board.game || (mirror->given && !scripted) ||
+        moved->sequence != mirror->sequence + 1)
         return MIRROR_GAP;
-    if (!check_moved(mirror, moved, error) ||
-        !mirror_board_play(&mirror->board, moved->move, moved->mover, error))
+    if (!check_moved(mirror, moved, error)) return MIRROR_BROKEN;
+    if (scripted)
+        scripted_state_advance(mirror->given, moved);
+    else if (!mirror_board_play(&mirror->board, moved->move, moved->mover, error))
         return MIRROR_BROKEN;
+    mirror->new_log_lines = scripted ? moved->n_log : 0;
     mirror->sequence = moved->sequence;
     mirror->phase = MEADOW__PHASE__PHASE_PLAYING;
-    mirror->turn = (int)moved->turn - 1;
+    take_acting(mirror, moved->turn, moved->acting, moved->n_acting);
     mirror->clock_running = moved->clock_running;
     mirror->move_left_ms = moved->move_left_ms;
     mirror->spectators = moved->spectators;
@@ -189,13 +219,24 @@ void mirror_free(struct mirror *mirror) {
 }
 
 const struct game *mirror_game(const struct mirror *mirror) {
-    const char *name = mirror->given ? mirror->given->game : NULL;
+    const char *name = mirror->given && !mirror_script(mirror) ? mirror->given->game : NULL;
     const struct game *known = name ? game_find(name, strlen(name), NULL) : NULL;
     return known ? known : mirror->board.game;
 }
 
 const char *mirror_game_name(const struct mirror *mirror) {
     return mirror->given ? mirror->given->game : mirror->board.game->name;
+}
+
+const char *mirror_game_title(const struct mirror *mirror) {
+    const Meadow__Script *script = mirror_script(mirror);
+    const struct game *game = mirror_game(mirror);
+    if (script && script->title[0]) return script->title;
+    return game == &mirror_unknown_game ? mirror_game_name(mirror) : game->title;
+}
+
+const Meadow__Script *mirror_script(const struct mirror *mirror) {
+    return mirror->given ? mirror->given->script : NULL;
 }
 
 uint32_t mirror_ply(const struct mirror *mirror) {
@@ -206,6 +247,20 @@ int mirror_seat_of(const struct mirror *mirror, const char *name) {
     for (int i = 0; i < mirror->seat_count; i++)
         if (strcasecmp(mirror->seats[i].name, name) == 0) return i;
     return MIRROR_NO_SEAT;
+}
+
+bool mirror_may_act(const struct mirror *mirror, int seat) {
+    return seat >= 0 && seat < mirror->seat_count && mirror->acting >> seat & 1;
+}
+
+uint32_t mirror_rank(const struct mirror *mirror, int player) {
+    const Meadow__Result *result = mirror->given ? mirror->given->result : NULL;
+    return result && (size_t)player < result->n_ranks ? result->ranks[player] : 0;
+}
+
+const char *mirror_forfeit(const struct mirror *mirror, int player) {
+    const Meadow__State *given = mirror->given;
+    return given && (size_t)player < given->n_players ? given->players[player]->forfeit : "";
 }
 
 int32_t mirror_seat_score(const struct mirror *mirror, int seat) {
@@ -221,7 +276,15 @@ uint32_t mirror_seat_clock_ms(const struct mirror *mirror, int seat, uint64_t el
     int player = mirror->seats[seat].player;
     uint32_t left_ms =
         player == GAME_NO_PLAYER ? mirror->base_ms : mirror->players[player].clock_ms;
-    return left_after(left_ms, mirror->clock_running && seat == mirror->turn ? elapsed_ms : 0);
+    return left_after(left_ms,
+                      mirror->clock_running && mirror_may_act(mirror, seat) ? elapsed_ms : 0);
+}
+
+uint32_t mirror_player_clock_ms(const struct mirror *mirror, int player, uint64_t elapsed_ms) {
+    for (int seat = 0; seat < mirror->seat_count; seat++)
+        if (mirror->seats[seat].player == player)
+            return mirror_seat_clock_ms(mirror, seat, elapsed_ms);
+    return mirror->players[player].clock_ms;
 }
 
 int64_t mirror_move_left_ms(const struct mirror *mirror, uint64_t elapsed_ms) {

@@ -1,10 +1,12 @@
 /* A local copy of a room, kept up from the server's State and Moved events. The rules give the
- * board; the server has the word on turn, scores, clocks and result. No I/O and no clock. Events
- * are not trusted: numbers are checked, and text is cleaned. */
+ * board, or in a Lua game the server's views do; the server has the word on turn, scores, clocks
+ * and result. No I/O and no clock. Events are not trusted: numbers are checked, and text is
+ * cleaned. */
 #ifndef MEADOW_MIRROR_H
 #define MEADOW_MIRROR_H
 
 #include "game_wire.h"
+#include "scripted_state.h"
 #include "text.h"
 
 /* Later games may seat more than GAME_MAX_PLAYERS. */
@@ -48,14 +50,18 @@ struct mirror {
     uint32_t base_ms, increment_ms, move_ms, spectators;
     uint32_t move_left_ms; /* As of the last event. 0 for no limit. */
     int seat_count, player_count;
-    int turn;   /* A seat, or MIRROR_NO_SEAT. */
-    int winner; /* A player, or GAME_NO_PLAYER. */
+    int seats_wanted; /* How many start the game. 0 if the server does not say. */
+    uint32_t acting;  /* A bit for each seat that may move. */
+    int turn;         /* One of those, or MIRROR_NO_SEAT. */
+    int winner;       /* A player, or GAME_NO_PLAYER. */
     struct mirror_seat seats[MIRROR_MAX_PLAYERS];
     struct mirror_player players[MIRROR_MAX_PLAYERS];
     Meadow__Tally *tally; /* Owned, or NULL. Its text is as the server sent it. */
     /* Owned. NULL unless the last State was more than the rules here can account for. If they
-     * cannot even give its position, `board.game` is the unknown game. */
+     * cannot even give its position, `board.game` is the unknown game. A Lua game is always so, and
+     * this is then kept current as in scripted_state.h. */
     Meadow__State *given;
+    size_t new_log_lines; /* How many at the end of `given->log` the last event added. */
     struct mirror_board board;
 };
 
@@ -82,18 +88,27 @@ bool mirror_has_rules(const struct mirror_board *board);
 /* The game as far as it is known, to describe the room by. Only `board.game` can play it. */
 const struct game *mirror_game(const struct mirror *mirror);
 const char *mirror_game_name(const struct mirror *mirror);
+const char *mirror_game_title(const struct mirror *mirror);
+/* NULL unless the game is played by a Lua file. */
+const Meadow__Script *mirror_script(const struct mirror *mirror);
 uint32_t mirror_ply(const struct mirror *mirror);
 /* The move at `index`, which is below the ply, and its player. The text is in `buffer` or `given`,
- * which may be NULL for a board that has rules. */
+ * which may be NULL for a board that has rules. It is empty if the server left it out. */
 const char *mirror_move_at(const struct mirror_board *board, const Meadow__State *given,
                            size_t index, char buffer[GAME_MOVE_SIZE]);
 int mirror_mover_at(const struct mirror_board *board, const Meadow__State *given, size_t index);
 
 /* Ignores case. */
 int mirror_seat_of(const struct mirror *mirror, const char *name);
+bool mirror_may_act(const struct mirror *mirror, int seat);
+/* In a Lua game: a player's place from 1, or 0 until there is one; and why they went early, or "".
+ */
+uint32_t mirror_rank(const struct mirror *mirror, int player);
+const char *mirror_forfeit(const struct mirror *mirror, int player);
 int32_t mirror_seat_score(const struct mirror *mirror, int seat);
 /* What a seat in a timed room has left, `elapsed_ms` after the last event. */
 uint32_t mirror_seat_clock_ms(const struct mirror *mirror, int seat, uint64_t elapsed_ms);
+uint32_t mirror_player_clock_ms(const struct mirror *mirror, int player, uint64_t elapsed_ms);
 /* Likewise, what is left for the move that is due. -1 if it has no limit. */
 int64_t mirror_move_left_ms(const struct mirror *mirror, uint64_t elapsed_ms);
 

@@ -100,17 +100,26 @@ bool mirror_board_guess(struct mirror_board *board, const char *game,
     return mirror_board_load(board, game, known, count, history, NULL);
 }
 
+/* Where the move is in the history that the server gave, or SIZE_MAX. */
+static size_t given_index(const Meadow__State *given, size_t index) {
+    const Meadow__History *history = given->history;
+    if (!history || index < history->first_ply) return SIZE_MAX;
+    index -= history->first_ply;
+    return index < history->n_moves && index < history->n_movers ? index : SIZE_MAX;
+}
+
 const char *mirror_move_at(const struct mirror_board *board, const Meadow__State *given,
                            size_t index, char buffer[GAME_MOVE_SIZE]) {
-    if (!mirror_has_rules(board))
-        return given->history && index < given->history->n_moves ? given->history->moves[index]
-                                                                 : "";
+    if (!mirror_has_rules(board)) {
+        index = given_index(given, index);
+        return index == SIZE_MAX ? "" : given->history->moves[index];
+    }
     game_format_move(board->game, board->moves[index], buffer);
     return buffer;
 }
 
 int mirror_mover_at(const struct mirror_board *board, const Meadow__State *given, size_t index) {
     if (mirror_has_rules(board)) return board->movers[index];
-    if (!given->history || index >= given->history->n_movers) return GAME_NO_PLAYER;
-    return (int)given->history->movers[index] - 1;
+    index = given_index(given, index);
+    return index == SIZE_MAX ? GAME_NO_PLAYER : (int)given->history->movers[index] - 1;
 }

@@ -1,5 +1,6 @@
 #include "mirror_message.h"
 #include "mirror_output.h"
+#include "view_json.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,8 +28,9 @@ static json_t *last_move(const struct mirror *mirror) {
 /* The wire has only text, so of an option that is not known, digits count as a number. */
 static json_t *given_value(const char *value) {
     enum { MAX_DIGITS = 10 };
-    size_t digits = strspn(value, "0123456789");
-    bool number = digits > 0 && digits <= MAX_DIGITS && !value[digits];
+    const char *magnitude = value + (*value == '-');
+    size_t digits = strspn(magnitude, "0123456789");
+    bool number = digits > 0 && digits <= MAX_DIGITS && !magnitude[digits];
     return number ? json_integer(strtoll(value, NULL, 10)) : json_string(value);
 }
 
@@ -50,11 +52,25 @@ static json_t *options_json(const struct mirror *mirror) {
     return options;
 }
 
+static json_t *hex_or_null(ProtobufCBinaryData bytes) {
+    char hex[MESSAGE_HEX_SIZE];
+    return text_or_null(message_hex(bytes, hex));
+}
+
+void mirror_set_ranks_json(json_t *object, const Meadow__Result *result) {
+    json_t *ranks = result->n_ranks ? json_array() : json_null();
+    for (size_t i = 0; i < result->n_ranks; i++)
+        json_array_append_new(ranks, json_integer(result->ranks[i]));
+    json_object_set_new(object, "ranks", ranks);
+}
+
 static json_t *result_json(const struct mirror *mirror) {
     if (!mirror->reason[0]) return json_null();
     const char *winner =
         mirror->winner == GAME_NO_PLAYER ? NULL : mirror->players[mirror->winner].name;
-    return json_pack("{s:s?, s:s}", "winner", winner, "reason", mirror->reason);
+    json_t *result = json_pack("{s:s?, s:s}", "winner", winner, "reason", mirror->reason);
+    if (mirror_script(mirror)) mirror_set_ranks_json(result, mirror->given->result);
+    return result;
 }
 
 static json_t *seat_json(const struct mirror_seat *seat) {
@@ -90,6 +106,68 @@ static void add_extras(json_t *state, const struct mirror *mirror, uint64_t elap
     if (mirror->tally) json_object_set_new(state, "tally", message_json(&mirror->tally->base));
 }
 
+void mirror_set_view_json(json_t *object, const Meadow__State *state) {
+    struct arena arena = {0};
+    struct buffer text = {0};
+    struct view_seats names = scripted_state_names(state);
+    const Meadow__View *view = scripted_state_view(state, &arena);
+    scripted_state_print_view(&text, state);
+    json_object_set_new(object, "board", json_string((char *)text.data));
+    json_object_set_new(object, "view", view ? view_json_blocks(view, &names) : json_array());
+    json_object_set_new(object, "data", view ? view_json_data(view) : json_null());
+    if (view && view->n_scores == state->n_players)
+        json_object_set_new(object, "scores", view_json_scores(view));
+    buffer_free(&text);
+    arena_free(&arena);
+}
+
+/* A Lua game's lists go by the rules' seats, as its ranks and its `data` do, even if some have
+ * left. */
+static void list_players(json_t *state, const struct mirror *mirror, uint64_t elapsed_ms) {
+    json_t *names = json_array(), *scores = json_array(), *forfeits = json_array();
+    json_t *clocks = mirror->timed ? json_array() : json_null();
+    for (int player = 0; player < mirror->player_count; player++) {
+        json_array_append_new(names, json_string(mirror->players[player].name));
+        json_array_append_new(scores, json_integer(mirror->players[player].score));
+        json_array_append_new(forfeits, text_or_null(mirror_forfeit(mirror, player)));
+        if (mirror->timed)
+            json_array_append_new(clocks,
+                                  json_integer(mirror_player_clock_ms(mirror, player, elapsed_ms)));
+    }
+    json_object_update_new(state, json_pack("{so so so so}", "players", names, "scores", scores,
+                                            "clocks_ms", clocks, "forfeits", forfeits));
+}
+
+static void add_script(json_t *state, const struct mirror *mirror, uint64_t elapsed_ms) {
+    const Meadow__Script *script = mirror_script(mirror);
+    const Meadow__Result *result = mirror->given->result;
+    if (mirror->phase != MEADOW__PHASE__PHASE_WAITING) list_players(state, mirror, elapsed_ms);
+    mirror_set_view_json(state, mirror->given);
+    json_object_set_new(state, "title", json_string(mirror_game_title(mirror)));
+    json_object_set_new(state, "hidden", json_boolean(script->hidden));
+    json_object_set_new(state, "bots_guess", json_boolean(script->bots_guess));
+    json_object_set_new(state, "seats_wanted", json_integer(mirror->seats_wanted));
+    json_object_set_new(state, "seed_hash", hex_or_null(script->seed_hash));
+    json_object_set_new(state, "seed", result ? hex_or_null(result->seed) : json_null());
+}
+
+static json_t *acting_json(const struct mirror *mirror) {
+    json_t *names = json_array();
+    for (int seat = 0; seat < mirror->seat_count; seat++)
+        if (mirror_may_act(mirror, seat)) json_array_append_new(names, seat_name(mirror, seat));
+    return names;
+}
+
+json_t *mirror_log_json(const struct mirror *mirror, size_t line) {
+    const Meadow__LogLine *said = mirror->given->log[line];
+    struct buffer text = {0};
+    scripted_state_print_line(&text, mirror->given, line);
+    json_t *json = json_pack("{ss ss sI sb}", "type", "log", "text", (char *)text.data, "ply",
+                             (json_int_t)said->ply, "private", said->is_private);
+    buffer_free(&text);
+    return json;
+}
+
 json_t *mirror_json(const struct mirror *mirror, uint64_t elapsed_ms, int you, const char *invite) {
     const struct mirror_board *board = &mirror->board;
     char compact[GAME_COMPACT_SIZE];
@@ -120,7 +198,9 @@ json_t *mirror_json(const struct mirror *mirror, uint64_t elapsed_ms, int you, c
     json_object_set_new(state, "options", options_json(mirror));
     json_object_set_new(state, "result", result_json(mirror));
     json_object_set_new(state, "invite", text_or_null(invite));
+    json_object_set_new(state, "acting", acting_json(mirror));
     add_extras(state, mirror, elapsed_ms);
+    if (mirror_script(mirror)) add_script(state, mirror, elapsed_ms);
     return state;
 }
 
@@ -138,11 +218,17 @@ json_t *mirror_summary_json(const Meadow__RoomSummary *summary) {
     for (size_t i = 0; i < summary->n_seats; i++)
         json_array_append_new(players, json_string(summary->seats[i]));
     bool has_turn = summary->turn > 0 && summary->turn <= summary->n_seats;
-    return json_pack("{s:s, s:s, s:o, s:s, s:s?, s:I, s:I, s:I, s:o, s:b}", "room", summary->room,
-                     "game", summary->game, "players", players, "phase", phase_name(summary->phase),
-                     "turn", has_turn ? summary->seats[summary->turn - 1] : NULL, "ply",
-                     (json_int_t)summary->ply, "open_seats", (json_int_t)summary->open_seats,
-                     "spectators", (json_int_t)summary->spectators, "clock",
-                     message_json((const ProtobufCMessage *)summary->clock), "rated",
-                     summary->rated);
+    json_t *room =
+        json_pack("{s:s, s:s, s:o, s:s, s:s?, s:I, s:I, s:I, s:o, s:b}", "room", summary->room,
+                  "game", summary->game, "players", players, "phase", phase_name(summary->phase),
+                  "turn", has_turn ? summary->seats[summary->turn - 1] : NULL, "ply",
+                  (json_int_t)summary->ply, "open_seats", (json_int_t)summary->open_seats,
+                  "spectators", (json_int_t)summary->spectators, "clock",
+                  message_json((const ProtobufCMessage *)summary->clock), "rated", summary->rated);
+    json_t *acting = json_array();
+    for (size_t i = 0; i < summary->n_acting; i++)
+        json_array_append(acting, json_array_get(players, summary->acting[i] - 1));
+    if (summary->n_acting) json_object_set(room, "acting", acting);
+    json_decref(acting);
+    return room;
 }

@@ -3,6 +3,7 @@
 #include "meadow.pb-c.h"
 #include "text.h"
 
+#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -118,12 +119,21 @@ void *message_copy(const ProtobufCMessage *message) {
     return copy;
 }
 
-static void clean_text(struct arena *arena, char **text) {
+/* Cleaning never lengthens a text, so with no `arena` it is done in place. */
+static void clean_text(struct arena *arena, char **text, bool has_lines) {
     const char *end = *text;
     while (*end >= ' ' && *end <= '~') end++;
     if (*end == '\0') return;
-    size_t length = strlen(*text);
-    *text = text_clean(arena_take(arena, length + 1), length + 1, *text, length);
+    const char *line = *text;
+    char *out = *text = arena ? arena_take(arena, strlen(line) + 1) : *text;
+    for (;; line++) {
+        size_t length = strcspn(line, has_lines ? "\n" : "");
+        bool last = !line[length];
+        out += strlen(text_clean(out, length + 1, line, length));
+        if (last) return;
+        *out++ = '\n';
+        line += length;
+    }
 }
 
 void message_clean(struct arena *arena, ProtobufCMessage *message) {
@@ -131,18 +141,35 @@ void message_clean(struct arena *arena, ProtobufCMessage *message) {
         const ProtobufCFieldDescriptor *field = &message->descriptor->fields[i];
         if (field->type != PROTOBUF_C_TYPE_STRING && field->type != PROTOBUF_C_TYPE_MESSAGE)
             continue;
+        bool has_lines = message->descriptor == &meadow__game_rules__descriptor &&
+                         field->offset == offsetof(Meadow__GameRules, text);
         for (size_t index = 0, count = message_count(message, field); index < count; index++) {
             ProtobufCMessage *part = message_part(message, field, index);
             if (part) message_clean(arena, part);
             if (field->type == PROTOBUF_C_TYPE_STRING)
-                clean_text(arena, (char **)values(message, field) + index);
+                clean_text(arena, (char **)values(message, field) + index, has_lines);
         }
     }
 }
 
+void *message_clean_copy(const ProtobufCMessage *message) {
+    ProtobufCMessage *copy = message_copy(message);
+    message_clean(NULL, copy);
+    return copy;
+}
+
+char *message_hex(ProtobufCBinaryData bytes, char text[MESSAGE_HEX_SIZE]) {
+    size_t most = MESSAGE_HEX_SIZE / 2;
+    return sodium_bin2hex(text, MESSAGE_HEX_SIZE, bytes.data, bytes.len < most ? bytes.len : most);
+}
+
 static json_t *value_json(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field,
                           size_t index) {
+    char hex[MESSAGE_HEX_SIZE];
     switch (field->type) {
+    case PROTOBUF_C_TYPE_BYTES:
+        return json_string(
+            message_hex(((ProtobufCBinaryData *)values(message, field))[index], hex));
     case PROTOBUF_C_TYPE_STRING:
         return json_string(message_text(message, field, index));
     case PROTOBUF_C_TYPE_MESSAGE:

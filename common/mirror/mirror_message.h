@@ -1,5 +1,5 @@
-/* Works on any protobuf message, by its descriptor. Field kinds that meadow.proto does not send
- * from the server (bytes and fractions) read as nothing. */
+/* Works on any protobuf message, by its descriptor. Fractions read as nothing, and so do bytes,
+ * except in JSON. */
 #ifndef MEADOW_MIRROR_MESSAGE_H
 #define MEADOW_MIRROR_MESSAGE_H
 
@@ -20,9 +20,17 @@ int64_t message_number(const ProtobufCMessage *message, const ProtobufCFieldDesc
 ProtobufCMessage *message_part(const ProtobufCMessage *message,
                                const ProtobufCFieldDescriptor *field, size_t index);
 
-/* Passes every string through text_clean. For a message that was decoded into `arena`. */
+/* Passes every string through text_clean, which leaves a game's rules their lines. For a message
+ * that was decoded into `arena`. */
 void message_clean(struct arena *arena, ProtobufCMessage *message);
-/* An object with every field under its own name. An absent part is null. */
+/* A copy, as from message_copy, that has been cleaned. */
+void *message_clean_copy(const ProtobufCMessage *message) __attribute__((returns_nonnull));
+
+enum { MESSAGE_HEX_SIZE = 129 };
+
+/* A hash or a seed in hex, cut to fit. Returns `text`. */
+char *message_hex(ProtobufCBinaryData bytes, char text[MESSAGE_HEX_SIZE]);
+/* An object with every field under its own name. An absent part is null, and bytes are as above. */
 json_t *message_json(const ProtobufCMessage *message);
 
 #endif

@@ -1,3 +1,4 @@
+#include "mirror_message.h"
 #include "mirror_output.h"
 
 #include <inttypes.h>
@@ -23,9 +24,23 @@ bool mirror_is_called_off(const char *reason) {
     return strcmp(reason, "aborted") == 0 || strcmp(reason, "abandoned") == 0;
 }
 
+static const char *joint(int index, int count) {
+    return index == 0 ? "" : index + 1 < count ? ", " : " and ";
+}
+
+static int count_first(const struct mirror *mirror) {
+    int count = 0;
+    for (int player = 0; player < mirror->player_count; player++)
+        count += mirror_rank(mirror, player) == 1;
+    return count;
+}
+
 static void say_result(struct buffer *out, const struct mirror *mirror) {
     const struct game *game = mirror_game(mirror);
-    const char *reason = mirror->reason;
+    char reason[MIRROR_WORD_SIZE];
+    memcpy(reason, mirror->reason, sizeof reason);
+    for (char *gap = reason; mirror_script(mirror) && (gap = strchr(gap, '_'));) *gap = ' ';
+    int first = count_first(mirror);
     bool gave_up = strcmp(reason, "resigned") == 0 || strcmp(reason, "abandoned") == 0;
     buffer_print(out, "Game over: ");
     if (mirror->winner != GAME_NO_PLAYER) {
@@ -36,7 +51,13 @@ static void say_result(struct buffer *out, const struct mirror *mirror) {
             buffer_print(out, ", %s %s.", mirror->players[1 - mirror->winner].name, reason);
         else
             buffer_print(out, ", the others %s.", reason);
-    } else if (game->open_seats || game == &mirror_unknown_game || mirror_is_called_off(reason)) {
+    } else if (first > 0 && first < mirror->player_count) {
+        for (int player = 0, said = 0; player < mirror->player_count; player++)
+            if (mirror_rank(mirror, player) == 1)
+                buffer_print(out, "%s%s", joint(said++, first), mirror->players[player].name);
+        buffer_print(out, " win by %s.", reason);
+    } else if (game->open_seats || (game == &mirror_unknown_game && !first) ||
+               mirror_is_called_off(reason)) {
         buffer_print(out, "%s.", reason);
     } else if (strcmp(reason, "agreed") == 0) {
         buffer_print(out, "a draw was agreed.");
@@ -45,14 +66,26 @@ static void say_result(struct buffer *out, const struct mirror *mirror) {
     }
 }
 
+static void say_acting(struct buffer *out, const struct mirror *mirror) {
+    int count = __builtin_popcount(mirror->acting);
+    for (int seat = 0, said = 0; seat < mirror->seat_count; seat++) {
+        if (!mirror_may_act(mirror, seat)) continue;
+        buffer_print(out, "%s", joint(said++, count));
+        say_seat(out, mirror, seat);
+    }
+}
+
 static void say_status(struct buffer *out, const struct mirror *mirror) {
     if (mirror->phase == MEADOW__PHASE__PHASE_OVER) {
         say_result(out, mirror);
-    } else if (mirror->turn != MIRROR_NO_SEAT) {
-        say_seat(out, mirror, mirror->turn);
+    } else if (mirror->acting) {
+        say_acting(out, mirror);
         buffer_print(out, " to move.");
     } else if (mirror->board.state.ticking) {
         buffer_print(out, "The next round plays itself.");
+    } else if (mirror->seats_wanted > mirror->seat_count + 1) {
+        buffer_print(out, "%s for %d more players.", mirror->seeking ? "Looking" : "Waiting",
+                     mirror->seats_wanted - mirror->seat_count);
     } else if (mirror->seeking) {
         buffer_print(out, "Looking for an opponent.");
     } else {
@@ -65,17 +98,17 @@ static void say_heading(struct buffer *out, const struct mirror *mirror) {
     const struct mirror_board *board = &mirror->board;
     const struct game *game = mirror_game(mirror);
     unsigned ply = mirror_ply(mirror);
-    buffer_print(out, "%s in %s, game %s",
-                 game == &mirror_unknown_game ? mirror_game_name(mirror) : game->title,
-                 mirror->room, mirror->game_id);
+    buffer_print(out, "%s in %s, game %s", mirror_game_title(mirror), mirror->room,
+                 mirror->game_id);
     if (ply > 0) buffer_print(out, ", %s %u", game->tick ? "round" : "move", ply);
     int mover = ply > 0 ? mirror_mover_at(board, mirror->given, ply - 1) : GAME_NO_PLAYER;
     if (mover != GAME_NO_PLAYER) {
         char buffer[GAME_MOVE_SIZE];
         const char *name =
             board->game->name_move ? board->game->name_move(board->state.last) : NULL;
+        const char *move = mirror_move_at(board, mirror->given, ply - 1, buffer);
         buffer_print(out, ": %s played %s", mirror->players[mover].name,
-                     mirror_move_at(board, mirror->given, ply - 1, buffer));
+                     strcmp(move, "?") == 0 ? "in secret" : move);
         if (name) buffer_print(out, " (%s)", name);
     }
     buffer_print(out, "\n");
@@ -89,6 +122,40 @@ static void say_given_board(struct buffer *out, const Meadow__State *given) {
     for (size_t i = 0; i < given->n_legal; i++)
         buffer_print(out, "%s %s", i ? "" : "\nLegal moves:", given->legal[i]);
     buffer_print(out, "\n");
+}
+
+static void say_ranks(struct buffer *out, const struct mirror *mirror) {
+    int said = 0;
+    for (uint32_t rank = 1; rank <= MIRROR_MAX_PLAYERS; rank++)
+        for (int player = 0; player < mirror->player_count; player++)
+            if (mirror_rank(mirror, player) == rank)
+                buffer_print(out, "%s%" PRIu32 ". %s", said++ ? ", " : "Ranks: ", rank,
+                             mirror->players[player].name);
+    if (said) buffer_print(out, "\n");
+}
+
+static void say_hex(struct buffer *out, const char *title, ProtobufCBinaryData bytes) {
+    char hex[MESSAGE_HEX_SIZE];
+    if (bytes.len) buffer_print(out, "%s: %s\n", title, message_hex(bytes, hex));
+}
+
+static void say_scripted_game(struct buffer *out, const struct mirror *mirror) {
+    const Meadow__State *given = mirror->given;
+    for (size_t line = given->n_log - mirror->new_log_lines; line < given->n_log; line++) {
+        /* The star keeps a game's words from passing for chat or for ours. */
+        buffer_print(out, "* ");
+        scripted_state_print_line(out, given, line);
+        buffer_print(out, "\n");
+    }
+    scripted_state_print_view(out, given);
+    if (given->ply == 0 || given->result) say_hex(out, "Seed's hash", given->script->seed_hash);
+    if (given->result) say_hex(out, "Seed", given->result->seed);
+    for (int player = 0; player < mirror->player_count; player++)
+        if (*mirror_forfeit(mirror, player))
+            buffer_print(out, "%s is out (%s)%s.\n", mirror->players[player].name,
+                         mirror_forfeit(mirror, player),
+                         given->result ? "" : ", and a bot plays the seat");
+    if (mirror->player_count > 2) say_ranks(out, mirror);
 }
 
 static void say_scores(struct buffer *out, const struct mirror *mirror) {
@@ -160,8 +227,12 @@ char *mirror_text(const struct mirror *mirror, uint64_t elapsed_ms) {
     mirror->board.game->text(&mirror->board.state, board);
     say_heading(&out, mirror);
     buffer_print(&out, "%s", board);
-    if (!mirror_has_rules(&mirror->board)) say_given_board(&out, mirror->given);
-    say_scores(&out, mirror);
+    if (mirror_script(mirror)) {
+        say_scripted_game(&out, mirror);
+    } else {
+        if (!mirror_has_rules(&mirror->board)) say_given_board(&out, mirror->given);
+        say_scores(&out, mirror);
+    }
     say_clocks(&out, mirror, elapsed_ms);
     say_move_time(&out, mirror, elapsed_ms);
     say_tally(&out, mirror->tally);

@@ -9,6 +9,8 @@ static void describe(const struct mirror *mirror) {
     fuzz_assert_printable(text);
     free(text);
     json_decref(mirror_json(mirror, 1500, mirror->seat_count ? 0 : MIRROR_NO_SEAT, NULL));
+    for (size_t line = 0; mirror_script(mirror) && line < mirror->given->n_log; line++)
+        json_decref(mirror_log_json(mirror, line));
     struct game_grid grid;
     game_grid(mirror->board.game, &mirror->board.state, &grid);
 }
@@ -36,9 +38,9 @@ static void accept_state(Meadow__State *state, struct arena *arena) {
 }
 
 static bool apply_moved(struct mirror *mirror, const Meadow__Moved *moved) {
-    unsigned ply = mirror->board.state.ply;
+    unsigned ply = mirror->board.game ? mirror_ply(mirror) : 0;
     bool applied = mirror_apply_moved(mirror, moved, NULL) == MIRROR_APPLIED;
-    assert(mirror->board.state.ply == ply + applied);
+    assert(!mirror->board.game || mirror_ply(mirror) == ply + applied);
     return applied;
 }
 

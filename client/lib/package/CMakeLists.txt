@@ -2,7 +2,7 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-set(parts meadow_client mirror record ai games text wire base meadow_proto)
+set(parts meadow_client mirror view record ai games text wire base meadow_proto view_proto)
 list(TRANSFORM parts REPLACE "(.+)" "$<TARGET_OBJECTS:\\1>" OUTPUT_VARIABLE objects)
 
 add_library(meadow_shared SHARED ${objects})

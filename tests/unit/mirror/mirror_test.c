@@ -42,7 +42,7 @@ static Meadow__Moved *next_move(const char *move, uint32_t player, uint32_t turn
     static int32_t scores[] = {1, 1};
     Meadow__Moved *moved = arena_message(&arena, &meadow__moved__descriptor);
     moved->sequence = mirror.sequence + 1;
-    moved->ply = mirror.board.state.ply + 1;
+    moved->ply = mirror_ply(&mirror) + 1;
     moved->move = (char *)move;
     moved->mover = player;
     moved->turn = turn;
@@ -212,6 +212,93 @@ static void a_copy_stands_alone_whatever_unknown_fields_came(void **state) {
     meadow__tally__free_unpacked(copy, NULL);
 }
 
+static Meadow__LogLine **lines_at(uint32_t first_ply, size_t count) {
+    Meadow__LogLine **lines = arena_messages(&arena, &meadow__log_line__descriptor, count);
+    for (uint32_t i = 0; i < count; i++) {
+        lines[i]->ply = first_ply + i;
+        lines[i]->text = "@2 bids\033.";
+    }
+    return lines;
+}
+
+static ProtobufCBinaryData view_saying(const char *text) {
+    Meadow__View *view = arena_message(&arena, &meadow__view__descriptor);
+    view->n_blocks = 1;
+    view->blocks = arena_messages(&arena, &meadow__view_block__descriptor, 1);
+    view->blocks[0]->kind_case = MEADOW__VIEW_BLOCK__KIND_TEXT;
+    view->blocks[0]->text = (char *)text;
+    view->data = "{\"prize\":3}";
+    struct bytes bytes = arena_encode(&arena, &view->base);
+    return (ProtobufCBinaryData){bytes.size, bytes.data};
+}
+
+static Meadow__State *new_lua_room(void) {
+    static uint32_t both[] = {1, 2};
+    Meadow__State *room = new_room("prizes", "for old clients");
+    room->script = arena_message(&arena, &meadow__script__descriptor);
+    room->script->title = "Prizes";
+    room->script->seed_hash = (ProtobufCBinaryData){2, (uint8_t *)"\x01\xfe"};
+    room->view = view_saying("@1 deals.");
+    room->n_acting = 2;
+    room->acting = both;
+    return room;
+}
+
+static void a_lua_game_is_followed_by_its_views(void **state) {
+    (void)state;
+    enter(new_lua_room());
+    assert_has(mirror_text(&mirror, 0), "Prizes in lawn, game k3v9x2\nnorth deals.\n"
+                                        "Seed's hash: 01fe\nnorth and south to move.\n");
+    assert_json_has("\"acting\":[\"north\",\"south\"]");
+    assert_json_has("\"view\":[{\"text\":\"north deals.\"}],\"data\":{\"prize\":3}");
+
+    Meadow__Moved *moved = next_move("?", 2, 1);
+    moved->view = view_saying("One to go.");
+    moved->log = lines_at(1, moved->n_log = 1);
+    play(moved);
+    assert_has(mirror_text(&mirror, 0),
+               "move 1: south played in secret\n* south bids?.\nOne to go.\nnorth to move.\n");
+    assert_int_equal(mirror_apply_moved(&mirror, moved, NULL), MIRROR_GAP);
+
+    moved = next_move("bid 3", 1, 0);
+    moved->result = arena_message(&arena, &meadow__result__descriptor);
+    moved->result->reason = "last_card";
+    moved->result->n_ranks = 2;
+    moved->result->ranks = (uint32_t[]){1, 1};
+    moved->result->seed = (ProtobufCBinaryData){1, (uint8_t *)"\x2a"};
+    play(moved);
+    assert_has(mirror_text(&mirror, 0), "Seed: 2a\nGame over: a draw by last card.\n");
+    assert_json_has("\"result\":{\"winner\":null,\"reason\":\"last_card\",\"ranks\":[1,1]}");
+    assert_json_has("\"last\":\"bid 3\"");
+}
+
+static void a_line_of_the_log_is_new_only_once(void **state) {
+    (void)state;
+    Meadow__State *room = new_lua_room();
+    room->ply = 2;
+    room->log = lines_at(0, room->n_log = 3);
+    enter(room);
+    assert_int_equal(mirror.new_log_lines, 3);
+    enter(room);
+    assert_int_equal(mirror.new_log_lines, 0);
+
+    room->ply = 4;
+    room->log = lines_at(1, room->n_log = 4);
+    enter(room);
+    assert_int_equal(mirror.new_log_lines, 2);
+    assert_int_equal(mirror.given->n_log, 5);
+
+    Meadow__Moved *moved = next_move("pass", 1, 2);
+    moved->log = lines_at(5, moved->n_log = SCRIPTED_LOG_LINES - 1);
+    play(moved);
+    assert_int_equal(mirror.given->n_log, SCRIPTED_LOG_LINES);
+    assert_json_has("\"last\":\"pass\"");
+
+    room->game_id = "next";
+    enter(room);
+    assert_int_equal(mirror.new_log_lines, 4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(moves_give_the_board_its_text_and_its_json, clear),
@@ -222,6 +309,8 @@ int main(void) {
         cmocka_unit_test_teardown(a_move_declines_only_the_opponents_offer_of_a_draw, clear),
         cmocka_unit_test_teardown(each_ending_is_worded_and_names_are_cleaned, clear),
         cmocka_unit_test_teardown(a_waiting_round_is_announced, clear),
+        cmocka_unit_test_teardown(a_lua_game_is_followed_by_its_views, clear),
+        cmocka_unit_test_teardown(a_line_of_the_log_is_new_only_once, clear),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
