@@ -184,7 +184,7 @@ static void open_ports(struct server *server, int listener) {
                                                    .players = server->players,
                                                    .settings = &server->settings,
                                                    .key = &server->data.key,
-                                                   .players_port = listen_port(listener),
+                                                   .players_listener = listener,
                                                    .listeners = server->http_listeners,
                                                    .descriptors = for_http});
 }
@@ -208,7 +208,7 @@ static void serve(struct server *server, int listener, int commands) {
     char address[ADDRESS_TEXT_SIZE];
     listen_address(listener, address);
     printf("listening on %s\n", address);
-    http_print_addresses(server->http_listeners);
+    http_print_addresses(&server->settings, server->http_listeners);
     fflush(stdout);
     log_line(LOG_LEVEL_INFO, "version " MEADOW_VERSION " is ready on %s, with data in %s", address,
              server->settings.data);

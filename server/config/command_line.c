@@ -10,11 +10,11 @@
 enum { WRONG_USAGE = 2 };
 
 /* These are short for --set KEY=VALUE. Each one's value in `flags` is its index here. */
-enum { DATA = 1, LISTEN, ADVERTISE, TRUST, HTTP, METRICS, POSTGRES, NATS };
+enum { DATA = 1, LISTEN, ADVERTISE, TRUST, HTTP, WEB_PLAY, METRICS, POSTGRES, NATS };
 static const char *const flag_keys[] = {
     [DATA] = "server.data",          [LISTEN] = "server.listen", [ADVERTISE] = "server.advertise",
     [TRUST] = "server.trust",        [HTTP] = "http.listen",     [METRICS] = "http.metrics_listen",
-    [POSTGRES] = "cluster.postgres", [NATS] = "cluster.nats",
+    [POSTGRES] = "cluster.postgres", [NATS] = "cluster.nats",    [WEB_PLAY] = "http.web_play",
 };
 
 static const struct option flags[] = {
@@ -26,6 +26,7 @@ static const struct option flags[] = {
     {"nats", required_argument, NULL, NATS},
     {"http", required_argument, NULL, HTTP},
     {"metrics", required_argument, NULL, METRICS},
+    {"web-play", no_argument, NULL, WEB_PLAY},
     {"set", required_argument, NULL, 's'},
     {"config", required_argument, NULL, 'c'},
     {"check-config", no_argument, NULL, 'C'},
@@ -39,10 +40,11 @@ static const struct option flags[] = {
 static void print_help(void) {
     puts("usage: meadowd [--data DIR] [--listen HOST:PORT] [--advertise HOST:PORT]\n"
          "               [--trust CIDR]... [--config FILE] [--set SECTION.KEY=VALUE]...\n"
-         "               [--http HOST:PORT] [--metrics HOST:PORT] [--postgres URI --nats URL]\n\n"
+         "               [--http HOST:PORT [--web-play]] [--metrics HOST:PORT]\n"
+         "               [--postgres URI --nats URL]\n\n"
          "The Meadow game server. --data, --listen, --advertise and --trust set those keys of\n"
-         "[server], and --postgres and --nats those of [cluster]. --http sets http.listen, and\n"
-         "--metrics sets http.metrics_listen.\n"
+         "[server], and --postgres and --nats those of [cluster]. --http sets http.listen,\n"
+         "--web-play turns http.web_play on, and --metrics sets http.metrics_listen.\n"
          "Flags override variables named MEADOWD_SECTION_KEY, which override the file.\n\n"
          "  --config FILE     read this INI file, now and on SIGHUP (default: $MEADOWD_CONFIG)\n"
          "  --check-config    check the settings, print those that are changed, and exit\n"
@@ -111,7 +113,7 @@ int command_line_read(int argc, char **argv, struct setting_sources *sources,
             sources->file = optarg;
         else if (flag == 'C')
             only_check = true;
-        else if (flag == '?' || !add_flag(sources, flag, optarg))
+        else if (flag == '?' || !add_flag(sources, flag, flag == WEB_PLAY ? "on" : optarg))
             return WRONG_USAGE;
     }
     if (optind == argc) return load(sources, settings, only_check);

@@ -23,10 +23,11 @@ static void print_values(const struct setting *setting) {
         for (const char *c = setting->choices; *c; c++)
             printf("%.*s", *c == '|' ? 2 : 1, *c == '|' ? ", " : c);
     } else {
-        fputs(setting->kind == SETTING_RANGES    ? "addresses or CIDR ranges"
-              : setting->kind == SETTING_ADDRESS ? "HOST:PORT"
-              : setting->kind == SETTING_PATH    ? "a path"
-                                                 : "text",
+        fputs(setting->kind == SETTING_RANGES        ? "addresses or CIDR ranges"
+              : setting->kind == SETTING_ADDRESS     ? "HOST:PORT"
+              : setting->kind == SETTING_WEB_ADDRESS ? "a web address"
+              : setting->kind == SETTING_PATH        ? "a path"
+                                                     : "text",
               stdout);
     }
     if (setting_needs_restart(setting)) fputs("; needs a restart", stdout);

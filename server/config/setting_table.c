@@ -84,11 +84,17 @@ const struct setting setting_table[] = {
           "Where the page, watch streams, JSON, metrics and probes are served. Empty for nowhere."),
     PLAIN("http.metrics_listen", SETTING_ADDRESS, http.metrics, "",
           "Serves /metrics here alone, with the probes, so that http.listen can be public."),
+    ROW("http.web_play", SETTING_CHOICE, core.web_play, "off",
+        "With on, browsers can play as well as watch.", .choices = "off|on", .read_once = true),
+    PLAIN("http.url", SETTING_WEB_ADDRESS, http.url, "",
+          "The start of links, such as https://meadow.example.org. Empty to go by http.listen."),
+    PLAIN("http.proxy_from", SETTING_RANGES, http.proxies, "",
+          "Proxies, whose X-Forwarded-For gives each visitor's address for bans and limits."),
     NUMBER_ONCE("http.connections", http.connections, "20000", 2, 10000000,
                 "HTTP connections in all, up to a third of the limit on open files."),
     NUMBER("http.connections_per_address", http.connections_per_address, "200", 1, 10000000,
            "From one IPv4 address or IPv6 /64, other than 127.0.0.1, ::1, server.trust and "
-           "server.proxy_from."),
+           "a proxy's own."),
     NUMBER("http.requests_per_second", http.requests_per_second, "50", 1, 100000,
            "From one such address. Five seconds' worth may come at once; all but lookups count a "
            "tenth."),

@@ -74,6 +74,10 @@ static bool set_text(const struct setting *setting, char *field, const char *val
              !host_port_parse(value, 0, &address))
         snprintf(problem, SETTING_PROBLEM_SIZE, "%s takes HOST:PORT or [IPV6]:PORT, not \"%s\"",
                  setting->key, value);
+    else if (setting->kind == SETTING_WEB_ADDRESS && *value && !web_address_parse(value, &address))
+        snprintf(problem, SETTING_PROBLEM_SIZE,
+                 "%s takes an address with no path, such as https://meadow.example.org, not \"%s\"",
+                 setting->key, value);
     else
         return strncpy(field, value, SETTING_TEXT_SIZE); /* Pads, so that fields compare whole. */
     return false;
@@ -161,7 +165,8 @@ void setting_reset(const struct setting *setting, struct settings *settings) {
 }
 
 void settings_preset(struct settings *settings) {
-    *settings = (struct settings){.core.advertise = settings->advertise};
+    *settings =
+        (struct settings){.core.advertise = settings->advertise, .core.web_url = settings->web_url};
     for (size_t i = 0; i < setting_count; i++) setting_reset(&setting_table[i], settings);
 }
 

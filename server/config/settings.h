@@ -5,6 +5,7 @@
 #include "address.h"
 #include "core.h"
 #include "log.h"
+#include "web_address.h"
 
 #include <stdio.h>
 
@@ -25,7 +26,8 @@ struct cluster_settings {
 };
 
 struct http_settings {
-    char listen[SETTING_TEXT_SIZE], metrics[SETTING_TEXT_SIZE];
+    char listen[SETTING_TEXT_SIZE], metrics[SETTING_TEXT_SIZE], url[SETTING_TEXT_SIZE];
+    struct address_ranges proxies;
     uint32_t connections, connections_per_address, requests_per_second, header_bytes, request_s,
         stalled_s;
 };
@@ -33,6 +35,7 @@ struct http_settings {
 /* Must not move: `core` points into it. */
 struct settings {
     char data[SETTING_TEXT_SIZE], listen[SETTING_TEXT_SIZE], advertise[SETTING_TEXT_SIZE];
+    char web_url[WEB_ADDRESS_SIZE]; /* No setting: http_listen works it out. */
     struct net_settings net;
     struct http_settings http;
     struct core_settings core;
@@ -50,6 +53,7 @@ enum setting_kind {
     SETTING_PATH,   /* As typed_path.h reads it. */
     SETTING_SECRET, /* Never printed. */
     SETTING_ADDRESS,
+    SETTING_WEB_ADDRESS,
 };
 
 struct setting {

@@ -75,6 +75,11 @@ void port_open(struct port *port, int listener) {
     start_accepting(&port->retry);
 }
 
+void port_adopt(struct port *port, struct socket *socket) {
+    set_options(port, socket->descriptor);
+    socket_move(socket, &port->sockets);
+}
+
 /* Closing, unlike shutdown(2), leaves an inherited socket and its queue to the next process. */
 void port_close(struct port *port) {
     if (!port->open) return;

@@ -20,6 +20,8 @@ struct port {
 
 /* Takes over a listener, or else logs why not and ends the process. */
 void port_open(struct port *port, int listener);
+/* Takes over a socket that another port accepted, as for socket_move. */
+void port_adopt(struct port *port, struct socket *socket);
 /* Accepts no more, and leaves its sockets open. Does nothing to a port that is not open. */
 void port_close(struct port *port);
 /* Call once its sockets have closed. */

@@ -15,16 +15,21 @@ struct backlog {
     struct backlog *prev, *next;
 };
 
+static void join_group(struct socket *socket, struct socket_group *group) {
+    socket->group = group;
+    group->count++;
+    (group->in_background ? uv_unref : uv_ref)((uv_handle_t *)&socket->poll);
+}
+
 struct socket *socket_open(struct socket_group *group, int descriptor) {
     struct socket *socket = allocate(sizeof *socket);
-    *socket = (struct socket){.group = group, .descriptor = descriptor};
+    *socket = (struct socket){.descriptor = descriptor};
     if (uv_poll_init(group->loop, &socket->poll, descriptor) != 0) {
         close(descriptor);
         free(socket);
         return NULL;
     }
-    if (group->in_background) uv_unref((uv_handle_t *)&socket->poll);
-    group->count++;
+    join_group(socket, group);
     return socket;
 }
 
@@ -36,6 +41,18 @@ void socket_set_owner(struct socket *socket, const struct socket_handler *handle
 bool socket_take_quota(struct socket *socket, size_t max_connections) {
     socket->quota = quota_enter(&socket->group->quotas, socket->address, max_connections);
     return socket->quota != NULL;
+}
+
+void socket_drop_quota(struct socket *socket) {
+    struct socket_group *group = socket->group;
+    if (socket->quota) quota_leave(&group->quotas, socket->quota, uv_now(group->loop));
+    socket->quota = NULL;
+}
+
+void socket_move(struct socket *socket, struct socket_group *group) {
+    socket_drop_quota(socket);
+    socket->group->count--;
+    join_group(socket, group);
 }
 
 struct fair_turn *socket_queue(const struct socket *socket, struct fair_queue *queue, void *item) {
@@ -62,7 +79,7 @@ static void drop_backlog(struct socket *socket) {
 static void on_closed(uv_handle_t *handle) {
     struct socket *socket = (struct socket *)handle;
     socket->handler->closed(handle->data);
-    if (socket->quota) quota_leave(&socket->group->quotas, socket->quota, uv_now(handle->loop));
+    socket_drop_quota(socket);
     free(socket);
 }
 

@@ -54,6 +54,9 @@ struct socket *socket_open(struct socket_group *group, int descriptor);
 void socket_set_owner(struct socket *socket, const struct socket_handler *handler, void *owner);
 /* Counts the socket against its address. False if that already has `max_connections`. */
 bool socket_take_quota(struct socket *socket, size_t max_connections);
+void socket_drop_quota(struct socket *socket);
+/* Moves a socket that has no backlog, and is not reading, to another group. It keeps no quota. */
+void socket_move(struct socket *socket, struct socket_group *group);
 /* Queues an item in the turn of the socket's address. Without a quota it has a turn of its own. */
 struct fair_turn *socket_queue(const struct socket *socket, struct fair_queue *queue, void *item);
 

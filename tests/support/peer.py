@@ -158,13 +158,16 @@ class Peer(Channel):
     """A connected client. The name "" makes a guest, and None leaves Hello to the caller."""
 
     def __init__(self, port, name=None, key=None, pin=None, **dialling):
-        super().__init__(dial(port, **dialling))
+        super().__init__(self.connect(port, **dialling))
         self.name, self.key = name, key or new_key()
         self.last_id = 0
         self.events = []  # Those that nothing has taken yet.
         self.handshake(self.key, pin=pin)
         if name is not None:
             self.welcome = self.ask("hello", version=1, name=name).welcome
+
+    def connect(self, port, **dialling):
+        return dial(port, **dialling)
 
     def sealed_request(self, kind, /, **fields):
         self.last_id += 1

@@ -22,7 +22,8 @@ enum core_signup { CORE_SIGNUP_OPEN, CORE_SIGNUP_CODE };
 
 /* Read on each use, so the owner may change them between calls. */
 struct core_settings {
-    const char *advertise;
+    const char *advertise, *web_url;
+    uint32_t web_play;
     uint32_t signup; /* enum core_signup */
     uint32_t new_accounts_per_hour;
     uint32_t rooms_per_account, rooms_per_connection, rooms_in_memory;

@@ -1,6 +1,7 @@
 # Debian ships no pkg-config file for it.
 find_library(HTTP_PARSER http_parser REQUIRED)
-meadow_folder(http players mirror record fanout ${HTTP_PARSER})
+meadow_require(md libmd)
+meadow_folder(http players mirror record fanout ${HTTP_PARSER} PkgConfig::md)
 
 file(GLOB page_files CONFIGURE_DEPENDS page/*.html page/*.css page/*.js page/*.svg)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/page_files.c)

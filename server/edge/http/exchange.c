@@ -1,6 +1,7 @@
 #include "exchange.h"
 
 #include "allowance.h"
+#include "forwarded.h"
 #include "text.h"
 
 #include <utlist.h>
@@ -67,8 +68,15 @@ static void on_readable(void *owner) {
     look_for_request(exchange, exchange->input.size - (size_t)size);
 }
 
+static bool is_forwarded(const struct exchange *exchange) {
+    return memcmp(exchange->peer, exchange->socket->address, sizeof exchange->peer) != 0;
+}
+
+/* A proxy may use one connection for one visitor after another. */
 static void await_next_request(void *owner) {
     struct exchange *exchange = owner;
+    if (is_forwarded(exchange)) socket_drop_quota(exchange->socket);
+    memcpy(exchange->socket->address, exchange->peer, sizeof exchange->peer);
     buffer_consume(&exchange->input, exchange->head_size);
     if (!exchange->input.size) buffer_free(&exchange->input);
     exchange->request = (struct request){0};
@@ -124,8 +132,10 @@ void exchange_fail(struct exchange *exchange, const struct failure *failure) {
     exchange_answer(exchange, failure->status, RESPONSE_TEXT, message, length + 1);
 }
 
-struct socket *exchange_hand_over(struct exchange *exchange) {
+struct socket *exchange_hand_over(struct exchange *exchange, struct buffer *early) {
     struct socket *socket = exchange->socket;
+    size_t ahead = exchange->input.size - exchange->head_size;
+    if (early && ahead) buffer_append(early, exchange->input.data + exchange->head_size, ahead);
     exchange->port->responses[2]++;
     free_exchange(exchange);
     return socket;
@@ -138,14 +148,15 @@ const struct failure *http_port_refusal(struct http_port *port, enum refusal ref
     return &http_refusals[refusal];
 }
 
-/* A proxy speaks for many, and sets its own limits. If one visitor could use up a balancer's
- * allowance, its health checks would fail and it would cut off every player. */
+/* A proxy speaks for many, so its own address has no limits. If one visitor could use up a
+ * balancer's allowance, its health checks would fail and it would cut off every player. */
 static bool is_exempt(const struct settings *settings, const uint8_t address[16]) {
     uint8_t ipv4_loopback[16];
     address_from_ipv4((uint8_t[]){127, 0, 0, 1}, ipv4_loopback);
     return !memcmp(address, ipv4_loopback, 16) || !memcmp(address, &in6addr_loopback, 16) ||
            address_ranges_hold(&settings->net.trusted, address) ||
-           address_ranges_hold(&settings->net.proxies, address);
+           address_ranges_hold(&settings->net.proxies, address) ||
+           address_ranges_hold(&settings->http.proxies, address);
 }
 
 bool http_port_bans(const struct http_port *port, const struct socket *socket) {
@@ -178,11 +189,36 @@ static const struct failure *why_unreadable(struct exchange *exchange) {
     return status == REQUEST_WRONG_VERSION ? &wrong_version : NULL;
 }
 
+/* The port may have fewer connections than the settings allow one address, as the metrics' does. */
+static bool take_share(struct http_port *port, struct socket *socket) {
+    size_t others = socket->group->count - 1, most = port->settings->http.connections_per_address;
+    size_t share =
+        others < port->max_connections ? quota_share(port->max_connections - others) : most;
+    return socket_take_quota(socket, share < most ? share : most);
+}
+
+static const struct failure *admit(struct http_port *port, struct socket *socket) {
+    if (http_port_bans(port, socket)) return http_port_refusal(port, REFUSAL_BANNED);
+    if (socket->quota || is_exempt(port->settings, socket->address) || take_share(port, socket))
+        return NULL;
+    return http_port_refusal(port, REFUSAL_CROWDING);
+}
+
+static const struct failure *admit_visitor(struct exchange *exchange) {
+    static const struct failure no_address = {400, "bad_request",
+                                              "The proxy put no address in X-Forwarded-For."};
+    struct socket *socket = exchange->socket;
+    if (!forwarded_address(&exchange->request, &exchange->port->settings->http.proxies,
+                           socket->address))
+        return &no_address;
+    if (is_forwarded(exchange)) socket_drop_quota(socket);
+    return admit(exchange->port, socket);
+}
+
 static const struct failure *why_refused(struct exchange *exchange) {
     struct http_port *port = exchange->port;
-    const struct failure *unreadable = why_unreadable(exchange);
-    if (unreadable) return unreadable;
-    if (http_port_bans(port, exchange->socket)) return http_port_refusal(port, REFUSAL_BANNED);
+    const struct failure *failure = why_unreadable(exchange);
+    if (failure || (failure = admit_visitor(exchange))) return failure;
     if (!pay(exchange, REQUEST_TENTHS)) return http_port_refusal(port, REFUSAL_TOO_FAST);
     if (exchange->request.method == METHOD_OTHER) return http_port_refusal(port, REFUSAL_READ_ONLY);
     return exchange->request.has_body ? http_port_refusal(port, REFUSAL_HAS_BODY) : NULL;
@@ -196,24 +232,16 @@ static void turn_away(struct exchange *exchange, const struct failure *failure) 
 
 /* ---- The port */
 
-/* The port may have fewer connections than the settings allow one address, as the metrics' does. */
-static bool take_share(struct http_port *port, struct socket *socket) {
-    size_t others = socket->group->count - 1, most = port->settings->http.connections_per_address;
-    size_t share =
-        others < port->max_connections ? quota_share(port->max_connections - others) : most;
-    return socket_take_quota(socket, share < most ? share : most);
-}
-
 static void on_accepted(void *context, struct socket *socket) {
     static const struct socket_handler handler = {on_readable, await_next_request, free_exchange};
     struct http_port *port = context;
     struct exchange *exchange = allocate(sizeof *exchange);
     *exchange = (struct exchange){.port = port, .socket = socket};
     socket_set_owner(socket, &handler, exchange);
-    if (http_port_bans(port, socket))
-        turn_away(exchange, http_port_refusal(port, REFUSAL_BANNED));
-    else if (!is_exempt(port->settings, socket->address) && !take_share(port, socket))
-        turn_away(exchange, http_port_refusal(port, REFUSAL_CROWDING));
+    memcpy(exchange->peer, socket->address, sizeof exchange->peer);
+    const struct failure *failure = admit(port, socket);
+    if (failure)
+        turn_away(exchange, failure);
     else if (socket->group->count > port->max_connections)
         turn_away(exchange, http_port_refusal(port, REFUSAL_FULL));
     else

@@ -42,6 +42,8 @@ struct exchange {
     size_t head_size;       /* 0 until it is whole. */
     struct fair_turn *turn; /* NULL unless it is ready. */
     uint64_t since_ms;
+    /* The other end's. While a proxy's request is answered, the socket has its visitor's. */
+    uint8_t peer[16];
     struct exchange *prev, *next; /* `prev` is NULL unless it is timed. */
 };
 
@@ -68,7 +70,8 @@ void exchange_answer(struct exchange *exchange, unsigned status, const char *typ
 void exchange_answer_json(struct exchange *exchange, unsigned status, json_t *body);
 /* As JSON under /api/, and elsewhere as a line of text. */
 void exchange_fail(struct exchange *exchange, const struct failure *failure);
-/* Leaves the answer, which counts as a success, to the socket's next owner. */
-struct socket *exchange_hand_over(struct exchange *exchange);
+/* Leaves the answer, which counts as a success, to the socket's next owner. Adds what the client
+ * has sent behind its request to `early`, unless that is NULL. */
+struct socket *exchange_hand_over(struct exchange *exchange, struct buffer *early);
 
 #endif

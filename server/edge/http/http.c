@@ -2,6 +2,7 @@
 
 #include "listen.h"
 #include "lookup.h"
+#include "public_address.h"
 #include "routes.h"
 #include "service.h"
 #include "watched_room.h"
@@ -17,11 +18,15 @@ enum {
     OWN_DESCRIPTORS = 3,
 };
 
-bool http_listen(const struct settings *settings, struct http_listeners *listeners) {
+bool http_listen(struct settings *settings, struct http_listeners *listeners) {
     *listeners = (struct http_listeners){-1, -1};
     if (*settings->http.listen || service_has_socket(SERVICE_HTTP)) {
         listeners->site = service_listen(SERVICE_HTTP, settings->http.listen, "--http");
         if (listeners->site < 0) return false;
+        public_web_address(settings, listeners->site, settings->web_url);
+    } else if (settings->core.web_play) {
+        log_line(LOG_LEVEL_ERROR, "browsers can play only on an HTTP port; add --http HOST:PORT");
+        return false;
     }
     if (*settings->http.metrics)
         listeners->metrics = listen_on(settings->http.metrics, "--metrics");
@@ -35,9 +40,10 @@ static void print_address(const char *name, int listener) {
     printf("%s on %s\n", name, address);
 }
 
-void http_print_addresses(struct http_listeners listeners) {
+void http_print_addresses(const struct settings *settings, struct http_listeners listeners) {
     print_address("http", listeners.site);
     print_address("metrics", listeners.metrics);
+    if (settings->core.web_play) printf("play at %s\n", settings->web_url);
 }
 
 static size_t overhead(struct http_listeners listeners) {
@@ -116,6 +122,8 @@ struct site *http_start(const struct http_setup *setup) {
     struct site *site = allocate(sizeof *site);
     site->setup = *setup;
     site->spectators.port = &site->port;
+    public_players_address(setup->settings, setup->players_listener, site->players_address);
+    site->players_port = listen_port(setup->players_listener);
     site->started_unix = time(NULL);
     size_t spent = overhead(setup->listeners);
     open_port(site, &site->port, setup->listeners.site,

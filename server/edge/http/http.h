@@ -1,5 +1,5 @@
-/* The read-only HTTP side (docs/http.md): watch streams, the page, JSON, metrics and probes. It
- * sees what any spectator would. */
+/* The HTTP side (docs/http.md): watch streams, pages, JSON, metrics and probes. It sees what any
+ * spectator would, and hands the WebSockets of those who play to the players' side. */
 #ifndef MEADOW_HTTP_H
 #define MEADOW_HTTP_H
 
@@ -12,10 +12,12 @@ struct http_listeners {
     int site, metrics;
 };
 
-/* Opens those that the settings or the service manager give. On failure logs one line. */
-bool http_listen(const struct settings *settings, struct http_listeners *listeners);
-/* Prints "http on HOST:PORT" and "metrics on HOST:PORT", for those that are open. */
-void http_print_addresses(struct http_listeners listeners);
+/* Opens those that the settings or the service manager give, and fills in `web_url`. On failure
+ * logs one line. */
+bool http_listen(struct settings *settings, struct http_listeners *listeners);
+/* Prints "http on HOST:PORT" and "metrics on HOST:PORT", for those that are open, and "play at URL"
+ * if browsers can. */
+void http_print_addresses(const struct settings *settings, struct http_listeners listeners);
 
 /* What the pointers point to must outlive the HTTP side. */
 struct http_setup {
@@ -23,7 +25,7 @@ struct http_setup {
     struct players *players;
     const struct settings *settings;
     const struct noise_keypair *key; /* Its fingerprint goes into invites. */
-    uint16_t players_port;           /* So does this. */
+    int players_listener;            /* So does its address. */
     struct http_listeners listeners; /* Taken over. */
     size_t descriptors;              /* From http_descriptors. */
 };

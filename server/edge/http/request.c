@@ -7,12 +7,14 @@
 #include <string.h>
 #include <strings.h>
 
-static const char *const header_names[HEADER_COUNT] = {"Host", "Accept", "Content-Length",
-                                                       "Transfer-Encoding"};
+static const char *const header_names[HEADER_COUNT] = {
+    "Host",           "Accept", "Content-Length",    "Transfer-Encoding",
+    "Upgrade",        "Origin", "Sec-WebSocket-Key", "Sec-WebSocket-Version",
+    "X-Forwarded-For"};
 
 /* What the parser has found so far. */
 struct parts {
-    struct bytes target, headers[HEADER_COUNT];
+    struct bytes target, headers[HEADER_COUNT], forwarded_for[REQUEST_MAX_FORWARDS];
     size_t header; /* Whose value comes next, or HEADER_COUNT. */
     bool whole, keep_alive;
 };
@@ -41,8 +43,14 @@ static int on_header_name(http_parser *parser, const char *at, size_t length) {
 
 static int on_header_value(http_parser *parser, const char *at, size_t length) {
     struct parts *parts = parser->data;
-    if (parts->header < HEADER_COUNT && !parts->headers[parts->header].data)
-        parts->headers[parts->header] = (struct bytes){(uint8_t *)at, length};
+    while (length && (at[length - 1] == ' ' || at[length - 1] == '\t')) length--;
+    struct bytes value = {(uint8_t *)at, length}, *lines = parts->forwarded_for;
+    if (parts->header == HEADER_FORWARDED_FOR) {
+        memmove(lines + 1, lines, (REQUEST_MAX_FORWARDS - 1) * sizeof *lines);
+        lines[0] = value;
+    } else if (parts->header < HEADER_COUNT && !parts->headers[parts->header].data) {
+        parts->headers[parts->header] = value;
+    }
     return 0;
 }
 
@@ -123,10 +131,13 @@ enum request_status request_read(struct bytes head, struct request *request) {
     if (!strncmp(text, "GET ", strlen("GET "))) request->method = METHOD_GET;
     if (!strncmp(text, "HEAD ", strlen("HEAD "))) request->method = METHOD_HEAD;
     for (size_t i = 0; i < HEADER_COUNT; i++) request->headers[i] = text_of(parts.headers[i]);
+    for (size_t i = 0; i < REQUEST_MAX_FORWARDS; i++)
+        request->forwarded_for[i] = text_of(parts.forwarded_for[i]);
     const char *length = request->headers[HEADER_CONTENT_LENGTH];
     request->has_body =
         (length && length[strspn(length, "0 ")]) || request->headers[HEADER_TRANSFER_ENCODING];
     request->keep_alive = parts.keep_alive;
+    request->upgrades = parser.upgrade;
     request->knows_chunks = parser.http_minor > 0;
     bool lacks_host = parser.http_minor > 0 && !request->headers[HEADER_HOST];
     return !lacks_host && read_target(parts.target, request) ? REQUEST_READ : REQUEST_MALFORMED;

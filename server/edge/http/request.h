@@ -4,7 +4,7 @@
 
 #include "buffer.h"
 
-enum { REQUEST_MAX_LIMIT = 100 };
+enum { REQUEST_MAX_LIMIT = 100, REQUEST_MAX_FORWARDS = 8 };
 
 /* Those that are kept. Their names are in request.c. */
 enum request_header {
@@ -12,6 +12,11 @@ enum request_header {
     HEADER_ACCEPT,
     HEADER_CONTENT_LENGTH,
     HEADER_TRANSFER_ENCODING,
+    HEADER_UPGRADE,
+    HEADER_ORIGIN,
+    HEADER_WEBSOCKET_KEY,
+    HEADER_WEBSOCKET_VERSION,
+    HEADER_FORWARDED_FOR,
     HEADER_COUNT,
 };
 
@@ -23,7 +28,10 @@ struct request {
     const char *path;                  /* Decoded. NULL if it could not be read. */
     struct bytes arguments;            /* Each NAME or NAME=VALUE, decoded, with a NUL after it. */
     const char *headers[HEADER_COUNT]; /* The first of each, or NULL. */
+    /* Each X-Forwarded-For header, from the last one back, and then NULL. */
+    const char *forwarded_for[REQUEST_MAX_FORWARDS];
     bool keep_alive, has_body;
+    bool upgrades;     /* Its Connection and Upgrade headers both ask for another protocol. */
     bool knows_chunks; /* False for HTTP/1.0. */
 };
 

@@ -35,6 +35,8 @@ void response_start(struct buffer *out, unsigned status, const char *type, bool 
                  status, http_status_str(status), date, keep_alive ? "keep-alive" : "close", type,
                  COMMON_HEADERS);
     if (status == HTTP_STATUS_METHOD_NOT_ALLOWED) buffer_print(out, "Allow: GET, HEAD\r\n");
+    if (status == HTTP_STATUS_UPGRADE_REQUIRED)
+        buffer_print(out, "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n");
     if (status == HTTP_STATUS_SERVICE_UNAVAILABLE || status == HTTP_STATUS_TOO_MANY_REQUESTS)
         buffer_print(out, "Retry-After: 2\r\n");
 }

@@ -5,7 +5,10 @@
 #include "metrics.h"
 #include "pages.h"
 #include "record.h"
+#include "upgrade.h"
 #include "watched_room.h"
+
+#include <sodium.h>
 
 static void answer_text(struct exchange *exchange, const char *text) {
     exchange_answer(exchange, 200, RESPONSE_TEXT, text, strlen(text));
@@ -136,13 +139,39 @@ static void serve_asset(struct site *site, struct exchange *exchange) {
 }
 
 static void serve_description(struct site *site, struct exchange *exchange) {
-    const char *advertise = site->setup.settings->advertise;
-    char fingerprint[NOISE_FINGERPRINT_SIZE];
+    const struct settings *settings = site->setup.settings;
+    char fingerprint[NOISE_FINGERPRINT_SIZE], key[2 * NOISE_KEY_BYTES + 1];
     noise_fingerprint(site->setup.key->public_key, fingerprint);
+    sodium_bin2hex(key, sizeof key, site->setup.key->public_key, NOISE_KEY_BYTES);
     exchange_answer_json(exchange, 200,
-                         json_pack("{s:s?, s:i, s:s, s:o}", "advertise",
-                                   *advertise ? advertise : NULL, "port", site->setup.players_port,
-                                   "fingerprint", fingerprint, "games", json_of_games()));
+                         json_pack("{s:s?, s:i, s:s, s:s, s:s, s:s, s:b, s:o}", "advertise",
+                                   *settings->advertise ? settings->advertise : NULL, "port",
+                                   site->players_port, "address", site->players_address,
+                                   "fingerprint", fingerprint, "key", key, "url", settings->web_url,
+                                   "web_play", settings->core.web_play, "games", json_of_games()));
+}
+
+static void serve_websocket(struct site *site, struct exchange *exchange) {
+    static const struct failure
+        off = {403, "web_play_off",
+               "Browsers can only watch here. To let them play, start meadowd with --web-play."},
+        stopping = {503, "shutdown", ENGINE_STOPPING};
+    const struct settings *settings = site->setup.settings;
+    struct buffer answer = {0}, early = {0};
+    const struct failure *failure = &off;
+    if (settings->core.web_play)
+        failure = players_are_accepted(site->setup.players)
+                      ? upgrade_answer(&exchange->request, settings->web_url, &answer)
+                      : &stopping;
+    if (failure) {
+        exchange_fail(exchange, failure);
+        return;
+    }
+    struct socket *socket = exchange_hand_over(exchange, &early);
+    players_adopt_websocket(site->setup.players, socket, (struct bytes){answer.data, answer.size},
+                            (struct bytes){early.data, early.size});
+    buffer_free(&answer);
+    buffer_free(&early);
 }
 
 static void serve_health(struct site *site, struct exchange *exchange) {
@@ -170,6 +199,7 @@ static const struct route {
     {"/assets/*", ON_SITE, .serve = serve_asset},
     {"/watch/*", ON_SITE, .lookup = {join_if_watched, ask_to_watch, answer_entered, "watch.html"}},
     {"/games/*", ON_SITE, .lookup = {NULL, ask_for_game, answer_game, "replay.html"}},
+    {"/ws", ON_SITE, .serve = serve_websocket},
     {"/api/server", ON_SITE, .serve = serve_description},
     {"/api/rooms", ON_SITE, .lookup = {refuse_bad_limit, ask_for_rooms, lookup_answer_json}},
     {"/api/games/*", ON_SITE, .lookup = {NULL, ask_for_game, lookup_answer_json}},

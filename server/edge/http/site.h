@@ -21,6 +21,8 @@ struct site {
     uv_timer_t sweep;
     uint64_t sweeps;
     int64_t started_unix;
+    char players_address[HOST_PORT_SIZE]; /* For invites. */
+    uint16_t players_port;
 };
 
 uint64_t site_now_ms(const struct site *site);

@@ -119,7 +119,7 @@ void http_stream_join(struct http_stream *stream, struct exchange *exchange, con
     if (quota) quota->slots++;
     struct spectator *spectator = allocate(sizeof *spectator);
     *spectator = (struct spectator){.stream = stream, .chunked = exchange->request.knows_chunks};
-    spectator->socket = exchange_hand_over(exchange);
+    spectator->socket = exchange_hand_over(exchange, NULL);
     socket_set_owner(spectator->socket, &handler, spectator);
     socket_set_reading(spectator->socket, true);
     feed_join(&stream->feed, &spectator->reader);

@@ -1,1 +1,3 @@
-meadow_folder(players edge wire)
+# Debian ships no pkg-config file for it.
+find_library(WSLAY wslay REQUIRED)
+meadow_folder(players edge wire ${WSLAY})

@@ -30,12 +30,23 @@ void connection_free(struct connection *connection) {
     /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a list's sole item is its own `prev`. */
     DL_DELETE(all->signed_in, connection);
     framer_free(&connection->framer);
+    websocket_free(&connection->websocket);
     sodium_memzero(&connection->channel, sizeof connection->channel);
     free(connection);
 }
 
 bool connection_write(struct connection *connection, const uint8_t *bytes, size_t size) {
-    return socket_write(connection->socket, bytes, size);
+    if (!connection->is_websocket) return socket_write(connection->socket, bytes, size);
+    struct bytes frame = websocket_wrap(&connection->all->codec, bytes, size);
+    return socket_write(connection->socket, frame.data, frame.size);
+}
+
+static void close_with(struct connection *connection, uint16_t websocket_status) {
+    if (connection->is_websocket && !connection->socket->backlog) {
+        struct bytes frame = websocket_close_frame(&connection->all->codec, websocket_status);
+        socket_write(connection->socket, frame.data, frame.size);
+    }
+    socket_close(connection->socket);
 }
 
 static bool send_envelope(void *context, const uint8_t *envelope, size_t size) {
@@ -47,8 +58,7 @@ static bool send_envelope(void *context, const uint8_t *envelope, size_t size) {
 }
 
 static void hang_up(void *context) {
-    struct connection *connection = context;
-    socket_close(connection->socket);
+    close_with(context, WSLAY_CODE_NORMAL_CLOSURE);
 }
 
 static void say_goodbye(struct connection *connection, Meadow__Goodbye *goodbye) {
@@ -70,14 +80,33 @@ static void say_goodbye(struct connection *connection, Meadow__Goodbye *goodbye)
     }
 }
 
-void connection_refuse(struct connection *connection, const char *code, const char *message,
-                       bool come_back) {
+static void explain_refusal(struct connection *connection, const char *code, const char *message,
+                            bool come_back) {
     if (socket_is_closing(connection->socket)) return;
     core_count_refusal(engine_core(connection->all->engine), code);
     log_line(LOG_LEVEL_DEBUG, "turned a connection away: %s", code);
     struct goodbye space;
     say_goodbye(connection, goodbye_fill(&space, code, message, come_back));
-    socket_close(connection->socket);
+}
+
+void connection_refuse(struct connection *connection, const char *code, const char *message,
+                       bool come_back) {
+    explain_refusal(connection, code, message, come_back);
+    hang_up(connection);
+}
+
+uint16_t connection_unwrap(struct connection *connection, struct bytes *input) {
+    struct websocket_news news =
+        websocket_unwrap(&connection->all->codec, &connection->websocket, input);
+    if (news.pong.size) socket_write(connection->socket, news.pong.data, news.pong.size);
+    return news.close_status;
+}
+
+void connection_end_websocket(struct connection *connection, uint16_t status) {
+    if (status != WSLAY_CODE_NORMAL_CLOSURE)
+        explain_refusal(connection, "bad_frame",
+                        "This WebSocket takes only binary messages, in well-formed frames.", false);
+    close_with(connection, status);
 }
 
 static bool take_share(struct connection *connection) {

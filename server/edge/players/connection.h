@@ -6,6 +6,7 @@
 #include "noise.h"
 #include "settings.h"
 #include "socket.h"
+#include "websocket.h"
 
 /* What the connections share. */
 struct connections {
@@ -13,6 +14,7 @@ struct connections {
     const struct net_settings *settings;
     struct connection *signing_in, *signed_in; /* Oldest first. */
     size_t signing_in_count;
+    struct websocket_codec codec;
     uint8_t output[FRAME_HEADER_BYTES + FRAME_MAX_BYTES];
 };
 
@@ -24,8 +26,9 @@ struct connection {
     struct fair_turn *turn;      /* NULL unless it waits to shake hands or be timed out. */
     struct noise_channel channel;
     struct framer framer;
+    struct websocket websocket;
     uint32_t opened_tick, heard_tick;
-    bool secure, signed_in;
+    bool is_websocket, secure, signed_in;
     struct connection *prev, *next;
 };
 
@@ -34,7 +37,11 @@ struct connection *connection_open(struct connections *all, struct socket *socke
 bool connection_admit(struct connection *connection);
 /* Takes bytes that came on a secure connection. They need not be whole frames. */
 void connection_receive(struct connection *connection, struct bytes input);
-/* Every byte leaves through here. Returns as socket_write. */
+/* Replaces what came on a WebSocket with the bytes that it carries. Returns 0, or else the status
+ * to pass to connection_end_websocket once they have been taken. */
+uint16_t connection_unwrap(struct connection *connection, struct bytes *input);
+void connection_end_websocket(struct connection *connection, uint16_t status);
+/* Every byte of the channel leaves through here. Returns as socket_write. */
 bool connection_write(struct connection *connection, const uint8_t *bytes, size_t size);
 /* Says why, as far as the state of the handshake allows, and closes. `code` is static. */
 void connection_refuse(struct connection *connection, const char *code, const char *message,

@@ -94,18 +94,22 @@ static void on_tick(uv_timer_t *ticker) {
         quotas_sweep(&sockets->quotas, uv_now(ticker->loop));
 }
 
+static void receive(struct players *players, struct connection *connection, struct bytes input) {
+    uint16_t close_status = connection->is_websocket ? connection_unwrap(connection, &input) : 0;
+    connection->heard_tick = players->tick;
+    if (connection->secure)
+        connection_receive(connection, input);
+    else if (input.size && handshake_receive(connection->handshake, input))
+        queue_step(players, connection);
+    if (close_status) connection_end_websocket(connection, close_status);
+}
+
 static void on_readable(void *owner) {
     struct connection *connection = owner;
     struct players *players = (struct players *)connection->all;
     ssize_t size = socket_read(connection->socket, players->input, sizeof players->input);
     if (size < 0) socket_close(connection->socket);
-    if (size <= 0) return;
-    struct bytes input = {players->input, (size_t)size};
-    connection->heard_tick = players->tick;
-    if (connection->secure)
-        connection_receive(connection, input);
-    else if (handshake_receive(connection->handshake, input))
-        queue_step(players, connection);
+    if (size > 0) receive(players, connection, (struct bytes){players->input, (size_t)size});
 }
 
 static void on_drained(void *owner) {
@@ -120,26 +124,50 @@ static void on_closed(void *owner) {
     connection_free(connection);
 }
 
-static void on_accepted(void *context, struct socket *socket) {
+static struct connection *open_connection(struct players *players, struct socket *socket) {
     static const struct socket_handler handler = {on_readable, on_drained, on_closed};
-    struct players *players = context;
-    struct players_stats stats = players_stats(players);
     struct connection *connection = connection_open(&players->connections, socket);
     connection->opened_tick = connection->heard_tick = players->tick;
     socket_set_owner(socket, &handler, connection);
     if (!uv_is_active((uv_handle_t *)&players->ticker))
         uv_timer_start(&players->ticker, on_tick, TICK_MS, TICK_MS);
+    return connection;
+}
+
+/* With `awaits_proxy_header`, its address is not known yet. */
+static void let_in(struct players *players, struct connection *connection,
+                   bool awaits_proxy_header) {
+    struct players_stats stats = players_stats(players);
     if (stats.sockets->count > stats.max_connections) {
         connection_refuse(connection, "server_full",
                           "The server has all the connections it can take. Try again later.", true);
-    } else if (stats.signing_in >= limits(players)->signing_in) {
+    } else if (stats.signing_in > limits(players)->signing_in) {
         connection_refuse(connection, "server_busy",
                           "Too many others are signing in. Try again in a moment.", true);
-    } else if (address_ranges_hold(&limits(players)->proxies, socket->address) ||
-               connection_admit(connection)) {
+    } else if (awaits_proxy_header || connection_admit(connection)) {
         handshake_start(connection, players->key);
-        socket_set_reading(socket, true);
+        socket_set_reading(connection->socket, true);
     }
+}
+
+static void on_accepted(void *context, struct socket *socket) {
+    struct players *players = context;
+    let_in(players, open_connection(players, socket),
+           address_ranges_hold(&limits(players)->proxies, socket->address));
+}
+
+bool players_are_accepted(const struct players *players) {
+    return players->port.open;
+}
+
+void players_adopt_websocket(struct players *players, struct socket *socket, struct bytes answer,
+                             struct bytes early) {
+    port_adopt(&players->port, socket);
+    struct connection *connection = open_connection(players, socket);
+    connection->is_websocket = true;
+    socket_write(socket, answer.data, answer.size);
+    if (!socket_is_closing(socket)) let_in(players, connection, false);
+    if (early.size && !socket_is_closing(socket)) receive(players, connection, early);
 }
 
 struct players *players_start(struct engine *engine, int listener,
@@ -186,5 +214,6 @@ void players_stop(struct players *players) {
 
 void players_free(struct players *players) {
     port_free(&players->port);
+    websocket_codec_free(&players->connections.codec);
     free(players);
 }

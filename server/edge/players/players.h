@@ -1,4 +1,5 @@
-/* The players' port: accepts connections, runs their handshakes and carries their frames. */
+/* The players' port: accepts connections, runs their handshakes and carries their frames. It
+ * also takes over the WebSockets that the HTTP side has opened. */
 #ifndef MEADOW_PLAYERS_H
 #define MEADOW_PLAYERS_H
 
@@ -19,6 +20,11 @@ struct players_stats {
 struct players *players_start(struct engine *engine, int listener,
                               const struct net_settings *settings, const struct noise_keypair *key,
                               size_t max_descriptors);
+bool players_are_accepted(const struct players *players);
+/* Takes over a socket, as for socket_move, and sends it the answer to its upgrade. From then on it
+ * counts as any other connection. `early` is what came behind the request, and is overwritten. */
+void players_adopt_websocket(struct players *players, struct socket *socket, struct bytes answer,
+                             struct bytes early);
 struct players_stats players_stats(const struct players *players);
 /* Those who are signing in can still finish. */
 void players_stop_accepting(struct players *players);
