@@ -6,7 +6,7 @@ set(type.svg "image/svg+xml")
 
 # An HTML file is only a page's <main>. It goes into frame.html, with the script of the same name.
 function(read_page path out)
-  file(READ ${CMAKE_CURRENT_LIST_DIR}/frame.html frame)
+  file(READ ${CMAKE_CURRENT_LIST_DIR}/../../../client/web/frame.html frame)
   file(READ ${path} main)
   string(REGEX MATCH "<h1[^>]*>([^<]*)" heading "${main}")
   set(heading "${CMAKE_MATCH_1}")

@@ -1,4 +1,4 @@
-/* The files of page/, which embed.cmake compiles in. */
+/* The files of client/web/pages, which embed.cmake compiles in. */
 #ifndef MEADOW_HTTP_PAGES_H
 #define MEADOW_HTTP_PAGES_H
 

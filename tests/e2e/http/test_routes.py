@@ -155,7 +155,7 @@ def test_one_connection_serves_many_requests_and_head_has_no_body(site):
 
 def test_every_file_of_the_page_is_served_under_a_strict_policy(site):
     Table(site.server)
-    files = [path for path in (ROOT / "server/edge/http/page").iterdir() if path.suffix != ".json"]
+    files = [path for path in (ROOT / "client/web/pages").iterdir() if path.suffix != ".json"]
     for path in files:
         assert path.read_text() in site.get(f"/assets/{path.name}").text
     for response in (site.get("/"), site.get("/nothing"), site.stream("/watch/lawn").response):
