@@ -8,5 +8,6 @@
 int new_game(const struct cli *cli);
 int check_game(const struct cli *cli);
 int count_sequences(const struct cli *cli);
+int replay_record(const struct cli *cli);
 
 #endif

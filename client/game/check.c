@@ -2,7 +2,6 @@
 #include "authoring.h"
 #include "live_match.h"
 #include "random.h"
-#include "view_text.h"
 #include "warnings.h"
 #include "workbench.h"
 
@@ -62,35 +61,9 @@ static bool check_guess(struct checker *checker, int seat) {
     return fail(checker, SCRIPT_GUESS, cause);
 }
 
-static void show_step(const struct checker *checker, int mover) {
-    const struct match_news *news = &checker->news;
-    const struct script_match *match = &checker->live.match;
-    const struct view_seats seats = {{"@1", "@2", "@3", "@4", "@5", "@6", "@7", "@8"},
-                                     (size_t)match->players};
-    struct buffer text = {0};
-    struct arena arena = {0};
-    if (mover == SCRIPT_EVERYONE)
-        buffer_print(&text, "== A new game\n");
-    else
-        buffer_print(&text, "== Seat %d plays %s\n", mover + 1, news->move);
-    for (size_t i = 0; i < news->log.count; i++) {
-        const struct script_log_line *line = &news->log.lines[i];
-        if (line->seat != SCRIPT_EVERYONE) buffer_print(&text, "To seat %d: ", line->seat + 1);
-        buffer_print(&text, "%s\n", news->log.text + line->start);
-    }
-    for (int seat = SCRIPT_EVERYONE; seat < (match->rules->hidden ? match->players : 0); seat++) {
-        const struct buffer *view = match_news_view(news, seat);
-        if (seat != SCRIPT_EVERYONE) buffer_print(&text, "-- Seat %d sees\n", seat + 1);
-        view_print(&text, view_read(&arena, view->data, view->size), &seats, SIZE_MAX);
-    }
-    puts((char *)text.data);
-    arena_free(&arena);
-    buffer_free(&text);
-}
-
 static bool check_position(struct checker *checker, int mover) {
     const struct script_position *position = &checker->live.position;
-    if (cli_value(checker->bench.cli, "show")) show_step(checker, mover);
+    workbench_show_step(&checker->bench, &checker->live, &checker->news, mover);
     warn_of_clashes(checker->bench.cli, position, &checker->warned);
     if (position->ply == SCRIPT_MAX_PLIES &&
         strcmp(position->result.reason, SCRIPT_MOVE_LIMIT) == 0)

@@ -8,12 +8,14 @@
 
 static const struct cli_program program = {
     .name = "meadow-game",
-    .usage = "Usage: meadow-game [OPTION]... COMMAND\n\n"
-             "Write and test a game in one Lua file.\n\n"
-             "Commands:\n"
-             "  new NAME              Write NAME.lua, a small game that already plays\n"
-             "  check FILE            Play random games, and report the first mistake\n"
-             "  count FILE DEPTH      Print the number of move sequences of that length\n",
+    .usage =
+        "Usage: meadow-game [OPTION]... COMMAND\n\n"
+        "Write and test a game in one Lua file.\n\n"
+        "Commands:\n"
+        "  new NAME              Write NAME.lua, a small game that already plays\n"
+        "  check FILE            Play random games, and report the first mistake\n"
+        "  count FILE DEPTH      Print the number of move sequences of that length\n"
+        "  replay FILE RECORD    Play a record by those rules, and check its dice and result\n",
     .groups = CLI_OFFLINE,
     .options =
         (const struct cli_option[]){
@@ -21,7 +23,7 @@ static const struct cli_program program = {
             {"option", "NAME=VALUE", "Set an option of the game; may be repeated"},
             {"seed", "N", "Chooses the dice and the random moves (default: 1)"},
             {"games", "N", "How many to check (default: 200, or fewer if they are long)"},
-            {"show", NULL, "Print each move that check plays, with the log and views"},
+            {"show", NULL, "Print each move of check or replay, with the log and views"},
             {0},
         },
 };
@@ -35,6 +37,7 @@ static const struct subcommand {
     {"new", "NAME", 1, "", new_game},
     {"check", "FILE", 1, "players option seed games show", check_game},
     {"count", "FILE DEPTH", 2, "players option seed", count_sequences},
+    {"replay", "FILE RECORD", 2, "show", replay_record},
 };
 
 static const struct subcommand *chosen_subcommand(const struct cli *cli) {

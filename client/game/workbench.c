@@ -2,6 +2,7 @@
 
 #include "random.h"
 #include "text.h"
+#include "view_text.h"
 
 enum { MAX_MOVES_SHOWN = 1000 };
 
@@ -55,6 +56,42 @@ void workbench_set_terms(struct workbench *bench, struct script_match *match) {
 
 void workbench_note_move(struct workbench *bench, int seat, const char *move) {
     buffer_print(&bench->history, "  seat %d: %s\n", seat + 1, move);
+}
+
+static void print_view(struct buffer *text, const struct workbench *bench,
+                       const struct live_match *live, int seat) {
+    const struct view_seats seats = {{"@1", "@2", "@3", "@4", "@5", "@6", "@7", "@8"},
+                                     (size_t)live->match.players};
+    struct buffer view = {0};
+    struct arena arena = {0};
+    struct text_problem problem;
+    if (seat != SCRIPT_EVERYONE) buffer_print(text, "-- Seat %d sees\n", seat + 1);
+    if (script_view(bench->engine, &live->match, &live->position, seat, &view, &problem))
+        view_print(text, view_read(&arena, view.data, view.size), &seats, SIZE_MAX);
+    else
+        complain(bench, &problem);
+    arena_free(&arena);
+    buffer_free(&view);
+}
+
+void workbench_show_step(const struct workbench *bench, const struct live_match *live,
+                         const struct match_news *news, int mover) {
+    if (!cli_value(bench->cli, "show")) return;
+    struct buffer text = {0};
+    if (mover == SCRIPT_EVERYONE)
+        buffer_print(&text, "== A new game\n");
+    else
+        buffer_print(&text, "== Seat %d plays %s\n", mover + 1, news->move);
+    for (size_t i = 0; i < news->log.count; i++) {
+        const struct script_log_line *line = &news->log.lines[i];
+        if (line->seat != SCRIPT_EVERYONE) buffer_print(&text, "To seat %d: ", line->seat + 1);
+        buffer_print(&text, "%s\n", news->log.text + line->start);
+    }
+    for (int seat = SCRIPT_EVERYONE; seat < (bench->rules->hidden ? live->match.players : 0);
+         seat++)
+        print_view(&text, bench, live, seat);
+    puts((char *)text.data);
+    buffer_free(&text);
 }
 
 static void print_history(const struct buffer *history) {

@@ -3,7 +3,7 @@
 #define MEADOW_WORKBENCH_H
 
 #include "cli.h"
-#include "script_match.h"
+#include "live_match.h"
 
 struct workbench {
     const struct cli *cli;
@@ -20,6 +20,9 @@ void workbench_close(struct workbench *bench);
 /* Gives `match` a new seed, and whatever --players and --option say. */
 void workbench_set_terms(struct workbench *bench, struct script_match *match);
 void workbench_note_move(struct workbench *bench, int seat, const char *move);
+/* With --show, prints the step that `mover` took, or the start for SCRIPT_EVERYONE. */
+void workbench_show_step(const struct workbench *bench, const struct live_match *live,
+                         const struct match_news *news, int mover);
 /* Prints the mistake with its line, and then the terms and moves that led to it. */
 void workbench_report(const struct workbench *bench, const struct script_match *match,
                       const struct text_problem *problem);

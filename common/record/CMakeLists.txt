@@ -1,1 +1,1 @@
-meadow_folder(record games)
+meadow_folder(record games view PkgConfig::sodium)

@@ -1,4 +1,5 @@
 #include "record.h"
+#include "record_player.h"
 #include "record_spelling.h"
 
 #include <strings.h>
@@ -24,8 +25,8 @@ static void print_who(struct buffer *out, const Meadow__GameRecord *record, uint
 /* Release 0.1.0 takes a timeout only with a clock and a time after each move. Where the game had
  * just a move time, that stands in for both. */
 static bool has_stand_in_clock(const Meadow__GameRecord *record) {
-    return record->clock && record->clock->move_ms && !record->clock->base_ms && record->result &&
-           strcmp(record->result->reason, "timeout") == 0;
+    return !record->script && record->clock && record->clock->move_ms && !record->clock->base_ms &&
+           record->result && strcmp(record->result->reason, "timeout") == 0;
 }
 
 static void print_clock(struct buffer *out, const Meadow__GameRecord *record) {
@@ -64,13 +65,21 @@ static void print_setup(struct buffer *out, const Meadow__GameRecord *record) {
     buffer_print(out, "rated: %s\n", record->rated ? "yes" : "no");
 }
 
-static void print_player(struct buffer *out, const Meadow__Player *player) {
-    buffer_print(out, "player: ");
-    record_print_word(out, player->name, false);
-    buffer_print(out, "%s, score %d", player->bot ? ", bot" : "", player->score);
-    if (player->rating || player->rating_change)
-        buffer_print(out, ", rating %u, change %+d", player->rating, player->rating_change);
+static void print_hex(struct buffer *out, const char *key, ProtobufCBinaryData bytes) {
+    buffer_print(out, "%s: ", key);
+    for (size_t i = 0; i < bytes.len; i++) buffer_print(out, "%02x", bytes.data[i]);
     buffer_print(out, "\n");
+}
+
+static void print_script(struct buffer *out, const Meadow__GameRecord *record) {
+    const Meadow__Script *script = record->script;
+    buffer_print(out, "title: ");
+    record_print_word(out, script->title, true);
+    buffer_print(out, "\nhidden: %s\n", script->hidden ? "yes" : "no");
+    buffer_print(out, "bots_guess: %s\n", script->bots_guess ? "yes" : "no");
+    print_hex(out, "rules_hash", script->rules_hash);
+    print_hex(out, "seed_hash", script->seed_hash);
+    if (record->result) print_hex(out, "seed", record->result->seed);
 }
 
 static void print_result(struct buffer *out, const Meadow__GameRecord *record) {
@@ -83,10 +92,15 @@ static void print_result(struct buffer *out, const Meadow__GameRecord *record) {
     print_field(out, "reason", record->result->reason);
 }
 
+static size_t moves_before(const Meadow__GameRecord *record) {
+    return record->script && record->history ? record->history->first_ply : 0;
+}
+
 static void print_move(struct buffer *out, const Meadow__GameRecord *record, size_t index) {
     const Meadow__History *history = record->history;
     uint32_t player = index < history->n_movers ? history->movers[index] : 0;
-    buffer_print(out, "%s%zu. ", index ? "" : "\n", index + 1);
+    size_t number = moves_before(record) + index + 1;
+    buffer_print(out, "%s%zu. ", number > 1 ? "" : "\n", number);
     if (player)
         print_who(out, record, player);
     else
@@ -104,16 +118,29 @@ static void print_move(struct buffer *out, const Meadow__GameRecord *record, siz
     buffer_print(out, "\n");
 }
 
+static size_t moves_here(const Meadow__GameRecord *record) {
+    return record->history ? record->history->n_moves : 0;
+}
+
+static void print_fields(struct buffer *out, const Meadow__GameRecord *record) {
+    buffer_print(out, RECORD_TITLE " " RECORD_VERSION "\n");
+    print_setup(out, record);
+    if (record->script) print_script(out, record);
+    for (size_t i = 0; i < record->n_players; i++) record_print_player(out, record, i);
+    if (record->result) print_result(out, record);
+    buffer_print(out, "moves: %zu\n", record->script ? record->plies : moves_here(record));
+}
+
 char *record_format(struct arena *arena, const Meadow__GameRecord *record) {
     struct buffer out = {0};
-    size_t moves = record->history ? record->history->n_moves : 0;
-    buffer_print(&out, RECORD_TITLE " " RECORD_VERSION "\n");
-    print_setup(&out, record);
-    for (size_t i = 0; i < record->n_players; i++) print_player(&out, record->players[i]);
-    if (record->result) print_result(&out, record);
-    buffer_print(&out, "moves: %zu\n", moves);
-    for (size_t i = 0; i < moves; i++) print_move(&out, record, i);
-    char *text = arena_text(arena, (const char *)out.data);
+    if (!moves_before(record)) print_fields(&out, record);
+    for (size_t i = 0; i < moves_here(record); i++) print_move(&out, record, i);
+    char *text = arena_text(arena, out.size ? (const char *)out.data : "");
     buffer_free(&out);
     return text;
+}
+
+uint32_t record_next_page(const Meadow__GameRecord *record) {
+    size_t end = moves_before(record) + moves_here(record);
+    return record->script && moves_here(record) && end < record->plies ? (uint32_t)end : 0;
 }

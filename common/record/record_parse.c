@@ -1,7 +1,9 @@
 #include "record.h"
+#include "record_player.h"
 #include "record_spelling.h"
 #include "text.h"
 
+#include <sodium.h>
 #include <stdarg.h>
 #include <strings.h>
 
@@ -18,19 +20,58 @@ enum field {
     WINNER,
     REASON,
     MOVES,
+    /* The rest are only a Lua game's. */
+    RULES_HASH,
+    SEED_HASH,
+    SEED,
+    TITLE,
+    HIDDEN,
+    BOTS_GUESS,
     FIELDS
 };
+
+static const char *const field_names[FIELDS] = {
+    [GAME] = "game",
+    [ID] = "game_id",
+    [ROOM] = "room",
+    [ENDED] = "ended",
+    [OPTION] = "option",
+    [CLOCK] = "clock",
+    [RATED] = "rated",
+    [PLAYER] = "player",
+    [WINNER] = "winner",
+    [REASON] = "reason",
+    [MOVES] = "moves",
+    [MOVE_TIME] = "move_time",
+    [RULES_HASH] = "rules_hash",
+    [SEED_HASH] = "seed_hash",
+    [SEED] = "seed",
+    [TITLE] = "title",
+    [HIDDEN] = "hidden",
+    [BOTS_GUESS] = "bots_guess",
+};
+
+/* What a record of one kind of game may have. */
+struct limits {
+    size_t fields, options, players, plies;
+};
+
+static const struct limits built_in_limits = {RULES_HASH, GAME_MAX_OPTIONS, GAME_MAX_PLAYERS,
+                                              GAME_MAX_PLIES},
+                           script_limits = {FIELDS, RECORD_MAX_OPTIONS, RECORD_MAX_PLAYERS,
+                                            RECORD_MAX_PLIES};
 
 struct parser {
     struct arena *arena;
     struct text_file *file;
     struct text_problem *problem;
+    struct limits max;
     Meadow__GameRecord *record;
     char *winner; /* As written: the players may follow it. */
     int64_t declared_moves;
     /* Where each thing stood, or 0. */
-    size_t field_lines[FIELDS], option_lines[GAME_MAX_OPTIONS], player_lines[GAME_MAX_PLAYERS],
-        move_lines[GAME_MAX_PLIES];
+    size_t field_lines[FIELDS], option_lines[RECORD_MAX_OPTIONS], player_lines[RECORD_MAX_PLAYERS],
+        *move_lines;
 };
 
 __attribute__((format(printf, 3, 4))) static bool fail_at(struct parser *parser, size_t line,
@@ -66,14 +107,6 @@ static char *next_line(struct parser *parser) {
     return NULL;
 }
 
-/* Cuts the next word off `*rest`. It is empty if there is none. */
-static char *take(char **rest, const char *separators) {
-    char *word = *rest + strspn(*rest, separators), *end = word + strcspn(word, separators);
-    *rest = end + strspn(end, separators);
-    *end = '\0';
-    return word;
-}
-
 static bool keep_word(struct parser *parser, const char *word, char **kept) {
     *kept = arena_text(parser->arena, word);
     if (record_parse_word(*kept)) return true;
@@ -107,9 +140,9 @@ static bool find_player(struct parser *parser, size_t line, char *word, uint32_t
 
 static bool parse_option(struct parser *parser, char *value) {
     Meadow__GameRecord *record = parser->record;
-    if (record->n_options == GAME_MAX_OPTIONS) return fail(parser, "is one option too many");
+    if (record->n_options == parser->max.options) return fail(parser, "is one option too many");
     Meadow__Option *option = record->options[record->n_options];
-    const char *name = take(&value, " ");
+    const char *name = record_take(&value, " ");
     if (!*value || strchr(value, ' '))
         return fail(parser, "expected a name and a value, such as \"option: target 10\"");
     if (!keep_word(parser, name, &option->name) || !keep_word(parser, value, &option->value))
@@ -130,60 +163,42 @@ static Meadow__Clock *clock_of(struct parser *parser) {
 
 static bool parse_clock(struct parser *parser, char *value) {
     Meadow__Clock *clock = clock_of(parser);
-    if (record_parse_time(take(&value, " +"), &clock->base_ms) &&
+    if (record_parse_time(record_take(&value, " +"), &clock->base_ms) &&
         record_parse_time(value, &clock->increment_ms))
         return true;
     return fail(parser, "expected a time and an increment, such as \"clock: 5:00 + 0:02\"");
 }
 
-/* Whether a later version might call a field, or a part of a player's line, by this name. */
-static bool could_be_name(const char *text, size_t length) {
-    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-    for (size_t i = 0; i < length; i++)
-        if (!strchr(letters, text[i]) && !(i && strchr("0123456789_", text[i]))) return false;
-    return length > 0;
-}
-
-/* Reads what stands between two commas, such as "score 3". People leave commas out, so there may be
- * more than one such thing. */
-static bool parse_player_part(Meadow__Player *player, char *part, bool may_skip, bool *has_score) {
-    for (; *part; may_skip = false) {
-        const char *word = take(&part, " ");
-        int64_t number = 0;
-        bool good = true;
-        if (strcasecmp(word, "bot") == 0) {
-            player->bot = true;
-        } else if (strcasecmp(word, "rating") == 0) {
-            good = record_parse_number(take(&part, " "), 0, UINT32_MAX, &number);
-            player->rating = (uint32_t)number;
-        } else if (strcasecmp(word, "change") == 0) {
-            good = record_parse_number(take(&part, " "), INT32_MIN, INT32_MAX, &number);
-            player->rating_change = (int32_t)number;
-        } else if (strcasecmp(word, "score") == 0) {
-            good = *has_score =
-                record_parse_number(take(&part, " "), INT32_MIN, INT32_MAX, &number);
-            player->score = (int32_t)number;
-        } else {
-            return may_skip && could_be_name(word, strlen(word));
-        }
-        if (!good) return false;
-    }
-    return true;
-}
-
 static bool parse_player(struct parser *parser, char *value) {
     Meadow__GameRecord *record = parser->record;
-    if (record->n_players == GAME_MAX_PLAYERS) return fail(parser, "is one player too many");
-    parser->player_lines[record->n_players] = parser->file->line;
-    Meadow__Player *player = record->players[record->n_players++];
-    char *first = take(&value, ",");
-    if (!keep_word(parser, take(&first, " "), &player->name)) return false;
-    bool has_score = false, good = parse_player_part(player, first, false, &has_score);
-    while (good && *value) good = parse_player_part(player, take(&value, ","), true, &has_score);
-    return (good && has_score) ||
-           fail(parser,
-                "expected a line such as \"player: north, bot, score 3, rating 1500, "
-                "change +12\", where the name is one word and only it and the score are needed");
+    if (record->n_players == parser->max.players) return fail(parser, "is one player too many");
+    size_t index = record->n_players++;
+    parser->player_lines[index] = parser->file->line;
+    char *first = record_take(&value, ",");
+    if (!keep_word(parser, record_take(&first, " "), &record->players[index]->name)) return false;
+    return record_parse_player(parser->arena, record, index, first, value) ||
+           fail(parser, record->script
+                            ? "expected a line such as \"player: north, bot, score 3, rank 2, "
+                              "forfeit resigned\""
+                            : "expected a line such as \"player: north, bot, score 3, rating 1500, "
+                              "change +12\", where the name is one word and only it and the score "
+                              "are needed");
+}
+
+static bool parse_yes_or_no(struct parser *parser, enum field field, const char *value,
+                            protobuf_c_boolean *answer) {
+    *answer = strcasecmp(value, "yes") == 0;
+    return *answer || strcasecmp(value, "no") == 0 ||
+           fail_at(parser, parser->file->line, "expected \"%s: yes\" or \"%s: no\"",
+                   field_names[field], field_names[field]);
+}
+
+static bool parse_hex(struct parser *parser, const char *value, size_t size,
+                      ProtobufCBinaryData *bytes) {
+    bytes->data = arena_take(parser->arena, size);
+    return (sodium_hex2bin(bytes->data, size, value, strlen(value), NULL, &bytes->len, NULL) == 0 &&
+            bytes->len == size) ||
+           fail_at(parser, parser->file->line, "expected %zu hex digits", 2 * size);
 }
 
 static bool parse_value(struct parser *parser, enum field field, char *value) {
@@ -206,9 +221,7 @@ static bool parse_value(struct parser *parser, enum field field, char *value) {
         return (record_parse_time(value, &clock_of(parser)->move_ms) && record->clock->move_ms) ||
                fail(parser, "expected a time above zero, such as \"move_time: 0:10\"");
     case RATED:
-        record->rated = strcasecmp(value, "yes") == 0;
-        return record->rated || strcasecmp(value, "no") == 0 ||
-               fail(parser, "expected \"rated: yes\" or \"rated: no\"");
+        return parse_yes_or_no(parser, field, value, &record->rated);
     case PLAYER:
         return parse_player(parser, value);
     case WINNER:
@@ -216,24 +229,30 @@ static bool parse_value(struct parser *parser, enum field field, char *value) {
         return true;
     case REASON:
         return keep_only_word(parser, value, &record->result->reason);
+    case RULES_HASH:
+        return parse_hex(parser, value, RECORD_HASH_BYTES, &record->script->rules_hash);
+    case SEED_HASH:
+        return parse_hex(parser, value, RECORD_HASH_BYTES, &record->script->seed_hash);
+    case SEED:
+        return parse_hex(parser, value, RECORD_SEED_BYTES, &record->result->seed);
+    case TITLE:
+        return keep_word(parser, value, &record->script->title);
+    case HIDDEN:
+        return parse_yes_or_no(parser, field, value, &record->script->hidden);
+    case BOTS_GUESS:
+        return parse_yes_or_no(parser, field, value, &record->script->bots_guess);
     default:
-        return record_parse_number(value, 0, GAME_MAX_PLIES, &parser->declared_moves) ||
+        return record_parse_number(value, 0, (int64_t)parser->max.plies, &parser->declared_moves) ||
                fail(parser, "expected the number of moves, such as \"moves: 12\"");
     }
 }
 
-static const char *const field_names[FIELDS] = {
-    [GAME] = "game",     [ID] = "game_id",    [ROOM] = "room",   [ENDED] = "ended",
-    [OPTION] = "option", [CLOCK] = "clock",   [RATED] = "rated", [PLAYER] = "player",
-    [WINNER] = "winner", [REASON] = "reason", [MOVES] = "moves", [MOVE_TIME] = "move_time",
-};
-
 static bool parse_field(struct parser *parser, char *line) {
     char *colon = strchr(line, ':');
     size_t length = colon ? (size_t)(colon - line) - (colon > line && colon[-1] == ' ') : 0;
-    if (!colon || !could_be_name(line, length))
+    if (!colon || !record_could_be_name(line, length))
         return fail(parser, "expected a field, such as \"game: graze\", or a numbered move");
-    for (enum field field = GAME; field < FIELDS; field++) {
+    for (enum field field = GAME; field < parser->max.fields; field++) {
         if (!text_matches(field_names[field], line, length)) continue;
         if (parser->field_lines[field] && field != OPTION && field != PLAYER)
             return fail_at(parser, parser->file->line, "repeats the \"%s\" of line %zu",
@@ -253,7 +272,7 @@ static bool parse_move_time(struct parser *parser, char *line) {
     if (history->n_clocks_ms != history->n_moves)
         return fail(parser, "has a time left, which earlier moves do not");
     char *rest = bracket;
-    const char *time = take(&rest, "[ ]");
+    const char *time = record_take(&rest, "[ ]");
     if (*rest || !record_parse_time(time, &history->clocks_ms[history->n_clocks_ms++]))
         return fail(parser, "expected the time left in a form such as [4:59.250]");
     *(bracket[-1] == ' ' ? bracket - 1 : bracket) = '\0';
@@ -263,13 +282,13 @@ static bool parse_move_time(struct parser *parser, char *line) {
 static bool parse_move(struct parser *parser, char *line) {
     Meadow__History *history = parser->record->history;
     size_t index = history->n_moves, here = parser->file->line;
-    if (index == GAME_MAX_PLIES) return fail(parser, "is more moves than any game has");
+    if (index == parser->max.plies) return fail(parser, "is more moves than any game has");
     if (!parse_move_time(parser, line)) return false;
     size_t digits = strspn(line, "0123456789");
     if (line[digits] != '.' || strtoull(line, NULL, 10) != index + 1)
         return fail_at(parser, here, "expected move %zu, starting \"%zu.\"", index + 1, index + 1);
     line += digits + 1;
-    char *who = take(&line, " ");
+    char *who = record_take(&line, " ");
     if (strcasecmp(who, RECORD_TICK) != 0) {
         if (!*line) return fail(parser, "expected a player and a move, such as \"1. north 1b\"");
         if (!find_player(parser, here, who, &history->movers[index])) return false;
@@ -295,9 +314,9 @@ static bool parse_title(struct parser *parser) {
 }
 
 static bool check_whole(struct parser *parser) {
-    static const enum field required[] = {GAME, WINNER, REASON, MOVES};
+    static const enum field required[] = {GAME, WINNER, REASON, MOVES, RULES_HASH, SEED_HASH, SEED};
     for (size_t i = 0; i < COUNT_OF(required); i++)
-        if (!parser->field_lines[required[i]])
+        if (required[i] < parser->max.fields && !parser->field_lines[required[i]])
             return fail_at(parser, parser->file->line, "the record ends without a \"%s:\" line",
                            field_names[required[i]]);
     size_t moves = parser->record->history->n_moves;
@@ -310,21 +329,29 @@ static bool check_whole(struct parser *parser) {
                        &parser->record->result->winner);
 }
 
-static size_t line_of_fault(const struct parser *parser, const struct record_replay *replay) {
-    switch (replay->fault) {
+static size_t line_of_fault(const struct parser *parser, const struct record_fault *fault) {
+    switch (fault->part) {
     case RECORD_OPTION:
-        return parser->option_lines[replay->fault_index];
+        return parser->option_lines[fault->index];
     case RECORD_PLAYER:
-        return parser->player_lines[replay->fault_index];
+        return parser->player_lines[fault->index];
     case RECORD_MOVE:
-        return parser->move_lines[replay->fault_index];
+        return parser->move_lines[fault->index];
     case RECORD_WINNER:
         return parser->field_lines[WINNER];
     case RECORD_REASON:
         return parser->field_lines[REASON];
+    case RECORD_RULES_HASH:
+        return parser->field_lines[RULES_HASH];
+    case RECORD_SEED:
+        return parser->field_lines[SEED];
     default:
         return parser->field_lines[GAME];
     }
+}
+
+static bool fail_for(struct parser *parser, const struct record_fault *fault) {
+    return fail_at(parser, line_of_fault(parser, fault), "%s", fault->cause);
 }
 
 /* record_format.c says why a game with only a move time may be written with a clock. */
@@ -337,14 +364,16 @@ static void drop_stand_in_clock(Meadow__GameRecord *record) {
 /* Checks the record against the rules, and respells its keywords and moves as the server would. */
 static bool check_rules(struct parser *parser) {
     Meadow__GameRecord *record = parser->record;
-    drop_stand_in_clock(record);
     text_lower_all(record->game);
     text_lower_all(record->result->reason);
     for (size_t i = 0; i < record->n_options; i++) text_lower_all(record->options[i]->name);
     struct record_replay replay;
-    struct game_error error;
-    if (!record_replay(record, &replay, &error))
-        return fail_at(parser, line_of_fault(parser, &replay), "%s", error.message);
+    if (record->script) {
+        record->plies = (uint32_t)record->history->n_moves;
+        return record_check_form(record, &replay.fault) || fail_for(parser, &replay.fault);
+    }
+    drop_stand_in_clock(record);
+    if (!record_replay(record, &replay, NULL)) return fail_for(parser, &replay.fault);
     for (size_t i = 0; i < replay.plies; i++) {
         char move[GAME_MOVE_SIZE];
         game_format_move(replay.game, replay.states[i + 1].last, move);
@@ -353,33 +382,57 @@ static bool check_rules(struct parser *parser) {
     return true;
 }
 
-/* Empty, with room for the largest game. */
-static Meadow__GameRecord *new_record(struct arena *arena) {
-    Meadow__GameRecord *record = arena_message(arena, &meadow__game_record__descriptor);
-    record->options = arena_messages(arena, &meadow__option__descriptor, GAME_MAX_OPTIONS);
-    record->players = arena_messages(arena, &meadow__player__descriptor, GAME_MAX_PLAYERS);
-    record->result = arena_message(arena, &meadow__result__descriptor);
-    record->history = arena_message(arena, &meadow__history__descriptor);
-    record->history->moves = arena_take(arena, GAME_MAX_PLIES * sizeof(char *));
-    record->history->movers = arena_take(arena, GAME_MAX_PLIES * sizeof(uint32_t));
-    record->history->clocks_ms = arena_take(arena, GAME_MAX_PLIES * sizeof(uint32_t));
-    return record;
+/* Fields come in any order, so the one that marks a Lua game is looked for first. */
+static bool has_rules_hash(const char *text) {
+    size_t length = strlen(field_names[RULES_HASH]);
+    for (; *text; text += strcspn(text, "\n")) {
+        text += text_blank_span(text);
+        if (strncasecmp(text, field_names[RULES_HASH], length) == 0 &&
+            text[length + text_blank_span(text + length)] == ':')
+            return true;
+    }
+    return false;
 }
 
-/* Closes the file. */
-static Meadow__GameRecord *parse_file(struct arena *arena, struct text_file *file,
-                                      struct text_problem *problem) {
-    struct parser parser = {
-        .arena = arena, .file = file, .problem = problem, .record = new_record(arena)};
-    bool good = parse_title(&parser);
-    for (char *line; good && (line = next_line(&parser)) != NULL;) {
+/* Empty, with room for the largest game of its kind. */
+static void start_record(struct parser *parser) {
+    struct arena *arena = parser->arena;
+    Meadow__GameRecord *record = arena_message(arena, &meadow__game_record__descriptor);
+    if (has_rules_hash(parser->file->next))
+        record->script = arena_message(arena, &meadow__script__descriptor);
+    struct limits max = parser->max = record->script ? script_limits : built_in_limits;
+    record->options = arena_messages(arena, &meadow__option__descriptor, max.options);
+    record->players = arena_messages(arena, &meadow__player__descriptor, max.players);
+    record->result = arena_message(arena, &meadow__result__descriptor);
+    record->result->ranks = arena_take(arena, max.players * sizeof(uint32_t));
+    record->history = arena_message(arena, &meadow__history__descriptor);
+    record->history->moves = arena_take(arena, max.plies * sizeof(char *));
+    record->history->movers = arena_take(arena, max.plies * sizeof(uint32_t));
+    record->history->clocks_ms = arena_take(arena, max.plies * sizeof(uint32_t));
+    parser->move_lines = arena_take(arena, max.plies * sizeof(size_t));
+    parser->record = record;
+}
+
+static bool parse_lines(struct parser *parser) {
+    if (!parse_title(parser)) return false;
+    start_record(parser);
+    for (char *line; (line = next_line(parser)) != NULL;) {
         if (strcasecmp(line, RECORD_TITLE " " RECORD_VERSION) == 0)
-            good = fail(&parser, "starts a second record; keep one game in each file");
-        else
-            good = *line >= '0' && *line <= '9' ? parse_move(&parser, line)
-                                                : parse_field(&parser, line);
+            return fail(parser, "starts a second record; keep one game in each file");
+        bool is_move = *line >= '0' && *line <= '9';
+        if (!(is_move ? parse_move(parser, line) : parse_field(parser, line))) return false;
     }
-    good = good && check_whole(&parser) && check_rules(&parser);
+    return check_whole(parser) && check_rules(parser);
+}
+
+/* Closes the file. `check` may be NULL. */
+static Meadow__GameRecord *parse_file(struct arena *arena, struct text_file *file,
+                                      record_check *check, void *context,
+                                      struct text_problem *problem) {
+    struct parser parser = {.arena = arena, .file = file, .problem = problem};
+    struct record_fault fault;
+    bool good = parse_lines(&parser) &&
+                (!check || check(context, parser.record, &fault) || fail_for(&parser, &fault));
     text_file_close(file);
     return good ? parser.record : NULL;
 }
@@ -387,16 +440,22 @@ static Meadow__GameRecord *parse_file(struct arena *arena, struct text_file *fil
 Meadow__GameRecord *record_parse(struct arena *arena, const void *bytes, size_t size,
                                  struct text_problem *problem) {
     struct text_file file;
-    if (!text_file_from_bytes(&file, bytes, size, problem)) return NULL;
-    return parse_file(arena, &file, problem);
+    if (!text_file_from_bytes_up_to(&file, bytes, size, RECORD_MAX_MIB, problem)) return NULL;
+    return parse_file(arena, &file, NULL, NULL, problem);
+}
+
+Meadow__GameRecord *record_read_checked(struct arena *arena, const char *path, record_check *check,
+                                        void *context, char error[TEXT_PROBLEM_SIZE]) {
+    struct text_file file;
+    struct text_problem problem;
+    Meadow__GameRecord *record = text_file_open_up_to(&file, path, RECORD_MAX_MIB, &problem)
+                                     ? parse_file(arena, &file, check, context, &problem)
+                                     : NULL;
+    if (!record) text_describe_problem(&problem, path, error);
+    return record;
 }
 
 Meadow__GameRecord *record_read(struct arena *arena, const char *path,
                                 char error[TEXT_PROBLEM_SIZE]) {
-    struct text_file file;
-    struct text_problem problem;
-    Meadow__GameRecord *record =
-        text_file_open(&file, path, &problem) ? parse_file(arena, &file, &problem) : NULL;
-    if (!record) text_describe_problem(&problem, path, error);
-    return record;
+    return record_read_checked(arena, path, NULL, NULL, error);
 }

@@ -40,6 +40,20 @@ bool record_parse_word(char *word) {
     return true;
 }
 
+bool record_could_be_name(const char *text, size_t length) {
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    for (size_t i = 0; i < length; i++)
+        if (!strchr(letters, text[i]) && !(i && strchr("0123456789_", text[i]))) return false;
+    return length > 0;
+}
+
+char *record_take(char **rest, const char *separators) {
+    char *word = *rest + strspn(*rest, separators), *end = word + strcspn(word, separators);
+    *rest = end + strspn(end, separators);
+    *end = '\0';
+    return word;
+}
+
 bool record_parse_number(const char *word, int64_t min, int64_t max, int64_t *number) {
     char *end;
     errno = 0;

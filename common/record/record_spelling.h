@@ -17,6 +17,11 @@ void record_print_word(struct buffer *out, const char *text, bool spaces);
 /* Undoes that in place. False for a broken escape. */
 bool record_parse_word(char *word);
 
+/* Whether a later version might call a field, or a part of a player's line, by this name. */
+bool record_could_be_name(const char *text, size_t length);
+/* Cuts the next word off `*rest`. It is empty if there is none. */
+char *record_take(char **rest, const char *separators);
+
 /* A whole number with an optional sign. */
 bool record_parse_number(const char *word, int64_t min, int64_t max, int64_t *number);
 

@@ -14,7 +14,7 @@
 
 #define TEXT_BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-enum { TEXT_FILE_MAX_BYTES = 1 << 20, TEXT_CAUSE_SIZE = 300, TEXT_PROBLEM_SIZE = 1024 };
+enum { TEXT_FILE_MAX_MIB = 1, TEXT_CAUSE_SIZE = 300, TEXT_PROBLEM_SIZE = 1024 };
 
 struct text_file {
     char *text, *next;
@@ -89,9 +89,14 @@ static inline void text_file_close(struct text_file *file) {
 }
 
 /* Copies a file's bytes. After success, call text_file_close. */
-static inline bool text_file_from_bytes(struct text_file *file, const void *bytes, size_t size,
-                                        struct text_problem *problem) {
-    if (size > TEXT_FILE_MAX_BYTES) return text_problem_set(problem, 0, "is larger than 1 MiB");
+static inline bool text_file_from_bytes_up_to(struct text_file *file, const void *bytes,
+                                              size_t size, size_t max_mib,
+                                              struct text_problem *problem) {
+    if (size > max_mib << 20) {
+        problem->line = 0;
+        snprintf(problem->cause, sizeof problem->cause, "is larger than %zu MiB", max_mib);
+        return false;
+    }
     file->line = 0;
     file->text = file->next = (char *)calloc(size + 2, 2);
     if (!file->text) return text_problem_set(problem, 0, strerror(ENOMEM));
@@ -104,18 +109,29 @@ static inline bool text_file_from_bytes(struct text_file *file, const void *byte
     return false;
 }
 
+static inline bool text_file_from_bytes(struct text_file *file, const void *bytes, size_t size,
+                                        struct text_problem *problem) {
+    return text_file_from_bytes_up_to(file, bytes, size, TEXT_FILE_MAX_MIB, problem);
+}
+
 /* Reads the whole file, which may be a pipe. After success, call text_file_close. */
-static inline bool text_file_open(struct text_file *file, const char *path,
-                                  struct text_problem *problem) {
+static inline bool text_file_open_up_to(struct text_file *file, const char *path, size_t max_mib,
+                                        struct text_problem *problem) {
     FILE *stream = fopen(path, "rb");
     if (!stream) return text_problem_set(problem, 0, strerror(errno));
-    void *bytes = malloc(TEXT_FILE_MAX_BYTES + 1);
-    size_t size = bytes ? fread(bytes, 1, TEXT_FILE_MAX_BYTES + 1, stream) : 0;
-    bool good = bytes && !ferror(stream) ? text_file_from_bytes(file, bytes, size, problem)
-                                         : text_problem_set(problem, 0, strerror(errno));
+    void *bytes = malloc((max_mib << 20) + 1);
+    size_t size = bytes ? fread(bytes, 1, (max_mib << 20) + 1, stream) : 0;
+    bool good = bytes && !ferror(stream)
+                    ? text_file_from_bytes_up_to(file, bytes, size, max_mib, problem)
+                    : text_problem_set(problem, 0, strerror(errno));
     free(bytes);
     fclose(stream);
     return good;
+}
+
+static inline bool text_file_open(struct text_file *file, const char *path,
+                                  struct text_problem *problem) {
+    return text_file_open_up_to(file, path, TEXT_FILE_MAX_MIB, problem);
 }
 
 /* The size of the blank that `text` starts with, or 0. Pasted text brings no-break spaces, joined

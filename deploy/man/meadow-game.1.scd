@@ -17,6 +17,9 @@ within the same limits as the server, and needs no server itself.
 a guess that changes what its seat sees. It prints the line of the file, and the moves that led
 there. The same command always plays the same games.
 
+*replay* takes a record from *meadow export*. It checks that the file is the one that the game was
+played by and that the seed has the promised hash, then plays the moves and checks the result.
+
 # COMMANDS
 
 @commands
@@ -32,7 +35,8 @@ _/usr/share/meadow/games_
 
 # EXIT STATUS
 
-1 for a mistake in the rules, or a file that cannot be read or written. 2 for wrong usage.
+1 for a mistake in the rules or a record, or a file that cannot be read or written. 2 for wrong
+usage.
 
 # EXAMPLES
 

@@ -82,7 +82,7 @@ static void read_record(const uint8_t *data, size_t size) {
     struct game_error error;
     const Meadow__GameRecord *record = record_parse(&arena, data, size, &problem);
     if (record) {
-        bool replays = record_replay(record, &replay, &error);
+        bool replays = record->script || record_replay(record, &replay, &error);
         const char *text = record_format(&arena, record);
         fuzz_assert_printable(text);
         record = record_parse(&arena, text, strlen(text), &problem);

@@ -1,10 +1,9 @@
 """meadow-game, as an author uses it."""
 import re
-import subprocess
 
 import pytest
 
-from support.harness import BIN, ROOT
+from support.harness import ROOT
 
 EXAMPLES = ROOT / "docs/examples/games"
 GUIDE = ROOT / "docs/adding-a-game.md"
@@ -21,16 +20,11 @@ GAME = """return {{
 }}"""
 
 # The length of a list with gaps can depend on where Lua happened to put other keys.
-UNREPEATABLE = """for i = 1, 300 do
-  local t = {} for k = 1, 4 do t[i .. ":" .. k] = 1 end for k = 1, 3 do t[i .. ":" .. k] = nil end
-  for _, k in ipairs {4, 1, 2, 7, 8, 5} do t[k] = 1 state[#state + 1] = #t end
+UNREPEATABLE = """for i = 1, 100 do
+  local t, key = {}, "a key long enough to mix well " .. i
+  for k = 1, 4 do t[key .. k] = 1 end for k = 1, 3 do t[key .. k] = nil end
+  for k = 2, 4 do t[k] = 1 end state[#state + 1] = #t
 end""".replace("\n", " ")
-
-
-@pytest.fixture
-def run(tmp_path):
-    return lambda *words: subprocess.run([BIN / "meadow-game", *map(str, words)], cwd=tmp_path,
-                                         capture_output=True, text=True, timeout=120)
 
 
 @pytest.fixture

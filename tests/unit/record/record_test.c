@@ -7,12 +7,20 @@
 
 static struct arena arena;
 
-static Meadow__GameRecord *example(void) {
+static Meadow__GameRecord *read_record(const char *path) {
     char error[TEXT_PROBLEM_SIZE];
-    Meadow__GameRecord *record = record_read(&arena, TEST_DATA "/graze-record.txt", error);
+    Meadow__GameRecord *record = record_read(&arena, path, error);
     if (!record) fail_msg("%s", error);
     assert(record); /* The analyser does not know that fail_msg never returns. */
     return record;
+}
+
+static Meadow__GameRecord *example(void) {
+    return read_record(TEST_DATA "/graze-record.txt");
+}
+
+static Meadow__GameRecord *lua_example(void) {
+    return read_record(TEST_DATA "/liars-record.txt");
 }
 
 static Meadow__GameRecord *parse(const char *text) {
@@ -144,6 +152,8 @@ static void what_a_later_version_adds_is_skipped(void **unused) {
         {"room:", "event: Spring Cup, round 2: final\nevent: again\nempty_2:\nroom:"},
         {"500]\n", "500]\nsignature: 3q2+7w==\n"},
         {", score", ", team red score 9, guest, score"},
+        {"room:", "title: A\ntitle: B\nseed: 3 # rules_hash: 0\nroom:"},
+        {", score", ", rank first of all, score"},
         {"change +162", "change +162, deviation 350"},
     };
     const char *text = record_format(&arena, example());
@@ -151,13 +161,25 @@ static void what_a_later_version_adds_is_skipped(void **unused) {
         assert_same(parse(replaced(text, edits[i][0], edits[i][1])), example());
 }
 
+struct damage {
+    const char *old, *new;
+    size_t line;
+    const char *cause;
+};
+
+static void assert_refused(const char *good, const struct damage cases[], size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const char *text = replaced(good, cases[i].old, cases[i].new);
+        struct text_problem problem;
+        assert_null(record_parse(&arena, text, strlen(text), &problem));
+        if (problem.line != cases[i].line || !strstr(problem.cause, cases[i].cause))
+            fail_msg("case %zu gave line %zu: %s", i, problem.line, problem.cause);
+    }
+}
+
 static void a_damaged_record_is_refused_at_its_line(void **unused) {
     (void)unused;
-    static const struct {
-        const char *old, *new;
-        size_t line;
-        const char *cause;
-    } cases[] = {
+    static const struct damage cases[] = {
         {"Meadow record", "Diary", 0, "not a game record"},
         {"record 1", "record 2", 1, "only version 1"},
         {"graze", "chess", 2, "no game called"},
@@ -192,14 +214,7 @@ static void a_damaged_record_is_refused_at_its_line(void **unused) {
         {"5. north 1b", "5. north 0b", 11, "not over"},
         {"500]\n", "500]\nMeadow record 1\n", 19, "second record"},
     };
-    const char *good = record_format(&arena, example());
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const char *text = replaced(good, cases[i].old, cases[i].new);
-        struct text_problem problem;
-        assert_null(record_parse(&arena, text, strlen(text), &problem));
-        if (problem.line != cases[i].line || !strstr(problem.cause, cases[i].cause))
-            fail_msg("case %zu gave line %zu: %s", i, problem.line, problem.cause);
-    }
+    assert_refused(record_format(&arena, example()), cases, COUNT_OF(cases));
 }
 
 static void random_damage_gives_a_sound_record_or_a_safe_message(void **unused) {
@@ -285,6 +300,97 @@ static void a_malformed_message_can_be_printed_but_not_replayed(void **unused) {
     }
 }
 
+static void a_lua_game_is_read_and_written_back_exactly(void **unused) {
+    (void)unused;
+    const Meadow__GameRecord *record = lua_example();
+    assert_true(record->script->hidden && record->plies == 4 &&
+                record->result->seed.data[31] == 31);
+    assert_string_equal(record->players[2]->forfeit, "resigned");
+    assert_int_equal(record->result->ranks[2], 3);
+    assert_string_equal(record->history->moves[0], "bid 3 6");
+
+    struct text_file file = {0};
+    struct text_problem problem;
+    assert_true(text_file_open(&file, TEST_DATA "/liars-record.txt", &problem));
+    assert_string_equal(record_format(&arena, record), file.text);
+    const char *edits[][2] = {{"\n", "\r\n "},
+                              {": ", " : "},
+                              {", ", " "},
+                              {"0a0b", "0A0B"},
+                              {"rules_hash", "Rules_Hash"},
+                              {"forfeit resigned", "Forfeit Resigned"}};
+    for (size_t i = 0; i < COUNT_OF(edits); i++)
+        assert_same(parse(replaced(file.text, edits[i][0], edits[i][1])), record);
+    text_file_close(&file);
+
+    struct record_replay replay;
+    struct game_error error;
+    assert_false(record_replay(record, &replay, &error));
+    assert_non_null(strstr(error.message, "meadow-game replay"));
+}
+
+static Meadow__GameRecord *largest_game(void) {
+    Meadow__GameRecord *record = lua_example();
+    Meadow__History *history = record->history;
+    char *moves[] = {"#[%] \xc3\xa9 @1", arena_take(&arena, 65)};
+    memset(moves[1], '%', 64);
+    for (; record->n_players < RECORD_MAX_PLAYERS; record->n_players++) {
+        record->players[record->n_players]->name = "namesake";
+        record->result->ranks[record->result->n_ranks++] = 2;
+    }
+    uint64_t seed = 1;
+    for (size_t i = 0; i < RECORD_MAX_PLIES; i++) {
+        history->moves[i] = moves[i % 100 != 0];
+        history->movers[i] = 1 + random_below(&seed, RECORD_MAX_PLAYERS);
+    }
+    history->n_moves = history->n_movers = history->n_clocks_ms = record->plies = RECORD_MAX_PLIES;
+    return record;
+}
+
+static void the_largest_game_is_written_page_by_page_and_read_whole(void **unused) {
+    (void)unused;
+    const Meadow__GameRecord *whole = largest_game();
+    struct buffer text = {0};
+    struct record_fault fault;
+    uint32_t first = 0;
+    do {
+        Meadow__GameRecord page = *whole;
+        Meadow__History part = *whole->history;
+        page.history = &part;
+        part.first_ply = first;
+        part.moves += first;
+        part.movers += first;
+        part.clocks_ms += first;
+        part.n_moves = part.n_movers = part.n_clocks_ms = 500;
+        buffer_print(&text, "%s", record_format(&arena, &page));
+        assert_false(record_check_form(&page, &fault));
+        first = record_next_page(&page);
+    } while (first);
+    assert_same(parse((char *)text.data), whole);
+    buffer_free(&text);
+    arena_reset(&arena);
+}
+
+static void a_damaged_lua_game_is_refused_at_its_line(void **unused) {
+    (void)unused;
+    static const struct damage cases[] = {
+        {"hidden: yes", "hidden: true", 9, "\"hidden: no"},
+        {"rules_hash: ", "rules_hash: 00", 11, "64 hex digits"},
+        {"1e1f", "1e", 13, "64 hex digits"},
+        {"1e1f", "1e1g", 13, "64 hex digits"},
+        {"seed: ", "# ", 24, "without a \"seed:\""},
+        {", rank 2", "", 14, "needs a rank"},
+        {", rank 3", "", 16, "needs a rank"},
+        {"rank 3", "rank 259", 16, "needs a rank"},
+        {"rank 3", "rank last", 16, "expected"},
+        {"resigned", "bored", 16, "not a way to forfeit"},
+        {"rank 2", "rank 1", 17, "the one player ranked first"},
+        {"south liar", "(tick)", 22, "not listed"},
+        {"moves: 4", "moves: 10001", 19, "number of moves"},
+    };
+    assert_refused(record_format(&arena, lua_example()), cases, COUNT_OF(cases));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_example_is_read_replayed_and_written_back_exactly),
@@ -297,6 +403,9 @@ int main(void) {
         cmocka_unit_test(an_aborted_game_has_no_winner),
         cmocka_unit_test(a_move_time_is_kept_with_or_without_a_clock),
         cmocka_unit_test(a_malformed_message_can_be_printed_but_not_replayed),
+        cmocka_unit_test(a_lua_game_is_read_and_written_back_exactly),
+        cmocka_unit_test(the_largest_game_is_written_page_by_page_and_read_whole),
+        cmocka_unit_test(a_damaged_lua_game_is_refused_at_its_line),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     arena_free(&arena);

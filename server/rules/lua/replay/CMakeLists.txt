@@ -1,0 +1,1 @@
+meadow_folder(script_replay script record)
