@@ -21,8 +21,8 @@ static const struct cli_program program = {
     .groups = CLI_IDENTITY | CLI_ROOM | CLI_GAME_OPTIONS,
     .options =
         (const struct cli_option[]){
-            {"level", "LEVEL", "How well to play: easy, normal (default) or hard"},
-            {"games", "N", "Ask for rematches, and exit after N results"},
+            {"level", "LEVEL", .help = "How well to play: easy, normal (default) or hard"},
+            {"games", "N", .help = "Ask for rematches, and exit after N results"},
             {0},
         },
 };

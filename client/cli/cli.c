@@ -61,6 +61,7 @@ void cli_print_help(const struct cli_program *program) {
     cli_list_options(&options, program->options, program->groups | CLI_COMMON);
     printf("%s\nOptions:\n", program->usage);
     for (const struct cli_option *option = options.list; option->name; option++) {
+        if (!visitor_may_use(option->over_ssh)) continue;
         int width = printf("  --%s %s", option->name, option->value ? option->value : "");
         printf("%*s%s\n", width < HELP_COLUMN ? HELP_COLUMN - width : 1, "", option->help);
     }
@@ -103,6 +104,8 @@ static bool take_option(struct cli *cli, const struct cli_options *options, cons
     const char *given = takes_next ? next : value;
     if (!option)
         cli_refuse(cli, "bad_option", "unknown option '%.*s'", (int)length + 2, argument);
+    else if (!visitor_may_use(option->over_ssh))
+        cli_refuse(cli, "not_allowed", "--%s is not available over ssh", option->name);
     else if (value && !option->value)
         cli_refuse(cli, "bad_option", "--%s takes no value", option->name);
     else if (takes_next && (!next || strncmp(next, "--", 2) == 0))
@@ -181,8 +184,7 @@ void cli_parse(struct cli *cli, const struct cli_program *program, int argc, cha
     if (argc > 1) take_arguments(cli, (size_t)argc - 1, argv + 1);
 }
 
-/* Cuts the next word off `*rest`, or gives NULL. Blanks within quotes do not end it. */
-static char *take_word(char **rest) {
+char *cli_take_word(char **rest) {
     char *word = *rest + strspn(*rest, " \t"), *end = word;
     if (strncmp(word, "--", 2) == 0) end += strcspn(word, "= \t");
     end += *end == '=';
@@ -196,9 +198,9 @@ static char *take_word(char **rest) {
 void cli_parse_line(struct cli *cli, const struct cli_program *program, char *line,
                     struct cli_report *report) {
     *cli = (struct cli){.program = program, .report = report};
-    char *arguments[CLI_MAX_GIVEN], *word = take_word(&line);
+    char *arguments[CLI_MAX_GIVEN], *word = cli_take_word(&line);
     size_t count = 0;
-    for (; word && count < CLI_MAX_GIVEN; word = take_word(&line)) arguments[count++] = word;
+    for (; word && count < CLI_MAX_GIVEN; word = cli_take_word(&line)) arguments[count++] = word;
     if (word) cli_refuse(cli, "bad_command", "too many arguments");
     take_arguments(cli, count, arguments);
 }
@@ -259,6 +261,10 @@ const char *cli_path(const struct cli *cli, const char *name, char path[PATH_MAX
     const char *text = cli_value(cli, name);
     struct text_problem problem;
     if (!text) return NULL;
+    if (visitor_here()) {
+        cli_refuse(cli, "not_allowed", "files are not available over ssh");
+        return "";
+    }
     if (typed_path_expand(text, path, PATH_MAX, &problem)) return path;
     cli_refuse(cli, "bad_option", "--%s cannot be '%.100s': %s", name, text, problem.cause);
     return text;

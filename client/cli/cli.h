@@ -9,6 +9,7 @@
 #define MEADOW_CLI_H
 
 #include "meadow.h"
+#include "visitor.h"
 
 #include <limits.h>
 
@@ -18,6 +19,7 @@ struct cli_option {
     const char *name;  /* Without the dashes. */
     const char *value; /* Its placeholder in the help, such as "N". NULL if it takes none. */
     const char *help;
+    bool over_ssh; /* Open to a visitor, so it names no file, home, server or other player's key. */
 };
 
 /* The sets of options that a program can take beside its own, --help, --version and --server. */
@@ -60,7 +62,9 @@ struct cli {
 /* Answers --help and --version itself, and exits. It also exits if a game's table is bad. */
 void cli_parse(struct cli *cli, const struct cli_program *program, int argc, char **argv);
 _Noreturn void cli_print_help(const struct cli_program *program);
-/* Splits `line` at blanks outside quotes, in place. It has no --help, --version or --server. */
+/* Cuts the next word off `*rest`, or gives NULL. Blanks within quotes do not end it. */
+char *cli_take_word(char **rest);
+/* Splits `line` into such words, in place. It has no --help, --version or --server. */
 void cli_parse_line(struct cli *cli, const struct cli_program *program, char *line,
                     struct cli_report *report);
 /* Adds an option as if it had been given last. */

@@ -13,22 +13,28 @@ static const struct {
     unsigned group;
     struct cli_option option;
 } shared[] = {
-    {CLI_ROOM, {"room", "NAME", "Make this room, or join it if it has the same game"}},
-    {CLI_ROOM, {"bot", "LEVEL", "Play the server's bot: easy, normal or hard"}},
-    {CLI_ROOM, {"opponent", "NAME", "Challenge this player"}},
-    {CLI_ROOM | CLI_TIME, {"clock", "MIN+SEC", "Time each, and added for each move: 5+3, 30s+0"}},
+    {CLI_ROOM,
+     {"room", "NAME", "Make this room, or join it if it has the same game", .over_ssh = true}},
+    {CLI_ROOM, {"bot", "LEVEL", "Play the server's bot: easy, normal or hard", .over_ssh = true}},
+    {CLI_ROOM, {"opponent", "NAME", "Challenge this player", .over_ssh = true}},
     {CLI_ROOM | CLI_TIME,
-     {"move-time", "SECONDS", "A limit for each move, with or without --clock"}},
-    {CLI_ROOM, {"private", NULL, "Admit only by invite, and add a suffix to the room's name"}},
-    {CLI_ROOM, {"rated", NULL, "Count the game towards ratings"}},
-    {CLI_ROOM, {"casual", NULL, "Leave ratings alone"}},
-    {CLI_IDENTITY, {"name", "NAME", "Who you are: 2-20 letters, digits, - or _"}},
-    {CLI_IDENTITY, {"home", "DIR", "Where keys are kept (default: $XDG_DATA_HOME/meadow)"}},
-    {CLI_IDENTITY, {"link-code", "CODE", "Add this device to the account --name"}},
-    {CLI_IDENTITY, {"signup-code", "CODE", "Make an account where sign-up is not open"}},
-    {CLI_SERVER, {"server", "HOST:PORT", "The server to connect to"}},
-    {CLI_COMMON, {"help", NULL, "Print this help"}},
-    {CLI_COMMON, {"version", NULL, "Print the version"}},
+     {"clock", "MIN+SEC", "Time each, and added for each move: 5+3, 30s+0", .over_ssh = true}},
+    {CLI_ROOM | CLI_TIME,
+     {"move-time", "SECONDS", "A limit for each move, with or without --clock", .over_ssh = true}},
+    {CLI_ROOM,
+     {"private", NULL, "Admit only by invite, and add a suffix to the room's name",
+      .over_ssh = true}},
+    {CLI_ROOM, {"rated", NULL, "Count the game towards ratings", .over_ssh = true}},
+    {CLI_ROOM, {"casual", NULL, "Leave ratings alone", .over_ssh = true}},
+    {CLI_IDENTITY, {"name", "NAME", .help = "Who you are: 2-20 letters, digits, - or _"}},
+    {CLI_IDENTITY, {"home", "DIR", .help = "Where keys are kept (default: $XDG_DATA_HOME/meadow)"}},
+    {CLI_IDENTITY,
+     {"link-code", "CODE", "Add this device to the account --name", .over_ssh = true}},
+    {CLI_IDENTITY,
+     {"signup-code", "CODE", "Make an account where sign-up is not open", .over_ssh = true}},
+    {CLI_SERVER, {"server", "HOST:PORT", .help = "The server to connect to"}},
+    {CLI_COMMON, {"help", NULL, "Print this help", .over_ssh = true}},
+    {CLI_COMMON, {"version", NULL, "Print the version", .over_ssh = true}},
 };
 
 static bool is_spelt(const char *name, const char *typed, size_t length) {
@@ -59,7 +65,8 @@ static void add_game_options(struct cli_options *options, const meadow_game *gam
         const char *number = option->placeholder ? option->placeholder : "N";
         add(options,
             (struct cli_option){option->name, option->kind == GAME_OPTION_CELLS ? "FILE" : number,
-                                option->help ? option->help : ""});
+                                option->help ? option->help : "",
+                                .over_ssh = option->kind != GAME_OPTION_CELLS});
     }
 }
 

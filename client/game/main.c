@@ -19,11 +19,11 @@ static const struct cli_program program = {
     .groups = CLI_OFFLINE,
     .options =
         (const struct cli_option[]){
-            {"players", "N", "Seats (default: check varies them, count takes the least)"},
-            {"option", "NAME=VALUE", "Set an option of the game; may be repeated"},
-            {"seed", "N", "Chooses the dice and the random moves (default: 1)"},
-            {"games", "N", "How many to check (default: 200, or fewer if they are long)"},
-            {"show", NULL, "Print each move of check or replay, with the log and views"},
+            {"players", "N", .help = "Seats (default: check varies them, count takes the least)"},
+            {"option", "NAME=VALUE", .help = "Set an option of the game; may be repeated"},
+            {"seed", "N", .help = "Chooses the dice and the random moves (default: 1)"},
+            {"games", "N", .help = "How many to check (default: 200, or fewer if they are long)"},
+            {"show", NULL, .help = "Print each move of check or replay, with the log and views"},
             {0},
         },
 };

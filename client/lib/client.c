@@ -10,7 +10,8 @@
 enum { FIRST_BACKOFF_MS = 100, MAX_BACKOFF_MS = 2000 };
 
 static void dial(meadow_client *client) {
-    connection_dial(&client->connection, client->identity.server, &client->identity.keypair);
+    connection_dial(&client->connection, client->identity.server, &client->route,
+                    &client->identity.keypair);
 }
 
 meadow_client *meadow_open(const meadow_config *config) {
@@ -19,6 +20,8 @@ meadow_client *meadow_open(const meadow_config *config) {
     meadow_client *client = allocate(sizeof *client);
     client->connection.fd = -1;
     client->reconnects = !config->flags[MEADOW_FLAG_NO_RECONNECT];
+    lib_set_text(&client->route.source, config->settings[MEADOW_SETTING_SOURCE]);
+    lib_set_text(&client->route.header, config->settings[MEADOW_SETTING_PROXY_HEADER]);
     char error[MEADOW_ERROR_SIZE] = "libsodium cannot start";
     const char *code =
         sodium_init() < 0 ? "unreachable" : identity_load(&client->identity, config, error);
@@ -44,6 +47,9 @@ void meadow_close(meadow_client *client) {
     buffer_free(&client->muted);
     arena_free(&client->arena);
     free(client->advertise);
+    free(client->ssh);
+    free(client->route.source);
+    free(client->route.header);
     free(client->stop_code);
     free(client->stop_text);
     free(client);

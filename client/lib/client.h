@@ -45,11 +45,13 @@ struct meadow_client {
     bool has_move_times; /* The server said so in its last welcome. */
     char *stop_code, *stop_text;
     struct identity identity;
+    struct route route;
     struct connection connection;
     uint32_t failures; /* Connections in a row that did not reach a welcome. */
     int64_t redial_ms; /* While the connection is down. */
     int64_t repair_ms; /* When to repair rooms again after a refusal that will pass, or 0. */
     char *advertise;   /* The server's own address for invites, or NULL. */
+    char *ssh;         /* That of its ssh gateway, or NULL. */
     struct buffer blocked, muted; /* Of char[TEXT_NAME_SIZE]. */
 
     uint32_t last_id, hello_id;

@@ -30,6 +30,10 @@ bool meadow_client_invites_are_local(const meadow_client *client) {
            address_is_loopback(&address);
 }
 
+const char *meadow_client_ssh(const meadow_client *client) {
+    return client->ssh;
+}
+
 size_t meadow_client_unanswered_count(const meadow_client *client) {
     return client->request_count;
 }

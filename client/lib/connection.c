@@ -8,6 +8,7 @@
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <sodium.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -47,6 +48,18 @@ static int open_socket(const struct addrinfo *address) {
     return lib_own_socket(fd);
 }
 
+/* On failure sets errno. */
+static bool bind_to_source(int fd, const char *source) {
+    if (!source) return true;
+    struct host_port address = {0};
+    snprintf(address.host, sizeof address.host, "%s", source);
+    struct addrinfo *found = lookup_numeric(&address);
+    errno = EADDRNOTAVAIL;
+    bool bound = found && bind(fd, found->ai_addr, found->ai_addrlen) == 0;
+    if (found) freeaddrinfo(found);
+    return bound;
+}
+
 /* `cause` is why the address before failed. */
 static void dial_next_address(struct connection *connection, int cause) {
     for (close_socket(connection); connection->untried; close_socket(connection)) {
@@ -55,7 +68,7 @@ static void dial_next_address(struct connection *connection, int cause) {
         connection->fd = open_socket(address);
         connection->serial++;
         connection->heard_ms = lib_now_ms();
-        if (connection->fd >= 0 &&
+        if (connection->fd >= 0 && bind_to_source(connection->fd, connection->route->source) &&
             (connect(connection->fd, address->ai_addr, address->ai_addrlen) == 0 ||
              errno == EINPROGRESS || errno == EINTR))
             return;
@@ -70,10 +83,11 @@ static void dial_addresses(struct connection *connection, struct addrinfo *addre
     dial_next_address(connection, 0);
 }
 
-void connection_dial(struct connection *connection, const char *server,
+void connection_dial(struct connection *connection, const char *server, const struct route *route,
                      const struct noise_keypair *keypair) {
     struct host_port address;
     address_parse(server, &address, NULL);
+    connection->route = route;
     connection->handshake = allocate(sizeof *connection->handshake);
     noise_handshake_start(connection->handshake, NOISE_CLIENT, keypair);
     struct addrinfo *numeric = lookup_numeric(&address);
@@ -198,6 +212,8 @@ static void finish_dialling(struct connection *connection) {
     forget_addresses(connection);
     connection->stage = CONNECTION_SHAKING;
     connection->heard_ms = lib_now_ms();
+    if (connection->route->header)
+        buffer_print(&connection->output, "%s", connection->route->header);
     write_handshake(connection);
     connection_flush(connection);
 }

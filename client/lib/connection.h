@@ -18,6 +18,11 @@ enum connection_stage {
     CONNECTION_OPEN,
 };
 
+/* MEADOW_SETTING_SOURCE and MEADOW_SETTING_PROXY_HEADER. Either may be NULL. */
+struct route {
+    char *source, *header;
+};
+
 /* Starts zeroed, but for an `fd` of -1. */
 struct connection {
     int fd;
@@ -25,6 +30,7 @@ struct connection {
     enum connection_stage stage;
     int cause;          /* Why the connection failed: an errno, or 0 to use `reason`. */
     const char *reason; /* Static. NULL while the connection is sound. */
+    const struct route *route;
     struct lookup *lookup;
     struct addrinfo *addresses, *untried;
     struct noise_handshake *handshake;
@@ -45,8 +51,8 @@ enum connection_news {
     CONNECTION_LOST,       /* connection_failure says why. */
 };
 
-/* `keypair` must outlive the connection. A failure comes from connection_next. */
-void connection_dial(struct connection *connection, const char *server,
+/* `route` and `keypair` must outlive the connection. A failure comes from connection_next. */
+void connection_dial(struct connection *connection, const char *server, const struct route *route,
                      const struct noise_keypair *keypair);
 void connection_hang_up(struct connection *connection);
 /* Makes the connection fail, once what it has already read is delivered. */

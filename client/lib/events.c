@@ -78,6 +78,8 @@ static bool take_welcome(meadow_client *client, const Meadow__Reply *reply) {
     char text[HOST_PORT_SIZE];
     bool advertised = address_parse(welcome->advertise, &address, NULL);
     lib_set_text(&client->advertise, advertised ? host_port_format(&address, text) : NULL);
+    bool has_ssh = address_parse(welcome->ssh, &address, NULL) && address.host[0] != '-';
+    lib_set_text(&client->ssh, has_ssh ? host_port_format(&address, text) : NULL);
     identity_welcomed(&client->identity, welcome->name);
     take_blocked(client, welcome->blocked, welcome->n_blocked);
     client->has_move_times = false;

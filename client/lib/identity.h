@@ -4,7 +4,7 @@
 
 #include "invite.h"
 
-enum { SETTING_COUNT = MEADOW_SETTING_KEY_SEED + 1, FLAG_COUNT = MEADOW_FLAG_NO_SAVE_LAST + 1 };
+enum { SETTING_COUNT = MEADOW_SETTING_SOURCE + 1, FLAG_COUNT = MEADOW_FLAG_NO_SAVE_LAST + 1 };
 
 struct meadow_config {
     char *settings[SETTING_COUNT];

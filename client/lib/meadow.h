@@ -195,6 +195,10 @@ enum meadow_setting {
     /* Derives the key from this text and the name, instead of keeping one. Whoever can guess the
      * seed has the account. */
     MEADOW_SETTING_KEY_SEED,
+    /* For a gateway that the server lists in server.proxy_from: the line of the PROXY protocol that
+     * starts each connection, with its CRLF. */
+    MEADOW_SETTING_PROXY_HEADER,
+    MEADOW_SETTING_SOURCE, /* The numeric address to connect from. Default: the system chooses. */
 };
 
 enum meadow_flag {
@@ -244,6 +248,8 @@ const char *meadow_client_server(const meadow_client *client); /* HOST:PORT as d
 const char *meadow_client_server_fingerprint(const meadow_client *client);
 /* Whether invites carry a loopback address, and so work only on this machine. */
 bool meadow_client_invites_are_local(const meadow_client *client);
+/* The HOST:PORT at which the server's operator offers play over ssh, or NULL. */
+const char *meadow_client_ssh(const meadow_client *client);
 /* How many requests still await their MEADOW_EVENT_REPLY. */
 size_t meadow_client_unanswered_count(const meadow_client *client);
 size_t meadow_client_room_count(const meadow_client *client);

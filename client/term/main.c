@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -81,8 +82,14 @@ int main(int argc, char **argv) {
     static struct interpreter interpreter;
     struct session *session = &interpreter.session;
     struct cli *cli = &given.cli;
+    bool for_visitor = argc > 1 && strcmp(argv[1], VISITOR_SWITCH) == 0;
+    if (for_visitor && !visitor_admit()) {
+        fputs("meadow: " VISITOR_SWITCH " is for meadow-ssh alone\n", stderr);
+        return CLI_EXIT_USAGE;
+    }
     program.usage = usage();
-    cli_parse(cli, &program, argc, argv);
+    cli_parse(cli, &program, argc - for_visitor, argv + for_visitor);
+    if (for_visitor && visitor_here()->name) cli_give(cli, "name", visitor_here()->name);
     if (cli_value(cli, "plain") && cli_value(cli, "json"))
         cli_usage_error(cli, "choose one of --plain and --json");
     /* The default name is a person's, and the label is for good. */
@@ -96,6 +103,8 @@ int main(int argc, char **argv) {
     interpreter.startup = &given;
     prepare(&given, session);
     if (!readable) session_fail(session, "bad_opening", error);
+    if (session_is_keyless_visitor() && !(given.command && given.command->needs == NEEDS_ACCOUNT))
+        cli_complain(cli, VISITOR_WITHOUT_KEY);
     run(&given, &interpreter);
 
     if (session->status) cli_complain(cli, "%s", session->failure.text);

@@ -25,6 +25,8 @@ const struct setting setting_table[] = {
           "Where players connect. Port 0 picks a free port, and [::] takes IPv4 and IPv6 alike."),
     PLAIN("server.advertise", SETTING_ADDRESS, advertise, "",
           "The address in invites. Empty for the one that each client dialled."),
+    PLAIN("server.ssh", SETTING_ADDRESS, ssh, "",
+          "The public address of meadow-ssh, which invites then show. Empty if there is none."),
     PLAIN("server.trust", SETTING_RANGES, net.trusted, "",
           "Addresses exempt from the rate, per-address, sign-up and room limits, for load tests."),
     PLAIN("server.proxy_from", SETTING_RANGES, net.proxies, "",

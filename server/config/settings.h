@@ -36,6 +36,7 @@ struct http_settings {
 struct settings {
     char data[SETTING_TEXT_SIZE], listen[SETTING_TEXT_SIZE], advertise[SETTING_TEXT_SIZE];
     char web_url[WEB_ADDRESS_SIZE]; /* No setting: http_listen works it out. */
+    char ssh[SETTING_TEXT_SIZE];
     struct net_settings net;
     struct http_settings http;
     struct core_settings core;

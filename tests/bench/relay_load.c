@@ -19,14 +19,14 @@ static const struct cli_program program = {
     .name = "bench-relay-load",
     .usage = "Usage: bench-relay-load --server 127.0.0.1:PORT --rooms N [OPTION]...\n\n"
              "The options are meadow-load's. --rate and --spectators take one room.\n",
-    .options = (const struct cli_option[]){{"rooms", "N", "Rooms of two players"},
-                                           {"spectators", "N", "With --role spectators"},
-                                           {"role", "ROLE", "players or spectators"},
-                                           {"rate", "N", "Moves a second"},
-                                           {"seconds", "S", "How long to measure"},
-                                           {"moves", "N", "End after this many moves"},
-                                           {"hold", NULL, "Wait for SIGUSR2"},
-                                           {"json", NULL, "Print JSON"},
+    .options = (const struct cli_option[]){{"rooms", "N", .help = "Rooms of two players"},
+                                           {"spectators", "N", .help = "With --role spectators"},
+                                           {"role", "ROLE", .help = "players or spectators"},
+                                           {"rate", "N", .help = "Moves a second"},
+                                           {"seconds", "S", .help = "How long to measure"},
+                                           {"moves", "N", .help = "End after this many moves"},
+                                           {"hold", NULL, .help = "Wait for SIGUSR2"},
+                                           {"json", NULL, .help = "Print JSON"},
                                            {0}},
 };
 

@@ -40,7 +40,8 @@ struct command {
     unsigned takes;
     /* Optional: takes the successful reply that `run` awaited, and may await something more. */
     void (*then)(struct session *session, const meadow_event *reply);
-    bool stays; /* On the command line, the client goes on after it. */
+    bool stays;    /* On the command line, the client goes on after it. */
+    bool over_ssh; /* Open to a visitor, so it names no file, home, server or other player's key. */
 
     /* What tells apart the commands that share a `run`. */
     uint32_t (*request)(meadow_client *client, const char *argument);
@@ -55,7 +56,7 @@ extern const struct command main_commands[], typed_commands[];
 
 /* Ignores case. NULL if `table` has no such entry. */
 const struct command *commands_find(const struct command *table, const char *name, size_t length);
-/* Appends a line of help for each entry. */
+/* Appends a line of help for each entry that the user may use. */
 void commands_describe(const struct command *table, struct buffer *text);
 
 #endif

@@ -41,7 +41,12 @@ static void run_command(struct interpreter *interpreter, const struct invocation
     struct session *session = &interpreter->session;
     enum need needs = given->command->needs;
     interpreter->running = given->command;
-    if (is_web_page(given->room)) {
+    if (!visitor_may_use(given->command->over_ssh)) {
+        session_refuse(session, "not_allowed", "%s is not available over ssh",
+                       given->command->name);
+    } else if (needs == NEEDS_ACCOUNT && session_is_keyless_visitor()) {
+        session_refuse(session, "no_ssh_key", VISITOR_WITHOUT_KEY);
+    } else if (is_web_page(given->room)) {
         session_refuse(session, "bad_invite",
                        "that address is for a browser or curl; give an invite, which starts with "
                        "meadow://, or the room's name");

@@ -4,27 +4,29 @@
 
 /* clang-format off */
 #define LOOKUP_OPTIONS \
-    {"limit", "N", "With a list: N entries a page, up to 100 (default: 50)"}, \
-    {"cursor", "CURSOR", "With a list: start where an earlier page ended"}, \
-    {"all", NULL, "With a list: show every page"}, \
-    {"secret", "SECRET", "With export or replay: a private room's secret or invite"}
+    {"limit", "N", "With a list: N entries a page, up to 100 (default: 50)", .over_ssh = true}, \
+    {"cursor", "CURSOR", "With a list: start where an earlier page ended", .over_ssh = true}, \
+    {"all", NULL, "With a list: show every page", .over_ssh = true}, \
+    {"secret", "SECRET", "With export or replay: a private room's secret or invite", .over_ssh = true}
 /* clang-format on */
 
 const struct cli_option command_line_options[] = {
-    {"plain", NULL, "Print lines of text; the default without a terminal"},
-    {"json", NULL, "Print one JSON object a line"},
-    {"games", "N", "Play again by itself, and exit after N results"},
-    {"follow", NULL, "With watch: go on to the room's next game"},
-    {"as-bot", NULL, "Label the new account --name a bot, and keep your defaults"},
+    {"plain", NULL, "Print lines of text; the default without a terminal", .over_ssh = true},
+    {"json", NULL, "Print one JSON object a line", .over_ssh = true},
+    {"games", "N", "Play again by itself, and exit after N results", .over_ssh = true},
+    {"follow", NULL, "With watch: go on to the room's next game", .over_ssh = true},
+    {"as-bot", NULL, "Label the new account --name a bot, and keep your defaults",
+     .over_ssh = true},
     LOOKUP_OPTIONS,
     {0},
 };
 
 static const struct cli_program typed_line = {
     .groups = CLI_ROOM | CLI_GAME_OPTIONS,
-    .options =
-        (const struct cli_option[]){
-            LOOKUP_OPTIONS, {"link-code", "CODE", ""}, {"signup-code", "CODE", ""}, {0}},
+    .options = (const struct cli_option[]){LOOKUP_OPTIONS,
+                                           {"link-code", "CODE", "", .over_ssh = true},
+                                           {"signup-code", "CODE", "", .over_ssh = true},
+                                           {0}},
 };
 
 static bool check_count(const struct command *command, const struct cli *cli, size_t count) {

@@ -1,6 +1,8 @@
 /* The commands that work both on the command line and typed. */
+#include "client.h"
 #include "commands.h"
 #include "offers.h"
+#include "ssh_command.h"
 #include "typed_path.h"
 
 #include <stdio.h>
@@ -109,6 +111,13 @@ static void replay_reply(struct session *session, const meadow_event *reply) {
 static void replay(struct session *session, const struct invocation *given) {
     char source[PATH_MAX];
     struct text_problem problem;
+    if (visitor_here()) {
+        if (strpbrk(given->argument, "./~$"))
+            session_refuse(session, "not_allowed", "files are not available over ssh");
+        else
+            fetch_record(session, given);
+        return;
+    }
     if (!typed_path_expand(given->argument, source, sizeof source, &problem)) {
         session_refuse(session, "bad_record", "%.100s: %s", given->argument, problem.cause);
         return;
@@ -164,11 +173,16 @@ static void block(struct session *session, const struct invocation *given) {
 
 static void show_link_code(struct session *session, const meadow_event *reply) {
     const meadow_data *data = meadow_event_data(reply);
+    const meadow_client *client = session->client;
+    const char *name = meadow_client_name(client), *code = meadow_data_text(data, "code");
     struct short_text text = text_of(
         "On the other device, within %lld minutes, run:\n\n"
-        "meadow --server %s --name %s --link-code %s\n\nThe code works once.\n",
-        (long long)meadow_data_number(data, "valid_s") / 60, meadow_client_server(session->client),
-        meadow_client_name(session->client), meadow_data_text(data, "code"));
+        "meadow --server %s --name %s --link-code %s\n",
+        (long long)meadow_data_number(data, "valid_s") / 60,
+        visitor_here() ? client_invite_address(client) : meadow_client_server(client), name, code);
+    struct short_text ssh = ssh_command(client, name);
+    if (ssh.text[0]) text_add(&text, "", "or: %s -- --link-code %s\n", ssh.text, code);
+    text_add(&text, "\n", "The code works once.\n");
     news_page(&session->news, describe_as_json("link_code", data), "Link another device",
               text.text);
 }
@@ -200,38 +214,46 @@ static void forget(struct session *session, const struct invocation *given) {
 /* clang-format off */
 const struct command main_commands[] = {
     {"play", "GAME", "find an opponent, or use --bot LEVEL or --room NAME", play, NEEDS_ACCOUNT,
-     TAKES_SETUP | TAKES_GAMES, await_room, .stays = true},
+     TAKES_SETUP | TAKES_GAMES, await_room, .stays = true, .over_ssh = true},
     {"join", "ROOM", "take a seat, or take yours back", ask, NEEDS_ACCOUNT,
-     TAKES_ROOM | TAKES_GAMES, await_room, .stays = true, .request = meadow_join},
+     TAKES_ROOM | TAKES_GAMES, await_room, .stays = true, .request = meadow_join, .over_ssh = true},
     {"watch", "ROOM", "follow a game as a spectator", ask, NEEDS_SERVER,
-     TAKES_ROOM | TAKES_GAMES | TAKES_FOLLOW, await_room, .stays = true, .request = meadow_watch},
+     TAKES_ROOM | TAKES_GAMES | TAKES_FOLLOW, await_room, .stays = true, .request = meadow_watch,
+     .over_ssh = true},
     {"challenge", "NAME GAME", "offer a game to a player who is online", play, NEEDS_ACCOUNT,
-     TAKES_SETUP | TAKES_OPPONENT | TAKES_GAMES, await_room, .stays = true},
+     TAKES_SETUP | TAKES_OPPONENT | TAKES_GAMES, await_room, .stays = true, .over_ssh = true},
     {"accept", "[ROOM]", "accept a challenge, or else a draw or a rematch", answer, NEEDS_ACCOUNT,
-     TAKES_ROOM | TAKES_GAMES, after_accepting, .stays = true, .request = meadow_join},
+     TAKES_ROOM | TAKES_GAMES, after_accepting, .stays = true, .request = meadow_join,
+     .over_ssh = true},
     {"decline", "[ROOM]", "turn one of those down", answer, NEEDS_ACCOUNT, TAKES_ROOM,
-     .request = meadow_decline, .undoes = true},
-    {"rooms", "", "list the public rooms", LIST(LISTING_ROOMS, NEEDS_SERVER, TAKES_PAGE)},
-    {"games", "", "list your unfinished games", LIST(LISTING_MY_ROOMS, NEEDS_ACCOUNT, TAKES_PAGE)},
-    {"who", "", "list who is online", LIST(LISTING_ONLINE, NEEDS_SERVER, TAKES_PAGE)},
-    {"profile", "[NAME]", "show a player's ratings", LIST(LISTING_PROFILE, NEEDS_SERVER, 0)},
+     .request = meadow_decline, .undoes = true, .over_ssh = true},
+    {"rooms", "", "list the public rooms", LIST(LISTING_ROOMS, NEEDS_SERVER, TAKES_PAGE),
+     .over_ssh = true},
+    {"games", "", "list your unfinished games", LIST(LISTING_MY_ROOMS, NEEDS_ACCOUNT, TAKES_PAGE),
+     .over_ssh = true},
+    {"who", "", "list who is online", LIST(LISTING_ONLINE, NEEDS_SERVER, TAKES_PAGE),
+     .over_ssh = true},
+    {"profile", "[NAME]", "show a player's ratings", LIST(LISTING_PROFILE, NEEDS_SERVER, 0),
+     .over_ssh = true},
     {"history", "[NAME]", "list a player's finished games",
-     LIST(LISTING_HISTORY, NEEDS_SERVER, TAKES_PAGE)},
+     LIST(LISTING_HISTORY, NEEDS_SERVER, TAKES_PAGE), .over_ssh = true},
     {"leaderboard", "GAME", "list the best players",
-     LIST(LISTING_LEADERS, NEEDS_SERVER, TAKES_PAGE)},
+     LIST(LISTING_LEADERS, NEEDS_SERVER, TAKES_PAGE), .over_ssh = true},
     {"export", "GAME_ID", "print a finished game's record", fetch_record, NEEDS_SERVER,
-     TAKES_SECRET, .then = print_record},
+     TAKES_SECRET, .then = print_record, .over_ssh = true},
     {"replay", "GAME_ID|FILE", "step through a finished game", replay, NEEDS_NOTHING, TAKES_SECRET,
-     replay_reply, .stays = true},
-    {"rules", "[GAME]", "explain a game", rules, .takes = TAKES_GAME},
+     replay_reply, .stays = true, .over_ssh = true},
+    {"rules", "[GAME]", "explain a game", rules, .takes = TAKES_GAME, .over_ssh = true},
     {"block", "[NAME]", "stop a player's chat, challenges and pairings", block, NEEDS_ACCOUNT,
-     .then = tell_blocked},
-    {"unblock", "NAME", "undo that", block, NEEDS_ACCOUNT, .then = tell_blocked, .undoes = true},
+     .then = tell_blocked, .over_ssh = true},
+    {"unblock", "NAME", "undo that", block, NEEDS_ACCOUNT, .then = tell_blocked, .undoes = true,
+     .over_ssh = true},
     {"link", "", "make a code that signs another device in", link_device, NEEDS_ACCOUNT,
-     .then = show_link_code},
-    {"keys", "", "list the keys of your devices", LIST(LISTING_KEYS, NEEDS_ACCOUNT, 0)},
+     .then = show_link_code, .over_ssh = true},
+    {"keys", "", "list the keys of your devices", LIST(LISTING_KEYS, NEEDS_ACCOUNT, 0),
+     .over_ssh = true},
     {"revoke", "FINGERPRINT", "sign a device out for good", ask, NEEDS_ACCOUNT,
-     .then = tell_revoked, .request = meadow_revoke_key},
+     .then = tell_revoked, .request = meadow_revoke_key, .over_ssh = true},
     {"forget", "HOST:PORT", "drop a pinned server key", forget, .needs = NEEDS_NOTHING},
     {0},
 };
@@ -245,6 +267,7 @@ const struct command *commands_find(const struct command *table, const char *nam
 
 void commands_describe(const struct command *table, struct buffer *text) {
     for (; table->name; table++)
-        buffer_print(text, "  %-21s %s\n", text_of("%s %s", table->name, table->arguments).text,
-                     table->help);
+        if (visitor_may_use(table->over_ssh))
+            buffer_print(text, "  %-21s %s\n", text_of("%s %s", table->name, table->arguments).text,
+                         table->help);
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 bool other_server_is_needed(const struct session *session, const struct invocation *given) {
+    if (visitor_here()) return false; /* Their one server refuses an invite to another. */
     if (session->line_is_startup || !given->room || !meadow_is_invite(given->room)) return false;
     struct invite invite;
     return !session->client || !invite_parse(given->room, &invite, NULL) ||

@@ -1,5 +1,6 @@
 /* The commands that are only typed: those for a room, a list or a replay in hand. */
 #include "commands.h"
+#include "ssh_command.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,8 +20,10 @@ static void add_bot(struct session *session, const struct invocation *given) {
 
 static void invite(struct session *session, const struct invocation *given) {
     (void)given;
+    struct short_text ssh = ssh_invitation(session->client, session->room);
     news_page(&session->news,
-              json_pack("{ss ss}", "type", "invite", "invite", meadow_room_invite(session->room)),
+              json_pack("{ss ss ss*}", "type", "invite", "invite",
+                        meadow_room_invite(session->room), "ssh", ssh.text[0] ? ssh.text : NULL),
               "Invite", describe_invitation(session->client, session->room).text);
 }
 
@@ -128,35 +131,39 @@ static void quit(struct session *session, const struct invocation *given) {
 
 /* clang-format off */
 const struct command typed_commands[] = {
-    {"resign", "", "give the game up", ask_in_room, NEEDS_ROOM, .room_request = meadow_resign},
+    {"resign", "", "give the game up", ask_in_room, NEEDS_ROOM, .room_request = meadow_resign,
+     .over_ssh = true},
     {"abort", "", "call the game off, until both have moved", ask_in_room, NEEDS_ROOM,
-     .room_request = meadow_abort},
+     .room_request = meadow_abort, .over_ssh = true},
     {"draw", "", "offer a draw, or accept one", ask_in_room, NEEDS_ROOM,
-     .room_request = meadow_draw},
+     .room_request = meadow_draw, .over_ssh = true},
     {"again", "", "ask for another game, or agree to one", ask_in_room, NEEDS_ROOM,
-     .room_request = meadow_again},
-    {"rematch", "", "the same", ask_in_room, NEEDS_ROOM, .room_request = meadow_again},
-    {"say", "TEXT", "talk to the room", say, NEEDS_ROOM, .takes = TAKES_TEXT},
+     .room_request = meadow_again, .over_ssh = true},
+    {"rematch", "", "the same", ask_in_room, NEEDS_ROOM, .room_request = meadow_again,
+     .over_ssh = true},
+    {"say", "TEXT", "talk to the room", say, NEEDS_ROOM, .takes = TAKES_TEXT, .over_ssh = true},
     {"bot", "[LEVEL]", "give the open seat to an easy, normal or hard bot", add_bot,
-     .needs = NEEDS_ROOM},
-    {"invite", "", "show how a friend joins", invite, .needs = NEEDS_ROOM},
-    {"mute", "NAME", "hide someone's chat until you quit", mute, .needs = NEEDS_SERVER},
-    {"unmute", "NAME", "show it again", mute, NEEDS_SERVER, .undoes = true},
+     .needs = NEEDS_ROOM, .over_ssh = true},
+    {"invite", "", "show how a friend joins", invite, .needs = NEEDS_ROOM, .over_ssh = true},
+    {"mute", "NAME", "hide someone's chat until you quit", mute, .needs = NEEDS_SERVER,
+     .over_ssh = true},
+    {"unmute", "NAME", "show it again", mute, NEEDS_SERVER, .undoes = true, .over_ssh = true},
     {"remove", "NAME", "as the host, put someone out of the room", remove_person, NEEDS_ROOM,
-     .then = tell_removed},
+     .then = tell_removed, .over_ssh = true},
     {"leave", "", "give up your seat, resigning or aborting a game in play", ask_in_room, NEEDS_ROOM,
-     .then = tell_out, .room_request = meadow_leave},
-    {"lobby", "", "step out, keeping your seat in an unfinished game", lobby, .then = tell_out},
-    {"more", "", "show the next page of a list", more, .then = session_take_page},
-    {"next", "", "in a replay, go forward a move", next, .needs = NEEDS_REPLAY},
-    {"back", "", "go back a move", back, .needs = NEEDS_REPLAY},
-    {"first", "", "go to the start", first, .needs = NEEDS_REPLAY},
-    {"last", "", "go to the end", last, .needs = NEEDS_REPLAY},
-    {"goto", "N", "go to move N", go_to, .needs = NEEDS_REPLAY},
+     .then = tell_out, .room_request = meadow_leave, .over_ssh = true},
+    {"lobby", "", "step out, keeping your seat in an unfinished game", lobby, .then = tell_out,
+     .over_ssh = true},
+    {"more", "", "show the next page of a list", more, .then = session_take_page, .over_ssh = true},
+    {"next", "", "in a replay, go forward a move", next, .needs = NEEDS_REPLAY, .over_ssh = true},
+    {"back", "", "go back a move", back, .needs = NEEDS_REPLAY, .over_ssh = true},
+    {"first", "", "go to the start", first, .needs = NEEDS_REPLAY, .over_ssh = true},
+    {"last", "", "go to the end", last, .needs = NEEDS_REPLAY, .over_ssh = true},
+    {"goto", "N", "go to move N", go_to, .needs = NEEDS_REPLAY, .over_ssh = true},
     {"name", "NAME", "sign in under another name", choose_name, .takes = TAKES_CODES},
-    {"help", "", "show this", help, .needs = NEEDS_NOTHING},
-    {"quit", "", "exit, keeping your seat", quit, .needs = NEEDS_NOTHING},
-    {"exit", "", "the same", quit, .needs = NEEDS_NOTHING},
+    {"help", "", "show this", help, .needs = NEEDS_NOTHING, .over_ssh = true},
+    {"quit", "", "exit, keeping your seat", quit, .needs = NEEDS_NOTHING, .over_ssh = true},
+    {"exit", "", "the same", quit, .needs = NEEDS_NOTHING, .over_ssh = true},
     {0},
 };
 /* clang-format on */

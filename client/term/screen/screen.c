@@ -2,6 +2,7 @@
 
 #include "scenes.h"
 #include "signals.h"
+#include "ssh_command.h"
 #include "support.h"
 
 #include <stdio.h>
@@ -223,9 +224,14 @@ static void say_goodbye(const struct session *session) {
     const meadow_room *room = session->room;
     if (!room || session->status) return;
     char *status = meadow_room_status_text(room);
+    bool seat_is_kept = meadow_room_my_seat(room) != MEADOW_NOBODY && !meadow_room_is_seeking(room);
     if (meadow_room_phase(room) == MEADOW_PHASE_OVER)
         printf("%s\n", status);
-    else if (meadow_room_my_seat(room) != MEADOW_NOBODY && !meadow_room_is_seeking(room))
+    else if (seat_is_kept && visitor_here())
+        printf("Your seat is kept. To come back: %s join %s\n",
+               ssh_command(session->client, meadow_client_name(session->client)).text,
+               meadow_room_name(room));
+    else if (seat_is_kept)
         printf("Your seat is kept. To come back: meadow join %s --name %s --server %s\n",
                meadow_room_name(room), meadow_client_name(session->client),
                meadow_client_server(session->client));

@@ -1,6 +1,7 @@
 #include "describe.h"
 
 #include "mirror_output.h"
+#include "ssh_command.h"
 
 #include <stdlib.h>
 #include <time.h>
@@ -108,8 +109,12 @@ struct short_text describe_tally(const meadow_room *room) {
 struct short_text describe_invitation(const meadow_client *client, const meadow_room *room) {
     static const char warning[] =
         "That address is loopback, so it works only on this machine or through a tunnel.\n";
-    return text_of("A friend joins with: meadow join '%s'\n%s", meadow_room_invite(room),
-                   meadow_client_invites_are_local(client) ? warning : "");
+    struct short_text text =
+        text_of("A friend joins with: meadow join '%s'\n%s", meadow_room_invite(room),
+                meadow_client_invites_are_local(client) ? warning : "");
+    struct short_text ssh = ssh_invitation(client, room);
+    if (ssh.text[0]) text_add(&text, "", "Or with nothing to install: %s\n", ssh.text);
+    return text;
 }
 
 static json_t *fields_of(const meadow_data *data) {

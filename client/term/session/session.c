@@ -55,12 +55,21 @@ void session_disconnect(struct session *session) {
     session->expected_room[0] = '\0';
 }
 
+bool session_is_keyless_visitor(void) {
+    return visitor_here() && !visitor_here()->key_seed;
+}
+
 meadow_client *session_open(const struct session *session, meadow_config *config,
                             bool needs_account, bool *is_guest) {
     *is_guest = !needs_account && session->guest_if_keyless && !meadow_has_key(session->config);
     meadow_config_set_flag(config, MEADOW_FLAG_GUEST, *is_guest);
     meadow_config_set_flag(config, MEADOW_FLAG_BOT, session->as_bot);
     meadow_config_set_flag(config, MEADOW_FLAG_NO_SAVE_LAST, session->as_bot);
+    /* Last, so that nothing a visitor typed can choose the server or the key. */
+    if (visitor_here()) {
+        visitor_configure(visitor_here(), config);
+        *is_guest = session_is_keyless_visitor();
+    }
     return meadow_open(config);
 }
 
@@ -71,7 +80,7 @@ json_t *session_online_json(const struct session *session) {
 }
 
 void session_connect(struct session *session, bool needs_account) {
-    if (session->client && !(needs_account && session->is_guest)) return;
+    if (session->client && !(needs_account && session->is_guest && !visitor_here())) return;
     session_disconnect(session);
     session->client = session_open(session, session->config, needs_account, &session->is_guest);
 }

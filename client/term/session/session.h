@@ -81,6 +81,8 @@ void session_refuse(struct session *session, const char *code, const char *forma
 /* `code` is NULL for success. */
 void session_answer(struct session *session, const char *code, const char *text);
 
+/* Whether the user came over ssh with no key, and so can never be more than a guest. */
+bool session_is_keyless_visitor(void);
 /* Opens a client for the session's user, who is a guest if that will do and they have no key. */
 meadow_client *session_open(const struct session *session, meadow_config *config,
                             bool needs_account, bool *is_guest);

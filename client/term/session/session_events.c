@@ -18,7 +18,7 @@ static const char *name_code(const char *code) {
 static bool can_choose_name(const struct session *session, const char *code) {
     bool insisted = meadow_config_get(session->config, MEADOW_SETTING_NAME) &&
                     session_is_starting(session) && !session->name_trouble.text[0];
-    return name_code(code) && !session->was_online && !insisted &&
+    return name_code(code) && !session->was_online && !insisted && !visitor_here() &&
            (session->attended || session->startup == STARTUP_NONE);
 }
 
@@ -34,6 +34,10 @@ static void on_connected(struct session *session) {
     json_t *fields = session_online_json(session);
     if (again)
         news_tell(&session->news, TONE_NEWS, fields, "Reconnected to %s.", server);
+    else if (session->attended && session_is_keyless_visitor())
+        news_tell(&session->news, TONE_NEWS, fields, VISITOR_WITHOUT_KEY);
+    else if (session->startup == STARTUP_NONE && session->is_guest)
+        news_tell(&session->news, TONE_NEWS, fields, "You are a guest. Type rooms, or help.");
     else if (session->startup == STARTUP_NONE || session->stage == LINE_AWAITS_SIGN_IN)
         news_tell(&session->news, TONE_NEWS, fields,
                   "You are %s on %s. Type play %s for a game, or help for more.", name, server,
@@ -49,7 +53,10 @@ static void on_stopped(struct session *session, const meadow_event *event) {
     struct short_text code = text_of("%s", meadow_event_code(event));
     struct short_text text = text_of("%s", meadow_event_text(event));
     bool recoverable = can_choose_name(session, code.text);
-    if (strcmp(code.text, "unreachable") == 0)
+    if (visitor_here() && name_code(code.text))
+        text_add(&text, " ",
+                 "Your name is the NAME in ssh NAME@HOST, and options follow it after --.");
+    if (!visitor_here() && strcmp(code.text, "unreachable") == 0)
         text_add(&text, "; ", "start one with meadowd, or name another with --server");
     if (recoverable && strcmp(code.text, "bad_name") == 0 &&
         !meadow_config_get(session->config, MEADOW_SETTING_NAME))

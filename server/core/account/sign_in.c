@@ -20,6 +20,7 @@ static void welcome(struct call *call, const struct op_login *login) {
     welcome.advertise = (char *)call->core->settings->advertise;
     welcome.web_url = (char *)call->core->settings->web_url;
     welcome.web_play = call->core->settings->web_play != 0;
+    welcome.ssh = (char *)call->core->settings->ssh;
     welcome.n_features = COUNT_OF(features);
     welcome.features = features;
     call->session->greeted = true;
