@@ -1,2 +1,2 @@
-meadow_folder(rules games ai)
 add_subdirectory(lua)
+meadow_folder(rules games ai script script_bots stored_proto)

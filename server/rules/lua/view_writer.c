@@ -183,6 +183,21 @@ static void write_scores(struct view_writer *writer, const struct value *list) {
     }
 }
 
+void view_find_scores(const struct buffer *view, double scores[SCRIPT_MAX_PLAYERS]) {
+    if (!view->size) return;
+    const uint8_t *at = view->data, *end = at + view->size;
+    for (uint64_t key, size; varint_read(&at, end, &key) && varint_read(&at, end, &size);
+         at += size) {
+        for (size_t seat = 0; key >> WIRE_TYPE_BITS == TAG_SCORES && seat < size / sizeof *scores;
+             seat++) {
+            uint64_t bits;
+            memcpy(&bits, at + seat * sizeof bits, sizeof bits);
+            bits = le64toh(bits);
+            memcpy(&scores[seat], &bits, sizeof bits);
+        }
+    }
+}
+
 static int append_json(const char *text, size_t size, void *out) {
     buffer_append(out, text, size);
     return 0;
