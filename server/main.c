@@ -9,6 +9,7 @@
 #include "listen.h"
 #include "log.h"
 #include "players.h"
+#include "rules_folder.h"
 #include "service.h"
 
 #include <errno.h>
@@ -34,6 +35,7 @@ struct server {
     struct setting_sources sources;
     struct settings settings;
     struct data_directory data;
+    struct rules_folder rules;
     uv_loop_t loop;
     struct engine *engine;
     struct players *players;
@@ -101,6 +103,10 @@ static bool reload(void *context, char problem[SETTING_PROBLEM_SIZE]) {
     struct server *server = context;
     service_notify_reloading();
     bool reloaded = settings_reload(&server->sources, &server->settings, problem);
+    char skipped[TEXT_PROBLEM_SIZE] = "";
+    bool has_rules = rules_folder_read(&server->rules, server->settings.rules, skipped);
+    if (reloaded) snprintf(problem, SETTING_PROBLEM_SIZE, "%s", skipped);
+    reloaded &= has_rules;
     service_notify_ready();
     return reloaded;
 }
@@ -190,8 +196,8 @@ static void open_ports(struct server *server, int listener) {
 }
 
 static void serve(struct server *server, int listener, int commands) {
-    server->engine = engine_start(&server->loop, &server->settings.core, server->data.store,
-                                  server->data.reader, server->data.boot);
+    server->engine = engine_start(&server->loop, &server->settings.core, server->rules.rulebook,
+                                  server->data.store, server->data.reader, server->data.boot);
     if (*server->settings.cluster.nats) {
         server->cluster =
             cluster_start(server->engine, &server->settings.cluster, &server->data.key);
@@ -225,6 +231,12 @@ static void serve(struct server *server, int listener, int commands) {
     log_flush();
 }
 
+static bool read_rules(struct server *server) {
+    char problem[TEXT_PROBLEM_SIZE];
+    rules_folder_open(&server->rules);
+    return rules_folder_read(&server->rules, server->settings.rules, problem);
+}
+
 int main(int argc, char **argv) {
     static struct server server;
     log_claim_streams();
@@ -244,7 +256,7 @@ int main(int argc, char **argv) {
         log_line(LOG_LEVEL_ERROR, "cannot start libsodium and libuv");
         return EXIT_FAILURE;
     }
-    if (!service_inherit_sockets() ||
+    if (!read_rules(&server) || !service_inherit_sockets() ||
         !data_directory_open(&server.data, server.settings.data, &server.settings.cluster))
         return EXIT_FAILURE;
     int listener = service_listen(SERVICE_PLAYERS, server.settings.listen, "--listen");
@@ -254,5 +266,6 @@ int main(int argc, char **argv) {
     data_directory_close(&server.data);
     if (commands < 0) return EXIT_FAILURE;
     control_free(server.control);
+    rulebook_free(server.rules.rulebook);
     return EXIT_SUCCESS;
 }

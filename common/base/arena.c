@@ -30,6 +30,11 @@ void *arena_take(struct arena *arena, size_t size) {
     return memset(take_uninitialised(arena, size), 0, size);
 }
 
+struct bytes arena_copy(struct arena *arena, struct bytes bytes) {
+    if (bytes.size) bytes.data = memcpy(arena_take(arena, bytes.size), bytes.data, bytes.size);
+    return bytes;
+}
+
 char *arena_text(struct arena *arena, const char *text) {
     size_t size = strlen(text) + 1;
     return memcpy(take_uninitialised(arena, size), text, size);

@@ -15,6 +15,7 @@ struct arena {
 /* Zeroed, and aligned for any type. */
 void *arena_take(struct arena *arena, size_t size) __attribute__((returns_nonnull));
 char *arena_text(struct arena *arena, const char *text);
+struct bytes arena_copy(struct arena *arena, struct bytes bytes);
 /* Gives everything back, and keeps one block so that steady use allocates nothing. */
 void arena_reset(struct arena *arena);
 void arena_free(struct arena *arena);

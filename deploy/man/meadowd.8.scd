@@ -19,7 +19,7 @@ Under systemd it takes its ports from _meadowd.socket_ and _meadowd-http.socket_
 
 # OPTIONS
 
-*--data*, *--listen*, *--advertise* and *--trust* set those keys of the *server* section, and
+*--data*, *--rules*, *--listen*, *--advertise* and *--trust* set those keys of the *server* section, and
 *--postgres* and *--nats* those of *cluster*. *--http* sets *http.listen*, *--web-play* turns
 *http.web\_play* on, and *--metrics* sets
 *http.metrics\_listen*. Flags override variables named MEADOWD\_SECTION\_KEY, which override the file.

@@ -55,6 +55,7 @@ static struct tunnel *tunnel_to(struct node *node, struct session *session) {
     who.key = (ProtobufCBinaryData){BATCH_KEY_BYTES, (uint8_t *)facts.key};
     who.address = (ProtobufCBinaryData){sizeof facts.peer->address, (uint8_t *)facts.peer->address};
     who.trusted = facts.peer->trusted;
+    who.views = facts.wants_views;
     node_send(node, ITEM(OPEN, .stay = tunnel->id, .visitor = &who, .number = facts.spectators));
     return tunnel;
 }

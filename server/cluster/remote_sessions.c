@@ -97,6 +97,7 @@ static void admit(struct node *node, const Meadow__Item *open) {
 
     Meadow__Hello hello = MEADOW__HELLO__INIT;
     hello.version = CORE_PROTOCOL_VERSION;
+    hello.views = who->views;
     hello.name = (ProtobufCBinaryData){strlen(who->name), (uint8_t *)who->name};
     Meadow__Request request = MEADOW__REQUEST__INIT;
     request.kind_case = MEADOW__REQUEST__KIND_HELLO;

@@ -10,15 +10,17 @@
 enum { WRONG_USAGE = 2 };
 
 /* These are short for --set KEY=VALUE. Each one's value in `flags` is its index here. */
-enum { DATA = 1, LISTEN, ADVERTISE, TRUST, HTTP, WEB_PLAY, METRICS, POSTGRES, NATS };
+enum { DATA = 1, RULES, LISTEN, ADVERTISE, TRUST, HTTP, WEB_PLAY, METRICS, POSTGRES, NATS };
 static const char *const flag_keys[] = {
     [DATA] = "server.data",          [LISTEN] = "server.listen", [ADVERTISE] = "server.advertise",
     [TRUST] = "server.trust",        [HTTP] = "http.listen",     [METRICS] = "http.metrics_listen",
     [POSTGRES] = "cluster.postgres", [NATS] = "cluster.nats",    [WEB_PLAY] = "http.web_play",
+    [RULES] = "server.rules",
 };
 
 static const struct option flags[] = {
     {"data", required_argument, NULL, DATA},
+    {"rules", required_argument, NULL, RULES},
     {"listen", required_argument, NULL, LISTEN},
     {"advertise", required_argument, NULL, ADVERTISE},
     {"trust", required_argument, NULL, TRUST},
@@ -38,13 +40,13 @@ static const struct option flags[] = {
 };
 
 static void print_help(void) {
-    puts("usage: meadowd [--data DIR] [--listen HOST:PORT] [--advertise HOST:PORT]\n"
+    puts("usage: meadowd [--data DIR] [--rules DIR] [--listen HOST:PORT] [--advertise HOST:PORT]\n"
          "               [--trust CIDR]... [--config FILE] [--set SECTION.KEY=VALUE]...\n"
          "               [--http HOST:PORT [--web-play]] [--metrics HOST:PORT]\n"
          "               [--postgres URI --nats URL]\n\n"
-         "The Meadow game server. --data, --listen, --advertise and --trust set those keys of\n"
-         "[server], and --postgres and --nats those of [cluster]. --http sets http.listen,\n"
-         "--web-play turns http.web_play on, and --metrics sets http.metrics_listen.\n"
+         "The Meadow game server. --data, --rules, --listen, --advertise and --trust set those\n"
+         "keys of [server], and --postgres and --nats those of [cluster]. --http sets\n"
+         "http.listen, --web-play turns http.web_play on, and --metrics sets http.metrics_listen.\n"
          "Flags override variables named MEADOWD_SECTION_KEY, which override the file.\n\n"
          "  --config FILE     read this INI file, now and on SIGHUP (default: $MEADOWD_CONFIG)\n"
          "  --check-config    check the settings, print those that are changed, and exit\n"

@@ -21,6 +21,8 @@
 const struct setting setting_table[] = {
     PLAIN("server.data", SETTING_PATH, data, "",
           "The directory for the database and the server's key. Empty for $XDG_DATA_HOME/meadowd."),
+    PLAIN("server.rules", SETTING_PATH, rules, "",
+          "A folder of games in Lua to host too. `meadowctl reload` reads its files again."),
     PLAIN("server.listen", SETTING_ADDRESS, listen, "127.0.0.1:7337",
           "Where players connect. Port 0 picks a free port, and [::] takes IPv4 and IPv6 alike."),
     PLAIN("server.advertise", SETTING_ADDRESS, advertise, "",

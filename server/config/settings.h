@@ -35,6 +35,7 @@ struct http_settings {
 /* Must not move: `core` points into it. */
 struct settings {
     char data[SETTING_TEXT_SIZE], listen[SETTING_TEXT_SIZE], advertise[SETTING_TEXT_SIZE];
+    char rules[SETTING_TEXT_SIZE];
     char web_url[WEB_ADDRESS_SIZE]; /* No setting: http_listen works it out. */
     char ssh[SETTING_TEXT_SIZE];
     struct net_settings net;

@@ -199,7 +199,7 @@ void core_committed(struct core *core) {
     commit_end(core);
 }
 
-void core_thought(struct core *core, const struct thought *thought, game_move move) {
+void core_thought(struct core *core, const struct thought *thought, const char *move) {
     house_bot_play(core, thought, move);
     events_pass_on_news(core);
 }
@@ -234,9 +234,10 @@ bool core_settled(const struct core *core) {
            !core->rooms->queues[ROOMS_UNSAVED] && !look_ups_are_reading(core);
 }
 
-bool core_can_load_room(const struct room_row *row, struct arena *scratch) {
+bool core_can_load_room(struct rulebook *rulebook, const struct room_row *row,
+                        struct arena *scratch) {
     struct room room = {0};
-    bool sound = room_decode(&room, row, scratch);
+    bool sound = room_decode(&room, row, rulebook, scratch);
     room_empty(&room);
     return sound;
 }

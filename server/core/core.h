@@ -51,10 +51,11 @@ void core_count_spectators(struct subscription *subscription, uint32_t spectator
 void core_unsubscribe(struct subscription *subscription);
 
 void core_committed(struct core *core);
-/* The part of answering a look-up that any thread can do. */
-void core_decode_answer(struct batch *batch);
+/* The part of answering a look-up that any thread can do, with a rulebook that the core does not
+ * share. That needs no files. */
+void core_decode_answer(struct batch *batch, struct rulebook *rulebook);
 void core_looked_up(struct core *core);
-void core_thought(struct core *core, const struct thought *thought, game_move move);
+void core_thought(struct core *core, const struct thought *thought, const char *move);
 
 /* Bytes that wait for a commit. Stop reading requests while core_backlogged. */
 size_t core_backlog_bytes(const struct core *core);
@@ -76,7 +77,8 @@ void core_admin(struct core *core, const Meadow__AdminCommand *asked, struct adm
 struct core_effect core_apply(struct core *core, const Meadow__AdminCommand *command);
 bool core_bans_address(const struct core *core, const uint8_t address[16]);
 /* Whether a stored room decodes, and its moves keep to the rules. */
-bool core_can_load_room(const struct room_row *row, struct arena *scratch);
+bool core_can_load_room(struct rulebook *rulebook, const struct room_row *row,
+                        struct arena *scratch);
 
 /* Frees the buffers that a busy time has left large. Call only while settled. */
 void core_shrink(struct core *core);

@@ -32,7 +32,8 @@ struct session_facts core_describe(const struct session *session) {
                                   &session->peer,
                                   session->kind,
                                   session->spectators,
-                                  session->waiting};
+                                  session->waiting,
+                                  session->wants_views};
 }
 
 struct outlet *core_outlet(const struct session *session) {
@@ -98,9 +99,9 @@ struct core_effect core_apply(struct core *core, const Meadow__AdminCommand *com
 }
 
 void core_set_rating(struct core *core, const char *name, struct bytes game, uint16_t rating) {
-    struct rules rules;
-    if (rules_choose(&rules, game.data, game.size, NULL, 0, NULL))
-        account_set_rating(core, name, &rules, rating);
+    char game_name[RULES_NAME_SIZE];
+    text_clean(game_name, sizeof game_name, (char *)game.data, game.size);
+    account_set_rating(core, name, game_name, rating);
 }
 
 void core_note_busy(struct core *core, const char *name) {

@@ -21,6 +21,7 @@ struct session_facts {
     enum session_kind kind;
     uint32_t spectators; /* How many it stands for. */
     bool waiting;        /* For the answer to a request. */
+    bool wants_views;
 };
 
 struct session_facts core_describe(const struct session *session);

@@ -4,14 +4,20 @@
 #include "events.h"
 #include "listings.h"
 #include "look_ups.h"
+#include "replay.h"
 
 static struct op_listing *listing_in(struct batch *batch) {
     struct op *op = batch->first;
     return op && (op->kind == OP_PUBLIC_ROOMS || op->kind == OP_SEATED_ROOMS) ? &op->listing : NULL;
 }
 
-void core_decode_answer(struct batch *batch) {
-    if (listing_in(batch)) listing_decode(listing_in(batch), &batch->arena);
+void core_decode_answer(struct batch *batch, struct rulebook *rulebook) {
+    const struct op *op = batch->first;
+    if (listing_in(batch)) listing_decode(listing_in(batch), rulebook, &batch->arena);
+    struct op_replay *replay = op->kind == OP_GET_GAME ? op->lookup.replay : NULL;
+    if (replay && op->outcome == OUTCOME_OK && replay->player <= op->lookup.record->n_players)
+        replay->frames = replay_frames(rulebook, op->lookup.record, replay->source,
+                                       (int)replay->player - 1, replay->first_ply, &batch->arena);
 }
 
 static void end_look_up(struct look_ups *look_ups) {

@@ -17,7 +17,7 @@ uint32_t rules_tick_ms(const struct rules *rules) {
 }
 
 static void note_acting(struct position *position) {
-    position->acting = position->state.turn < 0 ? 0 : (uint8_t)(1U << position->state.turn);
+    position->acting = (uint8_t)(position->state.turn < 0 ? 0 : 1U << position->state.turn);
 }
 
 static bool start(struct position *position, const struct rules *rules, const uint8_t *seed,

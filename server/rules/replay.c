@@ -18,8 +18,7 @@ static bool begin(struct rulebook *book, const Meadow__GameRecord *record, struc
         wanted.players = (uint32_t)record->n_players;
     }
     struct rules rules;
-    return rulebook_choose(book, &wanted, &rules, NULL) &&
-           record->n_players <= rules.max_players &&
+    return rulebook_choose(book, &wanted, &rules, NULL) && record->n_players <= rules.max_players &&
            (!rules.scripted || record->result->seed.len == RULES_SEED_BYTES) &&
            position_restart(position, &rules, record->result->seed.data);
 }
@@ -38,9 +37,8 @@ static Meadow__Frame *describe_frame(const struct position *position, int player
                                      struct arena *arena) {
     Meadow__Frame *frame = arena_message(arena, &meadow__frame__descriptor);
     frame->ply = position_ply(position);
-    struct bytes view = position_view(position, player, arena);
-    frame->view = (ProtobufCBinaryData){view.size, arena_take(arena, view.size)};
-    if (view.size) memcpy(frame->view.data, view.data, view.size);
+    struct bytes view = arena_copy(arena, position_view(position, player, arena));
+    frame->view = (ProtobufCBinaryData){view.size, view.data};
     frame->acting = arena_take(arena, RULES_MAX_PLAYERS * sizeof *frame->acting);
     for (int i = 0; i < RULES_MAX_PLAYERS && !position_result(position, NULL); i++)
         if (position_awaits(position, i)) frame->acting[frame->n_acting++] = (uint32_t)i + 1;

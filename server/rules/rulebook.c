@@ -98,7 +98,11 @@ static bool refuse_name(const struct rulebook *book, struct bytes name, struct g
     struct buffer names = {0};
     size_t count = rulebook_count(book), i = 0;
     for (; i < count && names.size < MAX_LIST_BYTES; i++)
-        buffer_print(&names, "%s%s", i == 0 ? "" : i + 1 < count ? ", " : " and ", name_at(book, i));
+        buffer_print(&names, "%s%s",
+                     i == 0          ? ""
+                     : i + 1 < count ? ", "
+                                     : " and ",
+                     name_at(book, i));
     if (i < count) buffer_print(&names, " and %zu more", count - i);
     game_fail(error, "no_such_game", "There is no game called \"%s\". The games are %s",
               text_clean(quote, sizeof quote, (char *)name.data, name.size), (char *)names.data);

@@ -1,6 +1,6 @@
 /* All that the server knows of any game: its rules with their options chosen, and a position played
- * under them. rulebook.h chooses the rules. Players are numbered from 0, and GAME_NO_PLAYER reads as
- * a spectator. No I/O and no clock. An `error` may be NULL. */
+ * under them. rulebook.h chooses the rules. Players are numbered from 0, and GAME_NO_PLAYER reads
+ * as a spectator. No I/O and no clock. An `error` may be NULL. */
 #ifndef MEADOW_RULES_H
 #define MEADOW_RULES_H
 
@@ -16,7 +16,8 @@ enum {
     RULES_MOVE_SIZE = 65,
 };
 
-/* A file's rules last only while they are the rulebook's latest, or a position is played by them. */
+/* A file's rules last only while they are the rulebook's latest, or a position is played by them.
+ */
 struct rules {
     const char *name, *title;
     const char *const *tally_names; /* Of what its rooms count over all their games, or NULL. */
@@ -74,7 +75,8 @@ bool position_start(struct position *position, const struct rules *rules,
                     const uint8_t seed[RULES_SEED_BYTES], struct game_error *error);
 void position_free(struct position *position);
 
-/* A number that is the same however the move is typed. Fails for what is no move in any position. */
+/* A number that is the same however the move is typed. Fails for what is no move in any position.
+ */
 bool position_name_move(const struct position *position, const void *text, size_t length,
                         uint16_t *name, struct game_error *error);
 /* Reads a move as players type it, for a player who may act. */
@@ -155,8 +157,8 @@ bool position_draw(struct position *position);
 /* Makes room in an array that has an item for each ply, and now holds `plies` of them. */
 void *plies_make_room(void *array, size_t plies, size_t item_size);
 
-/* What one of the server's bots needs in order to choose a move on another thread. It shares nothing
- * with the position. Its fields are only for this folder. */
+/* What one of the server's bots needs in order to choose a move on another thread. It shares
+ * nothing with the position. Its fields are only for this folder. */
 struct bot_task {
     const struct rules_kind *kind;
     int player;

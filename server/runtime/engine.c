@@ -19,6 +19,7 @@ struct engine {
     uv_loop_t *loop;
     struct core *core;
     struct store_thread writer, reader;
+    struct rulebook *readers_rulebook;
     struct engine_hook *hooks;
     uv_prepare_t pass;
     uv_idle_t keep_awake;
@@ -37,7 +38,7 @@ struct thinking {
     struct engine *engine;
     struct thought thought;
     uint64_t deadline_ns;
-    game_move move;
+    char move[RULES_MOVE_SIZE];
 };
 
 uv_loop_t *engine_loop(const struct engine *engine) {
@@ -75,9 +76,14 @@ static void look_up(void *context, struct batch *batch) {
     store_thread_submit(&((struct engine *)context)->reader, batch);
 }
 
-static enum store_status read_and_decode(struct store *store, struct batch *batch) {
+static enum store_status write_batch(void *engine, struct store *store, struct batch *batch) {
+    (void)engine;
+    return store_commit(store, batch);
+}
+
+static enum store_status read_and_decode(void *engine, struct store *store, struct batch *batch) {
     enum store_status status = store_look_up(store, batch);
-    if (status == STORE_OK) core_decode_answer(batch);
+    if (status == STORE_OK) core_decode_answer(batch, ((struct engine *)engine)->readers_rulebook);
     return status;
 }
 
@@ -86,7 +92,7 @@ static void looked_up(void *engine) {
 }
 
 static void start_store_threads(struct engine *engine, struct store *store, struct store *reader) {
-    static const struct store_job writing = {store_commit, committed, "save", "saving",
+    static const struct store_job writing = {write_batch, committed, "save", "saving",
                                              "play is paused"};
     static const struct store_job reading = {read_and_decode, looked_up, "read", "reading",
                                              "look-ups wait"};
@@ -105,8 +111,7 @@ static void choose_move(uv_work_t *work) {
     struct thinking *thinking = work->data;
     const struct thought *thought = &thinking->thought;
     thinking->deadline_ns = uv_hrtime() + thought->budget_ms * 1000000ULL;
-    thinking->move = position_choose_move(&thought->position, thought->player, thought->level,
-                                          thought->seed, out_of_time, thinking);
+    bot_task_choose(&thought->task, thought->budget_ms, out_of_time, thinking, thinking->move);
 }
 
 static void play_chosen_move(uv_work_t *work, int status) {
@@ -197,7 +202,8 @@ static void make_pass(uv_prepare_t *pass) {
 }
 
 struct engine *engine_start(uv_loop_t *loop, const struct core_settings *settings,
-                            struct store *store, struct store *reader, uint32_t boot) {
+                            struct rulebook *rulebook, struct store *store, struct store *reader,
+                            uint32_t boot) {
     struct engine *engine = allocate(sizeof *engine);
 #ifdef __GLIBC__
     /* malloc_trim cannot shrink the heap that the store's thread would get to itself. */
@@ -207,7 +213,8 @@ struct engine *engine_start(uv_loop_t *loop, const struct core_settings *setting
     engine->loop = loop;
     uv_update_time(loop);
     meter_start(&engine->meter);
-    struct core_host host = {engine, commit, look_up, think, make_random};
+    struct core_host host = {engine, commit, look_up, think, make_random, rulebook};
+    engine->readers_rulebook = rulebook_new((struct rules_host){0});
     engine->core = core_create(settings, host, boot, uv_now(loop), time(NULL));
     start_store_threads(engine, store, reader);
     uv_idle_init(loop, &engine->keep_awake);
@@ -247,5 +254,6 @@ const char *engine_trouble(const struct engine *engine) {
 
 void engine_free(struct engine *engine) {
     core_destroy(engine->core);
+    rulebook_free(engine->readers_rulebook);
     free(engine);
 }

@@ -25,7 +25,8 @@ struct engine_hook {
 /* Call before any thread starts. `reader` is a second connection to the store, for look-ups. All
  * must outlive the engine. */
 struct engine *engine_start(uv_loop_t *loop, const struct core_settings *settings,
-                            struct store *store, struct store *reader, uint32_t boot);
+                            struct rulebook *rulebook, struct store *store, struct store *reader,
+                            uint32_t boot);
 uv_loop_t *engine_loop(const struct engine *engine);
 /* The core, with its time brought up to date. */
 struct core *engine_core(struct engine *engine);

@@ -9,9 +9,10 @@
 
 enum { RETRY_MS = 250 };
 
-static void run(const struct store_job *job, struct store *store, struct batch *batch) {
+static void run(void *context, const struct store_job *job, struct store *store,
+                struct batch *batch) {
     char logged[STORE_PROBLEM_SIZE] = "";
-    for (enum store_status status; (status = job->run(store, batch)) != STORE_OK;) {
+    for (enum store_status status; (status = job->run(context, store, batch)) != STORE_OK;) {
         if (status == STORE_FATAL) {
             log_line(LOG_LEVEL_ERROR, "cannot %s: %s; stopping, with nothing unsaved acknowledged",
                      job->verb, store_problem(store));
@@ -29,7 +30,7 @@ static void run(const struct store_job *job, struct store *store, struct batch *
 static void work(void *context) {
     struct store_thread *thread = context;
     for (uv_sem_wait(&thread->work); thread->batch; uv_sem_wait(&thread->work)) {
-        run(thread->job, thread->store, thread->batch);
+        run(thread->context, thread->job, thread->store, thread->batch);
         atomic_store(&thread->finished, true);
         uv_async_send(&thread->done);
     }

@@ -7,7 +7,7 @@
 #include <uv.h>
 
 struct store_job {
-    enum store_status (*run)(struct store *store, struct batch *batch);
+    enum store_status (*run)(void *context, struct store *store, struct batch *batch);
     /* Runs on the loop after each batch. */
     void (*done)(void *context);
     /* For the log: what it does, and what waits while it cannot. */

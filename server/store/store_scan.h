@@ -8,6 +8,7 @@
 /* What each call gets is valid only during it. */
 struct store_visitor {
     void (*count)(void *context, uint64_t games_and_rooms);
+    void (*script)(void *context, struct bytes hash, struct bytes source); /* Before any game. */
     void (*game)(void *context, uint64_t id, struct bytes record);
     void (*room)(void *context, const struct room_row *row);
     void *context;

@@ -30,7 +30,8 @@ static void check_wait_is_bounded(const struct core *core, const struct room *ro
     const struct core_settings *settings = core->settings;
     if (!room_is_timed_play(room)) return;
     bool first_move = !position_has_moved(&room->position, room->turn);
-    uint64_t wait_ms = room->terms.move_ms ? room->terms.move_ms : room->clocks_ms[room->turn];
+    uint64_t wait_ms =
+        room->terms.move_ms ? room->terms.move_ms : room->contestants[room->turn].clock_ms;
     if (first_move) wait_ms = settings->first_move_ms;
     if (room->clocks_wait) wait_ms = settings->away_ms;
     REQUIRE(room->deadline.slot &&

@@ -67,7 +67,8 @@ void rig_start(struct rig *rig) {
                              .commit = commit,
                              .look_up = look_up,
                              .think = think,
-                             .random = make_random};
+                             .random = make_random,
+                             .rulebook = rig->rulebook};
     rig->core = core_create(&rig->settings.core, host, boot, rig->now_ms, rig_unix_s(rig));
     rig->wake_ms = rig->now_ms;
 }
@@ -110,6 +111,8 @@ static struct store *open_store(void) {
 void rig_open(struct rig *rig, uint64_t seed) {
     *rig = (struct rig){.now_ms = START_MS, .chance = seed};
     settings_preset(&rig->settings);
+    rig->rulebook = rulebook_new((struct rules_host){0});
+    rig->readers_rulebook = rulebook_new((struct rules_host){0});
     rig->store = spare_store ? spare_store : open_store();
     spare_store = NULL;
     rig_start(rig);
@@ -119,7 +122,7 @@ void rig_crash(struct rig *rig) {
     core_destroy(rig->core);
     rig->core = NULL;
     rig->batch = rig->look_up = NULL;
-    rig->thought_count = 0;
+    while (rig->thought_count) bot_task_free(&rig->thoughts[--rig->thought_count].task);
     for (size_t i = 0; i < rig->client_count; i++) client_drop(rig->clients[i]);
 }
 
@@ -133,6 +136,8 @@ void rig_stop(struct rig *rig) {
 void rig_close(struct rig *rig) {
     if (rig->core) rig_crash(rig);
     for (size_t i = 0; i < rig->client_count; i++) client_free(rig->clients[i]);
+    rulebook_free(rig->rulebook);
+    rulebook_free(rig->readers_rulebook);
     if (spare_store) store_close(spare_store);
     empty_store(store_sql(rig->store));
     spare_store = rig->store;
@@ -164,7 +169,7 @@ void rig_advance_look_up(struct rig *rig) {
         return;
     }
     REQUIRE(store_look_up(rig->store, rig->look_up) == STORE_OK, "%s", store_problem(rig->store));
-    core_decode_answer(rig->look_up);
+    core_decode_answer(rig->look_up, rig->readers_rulebook);
     rig->read = true;
 }
 
@@ -175,14 +180,26 @@ void rig_fence(struct rig *rig, const char *key) {
     batch_free(&batch);
 }
 
+static bool is_out_of_time(void *unused) {
+    (void)unused;
+    return true;
+}
+
 /* The bots' strength is tested elsewhere, so any legal move will do. */
 void rig_finish_thought(struct rig *rig, size_t index) {
     struct thought thought = rig->thoughts[index];
     rig->thoughts[index] = rig->thoughts[--rig->thought_count];
-    game_move legal[GAME_MAX_LEGAL];
-    size_t count = game_legal(thought.position.table, &thought.position.state, legal);
-    REQUIRE(count, "a bot was asked to think with no legal move");
-    core_thought(rig->core, &thought, legal[thought.seed % count]);
+    const struct bot_task *task = &thought.task;
+    char move[RULES_MOVE_SIZE];
+    if (task->job) {
+        bot_task_choose(task, 0, is_out_of_time, NULL, move);
+    } else {
+        game_move legal[GAME_MAX_LEGAL];
+        size_t count = game_legal(task->table, &task->state, legal);
+        REQUIRE(count, "a bot was asked to think with no legal move");
+        game_format_move(task->table, legal[task->seed % count], move);
+    }
+    core_thought(rig->core, &thought, move);
 }
 
 void rig_jump(struct rig *rig, uint64_t ms) {

@@ -169,11 +169,13 @@ static void check_resumable(struct sql *sql, const struct ledger *ledger,
                            .record = sql_copy_blob(sql, 0, arena),
                            .tail = sql_copy_blob(sql, 1, arena)};
     struct room room = {0};
-    REQUIRE(room_decode(&room, &row, arena) && room.game_id == game->id,
+    struct rulebook *rulebook = rulebook_new((struct rules_host){0});
+    REQUIRE(room_decode(&room, &row, rulebook, arena) && room.game_id == game->id,
             "%s has lost its game in play", game->room->key);
     check_holds_ledger(ledger, &room);
     REQUIRE(room_ply(&room) == game->plies, "%s has gained a move", room.name);
     room_empty(&room);
+    rulebook_free(rulebook);
 }
 
 static void check_standings(struct sql *sql, const struct ledger *ledger) {

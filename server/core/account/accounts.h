@@ -16,8 +16,8 @@ struct person {
 struct account {
     struct person person;
     char skeleton[TEXT_NAME_SIZE];
-    uint16_t ratings[GAME_MAX_GAMES];
-    uint32_t blocked_count;
+    uint32_t rating_count, blocked_count;
+    struct game_rating *ratings;
     int64_t *blocked;
     uint32_t place; /* In `listed`. */
     uint64_t moves; /* An allowance. */
@@ -44,10 +44,11 @@ bool account_blocks(const struct account *blocker, const struct account *other);
 bool accounts_block(const struct account *one, const struct account *other);
 uint16_t account_rating(const struct account *account, const struct rules *rules);
 /* Does nothing for someone who is offline. */
-void account_set_rating(struct core *core, const char *name, const struct rules *rules,
-                        uint16_t rating);
+void account_set_rating(struct core *core, const char *name, const char *game, uint16_t rating);
 
-struct person house_bot(enum ai_level level);
+/* Those of one level in one room are numbered from 1, up to RULES_MAX_PLAYERS. */
+struct person house_bot(enum ai_level level, int number);
+enum ai_level house_bot_level(int64_t account);
 bool house_bot_has_name(const char *skeleton);
 
 #endif

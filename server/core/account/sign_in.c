@@ -6,7 +6,7 @@
 
 enum { MAX_CODE_BYTES = 64 };
 
-static char *features[] = {"move_time"};
+static char *features[] = {"move_time", "views"};
 
 static void welcome(struct call *call, const struct op_login *login) {
     char why[BAN_MESSAGE_SIZE];
@@ -24,6 +24,7 @@ static void welcome(struct call *call, const struct op_login *login) {
     welcome.n_features = COUNT_OF(features);
     welcome.features = features;
     call->session->greeted = true;
+    call->session->wants_views = call->request->hello->views;
     if (login) {
         account_attach(call->core, call->session, login);
         welcome.name = (char *)login->name;

@@ -4,7 +4,7 @@
 
 #include "batch.h"
 #include "fanout.h"
-#include "rules.h"
+#include "rulebook.h"
 
 struct core;
 struct session;
@@ -36,10 +36,9 @@ struct core_settings {
 /* A position for one of the server's bots to think about. */
 struct thought {
     char room[TEXT_ROOM_SIZE];
-    uint64_t game_id, seed;
-    struct position position;
-    int player;
-    enum ai_level level;
+    uint64_t game_id;
+    uint16_t ply;
+    struct bot_task task;
     uint32_t budget_ms;
     struct fair_turn *turn; /* The core's own. */
 };
@@ -51,10 +50,12 @@ struct core_host {
     /* Runs the batch on another connection, passes it to core_decode_answer, then calls
      * core_looked_up. One at a time. */
     void (*look_up)(void *context, struct batch *batch);
-    /* Copies the thought, chooses a move, then calls core_thought. */
+    /* Copies the thought, runs its task, then calls core_thought, which frees that. */
     void (*think)(void *context, const struct thought *thought);
     /* Unpredictable bytes, for secrets. */
     void (*random)(void *context, void *bytes, size_t size);
+    /* The games to host. The host may change them between calls. */
+    struct rulebook *rulebook;
 };
 
 struct peer {

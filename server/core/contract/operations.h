@@ -3,15 +3,14 @@
 #define MEADOW_OPERATIONS_H
 
 #include "address_range.h"
-#include "arena.h"
-#include "game.h"
-#include "meadow.pb-c.h"
+#include "rules.h"
 #include "text.h"
 
 enum {
     BATCH_KEY_BYTES = 32,
     BATCH_MAX_KEYS = 16,
     BATCH_MAX_BLOCKED = 200,
+    BATCH_MAX_STANDINGS = 512, /* Of one account. Games come and go, and their standings stay. */
     BATCH_MAX_SEATED_ROOMS = 500,
     BATCH_MAX_EXPIRED = 500,
     BATCH_MAX_AWAKE = 200,
@@ -67,6 +66,11 @@ struct block_list {
     char **names;
 };
 
+struct game_rating {
+    char game[RULES_NAME_SIZE];
+    uint16_t rating;
+};
+
 struct op_login {
     uint8_t key[BATCH_KEY_BYTES];
     uint8_t address[16];         /* Becomes the account's last, unless it is all zeros. */
@@ -75,7 +79,7 @@ struct op_login {
     const char *code;
     int64_t code_expires_s;
     int64_t account;
-    uint16_t ratings[GAME_MAX_GAMES]; /* By game_index; 0 for none. */
+    struct bytes ratings; /* Of struct game_rating. */
     struct block_list blocked;
     int64_t banned_until_s, muted_until_s;
     const char *ban_reason;
@@ -99,8 +103,8 @@ struct op_block {
 
 struct op_company {
     int64_t account;
-    int64_t others[GAME_MAX_PLAYERS]; /* Then zeros. */
-    bool blocks;                      /* The answer: whether it is the account that blocks. */
+    int64_t others[RULES_MAX_PLAYERS]; /* Then zeros. */
+    bool blocks;                       /* The answer: whether it is the account that blocks. */
 };
 
 struct room_row {
@@ -108,6 +112,7 @@ struct room_row {
     const char *key;     /* The name in lower case. */
     struct bytes record; /* A StoredRoom. */
     struct bytes tail;   /* Journal entries that may come after the record. */
+    struct bytes source; /* The text of its rules file, if it has one. */
     int64_t active_s;
 };
 
@@ -115,7 +120,7 @@ struct room_row {
 struct finished_game {
     uint64_t id;
     Meadow__GameRecord *record;
-    int64_t accounts[GAME_MAX_PLAYERS]; /* Of the record's players. */
+    int64_t accounts[RULES_MAX_PLAYERS]; /* Of the record's players. */
     struct bytes secret;
     bool tallied; /* Scores add to the players' tallies. */
 };
@@ -131,8 +136,9 @@ struct op_room {
     bool in_lobby;        /* Only the node that has the lobby may load it. */
     bool released;        /* It is leaving memory, so any node may load it. */
     uint32_t owner;
-    int64_t seated[GAME_MAX_PLAYERS]; /* Accounts, or 0. */
+    int64_t seated[RULES_MAX_PLAYERS]; /* Accounts, or 0. */
     uint32_t quota;
+    struct bytes rules_hash; /* If `row.source` is set, the room has just taken up that text. */
     struct finished_game *finished;
 };
 
@@ -151,6 +157,12 @@ struct op_listing {
     struct room *rooms; /* The core's own: the rows, decoded. */
 };
 
+struct op_replay {
+    uint32_t player, first_ply; /* As in GetReplay. */
+    struct bytes source;        /* From the store. */
+    Meadow__Replay *frames;     /* The core's own. NULL if the record breaks its rules. */
+};
+
 struct op_lookup {
     int64_t account; /* Who asks, or 0. */
     const char *skeleton;
@@ -159,6 +171,7 @@ struct op_lookup {
     struct bytes secret;
     struct cursor cursor;
     uint32_t limit;
+    struct op_replay *replay; /* Asks for more than a game's record. */
     union {
         Meadow__Profile *profile;
         Meadow__GameList *games;

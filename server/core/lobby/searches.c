@@ -10,10 +10,23 @@
 
 enum { FIRST_RANGE = 200, RANGE_PER_SECOND = 50, SWEEP_MS = 1000 };
 
-/* NULL while the room is being stored. */
+/* The first who is there. NULL while the room is being stored. */
 static const struct account *seeker_of(const struct room *room) {
-    const struct member *member = room->seat_count ? room->seats[0].member : NULL;
-    return member ? member->session->account : NULL;
+    for (size_t i = 0; i < room->seat_count; i++)
+        if (room->seats[i].member) return room->seats[i].member->session->account;
+    return NULL;
+}
+
+/* NULL unless they have a seat, and are there. */
+static struct seat *seat_of_seeker(const struct room *room, const struct account *account) {
+    struct seat *seat = room_seat_of(room, account->person.account);
+    return seat && seat->member ? seat : NULL;
+}
+
+static bool is_barred(const struct room *room, const struct account *account) {
+    for (const struct seat *seat = room->seats; seat < room->seats + room->seat_count; seat++)
+        if (seat->member && accounts_block(seat->member->session->account, account)) return true;
+    return room_has_removed(room, account->person.account);
 }
 
 static bool same_terms(const struct terms *one, const struct terms *other) {
@@ -26,14 +39,12 @@ static bool same_terms(const struct terms *one, const struct terms *other) {
 static int distance(const struct core *core, const struct room *room,
                     const struct account *account) {
     const struct account *seeker = seeker_of(room);
-    if (!seeker || seeker == account) return -1;
+    if (!seeker || room_seat_of(room, account->person.account)) return -1;
     const struct rules *rules = &room->terms.rules;
     int gap = abs(account_rating(seeker, rules) - account_rating(account, rules));
     uint64_t waited_ms = core->play_ms - room->search->since_ms;
     if ((uint64_t)gap > FIRST_RANGE + RANGE_PER_SECOND * waited_ms / 1000) return -1;
-    bool barred =
-        accounts_block(seeker, account) || room_has_removed(room, account->person.account);
-    return barred ? -1 : gap;
+    return is_barred(room, account) ? -1 : gap;
 }
 
 struct room *searches_find(struct core *core, const struct account *account,
@@ -44,7 +55,7 @@ struct room *searches_find(struct core *core, const struct account *account,
         struct room *room = search->room;
         if (!same_terms(&room->terms, terms)) continue;
         if (room->status == ROOM_LOADING) loading = room;
-        if (seeker_of(room) == account) return room;
+        if (seat_of_seeker(room, account)) return room;
         int gap = distance(core, room, account);
         if (gap >= 0 && (!best || gap < best_distance)) best = room, best_distance = gap;
     }
@@ -66,10 +77,18 @@ static void search_end(struct core *core, struct room *room) {
 }
 
 void search_withdraw(struct core *core, const struct account *account, const struct room *except) {
+    static const char why[] = "You started to look for another game.";
     struct search *search = core->lobby->searches;
-    while (search && seeker_of(search->room) != account) search = search->next;
-    if (search && search->room != except)
-        room_close(core, search->room, "closed", "You started to look for another game.");
+    while (search && (search->room == except || !seat_of_seeker(search->room, account)))
+        search = search->next;
+    if (!search) return;
+    struct seat *seat = seat_of_seeker(search->room, account);
+    if (search->room->seat_count == 1) {
+        room_close(core, search->room, "closed", why);
+    } else {
+        member_expel(core, seat->member, "closed", why, NULL);
+        seat_forfeit(core, search->room, seat);
+    }
 }
 
 void search_update(struct core *core, struct room *room) {
@@ -82,20 +101,25 @@ void search_update(struct core *core, struct room *room) {
     core->lobby->sweep_due_ms = earlier(core->lobby->sweep_due_ms, core->real_ms + SWEEP_MS);
 }
 
-static void merge(struct core *core, struct room *into, struct room *from) {
+/* Moves the seeker of one room into the other. Any more there follow in later sweeps. */
+static void move_seeker(struct core *core, struct room *into, struct room *from) {
     arena_reset(&core->scratch);
-    struct session *session = from->seats[0].member->session;
-    uint64_t ticket = from->seats[0].ticket;
-    member_expel(core, from->seats[0].member, "paired", "An opponent was found.", into->name);
-    room_close(core, from, "closed", "The player found an opponent in another room.");
+    struct seat *old = seat_of_seeker(from, seeker_of(from));
+    struct session *session = old->member->session;
+    uint64_t ticket = old->ticket;
+    member_expel(core, old->member, "paired", "An opponent was found.", into->name);
+    if (from->seat_count == 1)
+        room_close(core, from, "closed", "The player found an opponent in another room.");
+    else
+        seat_forfeit(core, from, old);
     struct seat *seat = seat_add(core, into, session->account);
     seat->ticket = ticket;
     match_start_if_ready(core, into);
     struct member *member = member_enter(core, session, into, seat);
     room_changed(core, into);
     member_show(core, member);
-    search_end(core, from);
-    search_end(core, into);
+    if (!seeker_of(from)) search_end(core, from);
+    if (!into->seeking) search_end(core, into);
 }
 
 static struct room *closest_later(const struct core *core, const struct room *room) {
@@ -116,7 +140,7 @@ void searches_sweep(struct core *core) {
         next = search->next;
         if (!partner) continue;
         if (next == partner->search) next = partner->search->next;
-        merge(core, search->room, partner);
+        move_seeker(core, search->room, partner);
     }
     core->lobby->sweep_due_ms = core->stats.seekers > 1 ? core->real_ms + SWEEP_MS : CORE_NEVER;
 }

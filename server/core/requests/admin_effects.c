@@ -26,7 +26,7 @@ static bool close_room(struct core *core, const Meadow__AdminCommand *command) {
     struct room *room = rooms_find(core, command->name);
     if (!room || room->status != ROOM_READY || room->id != command->room_id) return false;
     if (room->phase == MEADOW__PHASE__PHASE_PLAYING && room_ply(room) > 0)
-        match_end(core, room, GAME_NO_PLAYER, "abandoned");
+        match_end(core, room, "abandoned");
     else if (room_is_contest_in_play(room))
         match_abort(core, room);
     /* Its members are about to hear of changes in this batch, and hear only what is stored. */

@@ -85,7 +85,7 @@ void admin_list_rooms(struct core *core, struct arena *arena, struct op_admin *a
                                           "spectators", "private", "players", NULL};
     struct admin_table table =
         admin_table_start(arena, admin->reply, columns, admin->command->count);
-    listing_decode(&admin->rooms, arena);
+    listing_decode(&admin->rooms, core->host.rulebook, arena);
     for (size_t i = 0; i < admin->rooms.count && admin_table_has_space(&table); i++)
         list_room(&table, listing_room(core, &admin->rooms, i), admin->rooms.rows[i].key);
     listing_free(&admin->rooms);

@@ -4,7 +4,7 @@
 
 /* A contest's players, or a garden's host. Returns how many. */
 static size_t list_company(const struct room *room, int64_t account,
-                           const struct person *company[GAME_MAX_PLAYERS]) {
+                           const struct person *company[RULES_MAX_PLAYERS]) {
     bool shared = room->terms.rules.open_seats;
     size_t count = 0;
     for (size_t i = 0; i < (shared ? 1 : room->seat_count); i++) {
@@ -32,7 +32,7 @@ bool call_passes_blocks(struct call *call, bool eager, call_step *retry) {
     if (room_seat_of(room, asked.account) && !starts_game) return true;
 
     /* Memory knows the blocks of those who are online, but in a cluster may be behind. */
-    const struct person *company[GAME_MAX_PLAYERS];
+    const struct person *company[RULES_MAX_PLAYERS];
     size_t unknown = 0;
     for (size_t i = list_company(room, asked.account, company); i-- > 0;) {
         const struct account *other =

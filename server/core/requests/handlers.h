@@ -29,7 +29,10 @@ void handle_list_rooms(struct call *call);
 void handle_list_online(struct call *call);
 void handle_get_profile(struct call *call);
 void handle_list_games(struct call *call);
-void handle_get_game(struct call *call);
 void handle_get_leaderboard(struct call *call);
+void handle_get_rules(struct call *call);
+/* records.c */
+void handle_get_game(struct call *call);
+void handle_get_replay(struct call *call);
 
 #endif

@@ -40,7 +40,8 @@ void handle_add_bot(struct call *call) {
     struct room *room = call->room;
     enum ai_level level;
     if (!call_read_level(call, call->request->add_bot->level, &level)) return;
-    if (room_seat_of(room, house_bot(level).account)) {
+    if (room_seat_of(room, house_bot(level, 1).account) &&
+        (room_is_full(room) || room->terms.rules.open_seats)) {
         call_acknowledge(call);
     } else if (room_is_full(room)) {
         call_refuse(call, "room_full", "There is no open seat for a bot.");
@@ -48,8 +49,8 @@ void handle_add_bot(struct call *call) {
         call_refuse(call, "not_host", "Only the room's host can bring a bot here.");
     } else {
         audience_tell_challenged(call->core, room, MEADOW__EVENT__KIND_WITHDRAWN);
-        seat_add_bot(call->core, room, level);
-        if (room->phase == MEADOW__PHASE__PHASE_OVER) match_next(call->core, room);
+        seats_add_bots(call->core, room, level);
+        if (room->phase == MEADOW__PHASE__PHASE_OVER) match_next(call->core, room, NULL);
         match_start_if_ready(call->core, room);
         room_changed(call->core, room);
         call_acknowledge(call);

@@ -1,4 +1,4 @@
-/* Requests that only read: lists, profiles and records. */
+/* Requests that only read: lists, profiles and rules. */
 #include "handlers.h"
 #include "listings.h"
 #include "look_ups.h"
@@ -10,6 +10,8 @@
 #include <stdlib.h>
 
 enum { DEFAULT_PAGE = 50, MAX_PAGE = 100, MAX_PAGE_WITH_STATES = 24, CURSOR_SIZE = 64 };
+/* What a page may spend on views or on rules. A frame holds this and the rest. */
+enum { MAX_VIEWS_BYTES = 32000, MAX_RULES_BYTES = 48000 };
 
 /* A cursor's text is its keys in decimal, joined by dots. */
 static bool read_page(struct call *call, const Meadow__Page *page, uint32_t max,
@@ -72,9 +74,18 @@ static void answer_rooms(struct call *call, struct listed_rooms *listed, size_t 
     struct arena *arena = &call->core->scratch;
     Meadow__RoomList list = MEADOW__ROOM_LIST__INIT;
     list.rooms = arena_take(arena, count * sizeof *list.rooms);
-    for (; list.n_rooms < count; list.n_rooms++)
-        list.rooms[list.n_rooms] = describe_summary(call->core, listed->rooms[first + list.n_rooms],
-                                                    call->request->list_rooms->with_states, arena);
+    for (size_t view_bytes = 0; list.n_rooms < count; list.n_rooms++) {
+        const struct room *room = listed->rooms[first + list.n_rooms];
+        enum summary_detail detail = SUMMARY_BARE;
+        if (call->request->list_rooms->with_states)
+            detail = room->terms.rules.scripted || call->session->wants_views ? SUMMARY_WITH_VIEW
+                                                                              : SUMMARY_WITH_STATE;
+        Meadow__RoomSummary *summary = list.rooms[list.n_rooms] =
+            describe_summary(call->core, room, room_seat_of(room, caller(call)), detail, arena);
+        if (!summary->state) continue;
+        if (view_bytes + summary->state->view.len > MAX_VIEWS_BYTES) summary->state->view.len = 0;
+        view_bytes += summary->state->view.len;
+    }
     list.next = format_cursor(call, next);
     call_answer(call, MEADOW__REPLY__KIND_ROOMS, &list);
 }
@@ -89,7 +100,8 @@ static void give_seated_rooms(struct call *call) {
     struct listed_rooms listed = open_rows(call);
     for (size_t i = 0, awaiting = 0; i < listed.count; i++) {
         const struct room *room = listed.rooms[i];
-        if (!room_turn(room) || room_turn(room)->person.account != listing->account) continue;
+        const struct seat *seat = room_seat_of(room, listing->account);
+        if (!seat || !seat_is_asked(room, seat)) continue;
         memmove(listed.rooms + awaiting + 1, listed.rooms + awaiting, (i - awaiting) * sizeof room);
         listed.rooms[awaiting++] = room;
     }
@@ -162,26 +174,6 @@ void handle_list_games(struct call *call) {
         call_read(call, OP_LIST_GAMES, give_games)->lookup = lookup;
 }
 
-static void give_game(struct call *call) {
-    if (call->op->outcome == OUTCOME_OK)
-        call_answer(call, MEADOW__REPLY__KIND_GAME, call->op->lookup.record);
-    else if (call->op->outcome == OUTCOME_DAMAGED)
-        call_refuse(call, "damaged", "That game's record is damaged. Tell the server's operator.");
-    else
-        call_refuse(call, "no_such_record",
-                    "No finished game has that id. Check it, or wait for the game to end.");
-}
-
-void handle_get_game(struct call *call) {
-    const Meadow__GetGame *request = call->request->get_game;
-    char secret[ROOM_SECRET_SIZE + 1];
-    text_clean(secret, sizeof secret, (char *)request->secret.data, request->secret.len);
-    call_read(call, OP_GET_GAME, give_game)->lookup = (struct op_lookup){
-        .account = caller(call),
-        .game_id = id_parse(request->game_id.data, request->game_id.len),
-        .secret = {(uint8_t *)arena_text(&reader_batch(call)->arena, secret), strlen(secret)}};
-}
-
 static void give_leaderboard(struct call *call) {
     call->op->lookup.leaderboard->next = format_cursor(call, &call->op->lookup.cursor);
     call_answer(call, MEADOW__REPLY__KIND_LEADERBOARD, call->op->lookup.leaderboard);
@@ -191,11 +183,39 @@ void handle_get_leaderboard(struct call *call) {
     const Meadow__GetLeaderboard *request = call->request->get_leaderboard;
     struct game_error error;
     struct rules rules;
-    if (!rules_choose(&rules, request->game.data, request->game.len, NULL, 0, &error)) {
+    struct rules_wanted wanted = {.name = {request->game.data, request->game.len}};
+    if (!rulebook_choose(call->core->host.rulebook, &wanted, &rules, &error)) {
         call_fail(call, &error);
         return;
     }
-    struct op_lookup lookup = {.game = rules.name};
+    struct op_lookup lookup = {.game = arena_text(&reader_batch(call)->arena, rules.name)};
     if (read_page(call, request->page, MAX_PAGE, &lookup.cursor, &lookup.limit))
         call_read(call, OP_LEADERBOARD, give_leaderboard)->lookup = lookup;
+}
+
+void handle_get_rules(struct call *call) {
+    const Meadow__GetRules *request = call->request->get_rules;
+    const struct rulebook *rulebook = call->core->host.rulebook;
+    struct arena *arena = &call->core->scratch;
+    struct game_error error;
+    struct cursor cursor;
+    uint32_t limit;
+    if (!read_page(call, request->page, MAX_PAGE, &cursor, &limit)) return;
+    size_t index = (size_t)cursor.keys[0], end = rulebook_count(rulebook);
+    if (request->game.len) {
+        if (!rulebook_find(rulebook, (struct bytes){request->game.data, request->game.len}, &index,
+                           &error)) {
+            call_fail(call, &error);
+            return;
+        }
+        end = index + 1;
+    }
+    Meadow__RulesList list = MEADOW__RULES_LIST__INIT;
+    list.games = arena_take(arena, limit * sizeof *list.games);
+    for (size_t bytes = 0; index < end && list.n_games < limit && bytes < MAX_RULES_BYTES;) {
+        list.games[list.n_games] = rulebook_describe(rulebook, index++, arena);
+        bytes += meadow__game_rules__get_packed_size(list.games[list.n_games++]);
+    }
+    list.next = format_cursor(call, &(struct cursor){index < end, {(int64_t)index}});
+    call_answer(call, MEADOW__REPLY__KIND_RULES, &list);
 }

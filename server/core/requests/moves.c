@@ -21,41 +21,51 @@ static bool is_in_play(struct call *call) {
     return true;
 }
 
+static bool has_not_forfeited(struct call *call) {
+    return !seat_forfeit_reason(call->room, call->seat) ||
+           call_refuse(call, "game_over", "You are out of this game. A bot is playing your seat.");
+}
+
 static bool is_on_turn(struct call *call) {
     const struct seat *turn = room_turn(call->room);
-    if (turn == call->seat) return true;
+    if (seat_is_acting(call->room, call->seat)) return true;
     if (!turn) return call_refuse(call, "not_your_turn", "No one can move just now. Wait.");
     return call_refuse(call, "not_your_turn", "It is %s's turn. Wait for yours.",
                        turn->person.name);
 }
 
-static bool was_played(const struct call *call, game_move move) {
+static bool was_played(const struct call *call, uint16_t name) {
     const Meadow__Move *request = call->request->move;
     const struct room *room = call->room;
     const struct seat *seat = call->seat;
     if (call_names_current_game(call, request->game_id))
-        return request->ply < room_ply(room) &&
-               position_history(&room->position, request->ply).move == move &&
-               position_history(&room->position, request->ply).player == seat->player;
-    return names_previous_game(call, request->game_id) && seat->previous_ply &&
-           seat->previous_ply - 1U == request->ply && seat->previous_move == move;
+        return position_was_answered(&room->position, seat->player, request->ply,
+                                     request->move.data, request->move.len);
+    /* Where several act at once, others may have moved between the ply that it names and itself. */
+    bool fits = room->terms.rules.scripted ? request->ply < seat->previous_ply
+                                           : request->ply + 1ULL == seat->previous_ply;
+    return names_previous_game(call, request->game_id) && fits && seat->previous_move == name;
 }
 
 void handle_move(struct call *call) {
     const Meadow__Move *request = call->request->move;
-    struct room *room = call->room;
+    const struct position *position = &call->room->position;
+    struct seat *seat = call->seat;
     struct game_error error;
+    uint16_t name;
     game_move move;
-    if (!position_read_move(&room->position, request->move.data, request->move.len, &move,
-                            &error)) {
+    if (!position_name_move(position, request->move.data, request->move.len, &name, &error)) {
         call_fail(call, &error);
-    } else if (request->ply != room_ply(room) || !call_names_current_game(call, request->game_id)) {
-        if (was_played(call, move))
+    } else if (position_is_stale(position, seat->player, request->ply) ||
+               !call_names_current_game(call, request->game_id)) {
+        if (was_played(call, name))
             call_acknowledge(call);
         else
             refuse_stale(call);
-    } else if (is_in_play(call) && is_on_turn(call)) {
-        if (match_move(call->core, room, move, &error))
+    } else if (is_in_play(call) && has_not_forfeited(call) && is_on_turn(call)) {
+        if (position_read_move(position, seat->player, request->move.data, request->move.len, &move,
+                               &error) &&
+            match_move(call->core, call->room, seat, move, &error))
             call_acknowledge(call);
         else
             call_fail(call, &error);
@@ -65,20 +75,22 @@ void handle_move(struct call *call) {
 static bool may_end_contest(struct call *call, const Meadow__GameRef *game) {
     if (call->room->terms.rules.open_seats)
         return call_refuse(call, "not_allowed", "No one wins or loses here. Leave when you like.");
-    return call_names_current_game(call, game->game_id) ? is_in_play(call) : refuse_stale(call);
+    if (!call_names_current_game(call, game->game_id)) return refuse_stale(call);
+    return is_in_play(call) && has_not_forfeited(call);
 }
 
 void handle_resign(struct call *call) {
     if (!may_end_contest(call, call->request->resign)) return;
-    match_resign(call->core, call->room, call->seat);
+    match_forfeit(call->core, call->room, call->seat, "resigned");
     call_acknowledge(call);
 }
 
 void handle_abort(struct call *call) {
     if (!may_end_contest(call, call->request->abort)) return;
-    if (room_is_under_way(call->room)) {
-        call_refuse(call, "not_allowed",
-                    "Everyone has moved, so it is too late to abort. Resign, or offer a draw.");
+    if (!room_can_be_aborted(call->room)) {
+        call_refuse(call, "not_allowed", "%s, so it is too late to abort. Resign, or offer a draw.",
+                    room_is_under_way(call->room) ? "Everyone has moved"
+                                                  : "Dice or secrets have been dealt");
         return;
     }
     match_abort(call->core, call->room);
@@ -93,6 +105,10 @@ static bool opponent_has_moved_since(const struct call *call, uint32_t ply) {
 
 void handle_draw(struct call *call) {
     if (!may_end_contest(call, call->request->draw)) return;
+    if (call->room->player_count == 1) {
+        call_refuse(call, "not_allowed", "There is no one to draw with. Resign to stop.");
+        return;
+    }
     if (opponent_has_moved_since(call, call->request->draw->ply)) {
         refuse_stale(call);
         return;
@@ -123,6 +139,9 @@ void handle_again(struct call *call) {
         call_refuse(call, "not_over", "This game is not over. Ask again when it is.");
         return;
     }
-    offer_again(call->core, call->room, call->seat);
-    call_acknowledge(call);
+    struct game_error error;
+    if (offer_again(call->core, call->room, call->seat, &error))
+        call_acknowledge(call);
+    else
+        call_fail(call, &error);
 }

@@ -10,6 +10,8 @@ enum {
     /* A share is this many connections' worth of requests, or one's worth of heavy ones. */
     CONNECTIONS_PER_SHARE = 5,
     MAX_WAIT_MS = 30000,
+    /* An account may keep the rules busy for a twentieth of the time. */
+    RULES_COST_FACTOR = 20,
 };
 
 static bool refuse(struct call *call) {
@@ -37,4 +39,15 @@ bool call_keeps_pace(struct call *call, enum weight weight, call_step *resume) {
     call_wait(call, resume);
     deadline_set(&core->sessions->paced, &session->paced, due_ms);
     return false;
+}
+
+void call_pay_for_rules(struct call *call, uint64_t work_us) {
+    struct core *core = call->core;
+    struct session *session = call->session;
+    if (!work_us || session->peer.trusted || !session->account) return;
+    /* The share too, which outlives the account's connections. */
+    uint64_t *allowances[] = {&session->account->moves, &share_of(core, session->owner)->requests};
+    for (size_t i = 0; i < COUNT_OF(allowances); i++)
+        allowance_borrow(allowances[i], core->real_ms, work_us * RULES_COST_FACTOR,
+                         SESSION_BURST_US);
 }

@@ -14,5 +14,7 @@ enum weight {
 /* Counts the request against its connection's limit and its account's share. If it returns false it
  * has refused, or the request goes on later at `resume`. */
 bool call_keeps_pace(struct call *call, enum weight weight, call_step *resume);
+/* Running a rules file takes as long as its author lets it, so that is counted afterwards. */
+void call_pay_for_rules(struct call *call, uint64_t work_us);
 
 #endif

@@ -23,13 +23,14 @@ void handle_leave(struct call *call) {
             call_refuse(call, "stale", "A new game has begun. Leave again to resign it.");
             return;
         }
-        if (room_is_under_way(room) || !terms_are_timed(&room->terms))
-            match_resign(call->core, room, call->seat);
-        else
+        if (room_can_be_aborted(room) && terms_are_timed(&room->terms) &&
+            !seat_forfeit_reason(room, call->seat))
             match_abort(call->core, room);
+        else if (!seat_forfeit_reason(room, call->seat))
+            match_forfeit(call->core, room, call->seat, "resigned");
     }
     call_acknowledge(call);
-    seat_forfeit(call->core, room, call->seat);
+    seat_forfeit(call->core, room, member_seat(call->member));
 }
 
 static const struct person *find_by_name(const struct room *room, const char *name) {

@@ -40,7 +40,12 @@ static void create(struct call *call, const struct new_room *wanted) {
     } else if (wanted->opponent && !challenge_take_allowance(core, call->session)) {
         call_refuse(call, "rate_limited", "Too many challenges. Wait a few seconds.");
     } else if (call_has_space(call) && call_may_add_room(call)) {
-        struct room *room = rooms_create(core, wanted, call->session);
+        struct game_error error;
+        struct room *room = rooms_create(core, wanted, call->session, &error);
+        if (!room) {
+            call_fail(call, &error);
+            return;
+        }
         if (wanted->seeking) search_begin(core, room);
         call_await(call, room, after_creating);
     }

@@ -35,11 +35,15 @@ static bool read_terms(struct call *call, struct terms *terms) {
     if (play->n_options &&
         message_has_nul(&call->core->scratch, &meadow__request__descriptor, call->encoded))
         return call_refuse(call, "bad_option", "An option's name or value holds a NUL.");
-    if (!rules_choose(&terms->rules, play->game.data, play->game.len, play->options,
-                      play->n_options, &error))
+    struct rules_wanted wanted = {.name = {play->game.data, play->game.len},
+                                  .options = play->options,
+                                  .option_count = play->n_options,
+                                  .players = play->players};
+    if (!rulebook_choose(call->core->host.rulebook, &wanted, &terms->rules, &error))
         return call_fail(call, &error);
-    terms->rated =
-        play->rated && !terms->rules.open_seats && !play->is_private && !play->bot_level.len;
+    if (terms->rules.scripted && !call_may_use_new_feature(call, "A game in Lua")) return false;
+    terms->rated = play->rated && !terms->rules.open_seats && terms->rules.max_players > 1 &&
+                   !play->is_private && !play->bot_level.len;
     return !play->clock || read_clock(call, play->clock, terms);
 }
 
@@ -47,7 +51,7 @@ static bool read_opponent(struct call *call, struct new_room *room) {
     char name[TEXT_NAME_SIZE];
     if (!call_read_name(call, call->request->play->opponent, name) || call_forward_to_lobby(call))
         return false;
-    if (room->with_bot || room->terms.rules.open_seats)
+    if (room->with_bot || room->terms.rules.open_seats || room->terms.rules.max_players != 2)
         return call_refuse(call, "bad_option", "A challenge is for two people, in a contest.");
     struct game_error error;
     room->opponent = challenge_find_opponent(call->core, call->session, name, &error);
@@ -72,7 +76,8 @@ bool play_plan_read(struct call *call, struct play_plan *plan) {
         return false;
     if (*room->name && !room->is_private)
         plan->way = PLAY_IN_NAMED_ROOM;
-    else if (room->is_private || room->with_bot || room->opponent)
+    else if (room->is_private || room->with_bot || room->opponent ||
+             room->terms.rules.max_players == 1)
         plan->way = PLAY_IN_NEW_ROOM;
     else
         plan->way = room->terms.rules.open_seats ? PLAY_IN_COMMONS : PLAY_ANYONE;

@@ -47,6 +47,10 @@ static const struct request_kind request_kinds[] = {
     [MEADOW__REQUEST__KIND_GET_GAME] = {NEEDS_HELLO, .handle = handle_get_game, .looks_up = true},
     [MEADOW__REQUEST__KIND_GET_LEADERBOARD] = {NEEDS_HELLO, .handle = handle_get_leaderboard,
                                                .looks_up = true},
+    [MEADOW__REQUEST__KIND_GET_REPLAY] = {NEEDS_HELLO, .handle = handle_get_replay,
+                                          .looks_up = true},
+    [MEADOW__REQUEST__KIND_GET_RULES] = {NEEDS_HELLO, .handle = handle_get_rules,
+                                         .weight = WEIGHT_HEAVY},
     [MEADOW__REQUEST__KIND_BLOCK] = {NEEDS_ACCOUNT, .handle = handle_block, .in_lobby = true},
     [MEADOW__REQUEST__KIND_MAKE_LINK_CODE] = {NEEDS_ACCOUNT, .handle = handle_make_link_code},
     [MEADOW__REQUEST__KIND_LIST_KEYS] = {NEEDS_ACCOUNT, .handle = handle_list_keys},
@@ -77,7 +81,6 @@ static bool find_member(struct call *call) {
         if (!text_matches(member->room->name, name.data, name.len)) continue;
         call->member = member;
         call->room = member->room;
-        call->seat = member_seat(member);
         return true;
     }
     const struct neighbours *neighbours = call->core->neighbours;
@@ -95,10 +98,11 @@ static bool meet_needs(struct call *call, enum needs needs) {
         return call_refuse(call, "not_signed_in", "A guest can only look. Connect with a name.");
     if (needs < NEEDS_MEMBER) return true;
     if (!find_member(call)) return false;
-    if (needs == NEEDS_SEAT && !call->seat)
+    if (needs == NEEDS_SEAT && !member_seat(call->member))
         return call_refuse(call, "not_seated", "You are watching. Join the room to play.");
     /* A deadline that has passed counts, even if its timer has yet to fire. */
     timeouts_apply(call->core, call->room);
+    call->seat = member_seat(call->member);
     return true;
 }
 
@@ -117,10 +121,13 @@ static bool is_ready(struct call *call, const struct request_kind *kind) {
 void request_dispatch(struct call *call) {
     const struct request_kind *kind = kind_of(call->request);
     if (!is_ready(call, kind)) return;
+    const struct rulebook *rulebook = call->core->host.rulebook;
+    uint64_t worked_us = rulebook_work_us(rulebook);
     if (kind->looks_up)
         call_look_up(call, kind->handle);
     else
         kind->handle(call);
+    call_pay_for_rules(call, rulebook_work_us(rulebook) - worked_us);
 }
 
 void request_admit(struct call *call) {

@@ -1,14 +1,38 @@
 #include "audience.h"
 
 #include "room_messages.h"
+#include "sights.h"
 
 enum { AUDIENCE_NOTICE_MS = 1000 };
 
-void room_publish(struct core *core, struct room *room) {
+static const void *describe(struct core *core, const struct room *room,
+                            Meadow__Event__KindCase kind, const struct seat *reader) {
+    if (kind == MEADOW__EVENT__KIND_MOVED)
+        return describe_last_move(core, room, reader, &core->scratch);
+    return describe_state(core, room, reader, &core->scratch);
+}
+
+static bool has_spectators(const struct room *room) {
+    const struct member *member = room->members;
+    while (member && !member->reader.spectator) member = member->next;
+    return member != NULL;
+}
+
+/* Unless it is shared, each player is told their own, and spectators still share one. */
+static void publish(struct core *core, struct room *room, Meadow__Event__KindCase kind,
+                    bool shared) {
     room->sequence++;
-    if (room->members)
-        outbox_add_event(core, OUTBOX_PUBLISH, room, NULL, MEADOW__EVENT__KIND_STATE,
-                         describe_state(core, room, &core->scratch));
+    for (const struct seat *seat = room->seats; !shared && seat < room->seats + room->seat_count;
+         seat++)
+        if (seat->member && seat->member->introduced)
+            session_tell(core, seat->member->session, room, kind, describe(core, room, kind, seat));
+    if (shared ? room->members != NULL : has_spectators(room))
+        outbox_add_event(core, shared ? OUTBOX_PUBLISH : OUTBOX_PUBLISH_TO_SPECTATORS, room, NULL,
+                         kind, describe(core, room, kind, NULL));
+}
+
+void room_publish(struct core *core, struct room *room) {
+    publish(core, room, MEADOW__EVENT__KIND_STATE, !room->terms.rules.scripted);
     room_settle(core, room);
 }
 
@@ -19,15 +43,14 @@ void room_changed(struct core *core, struct room *room) {
 }
 
 void room_publish_move(struct core *core, struct room *room) {
-    room->sequence++;
-    outbox_add_event(core, OUTBOX_PUBLISH, room, NULL, MEADOW__EVENT__KIND_MOVED,
-                     describe_last_move(core, room, &core->scratch));
+    publish(core, room, MEADOW__EVENT__KIND_MOVED, sight_of_move_is_shared(room, &core->scratch));
 }
 
 void member_show(struct core *core, struct member *member) {
+    member->introduced = true;
     outbox_add(core, OUTBOX_SUBSCRIBE, member->room, member, 0);
     session_tell(core, member->session, member->room, MEADOW__EVENT__KIND_STATE,
-                 describe_state(core, member->room, &core->scratch));
+                 describe_state(core, member->room, member_seat(member), &core->scratch));
 }
 
 void audience_count(struct core *core, struct room *room, int64_t more_spectators) {

@@ -34,9 +34,9 @@ static bool is_public(const struct room *room) {
 /* Whether it is a name such as "garden-1", which the lobby gives out. */
 static bool names_commons(const char *name) {
     const char *dash = strrchr(name, '-');
-    struct rules rules;
-    return dash && !dash[1 + strspn(dash + 1, "0123456789")] &&
-           rules_choose(&rules, name, (size_t)(dash - name), NULL, 0, NULL) && rules.open_seats;
+    if (!dash || dash[1 + strspn(dash + 1, "0123456789")]) return false;
+    const struct game *game = game_find(name, (size_t)(dash - name), NULL);
+    return game && game->open_seats;
 }
 
 /* Such a room is stored as awake, so that it comes off the list even if this server never gets to
@@ -64,7 +64,11 @@ void checkpoint_fill(struct core *core, struct room *room, struct op_room *saved
     };
     for (size_t i = 0; i < room->seat_count; i++)
         if (room->seats[i].person.account > 0) saved->seated[i] = room->seats[i].person.account;
-    room->seats_changed = false;
+    if (room->rules_changed) {
+        saved->row.source = arena_copy(arena, rules_source(&room->terms.rules));
+        saved->rules_hash = arena_copy(arena, rules_hash(&room->terms.rules));
+    }
+    room->seats_changed = room->rules_changed = false;
 }
 
 struct op_room *checkpoint_room(struct core *core, struct room *room, op_done *done) {
@@ -83,13 +87,12 @@ void checkpoint_release(struct core *core, struct room *room) {
 
 void checkpoint_journal_move(struct core *core, struct room *room) {
     struct ply ply = position_history(&room->position, room_ply(room) - 1U);
-    struct journal_entry entry = {room->id,
-                                  room->game_id,
-                                  room_ply(room),
-                                  ply.move,
-                                  (uint8_t)(ply.player + 1),
-                                  room->turn,
-                                  {room->clocks_ms[0], room->clocks_ms[1]}};
+    struct journal_entry entry = {
+        room->id, room->game_id, room_ply(room), ply.move, (uint8_t)(ply.player + 1), room->turn,
+        {0}};
+    for (size_t i = 0, first = ply.player > 0 ? (size_t)ply.player / 2 * 2 : 0; i < 2; i++)
+        if (first + i < room->player_count)
+            entry.clocks_ms[i] = room->contestants[first + i].clock_ms;
     journal_append(&commit_batch(core)->journal, &entry);
     if (!room_is_queued(room, ROOMS_JOURNALED)) {
         room->journaled_from = core->rooms->journal_end;

@@ -7,54 +7,86 @@ bool room_is_timed_play(const struct room *room) {
     return terms_are_timed(&room->terms) && room->phase == MEADOW__PHASE__PHASE_PLAYING;
 }
 
-static bool turn_is_timed(const struct room *room) {
-    return room_is_timed_play(room) && !room->clocks_wait && room_turn(room);
+static bool seat_is_timed(const struct room *room, const struct seat *seat) {
+    return room_is_timed_play(room) && !room->clocks_wait && seat_is_asked(room, seat);
 }
 
+/* The first move is free. */
 bool clock_is_running(const struct room *room) {
-    return room->terms.base_ms && room_ply(room) > 0 && turn_is_timed(room);
+    return room->terms.base_ms && room_ply(room) > 0 && room_is_timed_play(room) &&
+           !room->clocks_wait && room_turn(room);
+}
+
+static uint64_t started_ms(const struct room *room, const struct seat *seat) {
+    return later(room->turn_started_ms, seat->acting_since_ms);
 }
 
 /* A bot's turn starts when it may think, so it is not charged for the queue. */
-static uint64_t charged_from_ms(const struct core *core, const struct room *room) {
-    bool queued = !room->thinking && room_awaits_house_bot(room);
-    return (queued ? core->play_ms : room->turn_started_ms) + core->settings->lag_allowance_ms;
+static uint64_t charged_from_ms(const struct core *core, const struct room *room,
+                                const struct seat *seat) {
+    bool queued =
+        seat->person.account < 0 && !(room->thinking && seat == &room->seats[room->thinker]);
+    return (queued ? core->play_ms : started_ms(room, seat)) + core->settings->lag_allowance_ms;
 }
 
-static uint64_t turn_used_ms(const struct core *core, const struct room *room) {
-    return core->play_ms - earlier(core->play_ms, charged_from_ms(core, room));
+static uint64_t turn_used_ms(const struct core *core, const struct room *room,
+                             const struct seat *seat) {
+    return core->play_ms - earlier(core->play_ms, charged_from_ms(core, room, seat));
 }
 
 static uint32_t left_after_turn_ms(const struct core *core, const struct room *room, int player) {
-    return room->clocks_ms[player] -
-           (uint32_t)earlier(turn_used_ms(core, room), room->clocks_ms[player]);
+    uint32_t clock_ms = room->contestants[player].clock_ms;
+    return clock_ms - (uint32_t)earlier(turn_used_ms(core, room, &room->seats[player]), clock_ms);
 }
 
-static bool awaits_first_move(const struct room *room) {
-    return turn_is_timed(room) && !position_has_moved(&room->position, room_turn(room)->player);
+static bool owes_first_move(const struct room *room, const struct seat *seat) {
+    return seat_is_timed(room, seat) && !position_has_moved(&room->position, seat->player);
 }
 
-uint32_t clock_move_left_ms(const struct core *core, const struct room *room) {
-    uint64_t limit_ms = awaits_first_move(room) ? core->settings->first_move_ms : CORE_NEVER;
-    if (room->terms.move_ms && turn_is_timed(room))
-        limit_ms = earlier(limit_ms, room->terms.move_ms);
+static uint64_t move_limit_ms(const struct room *room, const struct seat *seat) {
+    return room->terms.move_ms && seat_is_timed(room, seat) ? room->terms.move_ms : CORE_NEVER;
+}
+
+uint32_t clock_move_left_ms(const struct core *core, const struct room *room,
+                            const struct seat *seat) {
+    uint64_t limit_ms = move_limit_ms(room, seat);
+    if (owes_first_move(room, seat)) limit_ms = earlier(limit_ms, core->settings->first_move_ms);
     if (limit_ms == CORE_NEVER) return 0;
-    return (uint32_t)(limit_ms - earlier(limit_ms - 1, turn_used_ms(core, room)));
+    return (uint32_t)(limit_ms - earlier(limit_ms - 1, turn_used_ms(core, room, seat)));
+}
+
+static bool clock_runs_for(const struct room *room, int player) {
+    return clock_is_running(room) && seat_is_asked(room, &room->seats[player]);
 }
 
 uint32_t clock_left_ms(const struct core *core, const struct room *room, int player) {
-    bool running = clock_is_running(room) && room->seats[room->turn].player == player;
-    return running ? left_after_turn_ms(core, room, player) : room->clocks_ms[player];
+    return clock_runs_for(room, player) ? left_after_turn_ms(core, room, player)
+                                        : room->contestants[player].clock_ms;
 }
 
-void clock_stop(struct core *core, struct room *room, bool moved) {
-    /* A move is already on the board by now, and the first one is free. */
-    if (room->terms.base_ms && room_is_timed_play(room) && room_ply(room) > (moved ? 1 : 0)) {
-        int player = room->turn;
-        if (!room->clocks_wait) room->clocks_ms[player] = left_after_turn_ms(core, room, player);
-        if (moved) room->clocks_ms[player] += room->terms.increment_ms;
+void clocks_charge(struct core *core, struct room *room, uint32_t seats) {
+    if (!room->terms.base_ms || room->clocks_wait || !room_ply(room)) return;
+    for (int player = 0; player < room->player_count; player++)
+        if (seats >> player & 1 && !room->contestants[player].forfeit)
+            room->contestants[player].clock_ms = left_after_turn_ms(core, room, player);
+}
+
+bool clocks_note_move(struct core *core, struct room *room, const struct seat *mover,
+                      uint32_t were_acting) {
+    uint32_t moved = mover ? 1U << (mover - room->seats) : 0, going_on = 0, stopped = 0;
+    /* The free first move ends everyone's turn. */
+    if (room_is_timed_play(room) && room_ply(room) > 1) {
+        going_on = were_acting & room_acting(room) & ~moved;
+        stopped = were_acting & ~going_on;
+        clocks_charge(core, room, stopped);
+        if (mover && !seat_forfeit_reason(room, mover))
+            room->contestants[mover->player].clock_ms += room->terms.increment_ms;
     }
-    room->turn_started_ms = core->play_ms;
+    room_record_clock(room, mover ? room->contestants[mover->player].clock_ms : 0);
+    if (!going_on) room->turn_started_ms = core->play_ms;
+    for (size_t i = 0; going_on && i < room->seat_count; i++)
+        if (!(going_on >> i & 1)) room->seats[i].acting_since_ms = core->play_ms;
+    return room->terms.base_ms && (stopped & ~moved);
 }
 
 bool room_is_ticking(const struct room *room) {
@@ -88,11 +120,11 @@ void clocks_hold(struct core *core, struct room *room) {
     room->held_since_ms = core->play_ms;
 }
 
-void clocks_note_takeover(struct core *core, struct room *room, const struct seat *seat) {
+void clocks_note_takeover(struct core *core, struct room *room, struct seat *seat) {
     const struct session *old = seat->member->session;
-    if (old->kind != SESSION_REMOTE || seat != room_turn(room)) return;
-    room->turn_started_ms =
-        earlier(core->play_ms, room->turn_started_ms + core->neighbours->overdue_ms(old));
+    if (old->kind != SESSION_REMOTE || !seat_is_acting(room, seat)) return;
+    seat->acting_since_ms =
+        earlier(core->play_ms, started_ms(room, seat) + core->neighbours->overdue_ms(old));
 }
 
 static uint64_t pass_due_ms(const struct core *core, const struct room *room) {
@@ -100,25 +132,28 @@ static uint64_t pass_due_ms(const struct core *core, const struct room *room) {
     if (!holder) return CORE_NEVER;
     bool present = seat_is_present(room, holder);
     if (count_present(room) == (size_t)present) return CORE_NEVER;
-    if (present) return room->turn_started_ms + core->settings->garden_idle_ms;
+    if (present) return started_ms(room, holder) + core->settings->garden_idle_ms;
     return room->clocks_wait ? core->started_ms + RESTART_GRACE_MS : 0;
 }
 
-uint64_t clocks_flag_due_ms(const struct core *core, const struct room *room) {
-    uint64_t limit_ms = clock_is_running(room) ? room->clocks_ms[room->turn] : CORE_NEVER;
-    if (room->terms.move_ms && turn_is_timed(room))
-        limit_ms = earlier(limit_ms, room->terms.move_ms);
-    return limit_ms == CORE_NEVER ? CORE_NEVER : charged_from_ms(core, room) + limit_ms;
+uint64_t clocks_flag_due_ms(const struct core *core, const struct room *room,
+                            const struct seat *seat) {
+    uint64_t limit_ms = move_limit_ms(room, seat);
+    if (clock_runs_for(room, seat->player))
+        limit_ms = earlier(limit_ms, room->contestants[seat->player].clock_ms);
+    return limit_ms == CORE_NEVER ? CORE_NEVER : charged_from_ms(core, room, seat) + limit_ms;
 }
 
-uint64_t clocks_abort_due_ms(const struct core *core, const struct room *room) {
-    if (!awaits_first_move(room)) return CORE_NEVER;
-    return charged_from_ms(core, room) + core->settings->first_move_ms;
+uint64_t clocks_abort_due_ms(const struct core *core, const struct room *room,
+                             const struct seat *seat) {
+    if (!owes_first_move(room, seat)) return CORE_NEVER;
+    return charged_from_ms(core, room, seat) + core->settings->first_move_ms;
 }
 
-uint64_t clocks_forfeit_due_ms(const struct core *core, const struct room *room, size_t seat) {
-    if (seat_is_present(room, &room->seats[seat])) return CORE_NEVER;
-    return later(room->seats[seat].away_since_ms, core->excused_ms) + core->settings->away_ms;
+uint64_t clocks_forfeit_due_ms(const struct core *core, const struct room *room,
+                               const struct seat *seat) {
+    if (seat_is_present(room, seat)) return CORE_NEVER;
+    return later(seat->away_since_ms, core->excused_ms) + core->settings->away_ms;
 }
 
 uint64_t clocks_due_ms(const struct core *core, const struct room *room) {
@@ -126,11 +161,14 @@ uint64_t clocks_due_ms(const struct core *core, const struct room *room) {
     if (room_is_ticking(room)) return room->turn_started_ms + rules_tick_ms(rules);
     if (rules->open_seats) return pass_due_ms(core, room);
     if (!room_is_timed_play(room)) return CORE_NEVER;
-    uint64_t forfeit_ms =
-        earlier(clocks_forfeit_due_ms(core, room, 0), clocks_forfeit_due_ms(core, room, 1));
+    uint64_t due_ms = CORE_NEVER;
     if (room->clocks_wait)
-        forfeit_ms = earlier(forfeit_ms, later(room->held_since_ms, core->excused_ms) +
-                                             core->settings->away_ms);
-    return earlier(earlier(clocks_flag_due_ms(core, room), clocks_abort_due_ms(core, room)),
-                   forfeit_ms);
+        due_ms = later(room->held_since_ms, core->excused_ms) + core->settings->away_ms;
+    for (const struct seat *seat = room->seats; seat < room->seats + room->seat_count; seat++) {
+        due_ms = earlier(due_ms, clocks_forfeit_due_ms(core, room, seat));
+        if (!seat_is_acting(room, seat)) continue;
+        due_ms = earlier(due_ms, earlier(clocks_flag_due_ms(core, room, seat),
+                                         clocks_abort_due_ms(core, room, seat)));
+    }
+    return due_ms;
 }

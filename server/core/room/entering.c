@@ -82,9 +82,9 @@ struct member *room_take_seat(struct core *core, struct room *room, struct sessi
     if (newcomer) seat = seat_add(core, room, session->account);
     struct member *member = member_enter(core, session, room, seat);
     if (over && newcomer && contest) {
-        match_next(core, room);
+        match_next(core, room, NULL);
     } else if (over && eager) {
-        offer_again_quietly(core, room, seat);
+        offer_again_quietly(core, room, seat, NULL);
     }
     match_start_if_ready(core, room);
     timeouts_apply(core, room);

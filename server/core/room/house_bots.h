@@ -7,6 +7,6 @@
 
 void house_bots_start_thinking(struct core *core);
 /* Plays the move, unless the game has gone on without it. */
-void house_bot_play(struct core *core, const struct thought *thought, game_move move);
+void house_bot_play(struct core *core, const struct thought *thought, const char *move);
 
 #endif

@@ -6,6 +6,12 @@
 #include "seats.h"
 #include "timeouts.h"
 
+static bool has_other_seeker(const struct room *room) {
+    for (size_t i = 0; i < room->seat_count; i++)
+        if (room->seats[i].member) return true;
+    return false;
+}
+
 void member_exit(struct core *core, struct member *member) {
     struct room *room = member->room;
     struct seat *seat = member_seat(member);
@@ -14,6 +20,8 @@ void member_exit(struct core *core, struct member *member) {
     if (!seat || core->stopping || room->status != ROOM_READY) return;
     if (lapses && *room_challenged(room)) {
         room_close(core, room, "closed", "The challenger has gone.");
+    } else if (room->seeking && has_other_seeker(room)) {
+        seat_forfeit(core, room, seat);
     } else if (lapses && seat->wants_again) {
         seat->wants_again = false;
         room_changed(core, room);
@@ -24,7 +32,15 @@ void member_exit(struct core *core, struct member *member) {
 }
 
 void seat_forfeit(struct core *core, struct room *room, struct seat *seat) {
-    if (room_is_contest_in_play(room)) match_resign(core, room, seat);
+    int64_t account = seat->person.account;
+    if (room_is_contest_in_play(room) && !seat_forfeit_reason(room, seat))
+        match_forfeit(core, room, seat, "resigned");
+    seat = room_seat_of(room, account);
+    if (room_is_contest_in_play(room)) {
+        seat_hand_to_stand_in(core, room, seat);
+        room_changed(core, room);
+        return;
+    }
     seat_remove(core, room, seat);
     seats_remove_lone_bots(core, room);
     if (!room->seat_count && !room->previous_game_id && !room_ply(room) && !room->reason) {
@@ -32,7 +48,7 @@ void seat_forfeit(struct core *core, struct room *room, struct seat *seat) {
         return;
     }
     if (!room->terms.rules.open_seats && room->seat_count && room->seats[0].wants_again)
-        offers_start_agreed_game(core, room);
+        offers_start_agreed_game(core, room, NULL);
     room_changed(core, room);
     timeouts_apply(core, room);
 }

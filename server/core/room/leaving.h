@@ -4,7 +4,8 @@
 
 #include "room.h"
 
-/* Keeps the seat. A challenge or an offer that would start a clock lapses. */
+/* Keeps the seat. A challenge or an offer that would start a clock lapses, as does a place among
+ * several who seek a game. */
 void member_exit(struct core *core, struct member *member);
 /* Gives up the seat, resigning a game in play. The room may close. */
 void seat_forfeit(struct core *core, struct room *room, struct seat *seat);

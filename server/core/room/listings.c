@@ -2,11 +2,11 @@
 
 #include "room_storage.h"
 
-void listing_decode(struct op_listing *listing, struct arena *arena) {
+void listing_decode(struct op_listing *listing, struct rulebook *rulebook, struct arena *arena) {
     struct arena scratch = {0};
     listing->rooms = arena_take(arena, listing->count * sizeof *listing->rooms);
     for (size_t i = 0; i < listing->count; i++, arena_reset(&scratch))
-        if (!room_decode(&listing->rooms[i], &listing->rows[i], &scratch))
+        if (!room_decode(&listing->rooms[i], &listing->rows[i], rulebook, &scratch))
             listing->rooms[i].status = ROOM_GONE;
     arena_free(&scratch);
 }

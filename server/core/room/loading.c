@@ -16,7 +16,9 @@ static enum arrival take_in(struct core *core, struct room *room, const struct o
     if (op->outcome == OUTCOME_ELSEWHERE) return ARRIVAL_ELSEWHERE;
     if (!created) {
         room_empty(room);
-        if (!room_decode(room, &op->room.row, &core->scratch)) return ARRIVAL_DAMAGED;
+        room->rules_changed = false;
+        if (!room_decode(room, &op->room.row, core->host.rulebook, &core->scratch))
+            return ARRIVAL_DAMAGED;
         room->clocks_wait = room->phase == MEADOW__PHASE__PHASE_PLAYING;
     }
     room->epoch = op->room.row.epoch;
@@ -40,9 +42,14 @@ static void arrive(struct core *core, struct op *op, void *subject) {
 }
 
 struct room *rooms_create(struct core *core, const struct new_room *wanted,
-                          const struct session *creator) {
+                          const struct session *creator, struct game_error *error) {
     struct room *room = rooms_add(core, wanted->name);
     room_set_terms(room, &wanted->terms);
+    room->rules_changed = true;
+    if (!match_next(core, room, error)) {
+        rooms_forget(core, room);
+        return NULL;
+    }
     if (!wanted->commons) room->host = creator->account->person;
     if (wanted->is_private) {
         uint8_t secret[ROOM_SECRET_SIZE / 2];
@@ -51,9 +58,8 @@ struct room *rooms_create(struct core *core, const struct new_room *wanted,
     }
     if (wanted->opponent)
         memcpy(room_extras(room)->challenged, wanted->opponent->person.name, TEXT_NAME_SIZE);
-    match_next(core, room);
     seat_add(core, room, creator->account)->ticket = wanted->ticket;
-    if (wanted->with_bot) seat_add_bot(core, room, wanted->level);
+    if (wanted->with_bot) seats_add_bots(core, room, wanted->level);
     match_start_if_ready(core, room);
     room->seeking = wanted->seeking;
     room->id = core->next_id++;

@@ -14,9 +14,10 @@ struct new_room {
     uint64_t ticket;
 };
 
-/* Stores a room with its creator seated, or loads the one that has its name. */
+/* Stores a room with its creator seated, or loads the one that has its name. NULL if its rules
+ * fail. */
 struct room *rooms_create(struct core *core, const struct new_room *wanted,
-                          const struct session *creator);
+                          const struct session *creator, struct game_error *error);
 /* Loads a stored room, unless it is in memory or on its way. */
 struct room *rooms_fetch(struct core *core, const char *name);
 /* Loads the rooms that must be running and that no one holds. */

@@ -5,23 +5,35 @@
 #include "clocks.h"
 #include "results.h"
 
-#include <assert.h>
-
 static void add_player(struct room *room, struct seat *seat) {
     seat->player = (int8_t)room->player_count++;
     room->players[seat->player] = seat->person;
 }
 
-/* In a contest, a seat's index is its player's. */
 static void give_turn(struct room *room) {
-    for (uint8_t i = 0; i < room->seat_count; i++)
+    for (uint8_t i = room->seat_count; i-- > 0;)
         if (position_awaits(&room->position, i)) room->turn = i;
+}
+
+static bool set_up(struct core *core, struct room *room, struct game_error *error) {
+    struct rules rules = room->terms.rules;
+    uint8_t seed[RULES_SEED_BYTES];
+    bool is_latest = rulebook_is_latest(core->host.rulebook, &rules);
+    if (rules.scripted) core->host.random(core->host.context, seed, sizeof seed);
+    if (!rulebook_renew(core->host.rulebook, &rules, error) ||
+        !position_start(&room->position, &rules, seed, error))
+        return false;
+    room->terms.rules = rules;
+    room->rules_changed |= !is_latest;
+    return true;
 }
 
 void match_start_if_ready(struct core *core, struct room *room) {
     const struct rules *rules = &room->terms.rules;
     if (room->phase != MEADOW__PHASE__PHASE_WAITING || room->seat_count < rules->min_players)
         return;
+    /* If the newer rules cannot be used, those that the room was made with still can. */
+    if (!rulebook_is_latest(core->host.rulebook, rules)) set_up(core, room, NULL);
     room->phase = MEADOW__PHASE__PHASE_PLAYING;
     room->turn_started_ms = core->play_ms;
     room->seeking = false;
@@ -30,7 +42,6 @@ void match_start_if_ready(struct core *core, struct room *room) {
         if (!seat_is_present(room, &room->seats[room->turn])) match_pass_turn(core, room);
         return;
     }
-    assert(room->seat_count == COUNT_OF(room->clocks_ms));
     for (size_t i = 0; i < room->seat_count; i++) {
         /* Games in other rooms may have changed the rating since the seat was taken. */
         const struct account *account =
@@ -38,7 +49,7 @@ void match_start_if_ready(struct core *core, struct room *room) {
         if (account) room->seats[i].rating = account_rating(account, rules);
         add_player(room, &room->seats[i]);
         room->seats[i].away_since_ms = core->play_ms;
-        room->clocks_ms[i] = room->terms.base_ms;
+        room->contestants[i] = (struct contestant){.clock_ms = room->terms.base_ms};
     }
     give_turn(room);
     if (room->status == ROOM_READY) match_report_start(core, room);
@@ -49,28 +60,44 @@ void match_report_start(struct core *core, struct room *room) {
         room_report(core, (struct room_news){.kind = ROOM_TIMED_GAME_BEGAN, .room = room});
 }
 
-static void reset_seat(const struct room *room, struct seat *seat) {
-    seat->previous_ply = 0;
-    for (uint16_t ply = room_ply(room); seat->player != GAME_NO_PLAYER && ply > 0; ply--) {
-        struct ply played = position_history(&room->position, ply - 1U);
-        if (played.player != seat->player) continue;
-        seat->previous_ply = ply;
-        seat->previous_move = played.move;
-        break;
-    }
+struct last_move {
+    uint16_t ply, name;
+};
+
+/* As in StoredSeat. */
+static struct last_move find_last_move(struct core *core, const struct room *room, int player) {
+    struct last_move last = {.ply = player == GAME_NO_PLAYER ? 0 : room_ply(room)};
+    while (last.ply && position_history(&room->position, last.ply - 1U).player != player)
+        last.ply--;
+    if (!last.ply) return last;
+    const char *text = position_history_text(&room->position, last.ply - 1U, &core->scratch);
+    position_name_move(&room->position, text, strlen(text), &last.name, NULL);
+    return last;
+}
+
+static void reset_seat(struct seat *seat, struct last_move last) {
+    seat->previous_ply = last.ply;
+    seat->previous_move = last.name;
     seat->player = GAME_NO_PLAYER;
     seat->offers_draw = seat->wants_again = seat->busy = false;
     seat->rating_change = 0;
 }
 
-void match_next(struct core *core, struct room *room) {
-    const struct rules *rules = &room->terms.rules;
-    if (!rules->open_seats && room->seat_count == 2 && room->seats[0].player == 0) {
-        struct seat first = room->seats[0];
-        room->seats[0] = room->seats[1];
-        room->seats[1] = first;
-    }
-    for (size_t i = 0; i < room->seat_count; i++) reset_seat(room, &room->seats[i]);
+static void rotate_seats(struct room *room) {
+    struct seat first = room->seats[0];
+    memmove(room->seats, room->seats + 1, (room->seat_count - 1U) * sizeof first);
+    room->seats[room->seat_count - 1] = first;
+}
+
+bool match_next(struct core *core, struct room *room, struct game_error *error) {
+    struct last_move last[RULES_MAX_PLAYERS] = {0};
+    for (size_t i = 0; i < room->seat_count; i++)
+        last[i] = find_last_move(core, room, room->seats[i].player);
+    if (!set_up(core, room, error)) return false;
+    bool rotates =
+        !room->terms.rules.open_seats && room_is_full(room) && room->seats[0].player == 0;
+    for (size_t i = 0; i < room->seat_count; i++) reset_seat(&room->seats[i], last[i]);
+    if (rotates) rotate_seats(room);
     room->previous_game_id = room->game_id;
     room->game_id = core->next_id++;
     id_format(room->game_id, room->game_id_text);
@@ -79,8 +106,9 @@ void match_next(struct core *core, struct room *room) {
     room->reason = NULL;
     room->winner = GAME_NO_PLAYER;
     room->clocks_wait = false;
-    position_start(&room->position, rules);
+    room->bot_failures = 0;
     match_start_if_ready(core, room);
+    return true;
 }
 
 void match_pass_turn(struct core *core, struct room *room) {
@@ -94,19 +122,52 @@ void match_pass_turn(struct core *core, struct room *room) {
     }
 }
 
-void match_end(struct core *core, struct room *room, int winner, const char *reason) {
-    clock_stop(core, room, false);
+static void end(struct core *core, struct room *room, const uint8_t *ranks, const char *reason) {
+    clocks_charge(core, room, room_acting(room));
     room->active_s = core->unix_s;
-    result_store(core, room, winner, reason);
+    result_store(core, room, ranks, reason);
     room_publish(core, room);
 }
 
-void match_resign(struct core *core, struct room *room, const struct seat *seat) {
-    match_end(core, room, 1 - seat->player, "resigned");
+void match_end(struct core *core, struct room *room, const char *reason) {
+    end(core, room, NULL, reason);
+}
+
+static const uint8_t all_first[RULES_MAX_PLAYERS] = {1, 1, 1, 1, 1, 1, 1, 1};
+
+void match_agree_draw(struct core *core, struct room *room) {
+    end(core, room, all_first, "agreed");
 }
 
 void match_abort(struct core *core, struct room *room) {
-    match_end(core, room, GAME_NO_PLAYER, "aborted");
+    match_end(core, room, "aborted");
+}
+
+static bool can_go_on(const struct room *room) {
+    size_t left = 0, people = 0;
+    for (const struct seat *seat = room->seats; seat < room->seats + room->seat_count; seat++) {
+        left += !seat_forfeit_reason(room, seat);
+        people += !seat_is_played_by_bot(room, seat);
+    }
+    return left >= 2 && people;
+}
+
+void match_forfeit(struct core *core, struct room *room, struct seat *seat, const char *reason) {
+    if (room->player_count <= 2) {
+        uint8_t ranks[RULES_MAX_PLAYERS] = {1, 1};
+        ranks[seat->player] = 2;
+        end(core, room, ranks, reason);
+        return;
+    }
+    clocks_charge(core, room, room_acting(room) & 1U << seat->player);
+    room->contestants[seat->player].forfeit = reason;
+    seat->offers_draw = false;
+    if (!can_go_on(room)) {
+        end(core, room, all_first, reason);
+        return;
+    }
+    clocks_note_presence(core, room, seat);
+    room_changed(core, room);
 }
 
 /* Someone who joins a shared game becomes a player with their first good move. */
@@ -131,39 +192,39 @@ static bool decline_draws(struct room *room, const struct seat *mover) {
     return declined;
 }
 
-bool match_move(struct core *core, struct room *room, game_move move, struct game_error *error) {
+bool match_move(struct core *core, struct room *room, struct seat *seat, game_move move,
+                struct game_error *error) {
     const struct rules *rules = &room->terms.rules;
-    struct seat *seat = room_turn(room);
     if (seat && seat->player == GAME_NO_PLAYER && !enlist(core, room, seat, move, error))
         return false;
-    int player = seat ? seat->player : GAME_NO_PLAYER;
-    if (!position_play(&room->position, player, move, error)) return false;
+    uint32_t were_acting = room_acting(room);
+    if (!position_play(&room->position, seat ? seat->player : GAME_NO_PLAYER, move, error))
+        return false;
     core->stats.moves++;
     room->active_s = core->unix_s;
 
-    clock_stop(core, room, true);
-    if (room->ply_clocks_ms && seat)
-        room->ply_clocks_ms[room_ply(room) - 1] = room->clocks_ms[player];
     if (!rules->open_seats)
         give_turn(room);
     else if (seat)
         match_pass_turn(core, room);
+    bool stopped_others = clocks_note_move(core, room, seat, were_acting);
     bool declined = decline_draws(room, seat);
 
-    int winner;
-    const char *reason = position_result(&room->position, &winner);
-    if (!reason && room_ply(room) == rules->max_plies) {
-        winner = GAME_NO_PLAYER;
-        reason = "abandoned";
-    }
+    uint8_t ranks[RULES_MAX_PLAYERS];
+    const char *reason = position_result(&room->position, ranks);
     if (reason)
-        result_store(core, room, winner, reason);
-    else if (declined || (seat && position_is_ticking(&room->position)))
+        result_store(core, room, ranks, reason);
+    else if (room_ply(room) == rules->max_plies)
+        result_store(core, room, NULL, "abandoned");
+    else if (declined || stopped_others || (seat && position_is_ticking(&room->position)))
         room_set_queued(core, room, ROOMS_UNSAVED, true);
     else
         checkpoint_journal_move(core, room);
     room_publish_move(core, room);
-    if (declined || (reason && rules->tally_names)) room_publish(core, room);
+    /* A Moved tells of no tally, and neither of secret moves nor of the seats that bots give up. */
+    if (declined ||
+        (room->reason && (rules->tally_names || rules->hidden || room->player_count > 2)))
+        room_publish(core, room);
     room_settle(core, room);
     return true;
 }

@@ -18,27 +18,35 @@ static void tell_declined(struct core *core, struct room *room, const struct sea
 }
 
 void offer_draw(struct core *core, struct room *room, struct seat *seat) {
-    const struct seat *other = &room->seats[1 - seat->player];
-    if (other->offers_draw) {
-        match_end(core, room, GAME_NO_PLAYER, "agreed");
-    } else if (other->person.account < 0) {
+    bool agreed = true;
+    for (const struct seat *other = room->seats; other < room->seats + room->seat_count; other++) {
+        if (other == seat || seat_forfeit_reason(room, other)) continue;
+        agreed &= other->offers_draw;
+        if (other->person.account > 0) continue;
         tell_declined(core, room, seat, other);
+        return;
+    }
+    if (agreed) {
+        match_agree_draw(core, room);
     } else if (!seat->offers_draw) {
         seat->offers_draw = true;
         room_changed(core, room);
     }
 }
 
-void offer_again(struct core *core, struct room *room, struct seat *seat) {
-    if (seat->wants_again) return;
-    offer_again_quietly(core, room, seat);
+bool offer_again(struct core *core, struct room *room, struct seat *seat,
+                 struct game_error *error) {
+    if (seat->wants_again) return true;
+    bool offered = offer_again_quietly(core, room, seat, error);
     room_changed(core, room);
+    return offered;
 }
 
-void offer_again_quietly(struct core *core, struct room *room, struct seat *seat) {
+bool offer_again_quietly(struct core *core, struct room *room, struct seat *seat,
+                         struct game_error *error) {
     seat->wants_again = true;
     seat->busy = false;
-    offers_start_agreed_game(core, room);
+    return offers_start_agreed_game(core, room, error);
 }
 
 void offers_decline(struct core *core, struct room *room, const struct seat *decliner) {
@@ -53,11 +61,13 @@ void offers_decline(struct core *core, struct room *room, const struct seat *dec
 }
 
 /* An offer that was stored outlives a restart, and its maker may not have come back. */
-void offers_start_agreed_game(struct core *core, struct room *room) {
+bool offers_start_agreed_game(struct core *core, struct room *room, struct game_error *error) {
     bool agreed = true;
     for (struct seat *seat = room->seats; seat < room->seats + room->seat_count; seat++) {
         if (!seat_is_ready(room, seat)) seat->wants_again = false;
         agreed &= seat->wants_again || seat->person.account < 0;
     }
-    if (agreed || room->terms.rules.open_seats) match_next(core, room);
+    if (!(agreed || room->terms.rules.open_seats) || match_next(core, room, error)) return true;
+    for (size_t i = 0; i < room->seat_count; i++) room->seats[i].wants_again = false;
+    return false;
 }

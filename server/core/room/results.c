@@ -2,7 +2,9 @@
 
 #include "audience.h"
 #include "checkpoints.h"
+#include "ranks.h"
 #include "room_messages.h"
+#include "seats.h"
 
 static void forget_stalest(struct buffer *list) {
     struct tallied *tallied = (void *)list->data;
@@ -49,9 +51,10 @@ static void note_new_ratings(struct core *core, struct op *op, void *subject) {
     for (size_t i = 0; i < finished->record->n_players; i++) {
         const Meadow__Player *player = finished->record->players[i];
         uint16_t rating = (uint16_t)((int32_t)player->rating + player->rating_change);
-        account_set_rating(core, player->name, &room->terms.rules, rating);
+        if (finished->accounts[i] <= 0) continue;
+        account_set_rating(core, player->name, finished->record->game, rating);
         if (core->neighbours)
-            core->neighbours->rated(core->neighbours->context, player->name, room->terms.rules.name,
+            core->neighbours->rated(core->neighbours->context, player->name, finished->record->game,
                                     rating);
         struct seat *seat = room_seat_of(room, finished->accounts[i]);
         if (!seat) continue;
@@ -61,9 +64,30 @@ static void note_new_ratings(struct core *core, struct op *op, void *subject) {
     if (room->status == ROOM_READY) room_changed(core, room);
 }
 
-void result_store(struct core *core, struct room *room, int winner, const char *reason) {
+static void rank_players(struct room *room, const uint8_t *own_ranks) {
+    uint8_t ranks[RULES_MAX_PLAYERS] = {0};
+    uint32_t forfeits = 0;
+    room->winner = GAME_NO_PLAYER;
+    if (own_ranks && !room->terms.rules.open_seats) {
+        memcpy(ranks, own_ranks, room->player_count);
+        for (size_t i = 0; i < room->player_count; i++)
+            if (room->contestants[i].forfeit) forfeits |= 1U << i;
+        ranks_after_forfeits(ranks, room->player_count, forfeits);
+        room->winner = (int8_t)((int)ranks_winner(ranks, room->player_count) - 1);
+    }
+    for (size_t i = 0; i < room->player_count; i++) room->contestants[i].rank = ranks[i];
+}
+
+static void unseat_stand_ins(struct core *core, struct room *room) {
+    for (size_t i = room->seat_count; !room->terms.rules.open_seats && i-- > 0;)
+        if (room->seats[i].person.account < 0 && room->contestants[i].forfeit)
+            seat_remove(core, room, &room->seats[i]);
+}
+
+void result_store(struct core *core, struct room *room, const uint8_t *ranks, const char *reason) {
     room->phase = MEADOW__PHASE__PHASE_OVER;
-    room->winner = (int8_t)winner;
+    rank_players(room, ranks);
+    unseat_stand_ins(core, room);
     room->reason = reason;
     for (size_t i = 0; i < room->seat_count; i++) room->seats[i].offers_draw = false;
     if (room->terms.rules.tally_names) tally_season(room);

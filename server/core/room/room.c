@@ -7,9 +7,7 @@ void room_set_terms(struct room *room, const struct terms *terms) {
     room->terms = *terms;
     room->seats = allocate(rules->max_players * sizeof *room->seats);
     room->players = allocate(rules->max_players * sizeof *room->players);
-
-    if (terms->base_ms) room->ply_clocks_ms = allocate(rules->max_plies * sizeof(uint32_t));
-    position_start(&room->position, rules);
+    room->contestants = allocate(rules->max_players * sizeof *room->contestants);
 }
 
 struct room_extras *room_extras(struct room *room) {
@@ -56,6 +54,27 @@ struct seat *room_turn(const struct room *room) {
     return open && room->turn < room->seat_count ? &room->seats[room->turn] : NULL;
 }
 
+uint32_t room_acting(const struct room *room) {
+    if (!room_turn(room)) return 0;
+    return room->terms.rules.open_seats ? 1U << room->turn : position_acting(&room->position);
+}
+
+bool seat_is_acting(const struct room *room, const struct seat *seat) {
+    return room_acting(room) >> (seat - room->seats) & 1;
+}
+
+const char *seat_forfeit_reason(const struct room *room, const struct seat *seat) {
+    return room_is_contest_in_play(room) ? room->contestants[seat->player].forfeit : NULL;
+}
+
+bool seat_is_played_by_bot(const struct room *room, const struct seat *seat) {
+    return seat->person.account < 0 || seat_forfeit_reason(room, seat);
+}
+
+bool seat_is_asked(const struct room *room, const struct seat *seat) {
+    return seat_is_acting(room, seat) && !seat_forfeit_reason(room, seat);
+}
+
 bool room_is_contest_in_play(const struct room *room) {
     return room->phase == MEADOW__PHASE__PHASE_PLAYING && !room->terms.rules.open_seats;
 }
@@ -66,21 +85,47 @@ bool room_is_under_way(const struct room *room) {
     return true;
 }
 
+bool room_can_be_aborted(const struct room *room) {
+    return !room_is_under_way(room) && !position_is_dealt(&room->position);
+}
+
 /* A game that ends before everyone has moved says nothing about their strength. */
 bool room_is_rated(const struct room *room) {
     if (!room->terms.rated || room->phase != MEADOW__PHASE__PHASE_OVER) return room->terms.rated;
-    return room_is_under_way(room) &&
-           (room->winner != GAME_NO_PLAYER || strcmp(room->reason, "abandoned") != 0);
+    return room_is_under_way(room) && room->contestants[0].rank;
 }
 
-bool room_awaits_house_bot(const struct room *room) {
-    const struct seat *seat = room_turn(room);
-    return seat && seat->person.account < 0 && seat_is_present(room, seat);
+struct seat *room_awaits_house_bot(const struct room *room) {
+    for (struct seat *seat = room->seats; seat < room->seats + room->seat_count; seat++)
+        if (seat_is_played_by_bot(room, seat) && seat_is_acting(room, seat) &&
+            seat_is_present(room, seat))
+            return seat;
+    return NULL;
+}
+
+struct person room_new_bot(const struct room *room, enum ai_level level) {
+    int number = 1;
+    while (room_seat_of(room, house_bot(level, number).account)) number++;
+    return house_bot(level, number);
+}
+
+const char *forfeit_reason_find(const char *reason) {
+    static const char *const reasons[] = {"resigned", "timeout", "abandoned"};
+    for (size_t i = 0; i < COUNT_OF(reasons); i++)
+        if (strcmp(reasons[i], reason) == 0) return reasons[i];
+    return NULL;
+}
+
+void room_record_clock(struct room *room, uint32_t clock_ms) {
+    if (!room->terms.base_ms) return;
+    size_t ply = room_ply(room) - 1U;
+    room->ply_clocks_ms = plies_make_room(room->ply_clocks_ms, ply, sizeof clock_ms);
+    room->ply_clocks_ms[ply] = clock_ms;
 }
 
 /* In a shared game a bot keeps company, and does not play on alone. */
 bool seat_is_present(const struct room *room, const struct seat *seat) {
-    if (seat->person.account > 0) return seat->member != NULL;
+    if (!seat_is_played_by_bot(room, seat)) return seat->member != NULL;
     for (size_t i = 0; i < room->seat_count; i++)
         if (room->seats[i].member) return true;
     return !room->terms.rules.open_seats;
@@ -111,12 +156,13 @@ void room_empty(struct room *room) {
     free(room->extras);
     free(room->seats);
     free(room->players);
+    free(room->contestants);
     position_free(&room->position);
     free(room->ply_clocks_ms);
     room->extras = NULL;
     room->seats = NULL;
     room->players = NULL;
-
+    room->contestants = NULL;
     room->ply_clocks_ms = NULL;
     room->seat_count = room->player_count = 0;
 }

@@ -27,15 +27,17 @@ struct member {
     struct room *room;
     struct member *next_of_session, *prev, *next;
     struct reader reader;
-    bool shown; /* Its first State has been released. */
+    bool introduced; /* Its first State is in the outbox, or past it. */
+    bool shown;      /* Its first State has been released. */
 };
 
 struct seat {
     struct person person;
     struct member *member; /* NULL while away, and for the server's bots. */
     uint64_t away_since_ms;
-    uint64_t ticket;    /* Of the Play that got it, or 0. */
-    uint32_t departure; /* Orders those who are away: the lowest left first. */
+    uint64_t acting_since_ms; /* Counts only if it is later than the room's `turn_started_ms`. */
+    uint64_t ticket;          /* Of the Play that got it, or 0. */
+    uint32_t departure;       /* Orders those who are away: the lowest left first. */
     int8_t player;
     bool offers_draw, wants_again;
     bool busy; /* They have begun a timed game elsewhere since this one ended. */
@@ -48,6 +50,13 @@ struct tallied {
     struct person person;
     uint64_t count;
     uint32_t season; /* The last that they played. */
+};
+
+/* What a contest keeps of each player, beside who they are. */
+struct contestant {
+    const char *forfeit; /* Why a bot plays on for them, or NULL. Static. */
+    uint32_t clock_ms;   /* As of the start of their turn. */
+    uint8_t rank;        /* 1 for the best. 0 until there is a result, or if it ranks no one. */
 };
 
 /* What few rooms need, kept apart so that the others stay small. */
@@ -68,9 +77,11 @@ enum room_status { ROOM_LOADING, ROOM_READY, ROOM_GONE };
 struct room {
     char name[TEXT_ROOM_SIZE], game_id_text[ID_TEXT_SIZE];
     uint8_t seat_count, player_count;
-    uint8_t turn; /* A seat. It keeps its place while no one may move. */
+    uint8_t turn; /* The first seat that may move. It keeps its place while none may. */
+    uint8_t thinker,
+        bot_failures; /* The seat whose bot is `thinking`, and its refusals in a row. */
     int8_t winner;
-    bool seeking, seats_changed, thinking, refused;
+    bool seeking, seats_changed, rules_changed, thinking, refused;
     bool clocks_wait; /* For the players to come back after a fault that was not theirs. */
     enum room_status status;
     Meadow__Phase phase;
@@ -81,16 +92,16 @@ struct room {
     /* Each has room for the most that the game allows. */
     struct seat *seats;
     struct person *players;
+    struct contestant *contestants; /* By player. While a contest is in play, so are the seats. */
 
-    uint32_t *ply_clocks_ms; /* NULL if untimed. */
-
-    uint32_t clocks_ms[2]; /* By player, as of the start of the turn. */
+    uint32_t *ply_clocks_ms; /* With a clock: the mover's time after each move. */
     uint64_t held_since_ms, turn_started_ms, idle_since_ms, audience_due_ms;
     struct deadline deadline;
 
     struct stream stream;
     struct member *members;
     uint32_t spectators;
+    uint32_t viewers;           /* The members who have asked for views. */
     uint32_t relayed;           /* The remote sessions that its stream must be broadcast for. */
     struct session *waiters;    /* While it loads. */
     struct fair_turn *bot_turn; /* While its bot waits to think. */
@@ -125,14 +136,32 @@ int8_t room_player_of(const struct room *room, int64_t account);
 bool room_has_removed(const struct room *room, int64_t account);
 /* What the next to go gets as its `departure`. */
 uint32_t room_next_departure(const struct room *room);
-/* NULL while no one may move. */
+/* The first seat that may move, or NULL while none may. */
 struct seat *room_turn(const struct room *room);
+/* Whether a move is awaited from the seat, be it from a bot that plays on for it. */
+bool seat_is_acting(const struct room *room, const struct seat *seat);
+/* A bit for each such seat. */
+uint32_t room_acting(const struct room *room);
+/* Why the seat's player is out of the game in play, or NULL. */
+const char *seat_forfeit_reason(const struct room *room, const struct seat *seat);
+bool seat_is_played_by_bot(const struct room *room, const struct seat *seat);
+/* Whether a move is awaited from the seat's own person. */
+bool seat_is_asked(const struct room *room, const struct seat *seat);
 bool room_is_contest_in_play(const struct room *room);
-/* Until everyone has moved, a contest can be aborted. */
+/* Whether everyone has moved. */
 bool room_is_under_way(const struct room *room);
+/* Not once it is under way, nor once a player might dislike their luck. */
+bool room_can_be_aborted(const struct room *room);
 /* Whether the game counts for ratings, or may yet. */
 bool room_is_rated(const struct room *room);
-bool room_awaits_house_bot(const struct room *room);
+/* The first seat for which one of the server's bots must move, or NULL. */
+struct seat *room_awaits_house_bot(const struct room *room);
+/* The first bot of that level that has no seat here. */
+struct person room_new_bot(const struct room *room, enum ai_level level);
+/* The static copy of a reason for which a player can forfeit, or NULL. */
+const char *forfeit_reason_find(const char *reason);
+/* Notes the mover's clock, once their move is on the board. */
+void room_record_clock(struct room *room, uint32_t clock_ms);
 bool seat_is_present(const struct room *room, const struct seat *seat);
 /* Whether the next game may start with this seat: no clock starts on someone absent or busy. */
 bool seat_is_ready(const struct room *room, const struct seat *seat);

@@ -2,7 +2,6 @@
 
 #include "journal.h"
 #include "room_messages.h"
-#include "stored.pb-c.h"
 
 #include <strings.h>
 
@@ -33,6 +32,19 @@ static void store_seats(const struct room *room, Meadow__StoredRoom *stored, str
     }
 }
 
+static void store_contestants(const struct room *room, Meadow__StoredRoom *stored,
+                              struct arena *arena) {
+    stored->n_clocks_ms = room->terms.base_ms ? room->player_count : 0;
+    stored->clocks_ms = arena_take(arena, room->player_count * sizeof *stored->clocks_ms);
+    stored->forfeits = arena_take(arena, room->player_count * sizeof *stored->forfeits);
+    for (size_t i = 0; i < room->player_count; i++) {
+        const struct contestant *contestant = &room->contestants[i];
+        stored->clocks_ms[i] = contestant->clock_ms;
+        stored->forfeits[i] = (char *)(contestant->forfeit ? contestant->forfeit : "");
+        if (contestant->forfeit) stored->n_forfeits = room->player_count;
+    }
+}
+
 static void store_game(const struct room *room, Meadow__StoredRoom *stored, struct arena *arena) {
     stored->game_id = room->game_id;
     stored->previous_game_id = room->previous_game_id;
@@ -43,18 +55,10 @@ static void store_game(const struct room *room, Meadow__StoredRoom *stored, stru
     stored->players = arena_take(arena, room->player_count * sizeof *stored->players);
     for (size_t i = 0; i < room->player_count; i++)
         stored->players[i] = store_person(arena, &room->players[i]);
-    stored->n_moves = stored->n_movers = room_ply(room);
-    stored->moves = arena_take(arena, room_ply(room) * sizeof *stored->moves);
-    stored->movers = arena_take(arena, room_ply(room) * sizeof *stored->movers);
-    for (size_t i = 0; i < room_ply(room); i++) {
-        stored->moves[i] = position_history(&room->position, i).move;
-        stored->movers[i] = (uint32_t)(position_history(&room->position, i).player + 1);
-    }
-    if (!room->ply_clocks_ms) return;
-    stored->n_move_clocks_ms = room_ply(room);
+    position_store(&room->position, stored, arena);
+    store_contestants(room, stored, arena);
+    stored->n_move_clocks_ms = room->terms.base_ms ? room_ply(room) : 0;
     stored->move_clocks_ms = room->ply_clocks_ms;
-    stored->n_clocks_ms = COUNT_OF(room->clocks_ms);
-    stored->clocks_ms = (uint32_t *)room->clocks_ms;
 }
 
 static void store_extras(struct room_extras *extras, Meadow__StoredRoom *stored,
@@ -101,13 +105,20 @@ static struct person load_person(const Meadow__StoredPerson *stored) {
     return person;
 }
 
-static bool load_terms(struct room *room, const Meadow__StoredRoom *stored) {
+static bool load_terms(struct room *room, const Meadow__StoredRoom *stored, struct bytes source,
+                       struct rulebook *rulebook) {
+    const Meadow__StoredScript *script = stored->script;
+    struct rules_wanted wanted = {.name = {(uint8_t *)stored->game, strlen(stored->game)},
+                                  .options = stored->options,
+                                  .option_count = stored->n_options,
+                                  .players = script ? script->players : 0,
+                                  .source = source};
+    if (script) wanted.hash = (struct bytes){script->rules_hash.data, script->rules_hash.len};
     struct terms terms = {.base_ms = stored->clock ? stored->clock->base_ms : 0,
                           .increment_ms = stored->clock ? stored->clock->increment_ms : 0,
                           .move_ms = stored->clock ? stored->clock->move_ms : 0,
                           .rated = stored->rated};
-    if (!rules_choose(&terms.rules, stored->game, strlen(stored->game), stored->options,
-                      stored->n_options, NULL) ||
+    if (!rulebook_choose(rulebook, &wanted, &terms.rules, NULL) ||
         (terms.rules.open_seats && (terms_are_timed(&terms) || terms.rated)))
         return false;
     room_set_terms(room, &terms);
@@ -122,7 +133,7 @@ static bool load_people(struct room *room, const Meadow__StoredRoom *stored) {
         room->players[room->player_count++] = load_person(stored->players[i]);
     for (size_t i = 0; i < stored->n_seats; i++) {
         const Meadow__StoredSeat *seat = stored->seats[i];
-        if (!seat->person || seat->person->account < -AI_LEVEL_COUNT ||
+        if (!seat->person || seat->person->account < -AI_LEVEL_COUNT * RULES_MAX_PLAYERS ||
             seat->player > stored->n_players)
             return false;
         room->seats[room->seat_count++] = (struct seat){
@@ -141,17 +152,27 @@ static bool load_people(struct room *room, const Meadow__StoredRoom *stored) {
     return true;
 }
 
-static bool replay(struct room *room, uint32_t mover, uint32_t move, uint32_t clock_ms) {
-
-    if (mover > room->player_count ||
-        !position_play(&room->position, (int)mover - 1, (game_move)move, NULL))
-        return false;
-    if (room->ply_clocks_ms) room->ply_clocks_ms[room_ply(room) - 1] = clock_ms;
+static bool load_contestants(struct room *room, const Meadow__StoredRoom *stored) {
+    const Meadow__Result *result = stored->result;
+    for (size_t i = 0; i < room->player_count; i++) {
+        struct contestant *contestant = &room->contestants[i];
+        if (i < stored->n_clocks_ms) contestant->clock_ms = stored->clocks_ms[i];
+        if (i < stored->n_forfeits && *stored->forfeits[i] &&
+            !(contestant->forfeit = forfeit_reason_find(stored->forfeits[i])))
+            return false;
+        if (result && i < result->n_ranks)
+            contestant->rank = (uint8_t)result->ranks[i];
+        else if (result && !room->terms.rules.scripted && result->winner)
+            contestant->rank = result->winner == i + 1 ? 1 : 2;
+        else if (result && !room->terms.rules.scripted)
+            contestant->rank =
+                strcmp(result->reason, "abandoned") != 0 && strcmp(result->reason, "aborted") != 0;
+    }
     return true;
 }
 
 static bool load_game(struct room *room, const Meadow__StoredRoom *stored) {
-    if (stored->n_movers != stored->n_moves || stored->turn >= room->terms.rules.max_players ||
+    if (stored->turn >= room->terms.rules.max_players ||
         (uint32_t)stored->phase > MEADOW__PHASE__PHASE_OVER ||
         (stored->phase == MEADOW__PHASE__PHASE_OVER) != (stored->result != NULL))
         return false;
@@ -160,12 +181,13 @@ static bool load_game(struct room *room, const Meadow__StoredRoom *stored) {
     room->previous_game_id = stored->previous_game_id;
     room->phase = stored->phase;
     room->turn = (uint8_t)stored->turn;
-    for (size_t i = 0; i < stored->n_clocks_ms && i < COUNT_OF(room->clocks_ms); i++)
-        room->clocks_ms[i] = stored->clocks_ms[i];
-    for (size_t i = 0; i < stored->n_moves; i++)
-        if (!replay(room, stored->movers[i], stored->moves[i],
-                    i < stored->n_move_clocks_ms ? stored->move_clocks_ms[i] : 0))
-            return false;
+    if (!position_load(&room->position, &room->terms.rules, stored) ||
+        !load_contestants(room, stored))
+        return false;
+    for (size_t i = 0; room->terms.base_ms && i < room_ply(room); i++) {
+        room->ply_clocks_ms = plies_make_room(room->ply_clocks_ms, i, sizeof(uint32_t));
+        room->ply_clocks_ms[i] = i < stored->n_move_clocks_ms ? stored->move_clocks_ms[i] : 0;
+    }
     room->reason = NULL;
     room->winner = GAME_NO_PLAYER;
     if (!stored->result) return !position_result(&room->position, NULL);
@@ -181,13 +203,14 @@ static bool load_tail(struct room *room, struct bytes tail) {
     for (size_t at = 0; at + JOURNAL_ENTRY_BYTES <= tail.size; at += JOURNAL_ENTRY_BYTES) {
         struct journal_entry entry = journal_read(tail.data + at);
         if (entry.game_id != room->game_id || entry.ply <= room_ply(room)) continue;
-        uint32_t clock_ms =
-            entry.mover == 1 || entry.mover == 2 ? entry.clocks_ms[entry.mover - 1] : 0;
+        int player = entry.mover - 1;
         if (entry.ply != room_ply(room) + 1 || entry.turn >= room->terms.rules.max_players ||
-            !replay(room, entry.mover, entry.move, clock_ms))
+            entry.mover > room->player_count ||
+            !position_replay(&room->position, player, entry.move))
             return false;
         room->turn = entry.turn;
-        memcpy(room->clocks_ms, entry.clocks_ms, sizeof room->clocks_ms);
+        if (entry.mover) room->contestants[player].clock_ms = entry.clocks_ms[player % 2];
+        room_record_clock(room, entry.mover ? entry.clocks_ms[player % 2] : 0);
     }
     return tail.size % JOURNAL_ENTRY_BYTES == 0;
 }
@@ -218,8 +241,10 @@ static bool people_add_up(const struct room *room) {
     }
     for (const struct seat *seat = room->seats; seat < room->seats + room->seat_count; seat++) {
         int64_t account = seat->person.account;
+        bool stands_in =
+            account < 0 && seat->player >= 0 && room->contestants[seat->player].forfeit;
         if (!account || room_seat_of(room, account) != seat ||
-            seat->player != room_player_of(room, account))
+            (!stands_in && seat->player != room_player_of(room, account)))
             return false;
     }
     return true;
@@ -232,15 +257,17 @@ static bool phase_adds_up(const struct room *room) {
     if (room->seeking) return false;
     if (room->phase == MEADOW__PHASE__PHASE_OVER) return true;
     if (position_result(&room->position, NULL)) return false;
-    return rules->open_seats ||
-           (room->seat_count == 2 && room->seats[0].player == 0 && room->seats[1].player == 1 &&
-            position_awaits(&room->position, room->turn));
+    if (rules->open_seats) return true;
+    for (int i = 0; i < room->seat_count; i++)
+        if (room->seats[i].player != i) return false;
+    return room_is_full(room) && position_awaits(&room->position, room->turn);
 }
 
-bool room_decode(struct room *room, const struct room_row *row, struct arena *scratch) {
+bool room_decode(struct room *room, const struct room_row *row, struct rulebook *rulebook,
+                 struct arena *scratch) {
     const Meadow__StoredRoom *stored =
         arena_decode(scratch, &meadow__stored_room__descriptor, row->record.data, row->record.size);
-    if (!stored || !load_terms(room, stored)) return false;
+    if (!stored || !load_terms(room, stored, row->source, rulebook)) return false;
     text_clean(room->name, sizeof room->name, stored->name, strlen(stored->name));
     room->id = row->id;
     room->active_s = row->active_s;
@@ -249,5 +276,5 @@ bool room_decode(struct room *room, const struct room_row *row, struct arena *sc
     load_extras(room, stored);
     return load_people(room, stored) && load_game(room, stored) && load_tail(room, row->tail) &&
            room->game_id && strcasecmp(room->name, row->key) == 0 && people_add_up(room) &&
-           phase_adds_up(room);
+           phase_adds_up(room) && position_draw(&room->position);
 }

@@ -22,10 +22,19 @@ struct seat *seat_add(struct core *core, struct room *room, const struct account
     return seat;
 }
 
-void seat_add_bot(struct core *core, struct room *room, enum ai_level level) {
+void seats_add_bots(struct core *core, struct room *room, enum ai_level level) {
     room->terms.rated = false;
-    room->seats[0].rating = 0;
-    seat_person(core, room, house_bot(level));
+    for (size_t i = 0; i < room->seat_count; i++) room->seats[i].rating = 0;
+    while (!room_is_full(room)) {
+        seat_person(core, room, room_new_bot(room, level));
+        if (room->terms.rules.open_seats) return;
+    }
+}
+
+void seat_hand_to_stand_in(struct core *core, struct room *room, struct seat *seat) {
+    if (seat->member) member_expel(core, seat->member, NULL, NULL, NULL);
+    *seat = (struct seat){.person = room_new_bot(room, AI_EASY), .player = seat->player};
+    room->seats_changed = true;
 }
 
 void seat_remove(struct core *core, struct room *room, struct seat *seat) {
@@ -65,6 +74,7 @@ struct member *member_enter(struct core *core, struct session *session, struct r
     LL_PREPEND2(session->members, member, next_of_session);
     session->member_count++;
     DL_APPEND(room->members, member);
+    room->viewers += session->wants_views;
     if (seat) {
         seat->member = member;
         if (!takes_over) clocks_note_presence(core, room, seat);
@@ -94,6 +104,7 @@ void member_expel(struct core *core, struct member *member, const char *code, co
     LL_DELETE2(session->members, member, next_of_session);
     session->member_count--;
     DL_DELETE(room->members, member);
+    room->viewers -= session->wants_views;
     room->idle_since_ms = core->play_ms;
     struct seat *seat = member_seat(member);
     if (seat) {

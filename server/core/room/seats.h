@@ -6,9 +6,13 @@
 
 #define SEAT_LAPSED "You began another timed game, so your seat here was given up."
 
-/* Both take the next seat, which must be free. */
+/* Takes the next seat, which must be free. */
 struct seat *seat_add(struct core *core, struct room *room, const struct account *account);
-void seat_add_bot(struct core *core, struct room *room, enum ai_level level);
+/* Fills a contest's free seats, or one of a garden's. */
+void seats_add_bots(struct core *core, struct room *room, enum ai_level level);
+/* Gives the seat of a player who has forfeited to the bot that plays on. As seat_remove for them.
+ */
+void seat_hand_to_stand_in(struct core *core, struct room *room, struct seat *seat);
 /* Its member, if any, goes too, and is not told. */
 void seat_remove(struct core *core, struct room *room, struct seat *seat);
 /* A bot stays only as long as a person has a seat. */

@@ -20,7 +20,7 @@ struct session {
     uint64_t owner;          /* Whose share it uses. */
     enum session_kind kind;
     uint32_t refused_in_a_row, member_count, spectators;
-    bool identified, greeted, closed;
+    bool identified, greeted, closed, wants_views;
     bool excused; /* It is ending through no fault of its client. */
     bool waiting; /* The request that waits is first in `parked`, and goes on at `resume`. */
     uint16_t parked_count;

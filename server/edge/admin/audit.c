@@ -5,6 +5,7 @@
 #include "log.h"
 #include "progress.h"
 #include "record.h"
+#include "replay.h"
 #include "store_scan.h"
 
 struct audit {
@@ -13,7 +14,34 @@ struct audit {
     struct progress progress;
     struct arena scratch;
     struct record_replay replay;
+    struct rulebook *rulebook;
+    struct arena texts;
+    struct buffer scripts; /* Of struct stored_script, which point into `texts`. */
 };
+
+struct stored_script {
+    struct bytes hash, source;
+};
+
+static void note_script(void *context, struct bytes hash, struct bytes source) {
+    struct audit *audit = context;
+    struct stored_script script = {arena_copy(&audit->texts, hash),
+                                   arena_copy(&audit->texts, source)};
+    buffer_append(&audit->scripts, &script, sizeof script);
+}
+
+static bool replays(struct audit *audit, const Meadow__GameRecord *record,
+                    struct game_error *error) {
+    if (!record->script) return record_replay(record, &audit->replay, error);
+    ProtobufCBinaryData hash = record->script->rules_hash;
+    const struct stored_script *scripts = (void *)audit->scripts.data;
+    for (size_t i = 0; i < audit->scripts.size / sizeof *scripts; i++)
+        if (hash.len && scripts[i].hash.size == hash.len &&
+            memcmp(scripts[i].hash.data, hash.data, hash.len) == 0)
+            return replay_is_sound(audit->rulebook, record, scripts[i].source) ||
+                   game_fail(error, "bad_record", "It does not follow from its rules");
+    return game_fail(error, "bad_record", "Its rules are missing");
+}
 
 static void note_count(void *context, uint64_t games_and_rooms) {
     ((struct audit *)context)->expected = games_and_rooms;
@@ -33,9 +61,7 @@ static void check_game(void *context, uint64_t id, struct bytes stored) {
     struct game_error error = {"bad_record", "Its record is unreadable, or is another game's"};
     char id_text[ID_TEXT_SIZE];
     id_format(id, id_text);
-    if (record && strcmp(record->game_id, id_text) == 0 &&
-        record_replay(record, &audit->replay, &error))
-        return;
+    if (record && strcmp(record->game_id, id_text) == 0 && replays(audit, record, &error)) return;
     audit->totals.damaged++;
     log_line(LOG_LEVEL_ERROR, "game %s: %s", id_text, error.message);
 }
@@ -43,7 +69,7 @@ static void check_game(void *context, uint64_t id, struct bytes stored) {
 static void check_room(void *context, const struct room_row *row) {
     struct audit *audit = context;
     advance(audit, &audit->totals.rooms);
-    if (core_can_load_room(row, &audit->scratch)) return;
+    if (core_can_load_room(audit->rulebook, row, &audit->scratch)) return;
     audit->totals.damaged++;
     log_line(LOG_LEVEL_ERROR, "room %s cannot be loaded; `meadowctl close` deletes it", row->key);
 }
@@ -51,10 +77,14 @@ static void check_room(void *context, const struct room_row *row) {
 bool audit_store(struct store *store, struct audit_totals *totals) {
     struct audit *audit = allocate(sizeof *audit);
     audit->progress = progress_start("replaying");
-    bool read =
-        store_scan(store, (struct store_visitor){note_count, check_game, check_room, audit});
+    audit->rulebook = rulebook_new((struct rules_host){0});
+    bool read = store_scan(
+        store, (struct store_visitor){note_count, note_script, check_game, check_room, audit});
     *totals = audit->totals;
     arena_free(&audit->scratch);
+    arena_free(&audit->texts);
+    buffer_free(&audit->scripts);
+    rulebook_free(audit->rulebook);
     free(audit);
     return read;
 }

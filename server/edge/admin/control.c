@@ -69,10 +69,12 @@ static void reload(struct caller *caller, Meadow__AdminCommand *command) {
     const struct control_host *host = &caller->control->host;
     char problem[SETTING_PROBLEM_SIZE];
     Meadow__AdminReply reply = MEADOW__ADMIN_REPLY__INIT;
-    if (host->reload(host->context, problem))
+    if (host->reload(host->context, problem)) {
+        command->text = problem;
         reply.effect = command;
-    else
+    } else {
         reply.error = problem;
+    }
     answer(caller, &reply);
 }
 

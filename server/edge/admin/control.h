@@ -10,6 +10,7 @@ struct control;
 /* The commands that concern the process. */
 struct control_host {
     void *context;
+    /* After a success, `problem` is empty or names a rules file that was skipped. */
     bool (*reload)(void *context, char problem[SETTING_PROBLEM_SIZE]);
     /* Starts to stop the server. Whoever asked is answered by control_free. */
     void (*drain)(void *context);

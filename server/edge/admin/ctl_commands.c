@@ -35,7 +35,7 @@ static const struct ctl_command commands[] = {
      "revoke an account's keys, and make a code for a new one"},
     {"erase", "NAME", ASK(ERASE), CTL_NAME, "remove an account and its name, for good"},
     {"compact", "", ASK(COMPACT), 0, "zero what was deleted from the database"},
-    {"reload", "", ASK(RELOAD), 0, "read the settings again, as SIGHUP does"},
+    {"reload", "", ASK(RELOAD), 0, "read settings and rules again, as SIGHUP does"},
     {"drain", "", ASK(DRAIN), 0, "save, tell clients to come back, and stop"},
     {"backup", "FILE", LOCAL(BACKUP), CTL_FILE, "copy the database and key, running or not"},
     {"restore", "FILE", LOCAL(RESTORE), CTL_FILE, "fill an empty data directory from a backup"},

@@ -184,6 +184,7 @@ static void print_outcome(const Meadow__AdminReply *reply) {
         break;
     case MEADOW__ACTION__ACTION_RELOAD:
         puts("Reloaded the settings. The server's log says what changed.");
+        if (*effect->text) printf("Skipped %s\n", effect->text);
         break;
     case MEADOW__ACTION__ACTION_DRAIN:
         puts("The server has saved everything and stopped.");

@@ -183,7 +183,7 @@ static void write_scores(struct view_writer *writer, const struct value *list) {
     }
 }
 
-void view_find_scores(const struct buffer *view, double scores[SCRIPT_MAX_PLAYERS]) {
+void view_find_scores(const struct buffer *view, double scores[]) {
     if (!view->size) return;
     const uint8_t *at = view->data, *end = at + view->size;
     for (uint64_t key, size; varint_read(&at, end, &key) && varint_read(&at, end, &size);

@@ -22,6 +22,6 @@ void view_writer_end(struct view_writer *writer);
 /* Reads only the scores. False if the view has none. */
 bool view_read_scores(const struct value *view, int players, double scores[]);
 /* Leaves `scores` as they are if a view that was written here has none. */
-void view_find_scores(const struct buffer *view, double scores[SCRIPT_MAX_PLAYERS]);
+void view_find_scores(const struct buffer *view, double scores[]);
 
 #endif

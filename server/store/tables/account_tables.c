@@ -28,14 +28,19 @@ static void read_blocked(struct work *work, int64_t account, struct block_list *
     }
 }
 
-static void read_ratings(struct sql *sql, struct op_login *login) {
-    SQL_RUN(sql, "SELECT game, points FROM standings WHERE account = ?1", sql_int(login->account));
+static void read_ratings(struct work *work, struct op_login *login) {
+    struct sql *sql = work->sql;
+    struct buffer ratings = {0};
+    SQL_RUN(sql, "SELECT game, points FROM standings WHERE account = ?1 AND rating > 0 LIMIT ?2",
+            sql_int(login->account), sql_int(BATCH_MAX_STANDINGS));
     while (sql_row(sql)) {
+        struct game_rating rating = {.rating = (uint16_t)sql_get_int(sql, 1)};
         struct bytes name = sql_get_blob(sql, 0);
-        const struct game *game = game_find((char *)name.data, name.size, NULL);
-        if (game && !game->open_seats)
-            login->ratings[game_index(game)] = (uint16_t)sql_get_int(sql, 1);
+        text_clean(rating.game, sizeof rating.game, (char *)name.data, name.size);
+        buffer_append(&ratings, &rating, sizeof rating);
     }
+    login->ratings = arena_copy(work->arena, (struct bytes){ratings.data, ratings.size});
+    buffer_free(&ratings);
 }
 
 static void read_sanctions(struct work *work, struct op_login *login) {
@@ -78,7 +83,7 @@ void table_sign_in(struct work *work, struct op *op) {
     bool has_played = sql_get_int(sql, 3), is_sanctioned = sql_get_int(sql, 4),
          has_blocked = sql_get_int(sql, 5);
     if (!sql_get_int(sql, 6)) save_address(sql, login);
-    if (has_played) read_ratings(sql, login);
+    if (has_played) read_ratings(work, login);
     if (is_sanctioned) read_sanctions(work, login);
     if (has_blocked) read_blocked(work, login->account, &login->blocked);
 }

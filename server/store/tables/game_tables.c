@@ -28,16 +28,47 @@ static struct glicko read_rating(struct work *work, int64_t account, const char 
     return sql_row(sql) ? current_rating(work, 0) : glicko_newcomer();
 }
 
+static uint32_t rank_of(const Meadow__Result *result, size_t player) {
+    if (result->n_ranks) return result->ranks[player];
+    return !result->winner || result->winner == player + 1 ? 1 : 2;
+}
+
+/* In rising order, so that two nodes cannot deadlock. */
+static void lock_players(struct work *work, const struct finished_game *finished) {
+    for (int64_t locked = 0;;) {
+        int64_t next = INT64_MAX;
+        for (size_t i = 0; i < finished->record->n_players; i++)
+            if (finished->accounts[i] > locked && finished->accounts[i] < next)
+                next = finished->accounts[i];
+        if (next == INT64_MAX) return;
+        table_lock_accounts(work, next, next);
+        locked = next;
+    }
+}
+
+/* Ranks are results between each pair. One who was erased meanwhile counts as a newcomer. */
 static void rate(struct work *work, struct finished_game *finished) {
     Meadow__GameRecord *record = finished->record;
-    struct glicko before[2];
-    table_lock_accounts(work, finished->accounts[0], finished->accounts[1]);
-    for (size_t i = 0; i < 2; i++)
+    struct glicko before[RULES_MAX_PLAYERS];
+    if (record->n_players == 2)
+        table_lock_accounts(work, finished->accounts[0], finished->accounts[1]);
+    else
+        lock_players(work, finished);
+    for (size_t i = 0; i < record->n_players; i++)
         before[i] = read_rating(work, finished->accounts[i], record->game);
-    for (size_t i = 0; i < 2; i++) {
-        bool won = record->result->winner == i + 1, drew = !record->result->winner;
-        struct glicko_game game = {before[1 - i], drew ? 0.5 : won};
-        struct glicko after = glicko_update(before[i], &game, 1);
+    for (size_t i = 0; i < record->n_players; i++) {
+        if (finished->accounts[i] <= 0) continue;
+        struct glicko_game games[RULES_MAX_PLAYERS];
+        size_t count = 0;
+        uint32_t rank = rank_of(record->result, i);
+        for (size_t other = 0; other < record->n_players; other++) {
+            uint32_t theirs = rank_of(record->result, other);
+            if (other != i)
+                games[count++] =
+                    (struct glicko_game){before[other], rank == theirs ? 0.5 : rank < theirs};
+        }
+        bool won = record->result->winner == i + 1, drew = rank == 1 && !won;
+        struct glicko after = glicko_update(before[i], games, count);
         record->players[i]->rating = (uint32_t)lround(before[i].rating);
         record->players[i]->rating_change =
             (int32_t)(lround(after.rating) - lround(before[i].rating));
@@ -113,12 +144,12 @@ void table_profile(struct work *work, struct op *op) {
     profile->name = sql_copy_text(sql, 1, work->arena);
     profile->bot = sql_get_int(sql, 2) != 0;
     profile->joined_unix = sql_get_int(sql, 3);
-    profile->standings = arena_take(work->arena, GAME_MAX_GAMES * sizeof *profile->standings);
+    profile->standings = arena_take(work->arena, BATCH_MAX_STANDINGS * sizeof *profile->standings);
     SQL_RUN(sql,
             "SELECT " STANDING_COLUMNS " FROM standings JOIN accounts ON id = account"
             " WHERE account = ?1 ORDER BY game",
             sql_int(account));
-    while (profile->n_standings < GAME_MAX_GAMES && sql_row(sql))
+    while (profile->n_standings < BATCH_MAX_STANDINGS && sql_row(sql))
         profile->standings[profile->n_standings++] = read_standing(work);
     op->lookup.profile = profile;
 }
@@ -144,11 +175,29 @@ void table_leaderboard(struct work *work, struct op *op) {
     lookup->leaderboard = board;
 }
 
-static Meadow__GameRecord *read_record(struct work *work, int column) {
-    struct bytes stored = sql_get_blob(work->sql, column);
+static Meadow__GameRecord *decode_record(struct bytes stored, struct arena *arena) {
     Meadow__GameRecord *record =
-        arena_decode(work->arena, &meadow__game_record__descriptor, stored.data, stored.size);
+        arena_decode(arena, &meadow__game_record__descriptor, stored.data, stored.size);
     return record && record->result ? record : NULL;
+}
+
+/* Without its history, which may be long. */
+static Meadow__GameRecord *read_summary(struct work *work, int column) {
+    struct arena scratch = {0};
+    Meadow__GameRecord *record = decode_record(sql_get_blob(work->sql, column), &scratch);
+    if (record) {
+        record->history = NULL;
+        record = decode_record(arena_encode(&scratch, &record->base), work->arena);
+    }
+    arena_free(&scratch);
+    return record;
+}
+
+static struct bytes read_script(struct work *work, const Meadow__GameRecord *record) {
+    if (!record->script) return (struct bytes){0};
+    SQL_RUN(work->sql, "SELECT source FROM scripts WHERE hash = ?1",
+            sql_blob(record->script->rules_hash.data, record->script->rules_hash.len));
+    return sql_row(work->sql) ? sql_copy_blob(work->sql, 0, work->arena) : (struct bytes){0};
 }
 
 void table_list_games(struct work *work, struct op *op) {
@@ -168,10 +217,8 @@ void table_list_games(struct work *work, struct op *op) {
             sql_int(lookup->limit + 1));
     for (uint32_t seen = 0; seen < lookup->limit && sql_row(sql); seen++) {
         lookup->cursor.keys[0] = sql_get_int(sql, 0);
-        Meadow__GameRecord *record = read_record(work, 1);
-        if (!record) continue;
-        record->history = NULL;
-        list->games[list->n_games++] = record;
+        Meadow__GameRecord *record = read_summary(work, 1);
+        if (record) list->games[list->n_games++] = record;
     }
     lookup->cursor.set = sql_row(sql);
     lookup->games = list;
@@ -191,6 +238,8 @@ void table_get_game(struct work *work, struct op *op) {
         !secret.size || (secret.size == lookup->secret.size &&
                          sodium_memcmp(secret.data, lookup->secret.data, secret.size) == 0);
     if (!invited && !sql_get_int(sql, 2)) return;
-    lookup->record = read_record(work, 1);
+    lookup->record = decode_record(sql_get_blob(sql, 1), work->arena);
+    if (lookup->record && lookup->replay)
+        lookup->replay->source = read_script(work, lookup->record);
     op->outcome = lookup->record ? OUTCOME_OK : OUTCOME_DAMAGED;
 }

@@ -14,7 +14,8 @@ struct room_row table_read_room(struct work *work) {
                              .key = sql_copy_text(sql, 2, work->arena),
                              .record = sql_copy_blob(sql, 3, work->arena),
                              .tail = sql_copy_blob(sql, 4, work->arena),
-                             .active_s = sql_get_int(sql, 5)};
+                             .active_s = sql_get_int(sql, 5),
+                             .source = sql_copy_blob(sql, 6, work->arena)};
 }
 
 static void clear_seats(struct sql *sql, uint64_t room_id) {
@@ -22,10 +23,18 @@ static void clear_seats(struct sql *sql, uint64_t room_id) {
 }
 
 static void add_seats(struct sql *sql, const struct op_room *room) {
-    for (size_t i = 0; i < GAME_MAX_PLAYERS; i++)
+    for (size_t i = 0; i < RULES_MAX_PLAYERS; i++)
         if (room->seated[i])
             SQL_RUN(sql, "INSERT INTO seats (room, account) VALUES (?1, ?2)", sql_id(room->row.id),
                     sql_int(room->seated[i]));
+}
+
+static void keep_script(struct sql *sql, const struct op_room *room) {
+    if (!room->row.source.size) return;
+    struct sql_value hash = sql_blob(room->rules_hash.data, room->rules_hash.size);
+    SQL_RUN(sql, "INSERT INTO scripts (hash, source) VALUES (?1, ?2) ON CONFLICT (hash) DO NOTHING",
+            hash, sql_blob(room->row.source.data, room->row.source.size));
+    SQL_RUN(sql, "UPDATE rooms SET script = ?2 WHERE id = ?1", sql_id(room->row.id), hash);
 }
 
 static void set_seats_live(struct sql *sql, uint64_t room_id, bool live) {
@@ -75,6 +84,7 @@ bool table_insert_room(struct work *work, struct op_room *room) {
             sql_int(room->in_lobby), sql_int(work->node), sql_int(room->founder));
     if (!sql_changes(work->sql)) return false;
     add_seats(work->sql, room);
+    keep_script(work->sql, room);
     return true;
 }
 
@@ -96,6 +106,7 @@ void table_save_room(struct work *work, struct op *op) {
         batch_refuse(work->batch, room->row.id);
         return;
     }
+    keep_script(sql, room);
     if (room->seats_changed) {
         clear_seats(sql, room->row.id);
         add_seats(sql, room);

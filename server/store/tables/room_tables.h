@@ -4,8 +4,9 @@
 
 #include "work.h"
 
-#define ROW_COLUMNS "id, epoch, key, record, tail, active_s"
-#define BARE_ROW_COLUMNS "id, epoch, key, '', '', active_s"
+#define OWN_ROW_COLUMNS "id, epoch, key, record, tail, active_s"
+#define ROW_COLUMNS OWN_ROW_COLUMNS ", (SELECT source FROM scripts WHERE hash = rooms.script)"
+#define BARE_ROW_COLUMNS "id, epoch, key, '', '', active_s, ''"
 /* These read the open statement, which selects one of those. */
 struct room_row table_read_room(struct work *work);
 void table_read_rooms(struct work *work, struct op_listing *listing);

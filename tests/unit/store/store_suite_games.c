@@ -54,7 +54,10 @@ static void a_rated_result_changes_both_ratings_in_its_own_commit(void **state) 
     assert_int_equal(standing->wins, 1);
     struct op *login = suite_login(OP_SIGN_IN, "south", 2);
     suite_commit();
-    assert_int_equal(login->login.ratings[game_index(game_find("graze", 5, NULL))], 1338);
+    const struct game_rating *rating = (void *)login->login.ratings.data;
+    assert_int_equal(login->login.ratings.size, sizeof *rating);
+    assert_string_equal(rating->game, "graze");
+    assert_int_equal(rating->rating, 1338);
 }
 
 static void deviation_grows_with_idleness_in_profiles_and_leaderboards(void **state) {
