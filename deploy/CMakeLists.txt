@@ -40,6 +40,7 @@ meadow_install(planter 6 client)
 meadow_install(display_graze_board 6 client)
 meadow_install(meadowd 8 server)
 meadow_install(meadowctl 8 server)
+meadow_install(meadow-ssh 8 ssh)
 meadow_install(meadow-game 1 server)
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/examples DESTINATION ${CMAKE_INSTALL_DATADIR}/meadow
@@ -55,6 +56,10 @@ if(NOT MEADOW_CLIENT_ONLY)
           DESTINATION lib/systemd/system COMPONENT server)
   install(FILES systemd/sysusers.conf RENAME meadow.conf DESTINATION lib/sysusers.d
           COMPONENT server)
+  install(FILES systemd/meadow-ssh.service systemd/meadow-ssh.socket DESTINATION lib/systemd/system
+          COMPONENT ssh)
+  install(FILES systemd/sysusers-ssh.conf RENAME meadow-ssh.conf DESTINATION lib/sysusers.d
+          COMPONENT ssh)
 endif()
 
 include(debian/packages.cmake)

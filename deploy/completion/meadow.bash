@@ -69,4 +69,4 @@ _meadow() {
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
 }
 
-complete -F _meadow meadow meadow-bot meadow-game meadow-load meadowd meadowctl
+complete -F _meadow meadow meadow-bot meadow-game meadow-load meadow-ssh meadowd meadowctl

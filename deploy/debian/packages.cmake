@@ -32,6 +32,15 @@ set(CPACK_DEBIAN_SERVER_DESCRIPTION
     "The Meadow server, its systemd units, and tools to run it and to write games.
 Once installed it runs as the user meadow, and listens on loopback only.")
 
+set(CPACK_DEBIAN_SSH_PACKAGE_NAME meadow-ssh)
+string(JOIN ", " CPACK_DEBIAN_SSH_PACKAGE_DEPENDS "meadow-client (= ${PROJECT_VERSION})"
+       ${CPACK_DEBIAN_SERVER_PACKAGE_DEPENDS})
+set(CPACK_DEBIAN_SSH_PACKAGE_SUGGESTS "meadow-server, ncurses-term")
+file(GLOB CPACK_DEBIAN_SSH_PACKAGE_CONTROL_EXTRA ${debian}/ssh/*)
+set(CPACK_DEBIAN_SSH_DESCRIPTION
+    "A gateway through which people play on a Meadow server with nothing but ssh.
+Once installed it runs as the user meadow-ssh, and listens on loopback only.")
+
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libmeadow0)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libs)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_CONTROL_EXTRA ${debian}/library/triggers)

@@ -6,12 +6,15 @@ import shutil
 import pytest
 
 from clean_root import CleanRoot, run
+from support.gateway import Visitors
 from support.harness import OPTIMISED_BIN, ROOT
+from support.scripting import do
 
 pytestmark = [pytest.mark.package, pytest.mark.xdist_group("debs")]
 
 SERVER_LIBRARIES = r"libuv|libsqlite|libhttp.parser|libinih|liblua|libpq|libnats"
 UNITS = ["meadowd.service", "meadowd.socket", "meadowd-http.socket"]
+SSH_UNITS = ["meadow-ssh.service", "meadow-ssh.socket"]
 
 
 @pytest.fixture(scope="module")
@@ -37,11 +40,11 @@ def root(tmp_path_factory, debs):
 class Service:
     """The unit's own command, as the unit's user, on a free port."""
 
-    def __init__(self, world, root):
-        unit = (root.path / "usr/lib/systemd/system/meadowd.service").read_text()
+    def __init__(self, world, root, *flags, name="meadowd"):
+        unit = (root.path / f"usr/lib/systemd/system/{name}.service").read_text()
         command, user = (re.search(f"^{key}=(.+)", unit, re.M)[1] for key in ("ExecStart", "User"))
         self.program = world.spawn(
-            root.command(*shlex.split(command), "--listen", "127.0.0.1:0", user=user))
+            root.command(*shlex.split(command), "--listen", "127.0.0.1:0", *flags, user=user))
         self.address = self.program.next_line().removeprefix("listening on ")
         self.world, self.root = world, root
 
@@ -62,17 +65,19 @@ def service(world, root):
 
 
 def test_lintian_finds_no_errors(debs):
-    assert set(debs) == {"meadow-server", "meadow-client", "libmeadow0", "libmeadow-dev"}
+    assert set(debs) == {"meadow-server", "meadow-client", "meadow-ssh",
+                         "libmeadow0", "libmeadow-dev"}
     run("lintian", "--fail-on", "error", *debs.values())
 
 
-def test_systemd_accepts_the_units_and_finds_the_service_confined(debs, tmp_path):
-    run("dpkg-deb", "--extract", debs["meadow-server"], tmp_path)
+@pytest.mark.parametrize("package, names", [("meadow-server", UNITS), ("meadow-ssh", SSH_UNITS)])
+def test_systemd_accepts_the_units_and_finds_the_service_confined(debs, tmp_path, package, names):
+    run("dpkg-deb", "--extract", debs[package], tmp_path)
     units = tmp_path / "usr/lib/systemd/system"
     (units / "sysinit.target").write_text("[Unit]\nDescription=What every service requires\n")
     (tmp_path / "bin").mkdir()
     shutil.copy("/bin/sh", tmp_path / "bin")
-    paths = [units / name for name in UNITS]
+    paths = [units / name for name in names]
     assert run("systemd-analyze", "verify", "--man=no", "--root", tmp_path, *paths) == ""
     run("systemd-analyze", "security", "--offline=yes", "--threshold=15", paths[0])
 
@@ -106,6 +111,23 @@ def test_a_bot_built_against_the_packaged_library_plays(root, service):
     host = service.client("meadow-bot", "play", "graze", "--room", "lawn", "--games", "1")
     ending = root.run("/tmp/bot", host.next_line().split()[-1], "south", user="nobody")
     assert ending.startswith("Game over: ") and host.wait() == 0
+
+
+def test_the_packaged_gateway_lets_openssh_play_and_keeps_its_keys_when_purged(world, root, debs):
+    root.install(debs["meadow-ssh"])
+    server = Service(world, root, "--set", "server.proxy_from=127.0.0.22")
+    gateway = Service(world, root, "--server", server.address, name="meadow-ssh")
+    east = Visitors(world, gateway.address).spawn("east", "--json", "play", "graze",
+                                                  "--bot", "easy")
+    east.send(east.expect("your_turn")["legal"][0])
+    east.expect("state", ply=2)
+    do(east, "resign")
+    assert east.finish() == 0
+    gateway.program.kill()
+    server.stop()
+    root.run("dpkg", "--purge", "meadow-ssh")
+    assert not [*root.path.glob("etc/systemd/system/*/meadow-ssh*")]
+    assert root.run("stat", "-c", "%U %a", "/var/lib/meadow-ssh/visitors.key") == "meadow-ssh 600\n"
 
 
 def test_a_game_and_the_settings_outlast_an_upgrade_and_the_data_a_purge(world, root, debs):
