@@ -181,19 +181,27 @@ static json_t *value_json(const ProtobufCMessage *message, const ProtobufCFieldD
     }
 }
 
+/* Scripts compare a whole clock or result, so these have only their first two keys until they use
+ * a later one. */
+static bool is_left_out(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field) {
+    if (field->id <= 2 || (message->descriptor != &meadow__clock__descriptor &&
+                           message->descriptor != &meadow__result__descriptor))
+        return false;
+    if (field->type == PROTOBUF_C_TYPE_BYTES)
+        return !((const ProtobufCBinaryData *)values(message, field))->len;
+    return is_list(field) ? !message_count(message, field) : !message_number(message, field, 0);
+}
+
 json_t *message_json(const ProtobufCMessage *message) {
     if (!message) return json_null();
     json_t *object = json_object();
     for (unsigned i = 0; i < message->descriptor->n_fields; i++) {
         const ProtobufCFieldDescriptor *field = &message->descriptor->fields[i];
+        if (is_left_out(message, field)) continue;
         json_t *value = is_list(field) ? json_array() : value_json(message, field, 0);
         for (size_t index = 0; is_list(field) && index < message_count(message, field); index++)
             json_array_append_new(value, value_json(message, field, index));
         json_object_set_new(object, field->name, value);
     }
-    /* Scripts compare a whole clock, so one with no limit for each move has just its two keys. */
-    if (message->descriptor == &meadow__clock__descriptor &&
-        !((const Meadow__Clock *)message)->move_ms)
-        json_object_del(object, "move_ms");
     return object;
 }
