@@ -82,13 +82,22 @@ class OldClients:
             assert "reply" not in event, f"{who} got a reply before the recorded event: {nearest}"
 
 
+def corrected(event: Any) -> Any:
+    """0.1.0 called a game that ended before both had moved rated in its state, but not in its
+    record, and rated no one for it."""
+    state = event.get("state", {})
+    if state.get("result") and state["ply"] < 2:
+        return {"state": {**state, "rated": False}}
+    return event
+
+
 def replay_to_server(server: Any, codec: Codec, log: list[Any]) -> None:
     clients = OldClients(server, codec)
     for entry in log:
         if "request" in entry:
             clients.send(entry["who"], entry["request"])
         elif "event" in entry:
-            clients.expect(entry["who"], entry["event"])
+            clients.expect(entry["who"], corrected(entry["event"]))
 
 
 class OldServer:

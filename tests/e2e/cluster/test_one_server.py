@@ -214,7 +214,7 @@ def test_nodes_that_start_together_make_the_tables_once(cluster, world):
     with ThreadPoolExecutor() as pool:
         keys = set(pool.map(lambda port: fingerprint(Peer(port, "").remote_key), ports))
     assert len(keys) == 1
-    assert cluster.postgres.ask("SELECT version FROM meadow_schema") == ["1"]
+    assert cluster.postgres.ask("SELECT version FROM meadow_schema") == ["2"]
 
 
 def test_the_script_starts_a_cluster_and_leaves_nothing(world):
