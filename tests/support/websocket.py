@@ -68,7 +68,7 @@ class WebSocket:
                 if frame.opcode == Opcode.BINARY:
                     return frame.data
                 if frame.opcode == Opcode.PONG:
-                    self.pongs.append(frame.data)
+                    self.pongs.append(bytes(frame.data))
             if self.ended:
                 return b""
             self.frames = self.read_events()
