@@ -130,7 +130,7 @@ struct op_room {
     int64_t creator;   /* Or 0. An unfinished room counts against them while they sit in it. */
     int64_t founder;   /* Of a garden, which counts against them for as long as it is kept. Or 0. */
     int64_t expires_s; /* 0 for never. */
-    bool unfinished, listed, awake;
+    bool unfinished, playing, listed, awake;
     bool seats_changed;
     bool only_if_expired; /* Spares a room that was saved or moved in since it was listed. */
     bool in_lobby;        /* Only the node that has the lobby may load it. */

@@ -168,9 +168,13 @@ static void give_games(struct call *call) {
 
 void handle_list_games(struct call *call) {
     const Meadow__ListGames *request = call->request->list_games;
+    char game[TEXT_ROOM_SIZE];
+    text_lower_all(text_clean(game, sizeof game, (char *)request->game.data, request->game.len));
     struct op_lookup lookup = {.account = caller(call)};
+    if (*game) lookup.game = arena_text(&reader_batch(call)->arena, game);
     if (read_page(call, request->page, MAX_PAGE, &lookup.cursor, &lookup.limit) &&
-        (lookup.skeleton = call_read_skeleton(call, request->name, reader_batch(call))))
+        (!request->name.len ||
+         (lookup.skeleton = call_read_skeleton(call, request->name, reader_batch(call)))))
         call_read(call, OP_LIST_GAMES, give_games)->lookup = lookup;
 }
 

@@ -69,6 +69,9 @@ void audience_tell_count(struct core *core, struct room *room) {
         if (room->seats[i].member)
             session_tell(core, room->seats[i].member->session, room, MEADOW__EVENT__KIND_AUDIENCE,
                          &audience);
+    if (room->spectators)
+        outbox_add_event(core, OUTBOX_PUBLISH_TO_SPECTATORS, room, NULL,
+                         MEADOW__EVENT__KIND_AUDIENCE, &audience);
 }
 
 void audience_tell_challenged(struct core *core, struct room *room, Meadow__Event__KindCase kind) {

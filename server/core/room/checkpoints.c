@@ -57,6 +57,7 @@ void checkpoint_fill(struct core *core, struct room *room, struct op_room *saved
         .creator = room->host.account,
         .expires_s = expiry_s(core, room),
         .unfinished = is_unfinished(room),
+        .playing = room->phase == MEADOW__PHASE__PHASE_PLAYING,
         .listed = is_public(room),
         .awake = room_is_awake(room) || is_listed_only_in_memory(room),
         .seats_changed = room->seats_changed,

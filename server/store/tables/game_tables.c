@@ -97,9 +97,10 @@ void table_finish_game(struct work *work, struct finished_game *finished) {
     const Meadow__GameRecord *record = finished->record;
     if (record->rated) rate(work, finished);
     struct bytes encoded = arena_encode(work->arena, &record->base);
-    SQL_RUN(work->sql, "INSERT INTO games (id, secret, record) VALUES (?1, ?2, ?3)",
+    bool listed = !finished->secret.size && strcmp(record->result->reason, "aborted") != 0;
+    SQL_RUN(work->sql, "INSERT INTO games (id, secret, record, listed_as, ended_s) VALUES (?1, ?2, ?3, ?4, ?5)",
             sql_id(finished->id), sql_blob(finished->secret.data, finished->secret.size),
-            sql_blob(encoded.data, encoded.size));
+            sql_blob(encoded.data, encoded.size), sql_text(listed ? record->game : ""), sql_int(record->ended_unix));
     for (size_t i = 0; i < record->n_players; i++) {
         if (finished->accounts[i] <= 0) continue;
         SQL_RUN(work->sql, "INSERT INTO played (account, game, public) VALUES (?1, ?2, ?3)",
@@ -200,28 +201,56 @@ static struct bytes read_script(struct work *work, const Meadow__GameRecord *rec
     return sql_row(work->sql) ? sql_copy_blob(work->sql, 0, work->arena) : (struct bytes){0};
 }
 
-void table_list_games(struct work *work, struct op *op) {
-    struct op_lookup *lookup = &op->lookup;
-    struct sql *sql = work->sql;
-    int64_t account = table_find_account(work, lookup->skeleton);
-    if (!account) {
-        op->outcome = OUTCOME_MISSING;
-        return;
-    }
+/* The open statement gives a cursor's two keys and a record, in at most `most_rows` + 1 rows. */
+static void read_games(struct work *work, struct op_lookup *lookup, uint32_t most_rows) {
     Meadow__GameList *list = arena_message(work->arena, &meadow__game_list__descriptor);
     list->games = arena_take(work->arena, lookup->limit * sizeof *list->games);
-    SQL_RUN(sql,
-            "SELECT game, record FROM played JOIN games ON id = game"
+    bool more = sql_row(work->sql);
+    for (; more && most_rows-- && list->n_games < lookup->limit; more = sql_row(work->sql)) {
+        lookup->cursor.keys[0] = sql_get_int(work->sql, 0);
+        lookup->cursor.keys[1] = sql_get_int(work->sql, 1);
+        Meadow__GameRecord *record = read_summary(work, 2);
+        if (!record || (lookup->game && strcmp(record->game, lookup->game) != 0)) continue;
+        list->games[list->n_games++] = record;
+    }
+    lookup->cursor.set = more;
+    lookup->games = list;
+}
+
+#define RECENT_GAMES(condition) \
+    "SELECT ended_s, id, record FROM games WHERE listed_as <> ''" condition \
+    " AND (ended_s, id) < (?1, ?2) ORDER BY ended_s DESC, id DESC LIMIT ?3"
+
+static void list_recent_games(struct work *work, struct op_lookup *lookup) {
+    struct sql_value ended_s = cursor_below(&lookup->cursor, 0), id = cursor_below(&lookup->cursor, 1);
+    struct sql_value rows = sql_int(lookup->limit + 1);
+    if (lookup->game)
+        SQL_RUN(work->sql, RECENT_GAMES(" AND listed_as = ?4"), ended_s, id, rows, sql_text(lookup->game));
+    else
+        SQL_RUN(work->sql, RECENT_GAMES(""), ended_s, id, rows);
+    read_games(work, lookup, lookup->limit);
+}
+
+/* No index sorts a player's games by kind, so a page looks through only so many. */
+static void list_games_of(struct work *work, struct op_lookup *lookup, int64_t account) {
+    enum { MOST_SEARCHED = 200 };
+    uint32_t rows = lookup->game ? MOST_SEARCHED : lookup->limit;
+    SQL_RUN(work->sql,
+            "SELECT game, 0, record FROM played JOIN games ON id = game"
             " WHERE account = ?1 AND game < ?2 AND public >= ?3 ORDER BY game DESC LIMIT ?4",
             sql_int(account), cursor_below(&lookup->cursor, 0), sql_int(account != lookup->account),
-            sql_int(lookup->limit + 1));
-    for (uint32_t seen = 0; seen < lookup->limit && sql_row(sql); seen++) {
-        lookup->cursor.keys[0] = sql_get_int(sql, 0);
-        Meadow__GameRecord *record = read_summary(work, 1);
-        if (record) list->games[list->n_games++] = record;
-    }
-    lookup->cursor.set = sql_row(sql);
-    lookup->games = list;
+            sql_int(rows + 1));
+    read_games(work, lookup, rows);
+}
+
+void table_list_games(struct work *work, struct op *op) {
+    int64_t account;
+    if (!op->lookup.skeleton)
+        list_recent_games(work, &op->lookup);
+    else if ((account = table_find_account(work, op->lookup.skeleton)))
+        list_games_of(work, &op->lookup, account);
+    else
+        op->outcome = OUTCOME_MISSING;
 }
 
 void table_get_game(struct work *work, struct op *op) {
