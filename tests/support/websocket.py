@@ -47,6 +47,8 @@ class WebSocket:
                 self.protocol.send_ping(self.pings[-1])
 
     def sendall(self, data):
+        if self.protocol.close_rcvd:
+            return  # The reason is still to be read.
         if self.random:
             for message in self.pieces(data):
                 self.send_in_fragments(message)

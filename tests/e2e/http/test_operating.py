@@ -12,6 +12,7 @@ import pytest
 from support.engines import accepts, free_port
 from support.faulty_disk import Disk
 from support.harness import PATIENCE_S, ROOT, wait_until
+from support.nginx import start_nginx
 from support.operating import inheriting
 from support.peer import dial
 from support.table import X_WINS, Table
@@ -126,26 +127,6 @@ def test_a_probe_on_an_inherited_socket_waits_until_the_server_is_ready(world):
         server = world.server(**inheriting(http=listener))
         assert server.program.next_line() == f"http on 127.0.0.1:{port}"
         assert early.recv(100).startswith(b"HTTP/1.1 200")
-
-
-def start_nginx(world, folder, upstream_port):
-    port = free_port()
-    run("openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
-        "-nodes", "-subj", "/CN=meadow", "-addext", "subjectAltName=IP:127.0.0.1",
-        "-keyout", folder / "privkey.pem", "-out", folder / "fullchain.pem")
-    example = (ROOT / "deploy" / "nginx.conf").read_text()
-    example = example.replace("listen 443", f"listen 127.0.0.1:{port}")
-    example = example.replace(":7338", f":{upstream_port}").replace("/etc/ssl/meadow", str(folder))
-    scratch = "".join(f"{kind}_temp_path {folder}/{kind};\n"
-                      for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
-    (folder / "nginx.conf").write_text(
-        f"daemon off; master_process off; pid {folder}/nginx.pid; events {{}}\n"
-        f"http {{ access_log off;\n{scratch}{example}}}\n")
-    nginx = shutil.which("nginx") or "/usr/sbin/nginx"
-    proxy = world.spawn([nginx, "-e", "stderr", "-p", folder, "-c", folder / "nginx.conf"])
-    wait_until(lambda: proxy.process.poll() or accepts(port), "nginx to start")
-    assert proxy.process.poll() is None, proxy.stderr()
-    return f"https://127.0.0.1:{port}"
 
 
 def test_the_nginx_example_streams_over_tls_and_hides_the_metrics(world, tmp_path):

@@ -45,6 +45,20 @@ def test_with_no_terminal_bots_play_all_three_games(user, tmp_path):
     assert_nothing_is_left(tmp_path)
 
 
+def test_lan_gives_addresses_that_others_can_reach(user, tmp_path):
+    def on_own_network(*setup):
+        script = " && ".join(["ip link set lo up", *setup, '"$0" --lan | head -n 4'])
+        return subprocess.run(["unshare", "--map-root-user", "--net", "sh", "-c", script,
+                               QUICKSTART], env=user, stdin=subprocess.DEVNULL, text=True,
+                              capture_output=True, timeout=PATIENCE_S)
+    said = on_own_network("ip link add club type veth peer name phone",
+                          "ip address add 192.0.2.7/24 dev club",
+                          "ip link set club up", "ip link set phone up")
+    assert said.stdout.startswith("Play in a browser at http://192.0.2.7:"), said.stderr
+    assert "on no network" in on_own_network().stderr
+    assert_nothing_is_left(tmp_path)
+
+
 def test_a_reader_that_goes_away_leaves_nothing(user, tmp_path):
     subprocess.run(["sh", "-c", '"$0" | head -n 3', QUICKSTART], env=user, check=True,
                    stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, timeout=PATIENCE_S)
