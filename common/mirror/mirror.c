@@ -95,6 +95,7 @@ static void take_people(struct mirror *mirror, const Meadow__State *state) {
     }
     for (size_t i = 0; i < state->n_players; i++) {
         COPY_TEXT(mirror->players[i].name, state->players[i]->name);
+        mirror->players[i].bot = state->players[i]->bot;
         mirror->players[i].score = state->players[i]->score;
     }
 }

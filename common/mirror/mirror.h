@@ -34,6 +34,7 @@ struct mirror_seat {
 
 struct mirror_player {
     char name[TEXT_NAME_SIZE];
+    bool bot;
     int32_t score;
     uint32_t clock_ms; /* As of the last event. */
 };

@@ -268,6 +268,7 @@ Meadow__GameRecord *describe_record(const struct core *core, const struct room *
     record->script = describe_script(room, arena);
     if (record->script) record->plies = room_ply(room);
     record->result = describe_result(room, arena);
+    record->n_clocks_ms = describe_clocks(core, room, arena, &record->clocks_ms);
     record->ended_unix = core->unix_s;
     return record;
 }

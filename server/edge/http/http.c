@@ -12,7 +12,8 @@
 
 enum {
     SWEEP_MS = 500,
-    SWEEPS_PER_PING = 30,
+    SWEEPS_PER_PING = 10,
+    SWEEPS_PER_QUOTA_SWEEP = 30,
     METRICS_CONNECTIONS = 16,
     /* A listener, a socket that is being refused, and a file in /proc. */
     OWN_DESCRIPTORS = 3,
@@ -104,8 +105,8 @@ static bool take_turn(void *context) {
 static void sweep(uv_timer_t *timer) {
     struct site *site = timer->data;
     lookups_sweep(site);
-    if (++site->sweeps % SWEEPS_PER_PING) return;
-    watched_rooms_ping(site);
+    if (++site->sweeps % SWEEPS_PER_PING == 0) watched_rooms_ping(site);
+    if (site->sweeps % SWEEPS_PER_QUOTA_SWEEP) return;
     quotas_sweep(&site->port.port.sockets.quotas, site_now_ms(site));
     quotas_sweep(&site->metrics_port.port.sockets.quotas, site_now_ms(site));
 }

@@ -1,19 +1,22 @@
-/* Writes the JSON for a list or a finished game, a little at a time. All of a replay's positions
- * would take milliseconds, and every move would wait for them. */
+/* Writes an object with a long list in it, an item at a time. All of a replay's positions would
+ * take milliseconds, and every move would wait for them. */
 #ifndef MEADOW_HTTP_JSON_WRITER_H
 #define MEADOW_HTTP_JSON_WRITER_H
 
-#include "buffer.h"
-#include "game_wire.h"
+#include "findings.h"
 
-struct json_writer;
+#include <jansson.h>
 
-/* Copies a Reply that holds rooms, a leaderboard or a game. `with_states` adds each position to a
- * game. Returns NULL, and fills `error`, if the rules reject it. */
-struct json_writer *json_writer_open(const Meadow__Reply *reply, bool with_states,
-                                     struct game_error *error);
-/* Returns NULL until the text is whole. It lasts as long as the writer. */
-const struct buffer *json_writer_step(struct json_writer *writer);
+struct json_writer {
+    json_t *fields;   /* Owned: the others, of which there is at least one. */
+    const char *list; /* Its name, or NULL for none. */
+    size_t next, end; /* The indexes of the items that are still to come. */
+    json_t *(*item)(const struct findings *found, size_t index);
+    struct buffer text; /* Starts zeroed. */
+};
+
+/* Returns whether `text` is whole. An item that cannot be written is left out. */
+bool json_writer_step(struct json_writer *writer, const struct findings *found);
 void json_writer_free(struct json_writer *writer);
 
 #endif

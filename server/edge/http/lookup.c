@@ -10,9 +10,9 @@ static unsigned status_of(const char *code) {
     static const struct {
         const char *code;
         unsigned status;
-    } statuses[] = {{"no_such_room", 404}, {"no_such_game", 404}, {"no_such_record", 404},
-                    {"bad_name", 404},     {"bad_cursor", 400},   {"too_large", 400},
-                    {"damaged", 500}};
+    } statuses[] = {{"no_such_room", 404}, {"no_such_game", 404},   {"no_such_record", 404},
+                    {"bad_name", 404},     {"no_such_player", 404}, {"bad_cursor", 400},
+                    {"too_large", 400},    {"damaged", 500},        {"rules_failed", 500}};
     for (size_t i = 0; i < COUNT_OF(statuses); i++)
         if (strcmp(code, statuses[i].code) == 0) return statuses[i].status;
     return 503;
@@ -30,7 +30,8 @@ static void fail(struct lookup *lookup, const struct failure *failure) {
 static void end(struct lookup *lookup) {
     struct site *site = lookup->site;
     if (lookup->inbox) inbox_free(lookup->inbox);
-    if (lookup->writer) json_writer_free(lookup->writer);
+    json_writer_free(&lookup->writer);
+    arena_free(&lookup->found.arena);
     fair_turn_end(&lookup->turn);
     fair_turn_end(&lookup->writing_turn);
     DL_DELETE(site->lookups, lookup);
@@ -41,14 +42,7 @@ static void end(struct lookup *lookup) {
     free(lookup);
 }
 
-void lookup_answer_json(struct lookup *lookup, const Meadow__Reply *reply) {
-    struct game_error error;
-    lookup->writer =
-        json_writer_open(reply, request_flag(&lookup->exchange->request, "states"), &error);
-    if (!lookup->writer) {
-        fail(lookup, &(struct failure){500, "damaged", error.message});
-        return;
-    }
+static void start_writing(struct lookup *lookup) {
     inbox_free(lookup->inbox);
     lookup->inbox = NULL;
     lookup->writing_turn = fair_queue_join(&lookup->site->lookups_writing, FAIR_NO_KEY, lookup);
@@ -57,8 +51,8 @@ void lookup_answer_json(struct lookup *lookup, const Meadow__Reply *reply) {
 bool lookups_write(struct site *site) {
     struct lookup *lookup = fair_queue_start(&site->lookups_writing);
     if (!lookup) return false;
-    const struct buffer *text = json_writer_step(lookup->writer);
-    if (text) {
+    const struct buffer *text = &lookup->writer.text;
+    if (json_writer_step(&lookup->writer, &lookup->found)) {
         exchange_answer(lookup->exchange, 200, RESPONSE_JSON, text->data, text->size);
         end(lookup);
     } else {
@@ -83,10 +77,28 @@ static void on_event(void *owner, const Meadow__Event *event) {
     } else if (event->reply->kind_case == MEADOW__REPLY__KIND_ERROR) {
         const Meadow__Error *error = event->reply->error;
         fail(lookup, &(struct failure){status_of(error->code), error->code, error->message});
+    } else if (!findings_add(&lookup->found, event->reply)) {
+        fail(lookup, &(struct failure){500, "damaged", "What is stored cannot be read."});
     } else if (!refuse_if_banned(lookup)) {
-        lookup->kind->answer(lookup, event->reply);
+        if (lookup->kind->ask(lookup)) return;
+        lookup->kind->answer(lookup);
     }
-    if (!lookup->writer) end(lookup);
+    if (lookup->writer.fields)
+        start_writing(lookup);
+    else
+        end(lookup);
+}
+
+bool lookup_ask(struct lookup *lookup, Meadow__Request__KindCase kind, void *body) {
+    struct site *site = lookup->site;
+    Meadow__Request request = MEADOW__REQUEST__INIT;
+    request.kind_case = kind;
+    request.hello = body; /* Every member of the union is a pointer to a message. */
+    if (lookup->inbox) inbox_free(lookup->inbox);
+    lookup->inbox = inbox_open(&site->inboxes, on_event, lookup);
+    lookup->inbox->subscription =
+        core_look_up(engine_core(site->setup.engine), &request, inbox_keep, lookup->inbox);
+    return true;
 }
 
 static bool answer_at_once(struct lookup *lookup) {
@@ -126,8 +138,7 @@ bool lookups_start_one(struct site *site) {
     site->waiting_count--;
     site->running_count++;
     lookup->running = true;
-    lookup->inbox = inbox_open(&site->inboxes, on_event, lookup);
-    lookup->inbox->subscription = lookup->kind->ask(lookup, engine_core(site->setup.engine));
+    lookup->kind->ask(lookup);
     return true;
 }
 

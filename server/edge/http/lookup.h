@@ -10,22 +10,26 @@ struct lookup {
     struct site *site;
     const struct lookup_kind *kind;
     struct exchange *exchange;
-    const char *subject;        /* The end of the path, such as a room's name. */
-    struct inbox *inbox;        /* NULL while in line. `answer` may take it, and leave NULL. */
-    struct json_writer *writer; /* NULL until there is JSON to write. */
+    const char *subject; /* The end of the path, such as a room's name. */
+    struct inbox *inbox; /* NULL while in line. `answer` may take it, and leave NULL. */
+    struct findings found;
+    struct json_writer writer; /* It has no fields until there is JSON to write. */
     struct fair_turn *turn, *writing_turn;
     bool running;
     uint64_t started_ms;
     struct lookup *prev, *next;
 };
 
+/* Calls lookup_ask for the next thing that `found` lacks. Returns false if it lacks nothing. */
+typedef bool lookup_question(struct lookup *lookup);
+/* Answers the exchange from `found`, or else sets up `writer` to do that. */
+typedef void lookup_answer(struct lookup *lookup);
+
 struct lookup_kind {
     /* Optional: answers without the core if it can, and returns whether it did. */
     bool (*shortcut)(struct lookup *lookup);
-    /* Subscribes the lookup's inbox. */
-    struct subscription *(*ask)(struct lookup *lookup, struct core *core);
-    /* Gets the Reply, unless that is an error. */
-    void (*answer)(struct lookup *lookup, const Meadow__Reply *reply);
+    lookup_question *ask;
+    lookup_answer *answer; /* Not if any Reply is an error. */
     /* Optional: the page that a browser gets with a failure. It asks again, and shows the cause. */
     const char *page;
 };
@@ -33,8 +37,8 @@ struct lookup_kind {
 /* `subject` must last as long as the exchange. */
 void lookup_start(struct site *site, const struct lookup_kind *kind, struct exchange *exchange,
                   const char *subject);
-/* Serves as a kind's `answer`, for the Replies that a json_writer takes. */
-void lookup_answer_json(struct lookup *lookup, const Meadow__Reply *reply);
+/* Puts a request to the core. `kind` says which field of Request `body` is. Returns true. */
+bool lookup_ask(struct lookup *lookup, Meadow__Request__KindCase kind, void *body);
 /* Each does one step of one lookup, and returns whether there was any to do. */
 bool lookups_start_one(struct site *site);
 bool lookups_write(struct site *site);

@@ -8,9 +8,8 @@
 #include <strings.h>
 
 static const char *const header_names[HEADER_COUNT] = {
-    "Host",           "Accept", "Content-Length",    "Transfer-Encoding",
-    "Upgrade",        "Origin", "Sec-WebSocket-Key", "Sec-WebSocket-Version",
-    "X-Forwarded-For"};
+    "Host",    "Accept", "Content-Length",    "Transfer-Encoding",     "Meadow-Secret",
+    "Upgrade", "Origin", "Sec-WebSocket-Key", "Sec-WebSocket-Version", "X-Forwarded-For"};
 
 /* What the parser has found so far. */
 struct parts {
@@ -104,6 +103,8 @@ static bool read_target(struct bytes target, struct request *request) {
     char *path = part_of_target(target, &url, UF_PATH);
     char *query = part_of_target(target, &url, UF_QUERY);
     if (query) request->arguments = read_arguments(query);
+    size_t length = path ? strlen(path) : 0;
+    if (length > 1 && path[length - 1] == '/') path[length - 1] = '\0';
     if (path) unescape(path, path);
     request->path = path ? path : "/";
     return true;
@@ -156,6 +157,11 @@ static const char *find_argument(const struct request *request, const char *name
 const char *request_argument(const struct request *request, const char *name) {
     const char *value = find_argument(request, name);
     return value ? value : "";
+}
+
+const char *request_secret(const struct request *request) {
+    const char *header = request->headers[HEADER_SECRET];
+    return header && *header ? header : request_argument(request, "secret");
 }
 
 bool request_flag(const struct request *request, const char *name) {

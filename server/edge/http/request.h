@@ -12,6 +12,7 @@ enum request_header {
     HEADER_ACCEPT,
     HEADER_CONTENT_LENGTH,
     HEADER_TRANSFER_ENCODING,
+    HEADER_SECRET,
     HEADER_UPGRADE,
     HEADER_ORIGIN,
     HEADER_WEBSOCKET_KEY,
@@ -25,7 +26,7 @@ enum request_method { METHOD_OTHER, METHOD_GET, METHOD_HEAD };
 /* Its text lies in the head that it was read from. */
 struct request {
     enum request_method method;
-    const char *path;                  /* Decoded. NULL if it could not be read. */
+    const char *path;                  /* Decoded, less a last slash. NULL if unreadable. */
     struct bytes arguments;            /* Each NAME or NAME=VALUE, decoded, with a NUL after it. */
     const char *headers[HEADER_COUNT]; /* The first of each, or NULL. */
     /* Each X-Forwarded-For header, from the last one back, and then NULL. */
@@ -45,6 +46,8 @@ enum request_status request_read(struct bytes head, struct request *request);
 
 /* From the query string. "" if it is absent. */
 const char *request_argument(const struct request *request, const char *name);
+/* A private room's, from the Meadow-Secret header or else ?secret=. "" if there is none. */
+const char *request_secret(const struct request *request);
 /* Whether an argument such as ?follow is there, and is not turned off. */
 bool request_flag(const struct request *request, const char *name);
 /* Reads ?limit= from 1 to REQUEST_MAX_LIMIT, or gives 0 if there is none. */

@@ -1,10 +1,9 @@
 #include "routes.h"
 
 #include "json.h"
-#include "lookup.h"
 #include "metrics.h"
 #include "pages.h"
-#include "record.h"
+#include "questions.h"
 #include "upgrade.h"
 #include "watched_room.h"
 
@@ -12,26 +11,6 @@
 
 static void answer_text(struct exchange *exchange, const char *text) {
     exchange_answer(exchange, 200, RESPONSE_TEXT, text, strlen(text));
-}
-
-static const char *argument(const struct lookup *lookup, const char *name) {
-    return request_argument(&lookup->exchange->request, name);
-}
-
-static bool flag(const struct lookup *lookup, const char *name) {
-    return request_flag(&lookup->exchange->request, name);
-}
-
-static ProtobufCBinaryData borrow(const char *text) {
-    return (ProtobufCBinaryData){strlen(text), (uint8_t *)text};
-}
-
-static struct subscription *ask(struct lookup *lookup, struct core *core,
-                                Meadow__Request__KindCase kind, void *body) {
-    Meadow__Request request = MEADOW__REQUEST__INIT;
-    request.kind_case = kind;
-    request.hello = body; /* Every member of the union is a pointer to a message. */
-    return core_look_up(core, &request, inbox_keep, lookup->inbox);
 }
 
 /* ---- /watch/ROOM */
@@ -43,7 +22,8 @@ static bool wants_stream(const struct exchange *exchange) {
 static void answer_spectator(struct lookup *lookup, struct watched_room *room) {
     struct exchange *exchange = lookup->exchange;
     bool events = request_accepts(&exchange->request, RESPONSE_EVENTS);
-    enum stream_form text = flag(lookup, "follow") ? STREAM_EVERY_GAME : STREAM_ONE_GAME;
+    enum stream_form text =
+        request_flag(&exchange->request, "follow") ? STREAM_EVERY_GAME : STREAM_ONE_GAME;
     if (wants_stream(exchange))
         watched_room_join(room, exchange, events ? STREAM_EVENTS : text);
     else if (page_is_wanted(exchange))
@@ -54,22 +34,17 @@ static void answer_spectator(struct lookup *lookup, struct watched_room *room) {
 
 /* A wrong secret goes on to the core, which answers it as it does a room that is not there. */
 static bool join_if_watched(struct lookup *lookup) {
-    struct watched_room *room =
-        watched_room_find(lookup->site, lookup->subject, argument(lookup, "secret"));
+    struct watched_room *room = watched_room_find(lookup->site, lookup->subject,
+                                                  request_secret(&lookup->exchange->request));
     if (room) answer_spectator(lookup, room);
     return room;
 }
 
-static struct subscription *ask_to_watch(struct lookup *lookup, struct core *core) {
-    return core_subscribe(core, lookup->subject, argument(lookup, "secret"), inbox_keep,
-                          lookup->inbox);
-}
-
-static void answer_entered(struct lookup *lookup, const Meadow__Reply *reply) {
+static void answer_entered(struct lookup *lookup) {
     if (join_if_watched(lookup)) return;
     struct watched_room *room = NULL;
     if (wants_stream(lookup->exchange)) {
-        room = watched_room_open(lookup->site, lookup->inbox, reply->entered);
+        room = watched_room_open(lookup->site, lookup->inbox, lookup->found.entered);
         lookup->inbox = NULL;
     }
     answer_spectator(lookup, room);
@@ -77,53 +52,11 @@ static void answer_entered(struct lookup *lookup, const Meadow__Reply *reply) {
 
 /* ---- Finished games */
 
-static struct subscription *ask_for_game(struct lookup *lookup, struct core *core) {
-    Meadow__GetGame request = MEADOW__GET_GAME__INIT;
-    request.game_id = borrow(lookup->subject);
-    request.secret = borrow(argument(lookup, "secret"));
-    return ask(lookup, core, MEADOW__REQUEST__KIND_GET_GAME, &request);
-}
-
-static void answer_game(struct lookup *lookup, const Meadow__Reply *reply) {
-    struct arena arena = {0};
+static void answer_game(struct lookup *lookup) {
     if (page_is_wanted(lookup->exchange))
         page_answer(lookup->exchange, 200, "replay.html");
     else
-        answer_text(lookup->exchange, record_format(&arena, reply->game));
-    arena_free(&arena);
-}
-
-/* ---- Lists */
-
-static bool refuse_bad_limit(struct lookup *lookup) {
-    static const struct failure bad_limit = {400, "bad_limit",
-                                             "The limit is a whole number from 1 to 100."};
-    bool bad = !request_limit(&lookup->exchange->request, &(uint32_t){0});
-    if (bad) exchange_fail(lookup->exchange, &bad_limit);
-    return bad;
-}
-
-static Meadow__Page read_page(const struct lookup *lookup) {
-    Meadow__Page page = MEADOW__PAGE__INIT;
-    page.cursor = borrow(argument(lookup, "cursor"));
-    request_limit(&lookup->exchange->request, &page.limit);
-    return page;
-}
-
-static struct subscription *ask_for_rooms(struct lookup *lookup, struct core *core) {
-    Meadow__Page page = read_page(lookup);
-    Meadow__ListRooms request = MEADOW__LIST_ROOMS__INIT;
-    request.page = &page;
-    request.with_states = flag(lookup, "states");
-    return ask(lookup, core, MEADOW__REQUEST__KIND_LIST_ROOMS, &request);
-}
-
-static struct subscription *ask_for_leaderboard(struct lookup *lookup, struct core *core) {
-    Meadow__Page page = read_page(lookup);
-    Meadow__GetLeaderboard request = MEADOW__GET_LEADERBOARD__INIT;
-    request.page = &page;
-    request.game = borrow(lookup->subject);
-    return ask(lookup, core, MEADOW__REQUEST__KIND_GET_LEADERBOARD, &request);
+        answer_record_text(lookup);
 }
 
 /* ---- What needs no question to the core */
@@ -174,6 +107,24 @@ static void serve_websocket(struct site *site, struct exchange *exchange) {
     buffer_free(&early);
 }
 
+/* It looks nothing up, so it tells no one whether a private room exists. */
+static void serve_invitation(struct site *site, struct exchange *exchange) {
+    const char *room = strrchr(exchange->request.path, '/') + 1;
+    const char *url = site->setup.settings->web_url;
+    if (text_check_room(room, strlen(room))) {
+        exchange_fail(exchange, &PAGE_NOT_FOUND);
+        return;
+    }
+    struct buffer text = {0};
+    buffer_print(&text,
+                 "This is a link to the Meadow room %s. Open it in a browser to %s.\n"
+                 "To play in a terminal, give the whole link, in quotes: meadow join 'LINK'\n"
+                 "To watch a public room: curl -N %s/watch/%s\n",
+                 room, site->setup.settings->core.web_play ? "play" : "watch", url, room);
+    answer_text(exchange, (char *)text.data);
+    buffer_free(&text);
+}
+
 static void serve_health(struct site *site, struct exchange *exchange) {
     (void)site;
     answer_text(exchange, "ok\n");
@@ -198,13 +149,17 @@ static const struct route {
     {"/", ON_SITE, .serve = serve_lobby},
     {"/assets/*", ON_SITE, .serve = serve_asset},
     {"/watch/*", ON_SITE, .lookup = {join_if_watched, ask_to_watch, answer_entered, "watch.html"}},
-    {"/games/*", ON_SITE, .lookup = {NULL, ask_for_game, answer_game, "replay.html"}},
+    {"/games/*", ON_SITE, .lookup = {NULL, ask_for_record, answer_game, "replay.html"}},
     {"/ws", ON_SITE, .serve = serve_websocket},
     {"/api/server", ON_SITE, .serve = serve_description},
-    {"/api/rooms", ON_SITE, .lookup = {refuse_bad_limit, ask_for_rooms, lookup_answer_json}},
-    {"/api/games/*", ON_SITE, .lookup = {NULL, ask_for_game, lookup_answer_json}},
+    {"/play/*", ON_SITE, .serve = serve_invitation},
+    {"/players/*", ON_SITE, .lookup = {refuse_bad_paging, ask_for_player, answer_player_text}},
+    {"/api/rooms", ON_SITE, .lookup = {refuse_bad_paging, ask_for_rooms, answer_rooms}},
+    {"/api/games", ON_SITE, .lookup = {refuse_bad_paging, ask_for_games, answer_games}},
+    {"/api/games/*", ON_SITE, .lookup = {refuse_bad_paging, ask_for_replay, answer_replay}},
+    {"/api/players/*", ON_SITE, .lookup = {refuse_bad_paging, ask_for_player, answer_player_json}},
     {"/api/leaderboard/*", ON_SITE,
-     .lookup = {refuse_bad_limit, ask_for_leaderboard, lookup_answer_json}},
+     .lookup = {refuse_bad_paging, ask_for_leaderboard, answer_leaderboard}},
     {"/metrics", ON_METRICS, .serve = metrics_serve},
     {"/healthz", ON_SITE | ON_METRICS, .serve = serve_health},
     {"/readyz", ON_SITE | ON_METRICS, .serve = serve_readiness},

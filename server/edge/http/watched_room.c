@@ -170,6 +170,13 @@ static void take_chat(struct watched_room *room, const Meadow__Chat *chat) {
     publish_event(room, json_of_chat(chat));
 }
 
+static void take_audience(struct watched_room *room, uint32_t spectators) {
+    room->mirror.spectators = spectators;
+    forget_snapshots(room);
+    publish_event(
+        room, json_pack("{s:s, s:I}", "type", "audience", "spectators", (json_int_t)spectators));
+}
+
 static void on_event(void *owner, const Meadow__Event *event) {
     struct watched_room *room = owner;
     switch (event ? event->kind_case : MEADOW__EVENT__KIND_GOODBYE) {
@@ -181,6 +188,9 @@ static void on_event(void *owner, const Meadow__Event *event) {
         break;
     case MEADOW__EVENT__KIND_CHAT:
         take_chat(room, event->chat);
+        break;
+    case MEADOW__EVENT__KIND_AUDIENCE:
+        take_audience(room, event->audience->spectators);
         break;
     case MEADOW__EVENT__KIND_NOTICE:
         publish_line(room, event->notice->message);

@@ -98,9 +98,12 @@ void table_finish_game(struct work *work, struct finished_game *finished) {
     if (record->rated) rate(work, finished);
     struct bytes encoded = arena_encode(work->arena, &record->base);
     bool listed = !finished->secret.size && strcmp(record->result->reason, "aborted") != 0;
-    SQL_RUN(work->sql, "INSERT INTO games (id, secret, record, listed_as, ended_s) VALUES (?1, ?2, ?3, ?4, ?5)",
-            sql_id(finished->id), sql_blob(finished->secret.data, finished->secret.size),
-            sql_blob(encoded.data, encoded.size), sql_text(listed ? record->game : ""), sql_int(record->ended_unix));
+    SQL_RUN(
+        work->sql,
+        "INSERT INTO games (id, secret, record, listed_as, ended_s) VALUES (?1, ?2, ?3, ?4, ?5)",
+        sql_id(finished->id), sql_blob(finished->secret.data, finished->secret.size),
+        sql_blob(encoded.data, encoded.size), sql_text(listed ? record->game : ""),
+        sql_int(record->ended_unix));
     for (size_t i = 0; i < record->n_players; i++) {
         if (finished->accounts[i] <= 0) continue;
         SQL_RUN(work->sql, "INSERT INTO played (account, game, public) VALUES (?1, ?2, ?3)",
@@ -217,15 +220,17 @@ static void read_games(struct work *work, struct op_lookup *lookup, uint32_t mos
     lookup->games = list;
 }
 
-#define RECENT_GAMES(condition) \
-    "SELECT ended_s, id, record FROM games WHERE listed_as <> ''" condition \
+#define RECENT_GAMES(condition)                                                                    \
+    "SELECT ended_s, id, record FROM games WHERE listed_as <> ''" condition                        \
     " AND (ended_s, id) < (?1, ?2) ORDER BY ended_s DESC, id DESC LIMIT ?3"
 
 static void list_recent_games(struct work *work, struct op_lookup *lookup) {
-    struct sql_value ended_s = cursor_below(&lookup->cursor, 0), id = cursor_below(&lookup->cursor, 1);
+    struct sql_value ended_s = cursor_below(&lookup->cursor, 0),
+                     id = cursor_below(&lookup->cursor, 1);
     struct sql_value rows = sql_int(lookup->limit + 1);
     if (lookup->game)
-        SQL_RUN(work->sql, RECENT_GAMES(" AND listed_as = ?4"), ended_s, id, rows, sql_text(lookup->game));
+        SQL_RUN(work->sql, RECENT_GAMES(" AND listed_as = ?4"), ended_s, id, rows,
+                sql_text(lookup->game));
     else
         SQL_RUN(work->sql, RECENT_GAMES(""), ended_s, id, rows);
     read_games(work, lookup, lookup->limit);

@@ -68,9 +68,9 @@ bool table_is_over_quota(struct work *work, const struct op_room *room) {
            (room->founder && count_gardens(work->sql, room->founder) >= room->quota);
 }
 
-/* A room's place in the public list is when it was last active, with a start for a game in play that
- * lets one that was left unfinished sink in time. The stored place lags by up to STEADY_S, so that
- * rooms do not pass each other while someone pages through them. */
+/* A room's place in the public list is when it was last active, with a start for a game in play
+ * that lets one that was left unfinished sink in time. The stored place lags by up to STEADY_S, so
+ * that rooms do not pass each other while someone pages through them. */
 enum { PLAYING_START_S = 3600 };
 #define STEADY_S "600"
 
@@ -91,7 +91,8 @@ bool table_insert_room(struct work *work, struct op_room *room) {
             sql_blob(room->row.record.data, room->row.record.size), sql_blob(NULL, 0),
             sql_int(room->row.active_s), sql_int(room->expires_s), sql_int(room->creator),
             sql_int(room->unfinished), sql_int(room->listed), sql_int(room->awake),
-            sql_int(room->in_lobby), sql_int(work->node), sql_int(room->founder), sql_int(prominence(room)));
+            sql_int(room->in_lobby), sql_int(work->node), sql_int(room->founder),
+            sql_int(prominence(room)));
     if (!sql_changes(work->sql)) return false;
     add_seats(work->sql, room);
     keep_script(work->sql, room);
@@ -105,13 +106,14 @@ void table_save_room(struct work *work, struct op *op) {
             "UPDATE rooms SET record = ?3, tail = ?4, active_s = ?5, expires_s = ?6,"
             " unfinished = ?7, listed = ?8, awake = ?9, in_lobby = ?10, owner = ?11,"
             " prominence = CASE WHEN ?13 - prominence BETWEEN 0 AND " STEADY_S
- " THEN prominence ELSE ?13 END"
+            " THEN prominence ELSE ?13 END"
             " WHERE id = ?1 AND epoch = ?2 AND owner = ?12",
             sql_id(room->row.id), sql_id(room->row.epoch),
             sql_blob(room->row.record.data, room->row.record.size), sql_blob(NULL, 0),
             sql_int(room->row.active_s), sql_int(room->expires_s), sql_int(room->unfinished),
             sql_int(room->listed), sql_int(room->awake), sql_int(room->in_lobby),
-            sql_int(room->released ? 0 : work->node), sql_int(work->node), sql_int(prominence(room)));
+            sql_int(room->released ? 0 : work->node), sql_int(work->node),
+            sql_int(prominence(room)));
     if (!sql_changes(sql)) {
         /* The room will be loaded again, and needs its earlier moves from the journal. */
         if (!batch_refuses(work->batch, room->row.id)) table_fold_journal(sql, work->node);
@@ -182,7 +184,8 @@ void table_public_rooms(struct work *work, struct op *op) {
             cursor_below(&listing->cursor, 0), cursor_below(&listing->cursor, 1),
             sql_int(listing->limit + 1));
     listing->rows = arena_take(work->arena, listing->limit * sizeof *listing->rows);
-    for (listing->count = 0; listing->count < listing->limit && sql_row(work->sql); listing->count++) {
+    for (listing->count = 0; listing->count < listing->limit && sql_row(work->sql);
+         listing->count++) {
         listing->rows[listing->count] = table_read_room(work);
         listing->cursor.keys[0] = sql_get_int(work->sql, 6);
         listing->cursor.keys[1] = sql_get_int(work->sql, 0);

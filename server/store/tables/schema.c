@@ -73,20 +73,24 @@
     "DROP INDEX seats_by_account;"
 
 /* `rooms.prominence` orders the public list. `games.listed_as` is the kind of a game that is in the
- * list of recent ones, and is otherwise empty. A record of the first release has that near its start,
- * where FIND, looks for it. */
-#define PUBLIC_LISTS(FIND) \
-    "ALTER TABLE rooms ADD COLUMN prominence BIGINT NOT NULL DEFAULT 0;" \
-    "UPDATE rooms SET prominence = active_s WHERE listed = 1;" \
-    "CREATE INDEX rooms_by_prominence ON rooms (prominence, id) WHERE listed = 1;" \
-    "DROP INDEX rooms_listed;" \
-    "ALTER TABLE games ADD COLUMN listed_as TEXT NOT NULL DEFAULT '';" \
-    "ALTER TABLE games ADD COLUMN ended_s BIGINT NOT NULL DEFAULT 0;" \
-    "UPDATE games SET listed_as = CASE WHEN " FIND("\x12\x05graze") " THEN 'graze'" \
-    " WHEN " FIND("\x12\x06sboard") " THEN 'sboard' WHEN " FIND("\x12\x06garden") " THEN 'garden'" \
-    " ELSE '' END WHERE length(secret) = 0;" \
-    "CREATE INDEX games_recent ON games (ended_s, id) WHERE listed_as <> '';" \
-    "CREATE INDEX games_recent_by_kind ON games (listed_as, ended_s, id) WHERE listed_as <> '';"
+ * list of recent ones, and is otherwise empty. A record of the first release has that near its
+ * start, where FIND, looks for it. */
+#define PUBLIC_LISTS(FIND)                                                                         \
+    "ALTER TABLE rooms ADD COLUMN prominence BIGINT NOT NULL DEFAULT 0;"                           \
+    "UPDATE rooms SET prominence = active_s WHERE listed = 1;"                                     \
+    "CREATE INDEX rooms_by_prominence ON rooms (prominence, id) WHERE listed = 1;"                 \
+    "DROP INDEX rooms_listed;"                                                                     \
+    "ALTER TABLE games ADD COLUMN listed_as TEXT NOT NULL DEFAULT '';"                             \
+    "ALTER TABLE games ADD COLUMN ended_s BIGINT NOT NULL DEFAULT 0;"                              \
+    "UPDATE games SET listed_as = CASE WHEN " FIND(                                                \
+        "\x12\x05graze") " THEN 'graze'"                                                           \
+                         " WHEN " FIND("\x12\x06sboard") " THEN 'sboard' WHEN " FIND(              \
+                             "\x12\x06garden") " THEN 'garden'"                                    \
+                                               " ELSE '' END WHERE length(secret) = 0;"            \
+                                               "CREATE INDEX games_recent ON games (ended_s, id) " \
+                                               "WHERE listed_as <> '';"                            \
+                                               "CREATE INDEX games_recent_by_kind ON games "       \
+                                               "(listed_as, ended_s, id) WHERE listed_as <> '';"
 #define SQLITE_FIND(text) "instr(substr(record, 1, 24), CAST('" text "' AS BLOB)) > 0"
 #define POSTGRES_FIND(text) "position('" text "'::bytea IN substr(record, 1, 24)) > 0"
 

@@ -79,7 +79,9 @@ def test_a_finished_game_has_json_a_record_and_a_place_on_the_leaderboard(world,
 
 def test_errors_have_a_status_and_a_body(site):
     for path, status, code in [
-            ("/api/nothing", 404, "not_found"), ("/api/games/", 404, "not_found"),
+            ("/api/nothing", 404, "not_found"), ("/api/players/", 404, "not_found"),
+            ("/api/players/nobody", 404, "no_such_player"),
+            ("/api/games/a?from=x", 400, "bad_cursor"),
             ("/api/games/nope", 404, "no_such_record"), ("/api/games/a/b", 404, "not_found"),
             ("/api/leaderboard/chess", 404, "no_such_game"),
             ("/api/leaderboard/%ff%1b%0a", 404, "no_such_game"),
