@@ -189,6 +189,7 @@ static void open_ports(struct server *server, int listener) {
     server->site = http_start(&(struct http_setup){.engine = server->engine,
                                                    .players = server->players,
                                                    .settings = &server->settings,
+                                                   .rulebook = server->rules.rulebook,
                                                    .key = &server->data.key,
                                                    .players_listener = listener,
                                                    .listeners = server->http_listeners,

@@ -160,6 +160,13 @@ def holds_everything(server: Any, kept: dict[str, Any], secrets: dict[str, str])
     for game in GAMES:
         boards = (found[f"leaderboard {game}"]["standings"] for found in (kept, now))
         assert all(old["deviation"] <= new["deviation"] <= 350 for old, new in zip(*boards))
+    reader = sign_in(server, "west")
+    for game in GAMES:
+        recent = reader.ask("list_games", game=game).games.games
+        assert recent and all(record.game == game for record in recent), game
+        for record in recent:
+            reader.ask("get_game", game_id=record.game_id)
+    reader.close()
     muted = sign_in(server, "west")
     muted.ask("watch", room="lawn")
     assert muted.refusal("say", room="lawn", text="hello") == "muted"

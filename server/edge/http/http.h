@@ -4,6 +4,7 @@
 #define MEADOW_HTTP_H
 
 #include "players.h"
+#include "rulebook.h"
 
 struct site;
 
@@ -24,6 +25,7 @@ struct http_setup {
     struct engine *engine;
     struct players *players;
     const struct settings *settings;
+    const struct rulebook *rulebook;
     const struct noise_keypair *key; /* Its fingerprint goes into invites. */
     int players_listener;            /* So does its address. */
     struct http_listeners listeners; /* Taken over. */

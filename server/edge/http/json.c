@@ -186,14 +186,3 @@ json_t *json_of_left(const Meadow__Left *left) {
                      reason ? reason->code : "", "message", reason ? reason->message : "",
                      "moved_to", *left->moved_to ? left->moved_to : NULL);
 }
-
-json_t *json_of_games(void) {
-    json_t *games = json_array();
-    for (size_t i = 0; i < game_count(); i++) {
-        const struct game *game = game_at(i);
-        json_array_append_new(games, json_pack("{s:s, s:s, s:s, s:b}", "game", game->name, "title",
-                                               game->title, "rules", game->rules, "contest",
-                                               !game->open_seats));
-    }
-    return games;
-}

@@ -32,7 +32,4 @@ json_t *json_of_grid(const struct game *game, const struct game_state *state);
 json_t *json_of_log(const struct mirror *mirror, size_t first_line);
 void json_add_history(json_t *object, const struct mirror *mirror, size_t first_ply);
 
-/* The games that this server has. */
-json_t *json_of_games(void);
-
 #endif

@@ -138,9 +138,7 @@ bool ask_for_record(struct lookup *lookup) {
     Meadow__GetGame request = MEADOW__GET_GAME__INIT;
     request.game_id = borrow(lookup->subject);
     request.secret = borrow(request_secret(request_of(lookup)));
-    request.first_ply = record && record->history && record->history->n_moves < record->plies
-                            ? (uint32_t)record->history->n_moves
-                            : 0;
+    request.first_ply = record ? record_next_page(record) : 0;
     return (!record || request.first_ply) &&
            lookup_ask(lookup, MEADOW__REQUEST__KIND_GET_GAME, &request);
 }

@@ -1,13 +1,11 @@
 #include "routes.h"
 
-#include "json.h"
 #include "metrics.h"
 #include "pages.h"
 #include "questions.h"
+#include "server_json.h"
 #include "upgrade.h"
 #include "watched_room.h"
-
-#include <sodium.h>
 
 static void answer_text(struct exchange *exchange, const char *text) {
     exchange_answer(exchange, 200, RESPONSE_TEXT, text, strlen(text));
@@ -72,16 +70,23 @@ static void serve_asset(struct site *site, struct exchange *exchange) {
 }
 
 static void serve_description(struct site *site, struct exchange *exchange) {
-    const struct settings *settings = site->setup.settings;
-    char fingerprint[NOISE_FINGERPRINT_SIZE], key[2 * NOISE_KEY_BYTES + 1];
-    noise_fingerprint(site->setup.key->public_key, fingerprint);
-    sodium_bin2hex(key, sizeof key, site->setup.key->public_key, NOISE_KEY_BYTES);
+    exchange_answer_json(exchange, 200, json_of_server(site));
+}
+
+static void serve_rulebook(struct site *site, struct exchange *exchange) {
     exchange_answer_json(exchange, 200,
-                         json_pack("{s:s?, s:i, s:s, s:s, s:s, s:s, s:b, s:o}", "advertise",
-                                   *settings->advertise ? settings->advertise : NULL, "port",
-                                   site->players_port, "address", site->players_address,
-                                   "fingerprint", fingerprint, "key", key, "url", settings->web_url,
-                                   "web_play", settings->core.web_play, "games", json_of_games()));
+                         json_pack("{s:o}", "games", json_of_rulebook(site->setup.rulebook)));
+}
+
+static void serve_rules(struct site *site, struct exchange *exchange) {
+    char *name = strrchr(exchange->request.path, '/') + 1;
+    const struct rulebook *rulebook = site->setup.rulebook;
+    struct game_error error;
+    size_t index;
+    if (rulebook_find(rulebook, (struct bytes){(uint8_t *)name, strlen(name)}, &index, &error))
+        exchange_answer_json(exchange, 200, json_of_rules(rulebook, index));
+    else
+        exchange_fail(exchange, &(struct failure){404, error.code, error.message});
 }
 
 static void serve_websocket(struct site *site, struct exchange *exchange) {
@@ -154,6 +159,8 @@ static const struct route {
     {"/api/server", ON_SITE, .serve = serve_description},
     {"/play/*", ON_SITE, .serve = serve_invitation},
     {"/players/*", ON_SITE, .lookup = {refuse_bad_paging, ask_for_player, answer_player_text}},
+    {"/api/rules", ON_SITE, .serve = serve_rulebook},
+    {"/api/rules/*", ON_SITE, .serve = serve_rules},
     {"/api/rooms", ON_SITE, .lookup = {refuse_bad_paging, ask_for_rooms, answer_rooms}},
     {"/api/games", ON_SITE, .lookup = {refuse_bad_paging, ask_for_games, answer_games}},
     {"/api/games/*", ON_SITE, .lookup = {refuse_bad_paging, ask_for_replay, answer_replay}},

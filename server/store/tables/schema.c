@@ -73,8 +73,8 @@
     "DROP INDEX seats_by_account;"
 
 /* `rooms.prominence` orders the public list. `games.listed_as` is the kind of a game that is in the
- * list of recent ones, and is otherwise empty. A record of the first release has that near its
- * start, where FIND, looks for it. */
+ * list of recent ones, and is otherwise empty. The first release kept the kind only in the record,
+ * as its second field, so FIND looks for that field's bytes. */
 #define PUBLIC_LISTS(FIND)                                                                         \
     "ALTER TABLE rooms ADD COLUMN prominence BIGINT NOT NULL DEFAULT 0;"                           \
     "UPDATE rooms SET prominence = active_s WHERE listed = 1;"                                     \
@@ -106,7 +106,8 @@ static const struct schema_step steps[] = {
             ""),
     }},
     {{[SQL_SQLITE] = SECOND_STEP("BLOB", "BLOB NOT NULL DEFAULT x''") PUBLIC_LISTS(SQLITE_FIND),
-      [SQL_POSTGRES] = SECOND_STEP("BYTEA", "BYTEA NOT NULL DEFAULT ''") PUBLIC_LISTS(POSTGRES_FIND)}},
+      [SQL_POSTGRES] =
+          SECOND_STEP("BYTEA", "BYTEA NOT NULL DEFAULT ''") PUBLIC_LISTS(POSTGRES_FIND)}},
 };
 
 const struct schema schema_current = {steps, COUNT_OF(steps)};
