@@ -187,7 +187,7 @@ void table_public_rooms(struct work *work, struct op *op) {
     for (listing->count = 0; listing->count < listing->limit && sql_row(work->sql);
          listing->count++) {
         listing->rows[listing->count] = table_read_room(work);
-        listing->cursor.keys[0] = sql_get_int(work->sql, 6);
+        listing->cursor.keys[0] = sql_get_int(work->sql, ROW_COLUMN_COUNT);
         listing->cursor.keys[1] = sql_get_int(work->sql, 0);
     }
     listing->cursor.set = listing->count == listing->limit && sql_row(work->sql);

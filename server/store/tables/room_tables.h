@@ -6,6 +6,7 @@
 
 #define OWN_ROW_COLUMNS "id, epoch, key, record, tail, active_s"
 #define ROW_COLUMNS OWN_ROW_COLUMNS ", (SELECT source FROM scripts WHERE hash = rooms.script)"
+enum { ROW_COLUMN_COUNT = 7 };
 #define BARE_ROW_COLUMNS "id, epoch, key, '', '', active_s, ''"
 /* These read the open statement, which selects one of those. */
 struct room_row table_read_room(struct work *work);
