@@ -97,7 +97,8 @@ void table_finish_game(struct work *work, struct finished_game *finished) {
     const Meadow__GameRecord *record = finished->record;
     if (record->rated) rate(work, finished);
     struct bytes encoded = arena_encode(work->arena, &record->base);
-    bool listed = !finished->secret.size && strcmp(record->result->reason, "aborted") != 0;
+    bool listed =
+        !finished->secret.size && record->result && strcmp(record->result->reason, "aborted") != 0;
     SQL_RUN(
         work->sql,
         "INSERT INTO games (id, secret, record, listed_as, ended_s) VALUES (?1, ?2, ?3, ?4, ?5)",
