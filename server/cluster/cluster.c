@@ -4,6 +4,7 @@
 #include "log.h"
 #include "membership.h"
 #include "remote_sessions.h"
+#include "remote_summons.h"
 #include "splits.h"
 #include "who.h"
 
@@ -128,7 +129,7 @@ struct cluster *cluster_start(struct engine *engine, const struct cluster_settin
         .neighbours = {cluster, find_lobby, forwarding_locate, forwarding_room, forward,
                        forwarding_note, remote_sessions_follow, remote_sessions_unfollow,
                        remote_sessions_broadcast, share_rating, share_busy, share_chat,
-                       remote_sessions_overdue_ms},
+                       remote_sessions_overdue_ms, remote_summons_send},
         .hook = {before_flush, after_flush, cluster},
         .tick.data = cluster,
     };

@@ -1,6 +1,7 @@
 #include "forwarding.h"
 
 #include "remote_rooms.h"
+#include "remote_summons.h"
 
 #include <stdlib.h>
 #include <utlist.h>
@@ -140,7 +141,10 @@ static void ask_for_skipped_states(const struct tunnel *tunnel) {
 
 void forwarding_note(void *context, struct session *session, enum session_news news) {
     struct client *client = *core_forwarding(session);
-    if (news == SESSION_SIGNED_IN) join_lobby(context, session);
+    if (news == SESSION_SIGNED_IN) {
+        join_lobby(context, session);
+        remote_summons_note_sign_in(context, core_describe(session).name);
+    }
     if (!client) return;
     for (const struct tunnel *tunnel = client->tunnels; tunnel; tunnel = tunnel->next) {
         if (news == SESSION_SPECTATORS_CHANGED)

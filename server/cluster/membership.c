@@ -4,6 +4,7 @@
 #include "log.h"
 #include "remote_rooms.h"
 #include "remote_sessions.h"
+#include "remote_summons.h"
 #include "splits.h"
 #include "who.h"
 
@@ -14,6 +15,7 @@ enum { WAKE_ROOMS_MS = 5000 };
 static void lose(struct node *node) {
     forwarding_lose(node);
     remote_sessions_lose(node);
+    if (node->id == node->cluster->lobby) core_note_alone(node->cluster->core, NULL, false);
 }
 
 void membership_remove(struct cluster *cluster, size_t index) {
@@ -55,6 +57,8 @@ static void take_item(struct node *node, const Meadow__Item *item) {
         core_note_chat(node->cluster->core, (int64_t)item->stay);
     else if (text_check_name(item->name, strlen(item->name)))
         return;
+    else if (item->kind == MEADOW__ITEM__KIND__YOUR_MOVE || item->kind == MEADOW__ITEM__KIND__ALONE)
+        remote_summons_take(node, item);
     else if (item->kind == MEADOW__ITEM__KIND__BUSY)
         core_note_busy(node->cluster->core, item->name);
     else if (item->kind == MEADOW__ITEM__KIND__RATED)

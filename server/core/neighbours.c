@@ -9,6 +9,7 @@
 #include "loading.h"
 #include "requests.h"
 #include "shares.h"
+#include "summons.h"
 
 void core_set_neighbours(struct core *core, const struct neighbours *neighbours) {
     core->neighbours = neighbours;
@@ -112,6 +113,29 @@ void core_note_busy(struct core *core, const char *name) {
 
 void core_note_chat(struct core *core, int64_t account) {
     share_take_chat(core, account);
+}
+
+void core_summon(struct core *core, const char *name, struct bytes event) {
+    const struct account *account = account_find(core, name);
+    if (!account) return;
+    arena_reset(&core->scratch);
+    const Meadow__Envelope *envelope =
+        arena_decode(&core->scratch, &meadow__envelope__descriptor, event.data, event.size);
+    if (envelope && envelope->n_events == 1 &&
+        envelope->events[0]->kind_case == MEADOW__EVENT__KIND_YOUR_MOVE)
+        summons_tell_clients(core, account, envelope->events[0]->your_move->room, event);
+}
+
+bool core_is_alone(struct core *core, const char *name) {
+    const struct account *account = account_find(core, name);
+    return account && !account->sessions->next_of_account;
+}
+
+void core_note_alone(struct core *core, const char *name, bool alone) {
+    struct account *account = name ? account_find(core, name) : NULL;
+    if (account) account->alone = alone;
+    for (uint64_t place = 0; !name && (account = account_at(core, place)); place++)
+        account->alone = alone;
 }
 
 void core_note_first_release(struct core *core, bool live) {

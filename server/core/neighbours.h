@@ -56,6 +56,13 @@ void core_set_rating(struct core *core, const char *name, struct bytes game, uin
 /* What other nodes say of an account: it has begun a timed game, or said a line of chat. */
 void core_note_busy(struct core *core, const char *name);
 void core_note_chat(struct core *core, int64_t account);
+/* Sends another node's `your_move` to the account's clients here. */
+void core_summon(struct core *core, const char *name, struct bytes event);
+/* Whether the account has just one session here. */
+bool core_is_alone(struct core *core, const char *name);
+/* While the lobby says that it has just one, other nodes hear nothing of a room that it is in. NULL
+ * is everyone. */
+void core_note_alone(struct core *core, const char *name, bool alone);
 /* While a 0.1.0 node is live, the core refuses what that node would damage. */
 void core_note_first_release(struct core *core, bool live);
 /* The session is about to end through no fault of its client: its clocks wait, as after a restart.

@@ -29,6 +29,7 @@ static void (*const operations[OP_KIND_COUNT])(struct work *work, struct op *op)
     [OP_REVOKE_KEY] = table_revoke_key,
     [OP_BLOCK] = table_block,
     [OP_FIND_BLOCK] = table_find_block,
+    [OP_FIND_ACCOUNT] = table_find_named,
     [OP_SAVE_ROOM] = table_save_room,
     [OP_DELETE_ROOM] = table_delete_room,
     [OP_AWAKE_ROOMS] = table_awake_rooms,

@@ -66,14 +66,14 @@ void account_detach(struct core *core, struct session *session) {
     free(account);
 }
 
-bool account_blocks(const struct account *blocker, const struct account *other) {
+bool account_blocks(const struct account *blocker, int64_t other) {
     for (uint32_t i = 0; i < blocker->blocked_count; i++)
-        if (blocker->blocked[i] == other->person.account) return true;
+        if (blocker->blocked[i] == other) return true;
     return false;
 }
 
 bool accounts_block(const struct account *one, const struct account *other) {
-    return account_blocks(one, other) || account_blocks(other, one);
+    return account_blocks(one, other->person.account) || account_blocks(other, one->person.account);
 }
 
 static struct game_rating *find_rating(const struct account *account, const char *game) {

@@ -20,6 +20,7 @@ struct account {
     struct game_rating *ratings;
     int64_t *blocked;
     uint32_t place; /* In `listed`. */
+    bool alone;     /* The lobby, on another node, has said that they have just one connection. */
     uint64_t moves; /* An allowance. */
     int64_t muted_until_s;
     struct session *sessions;
@@ -39,7 +40,7 @@ struct account *account_at(const struct core *core, uint64_t place);
 void account_attach(struct core *core, struct session *session, const struct op_login *login);
 void account_detach(struct core *core, struct session *session);
 void account_set_blocked(struct account *account, const struct block_list *blocked);
-bool account_blocks(const struct account *blocker, const struct account *other);
+bool account_blocks(const struct account *blocker, int64_t other);
 /* Whether either blocks the other. */
 bool accounts_block(const struct account *one, const struct account *other);
 uint16_t account_rating(const struct account *account, const struct rules *rules);

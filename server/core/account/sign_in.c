@@ -32,7 +32,12 @@ static void welcome(struct call *call, const struct op_login *login) {
         welcome.blocked = login->blocked.names;
     }
     call_answer(call, MEADOW__REPLY__KIND_WELCOME, &welcome);
-    if (login) session_note(call->core, call->session, SESSION_SIGNED_IN);
+    if (!login) return;
+    outbox_add(call->core, OUTBOX_WELCOMED, NULL, call->session, 0);
+    for (size_t i = 0; i < login->challenge_count; i++)
+        session_tell(call->core, call->session, NULL, MEADOW__EVENT__KIND_CHALLENGE,
+                     login->challenges[i]);
+    session_note(call->core, call->session, SESSION_SIGNED_IN);
 }
 
 static struct op_login *ask_about_login(struct call *call, enum op_kind kind, const char *name,
@@ -42,6 +47,7 @@ static struct op_login *ask_about_login(struct call *call, enum op_kind kind, co
     struct op_login *login = &call_store(call, kind, resume)->op->login;
     memcpy(login->key, call->session->key, sizeof login->key);
     memcpy(login->address, call->session->peer.address, sizeof login->address);
+    login->wants_challenges = call->session->kind == SESSION_CLIENT;
     login->name = commit_keep(call->core, name);
     login->skeleton = commit_keep(call->core, skeleton);
     return login;

@@ -10,6 +10,7 @@ enum outbox_action {
     OUTBOX_TELL,
     OUTBOX_FORWARD, /* Waits its turn, so that the Reply cannot overtake earlier ones. */
     OUTBOX_LOOK_UP, /* Waits its turn, so that it sees what earlier requests did. */
+    OUTBOX_WELCOMED,
     OUTBOX_HANG_UP,
     OUTBOX_FREE_SESSION,
     /* For a member. */
@@ -18,6 +19,7 @@ enum outbox_action {
     /* For the room. */
     OUTBOX_PUBLISH,
     OUTBOX_PUBLISH_TO_SPECTATORS,
+    OUTBOX_SUMMON, /* A player's name comes before the Envelope. */
     OUTBOX_FREE_ROOM,
 };
 

@@ -114,6 +114,8 @@ struct neighbours {
     /* How long a remote session's home node has been unheard, if it has missed a heartbeat. Else 0.
      */
     uint64_t (*overdue_ms)(const struct session *remote);
+    /* Passes on a `your_move`, for the account's clients at other nodes. */
+    void (*summon)(void *context, const char *name, struct bytes event);
 };
 
 #endif

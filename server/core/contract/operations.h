@@ -16,6 +16,9 @@ enum {
     BATCH_MAX_AWAKE = 200,
     BATCH_MAX_ADDRESS_BANS = 4096,
     BATCH_MAX_NODES = 64,
+    /* Challenges that wait for someone who is offline: from one player, and from all. */
+    BATCH_MAX_CHALLENGES_FROM_ONE = 3,
+    BATCH_MAX_CHALLENGES = 50,
 };
 
 /* Each names the part of `struct op` that it uses, and the outcomes that it has beside OUTCOME_OK.
@@ -29,6 +32,7 @@ enum op_kind {
     OP_REVOKE_KEY,     /* login: account, key. FULL if it is the last key. */
     OP_BLOCK,          /* block; MISSING player, FULL list. */
     OP_FIND_BLOCK,     /* company; MISSING if no block stands between the account and the others. */
+    OP_FIND_ACCOUNT,   /* login: from `skeleton`, its account and name. MISSING. */
 
     OP_LOAD_ROOM,     /* room: raises the epoch. MISSING. */
     OP_CREATE_ROOM,   /* room; TAKEN if it was loaded instead, FULL if over the creator's quota. */
@@ -56,6 +60,7 @@ enum outcome {
     OUTCOME_MISSING,
     OUTCOME_TAKEN,
     OUTCOME_FULL,
+    OUTCOME_OVER_CHALLENGED, /* A new room's opponent is offline, and has too many waiting. */
     OUTCOME_DAMAGED,
     OUTCOME_ELSEWHERE, /* Loading or creating a room is for the node in `owner` to do. */
 };
@@ -83,6 +88,9 @@ struct op_login {
     struct block_list blocked;
     int64_t banned_until_s, muted_until_s;
     const char *ban_reason;
+    bool wants_challenges;
+    size_t challenge_count;
+    Meadow__Challenge **challenges; /* Oldest first. */
 };
 
 struct op_keys {
@@ -130,6 +138,9 @@ struct op_room {
     int64_t creator;   /* Or 0. An unfinished room counts against them while they sit in it. */
     int64_t founder;   /* Of a garden, which counts against them for as long as it is kept. Or 0. */
     int64_t expires_s; /* 0 for never. */
+    int64_t opponent;  /* Of a new, untimed challenge. Or 0. */
+    bool opponent_is_away;
+    bool is_challenge; /* Its seat is still kept. */
     bool unfinished, playing, listed, awake;
     bool seats_changed;
     bool only_if_expired; /* Spares a room that was saved or moved in since it was listed. */

@@ -40,7 +40,7 @@ bool call_passes_blocks(struct call *call, bool eager, call_step *retry) {
         if (!other)
             asked.others[unknown++] = company[i]->account;
         else if (accounts_block(caller, other))
-            return refuse(call, account_blocks(caller, other));
+            return refuse(call, account_blocks(caller, other->person.account));
     }
     if (!unknown) return true;
 

@@ -3,6 +3,7 @@
  *   handle_play      a resent Play waits for the caller's rooms, then after_listing
  *   after_listing    takes back the seat that holds its ticket, or else find_or_create
  *   find_or_create   waits for a room that is loading, then after_loading;
+ *                    or for the store to find an opponent who is offline, then starts again;
  *                    or for a new one to be stored, then after_creating
  *   after_creating   takes the seat, unless the name was taken, which is after_loading
  *   after_loading    looks again, now that the room is in memory or known not to be
@@ -33,11 +34,12 @@ static void add_suffix(struct core *core, struct new_room *room) {
     } while (rooms_find(core, room->name));
 }
 
-static void create(struct call *call, const struct new_room *wanted) {
+static void create(struct call *call, struct new_room *wanted) {
     struct core *core = call->core;
+    if (*wanted->opponent.name && !challenge_find_opponent(call, wanted, find_or_create)) return;
     if (wanted->seeking && core->stats.seekers >= MAX_SEARCHES) {
         call_refuse(call, "server_full", "Too many people are looking for a game. Try soon.");
-    } else if (wanted->opponent && !challenge_take_allowance(core, call->session)) {
+    } else if (*wanted->opponent.name && !challenge_take_allowance(core, call->session)) {
         call_refuse(call, "rate_limited", "Too many challenges. Wait a few seconds.");
     } else if (call_has_space(call) && call_may_add_room(call)) {
         struct game_error error;
@@ -62,7 +64,7 @@ static void play_in_existing(struct call *call, const struct new_room *wanted) {
     if (strcmp(room->terms.rules.name, wanted->terms.rules.name) != 0)
         call_refuse(call, "room_exists", "Room %s is for %s. Choose another name.", room->name,
                     room->terms.rules.title);
-    else if (!seat && (wanted->with_bot || wanted->opponent))
+    else if (!seat && (wanted->with_bot || *wanted->opponent.name))
         refuse_existing(call, room);
     else if ((wanted->seeking || call_passes_blocks(call, true, find_or_create)) &&
              (seat = call_take_seat(call, true)) && wanted->ticket) {
@@ -152,6 +154,10 @@ static void after_creating(struct call *call) {
                           "Play in one of those."
                         : "You have made %u rooms that are unfinished. Finish or leave one first.",
                     call->core->settings->rooms_per_account);
+    } else if (arrival == ARRIVAL_OVER_CHALLENGED) {
+        call_refuse(call, "too_many_challenges",
+                    "%s has too many challenges waiting. The most is %d from you, and %d in all.",
+                    room_challenged(room), BATCH_MAX_CHALLENGES_FROM_ONE, BATCH_MAX_CHALLENGES);
     } else if (arrival == ARRIVAL_ELSEWHERE && play->opponent.len && play->room.len) {
         /* Only the lobby can make a challenge, so the room's node would send it back here. */
         refuse_existing(call, room);

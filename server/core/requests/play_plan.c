@@ -1,6 +1,5 @@
 #include "play_plan.h"
 
-#include "challenges.h"
 #include "message_nul.h"
 #include "room_checks.h"
 
@@ -48,14 +47,12 @@ static bool read_terms(struct call *call, struct terms *terms) {
 }
 
 static bool read_opponent(struct call *call, struct new_room *room) {
-    char name[TEXT_NAME_SIZE];
-    if (!call_read_name(call, call->request->play->opponent, name) || call_forward_to_lobby(call))
+    if (!call_read_name(call, call->request->play->opponent, room->opponent.name) ||
+        call_forward_to_lobby(call))
         return false;
     if (room->with_bot || room->terms.rules.open_seats || room->terms.rules.max_players != 2)
         return call_refuse(call, "bad_option", "A challenge is for two people, in a contest.");
-    struct game_error error;
-    room->opponent = challenge_find_opponent(call->core, call->session, name, &error);
-    return room->opponent || call_fail(call, &error);
+    return true;
 }
 
 /* One that names a public room needs no ticket, unless it may still owe a Challenge. */
@@ -76,7 +73,7 @@ bool play_plan_read(struct call *call, struct play_plan *plan) {
         return false;
     if (*room->name && !room->is_private)
         plan->way = PLAY_IN_NAMED_ROOM;
-    else if (room->is_private || room->with_bot || room->opponent ||
+    else if (room->is_private || room->with_bot || *room->opponent.name ||
              room->terms.rules.max_players == 1)
         plan->way = PLAY_IN_NEW_ROOM;
     else

@@ -2,6 +2,7 @@
 
 #include "room_messages.h"
 #include "sights.h"
+#include "summons.h"
 
 enum { AUDIENCE_NOTICE_MS = 1000 };
 
@@ -29,6 +30,7 @@ static void publish(struct core *core, struct room *room, Meadow__Event__KindCas
     if (shared ? room->members != NULL : has_spectators(room))
         outbox_add_event(core, shared ? OUTBOX_PUBLISH : OUTBOX_PUBLISH_TO_SPECTATORS, room, NULL,
                          kind, describe(core, room, kind, NULL));
+    summons_issue(core, room);
 }
 
 void room_publish(struct core *core, struct room *room) {
@@ -43,6 +45,8 @@ void room_changed(struct core *core, struct room *room) {
 }
 
 void room_publish_move(struct core *core, struct room *room) {
+    int mover = position_history(&room->position, room_ply(room) - 1U).player;
+    if (mover != GAME_NO_PLAYER) room->summoned &= (uint8_t) ~(1U << mover);
     publish(core, room, MEADOW__EVENT__KIND_MOVED, sight_of_move_is_shared(room, &core->scratch));
 }
 
@@ -77,6 +81,7 @@ void audience_tell_count(struct core *core, struct room *room) {
 void audience_tell_challenged(struct core *core, struct room *room, Meadow__Event__KindCase kind) {
     const struct account *account =
         *room_challenged(room) ? account_find(core, room_challenged(room)) : NULL;
-    for (struct session *to = account ? account->sessions : NULL; to; to = to->next_of_account)
+    if (!account || account_blocks(account, room->host.account)) return;
+    for (struct session *to = account->sessions; to; to = to->next_of_account)
         session_tell(core, to, room, kind, describe_challenge(room, &core->scratch));
 }

@@ -14,7 +14,8 @@ void member_show(struct core *core, struct member *member);
 void audience_count(struct core *core, struct room *room, int64_t more_spectators);
 /* Tells the players a count that has changed, if that is due. */
 void audience_tell_count(struct core *core, struct room *room);
-/* Sends the Challenge, or its withdrawal, to every device of whomever a seat is kept for. */
+/* Sends the Challenge, or its withdrawal, to every device of whomever a seat is kept for, unless
+ * they block the challenger. */
 void audience_tell_challenged(struct core *core, struct room *room, Meadow__Event__KindCase kind);
 
 #endif

@@ -60,6 +60,7 @@ void checkpoint_fill(struct core *core, struct room *room, struct op_room *saved
         .playing = room->phase == MEADOW__PHASE__PHASE_PLAYING,
         .listed = is_public(room),
         .awake = room_is_awake(room) || is_listed_only_in_memory(room),
+        .is_challenge = *room_challenged(room) != '\0',
         .seats_changed = room->seats_changed,
         .in_lobby = room->seeking || *room_challenged(room) || names_commons(room->key),
     };

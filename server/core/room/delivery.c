@@ -1,6 +1,7 @@
 #include "delivery.h"
 
 #include "look_ups.h"
+#include "summons.h"
 
 #include <stdlib.h>
 
@@ -51,6 +52,12 @@ static void perform(struct core *core, struct outbox_entry *entry) {
     case OUTBOX_PUBLISH_TO_SPECTATORS:
         if (entry->room && !voided)
             publish(core, entry->room, bytes, entry->action == OUTBOX_PUBLISH);
+        break;
+    case OUTBOX_SUMMON:
+        if (!voided) summons_deliver(core, entry);
+        break;
+    case OUTBOX_WELCOMED:
+        session->welcomed = true;
         break;
     case OUTBOX_SUBSCRIBE:
         subscribe(core, member);

@@ -20,10 +20,14 @@ static bool erase_tally(struct room *room, int64_t account) {
     return kept != length;
 }
 
+static void close_challenge(struct core *core, struct room *room) {
+    room_close(core, room, "declined", "The player you challenged has left the server.");
+}
+
 static bool erase_from_room(struct core *core, struct room *room, int64_t account,
                             const char *name) {
     if (strcmp(room_challenged(room), name) == 0) {
-        room_close(core, room, "declined", "The player you challenged has left the server.");
+        close_challenge(core, room);
         return true;
     }
     bool changed = erase_tally(room, account);
@@ -54,6 +58,7 @@ size_t erasure_apply(struct core *core, int64_t account, const char *name) {
 }
 
 void erasure_finish(struct core *core, struct room *room) {
+    if (strcmp(room_challenged(room), ADMIN_ERASED_NAME) == 0) close_challenge(core, room);
     for (size_t i = room->seat_count; i-- && room->status == ROOM_READY;)
         if (i < room->seat_count && strcmp(room->seats[i].person.name, ADMIN_ERASED_NAME) == 0)
             erase_from_room(core, room, room->seats[i].person.account, ADMIN_ERASED_NAME);

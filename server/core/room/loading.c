@@ -5,6 +5,7 @@
 #include "match.h"
 #include "room_storage.h"
 #include "seats.h"
+#include "summons.h"
 
 #include <sodium.h>
 
@@ -12,7 +13,7 @@ static enum arrival take_in(struct core *core, struct room *room, const struct o
     bool created = op->kind == OP_CREATE_ROOM && op->outcome == OUTCOME_OK;
     if (op->outcome == OUTCOME_MISSING) return ARRIVAL_MISSING;
     if (op->outcome == OUTCOME_FULL) return ARRIVAL_OVER_QUOTA;
-
+    if (op->outcome == OUTCOME_OVER_CHALLENGED) return ARRIVAL_OVER_CHALLENGED;
     if (op->outcome == OUTCOME_ELSEWHERE) return ARRIVAL_ELSEWHERE;
     if (!created) {
         room_empty(room);
@@ -24,6 +25,7 @@ static enum arrival take_in(struct core *core, struct room *room, const struct o
     room->epoch = op->room.row.epoch;
     room->held_since_ms = room->turn_started_ms = room->idle_since_ms = core->play_ms;
     for (size_t i = 0; i < room->seat_count; i++) room->seats[i].away_since_ms = core->play_ms;
+    room->summoned = summons_due(room);
     room->status = ROOM_READY;
     return created ? ARRIVAL_CREATED : ARRIVAL_LOADED;
 }
@@ -56,8 +58,8 @@ struct room *rooms_create(struct core *core, const struct new_room *wanted,
         core->host.random(core->host.context, secret, sizeof secret);
         sodium_bin2hex(room_extras(room)->secret, ROOM_SECRET_SIZE, secret, sizeof secret);
     }
-    if (wanted->opponent)
-        memcpy(room_extras(room)->challenged, wanted->opponent->person.name, TEXT_NAME_SIZE);
+    if (wanted->opponent.account)
+        memcpy(room_extras(room)->challenged, wanted->opponent.name, TEXT_NAME_SIZE);
     seat_add(core, room, creator->account)->ticket = wanted->ticket;
     if (wanted->with_bot) seats_add_bots(core, room, wanted->level);
     match_start_if_ready(core, room);
@@ -68,6 +70,8 @@ struct room *rooms_create(struct core *core, const struct new_room *wanted,
     struct op_room *saved = &commit_ask(core, OP_CREATE_ROOM, arrive, room)->op->room;
     checkpoint_fill(core, room, saved);
     if (wanted->terms.rules.open_seats) saved->founder = creator->account->person.account;
+    if (!terms_are_timed(&wanted->terms)) saved->opponent = wanted->opponent.account;
+    saved->opponent_is_away = wanted->opponent_is_away;
     saved->quota = creator->peer.trusted ? UINT32_MAX : core->settings->rooms_per_account;
     return room;
 }

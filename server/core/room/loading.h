@@ -10,7 +10,8 @@ struct new_room {
     struct terms terms;
     bool is_private, seeking, commons, with_bot;
     enum ai_level level;
-    const struct account *opponent; /* For whom the other seat is kept, or NULL. */
+    struct person opponent; /* For whom the other seat is kept, if it has a name. */
+    bool opponent_is_away;
     uint64_t ticket;
 };
 

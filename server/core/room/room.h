@@ -80,6 +80,7 @@ struct room {
     uint8_t turn; /* The first seat that may move. It keeps its place while none may. */
     uint8_t thinker,
         bot_failures; /* The seat whose bot is `thinking`, and its refusals in a row. */
+    uint8_t summoned; /* A bit for each seat whose move has been announced. */
     int8_t winner;
     bool seeking, seats_changed, rules_changed, thinking, refused;
     bool clocks_wait; /* For the players to come back after a fault that was not theirs. */

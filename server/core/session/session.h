@@ -21,8 +21,9 @@ struct session {
     enum session_kind kind;
     uint32_t refused_in_a_row, member_count, spectators;
     bool identified, greeted, closed, wants_views;
-    bool excused; /* It is ending through no fault of its client. */
-    bool waiting; /* The request that waits is first in `parked`, and goes on at `resume`. */
+    bool welcomed; /* Its Welcome has left the outbox. */
+    bool excused;  /* It is ending through no fault of its client. */
+    bool waiting;  /* The request that waits is first in `parked`, and goes on at `resume`. */
     uint16_t parked_count;
     uint32_t forward_to;
     call_step *resume;

@@ -1,5 +1,6 @@
 #include "room_claims.h"
 
+#include "challenge_table.h"
 #include "room_tables.h"
 
 #include <string.h>
@@ -118,9 +119,10 @@ void claims_create_room(const struct lease *lease, struct work *work, struct op 
         if (op->outcome == OUTCOME_OK) op->outcome = OUTCOME_TAKEN;
         if (op->outcome != OUTCOME_MISSING) return;
         room->owner = find_taker(lease, work->sql, room->in_lobby);
-        op->outcome = room->owner != lease->node        ? OUTCOME_ELSEWHERE
-                      : table_is_over_quota(work, room) ? OUTCOME_FULL
-                                                        : OUTCOME_OK;
+        op->outcome = room->owner != lease->node             ? OUTCOME_ELSEWHERE
+                      : table_is_over_quota(work, room)      ? OUTCOME_FULL
+                      : table_is_over_challenged(work, room) ? OUTCOME_OVER_CHALLENGED
+                                                             : OUTCOME_OK;
     } while (op->outcome == OUTCOME_OK && !table_insert_room(work, room) &&
              work->sql->status == STORE_OK);
 }

@@ -1,5 +1,7 @@
 #include "account_tables.h"
 
+#include "challenge_table.h"
+
 #include <string.h>
 
 int64_t table_find_account(struct work *work, const char *skeleton) {
@@ -71,8 +73,10 @@ void table_sign_in(struct work *work, struct op *op) {
     SQL_RUN(sql,
             "SELECT id, name, bot, EXISTS (SELECT 1 FROM standings WHERE account = id),"
             " EXISTS (SELECT 1 FROM sanctions WHERE account = id),"
-            " EXISTS (SELECT 1 FROM blocks WHERE blocker = id), address = ?2"
-            " FROM keys JOIN accounts ON id = account WHERE key = ?1",
+            " EXISTS (SELECT 1 FROM blocks WHERE blocker = id), address = ?2,"
+            " EXISTS (SELECT 1 FROM " CHALLENGES_TO(
+                "accounts.id") ")"
+                               " FROM keys JOIN accounts ON id = account WHERE key = ?1",
             sql_blob(login->key, sizeof login->key),
             sql_blob(login->address, sizeof login->address));
     op->outcome = sql_row(sql) ? OUTCOME_OK : OUTCOME_MISSING;
@@ -81,11 +85,21 @@ void table_sign_in(struct work *work, struct op *op) {
     login->name = sql_copy_text(sql, 1, work->arena);
     login->bot = sql_get_int(sql, 2);
     bool has_played = sql_get_int(sql, 3), is_sanctioned = sql_get_int(sql, 4),
-         has_blocked = sql_get_int(sql, 5);
+         has_blocked = sql_get_int(sql, 5), is_challenged = sql_get_int(sql, 7);
     if (!sql_get_int(sql, 6)) save_address(sql, login);
     if (has_played) read_ratings(work, login);
     if (is_sanctioned) read_sanctions(work, login);
     if (has_blocked) read_blocked(work, login->account, &login->blocked);
+    if (is_challenged && login->wants_challenges) table_read_challenges(work, login);
+}
+
+void table_find_named(struct work *work, struct op *op) {
+    SQL_RUN(work->sql, "SELECT id, name FROM accounts WHERE skeleton = ?1",
+            sql_text(op->login.skeleton));
+    op->outcome = sql_row(work->sql) ? OUTCOME_OK : OUTCOME_MISSING;
+    if (op->outcome != OUTCOME_OK) return;
+    op->login.account = sql_get_int(work->sql, 0);
+    op->login.name = sql_copy_text(work->sql, 1, work->arena);
 }
 
 static void add_key(struct work *work, const struct op_login *login) {

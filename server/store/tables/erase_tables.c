@@ -2,6 +2,7 @@
 #include "erase_tables.h"
 
 #include "account_tables.h"
+#include "challenge_table.h"
 #include "room_tables.h"
 #include "stored.pb-c.h"
 
@@ -88,8 +89,9 @@ static struct page rewrite(struct sql *sql, const struct record_table *table,
     return page;
 }
 
-/* Lists those where the account sits. The first step's page is done again, because a room that was
- * leaving memory may have been saved since. Returns whether another step is needed. */
+/* Lists those where the account sits or is awaited. The first step's page is done again, because a
+ * room that was leaving memory may have been saved since. Returns whether another step is needed.
+ */
 static bool erase_from_next_rooms(struct work *work, struct op_admin *admin) {
     struct sql_value after = sql_int(admin->last_room);
     SQL_RUN(work->sql, "SELECT id, record FROM rooms WHERE id > ?1 ORDER BY id LIMIT ?2", after,
@@ -98,7 +100,9 @@ static bool erase_from_next_rooms(struct work *work, struct op_admin *admin) {
     if (!page.rows) return false;
     SQL_RUN(work->sql,
             "SELECT " BARE_ROW_COLUMNS " FROM seats JOIN rooms ON id = room"
-            " WHERE account = ?1 AND room > ?2 AND room <= ?3",
+            " WHERE account = ?1 AND room > ?2 AND room <= ?3"
+            " UNION ALL SELECT " BARE_ROW_COLUMNS
+            " FROM " CHALLENGES_TO("?1") " AND id > ?2 AND id <= ?3",
             sql_int(admin->command->account), after, sql_int(page.last_id));
     table_read_rooms(work, &admin->rooms);
     if (admin->step != ADMIN_FIRST) admin->last_room = page.last_id;

@@ -84,15 +84,15 @@ bool table_insert_room(struct work *work, struct op_room *room) {
     room->row.epoch = (uint64_t)work->batch->unix_s << 20;
     SQL_RUN(work->sql,
             "INSERT INTO rooms (id, epoch, key, record, tail, active_s, expires_s, creator,"
-            " unfinished, listed, awake, in_lobby, owner, founder, prominence)"
-            " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)"
+            " unfinished, listed, awake, in_lobby, owner, founder, prominence, challenged)"
+            " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16)"
             " ON CONFLICT (key) DO NOTHING",
             sql_id(room->row.id), sql_id(room->row.epoch), sql_text(room->row.key),
             sql_blob(room->row.record.data, room->row.record.size), sql_blob(NULL, 0),
             sql_int(room->row.active_s), sql_int(room->expires_s), sql_int(room->creator),
             sql_int(room->unfinished), sql_int(room->listed), sql_int(room->awake),
             sql_int(room->in_lobby), sql_int(work->node), sql_int(room->founder),
-            sql_int(prominence(room)));
+            sql_int(prominence(room)), sql_int(room->opponent));
     if (!sql_changes(work->sql)) return false;
     add_seats(work->sql, room);
     keep_script(work->sql, room);
@@ -106,14 +106,14 @@ void table_save_room(struct work *work, struct op *op) {
             "UPDATE rooms SET record = ?3, tail = ?4, active_s = ?5, expires_s = ?6,"
             " unfinished = ?7, listed = ?8, awake = ?9, in_lobby = ?10, owner = ?11,"
             " prominence = CASE WHEN ?13 - prominence BETWEEN 0 AND " STEADY_S
-            " THEN prominence ELSE ?13 END"
+            " THEN prominence ELSE ?13 END, challenged = challenged * ?14"
             " WHERE id = ?1 AND epoch = ?2 AND owner = ?12",
             sql_id(room->row.id), sql_id(room->row.epoch),
             sql_blob(room->row.record.data, room->row.record.size), sql_blob(NULL, 0),
             sql_int(room->row.active_s), sql_int(room->expires_s), sql_int(room->unfinished),
             sql_int(room->listed), sql_int(room->awake), sql_int(room->in_lobby),
             sql_int(room->released ? 0 : work->node), sql_int(work->node),
-            sql_int(prominence(room)));
+            sql_int(prominence(room)), sql_int(room->is_challenge));
     if (!sql_changes(sql)) {
         /* The room will be loaded again, and needs its earlier moves from the journal. */
         if (!batch_refuses(work->batch, room->row.id)) table_fold_journal(sql, work->node);

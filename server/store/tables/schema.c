@@ -70,6 +70,8 @@
     "CREATE INDEX blocks_by_blocked ON blocks (blocked);"                                          \
     "CREATE TABLE scripts (hash " BYTES " PRIMARY KEY, source " BYTES " NOT NULL);"                \
     "ALTER TABLE rooms ADD COLUMN script " EMPTY_BYTES ";"                                         \
+    "ALTER TABLE rooms ADD COLUMN challenged BIGINT NOT NULL DEFAULT 0;"                           \
+    "CREATE INDEX rooms_by_challenged ON rooms (challenged) WHERE challenged > 0;"                 \
     "DROP INDEX seats_by_account;"
 
 /* `rooms.prominence` orders the public list. `games.listed_as` is the kind of a game that is in the

@@ -111,7 +111,8 @@ def test_the_lobby_serves_both_nodes(nodes):
         assert other.expect("challenge").room == invited
         assert other.ask("join", room=invited).entered.seated
     south.ask("block", name="north")
-    assert north.refusal("play", game="graze", opponent="south") == "not_online"
+    assert north.refusal("play", game="graze", opponent="south",
+                         clock={"base_ms": 60000}) == "not_online"
     north.close()
     await_online(south, "south")
 

@@ -71,7 +71,8 @@ def test_one_world(cluster, world):
     invited = north.ask("play", game="sboard", opponent="south").entered.room
     assert south.expect("challenge").room == invited
     south.ask("block", name="north")
-    assert north.refusal("play", game="sboard", opponent="south") == "not_online"
+    assert north.refusal("play", game="sboard", opponent="south",
+                         clock={"base_ms": 60000}) == "not_online"
     assert north.ask("play", game="garden").entered.room == \
         south.ask("play", game="garden").entered.room
     north.close()

@@ -167,7 +167,8 @@ def test_a_block_outlasts_a_restart_and_stops_challenges_and_pairing(server):
     server.crash_and_restart()
     north, south = (Peer(server.port, peer.name, peer.key) for peer in (north, south))
     assert north.welcome.blocked == ["south"]
-    assert south.refusal("play", game="graze", opponent="north") == "not_online"
+    assert south.refusal("play", game="graze", opponent="north",
+                         clock={"base_ms": 60000}) == "not_online"
     assert seek(north) != seek(south)
     north.ask("block", name="south", undo=True)
     north.expect("state", phase=pb.PHASE_PLAYING)

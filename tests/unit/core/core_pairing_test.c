@@ -84,7 +84,8 @@ STORY(a_block_prevents_pairing_and_challenges) {
     seek(south, "graze");
     rig_wait(&rig, MINUTE);
     assert_true(seen(south)->seeking);
-    SEND(south, PLAY, Play, play, .game = wire_text("graze"), .opponent = wire_text("north"));
+    SEND(south, PLAY, Play, play, .game = wire_text("graze"), .opponent = wire_text("north"),
+         .clock = CLOCK(MINUTE, 0));
     assert_answer(south, "not_online");
 }
 
