@@ -145,6 +145,11 @@ static bool seats_a_bot(const meadow_room *room) {
     return false;
 }
 
+static bool is_given_up(const char *reason) {
+    return strcmp(reason, "resigned") == 0 || strcmp(reason, "illegal_move") == 0 ||
+           strcmp(reason, "crashed") == 0;
+}
+
 /* Whether a refusal only means that a first sending, whose answer was lost, did the job. */
 static bool was_already_done(const struct request *request, const meadow_room *room,
                              const char *code) {
@@ -152,7 +157,7 @@ static bool was_already_done(const struct request *request, const meadow_room *r
     if (!request->resent) return false;
     switch (request->kind) {
     case MEADOW__REQUEST__KIND_RESIGN:
-        return room && strcmp(room->mirror.reason, "resigned") == 0 &&
+        return room && is_given_up(room->mirror.reason) &&
                room->mirror.winner != meadow_seat_player(room, room->my_seat);
     case MEADOW__REQUEST__KIND_DRAW:
         return room && strcmp(room->mirror.reason, "agreed") == 0;

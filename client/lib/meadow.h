@@ -346,6 +346,11 @@ uint32_t meadow_decline(meadow_client *client, const char *room); /* Turns down 
 /* These refer to the game and position that `room` shows now. */
 uint32_t meadow_move(meadow_client *client, const meadow_room *room, const char *move);
 uint32_t meadow_resign(meadow_client *client, const meadow_room *room);
+/* Resigns for a program that has failed. `cause` becomes the game's reason: "illegal_move",
+ * "crashed", or on your turn "timeout". The record keeps 200 bytes of `detail`, which may be NULL.
+ * A server that is too old takes it as a plain resignation. */
+uint32_t meadow_forfeit(meadow_client *client, const meadow_room *room, const char *cause,
+                        const char *detail);
 uint32_t meadow_draw(meadow_client *client, const meadow_room *room); /* Offers or accepts. */
 uint32_t meadow_again(meadow_client *client, const meadow_room *room);
 /* Turns down the other's offer of a draw or of another game. */
@@ -382,6 +387,7 @@ uint32_t meadow_get_leaderboard(meadow_client *client, const char *game, const c
                                 uint32_t limit);
 /* game_id, game, room, options[name, value], clock{}, rated, ended_unix, result{winner, reason},
  * players[name, bot, score, rating, rating_change], history{moves[], movers[], clocks_ms[]}.
+ * Also started_unix, and incidents{left_out, list[time_unix, ply, player, kind, detail]}.
  * `winner` and the history's `movers` are 1 + an index in `players`, or 0. `secret` is NULL, or
  * the private room's secret or invite. */
 uint32_t meadow_get_game(meadow_client *client, const char *game_id, const char *secret);

@@ -103,6 +103,16 @@ uint32_t meadow_resign(meadow_client *client, const meadow_room *room) {
     return ask_in(client, room, REQUEST(RESIGN, .resign = &game));
 }
 
+uint32_t meadow_forfeit(meadow_client *client, const meadow_room *room, const char *cause,
+                        const char *detail) {
+    char cut[TEXT_CHAT_SIZE] = "";
+    if (detail) text_clean(cut, sizeof cut, detail, strlen(detail));
+    Meadow__GameRef game = current_game(room);
+    game.cause = queue_bytes(cause);
+    game.detail = queue_bytes(cut);
+    return ask_in(client, room, REQUEST(RESIGN, .resign = &game));
+}
+
 uint32_t meadow_draw(meadow_client *client, const meadow_room *room) {
     Meadow__GameRef game = current_game(room);
     game.ply = meadow_board_ply(&room->board);

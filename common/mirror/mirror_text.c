@@ -41,7 +41,10 @@ static void say_result(struct buffer *out, const struct mirror *mirror) {
     memcpy(reason, mirror->reason, sizeof reason);
     for (char *gap = reason; mirror_script(mirror) && (gap = strchr(gap, '_'));) *gap = ' ';
     int first = count_first(mirror);
-    bool gave_up = strcmp(reason, "resigned") == 0 || strcmp(reason, "abandoned") == 0;
+    if (strcmp(mirror->reason, "illegal_move") == 0)
+        snprintf(reason, sizeof reason, "moved illegally");
+    bool gave_up = strcmp(reason, "resigned") == 0 || strcmp(reason, "abandoned") == 0 ||
+                   strcmp(reason, "crashed") == 0 || strcmp(reason, "moved illegally") == 0;
     buffer_print(out, "Game over: ");
     if (mirror->winner != GAME_NO_PLAYER) {
         buffer_print(out, "%s wins", mirror->players[mirror->winner].name);

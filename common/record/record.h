@@ -10,6 +10,7 @@ enum {
     RECORD_MAX_PLAYERS = 8,
     RECORD_MAX_OPTIONS = 8,
     RECORD_MAX_PLIES = 10000,
+    RECORD_MAX_INCIDENTS = 256,
     RECORD_HASH_BYTES = 32,
     RECORD_SEED_BYTES = 32,
     RECORD_MAX_MIB = 8, /* Holds the longest game with every byte escaped, saved as UTF-16. */

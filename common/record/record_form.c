@@ -52,7 +52,15 @@ bool record_check_has_result(const Meadow__GameRecord *record, struct record_fau
 /* ---------------------------------------------------------------- Early ends */
 
 static bool is_loss(const char *reason) {
-    return strcmp(reason, "resigned") == 0 || strcmp(reason, "timeout") == 0;
+    return strcmp(reason, "resigned") == 0 || strcmp(reason, "timeout") == 0 ||
+           strcmp(reason, "illegal_move") == 0 || strcmp(reason, "crashed") == 0;
+}
+
+/* Whoever runs a program may keep its time, and give the game up for it. */
+static bool has_noted_timeout(const Meadow__GameRecord *record) {
+    for (size_t i = 0; record->incidents && i < record->incidents->n_list; i++)
+        if (strcmp(record->incidents->list[i]->kind, "timeout") == 0) return true;
+    return false;
 }
 
 /* Among three or more, losses end a game only once it has no two players left, or no person. */
@@ -83,7 +91,7 @@ bool record_check_early_end(const Meadow__GameRecord *record, bool contest, uint
     } else if (strcmp(reason, "aborted") == 0 || (contest && strcmp(reason, "agreed") == 0)) {
         fits = !winner;
     } else if (contest && is_loss(reason)) {
-        if (timeout && !record->clock)
+        if (timeout && !record->clock && !has_noted_timeout(record))
             return record_fail(fault, RECORD_REASON, 0,
                                "A game with no clock cannot end by timeout");
         if (record->n_players > 2) return check_last_forfeit(record, fault);

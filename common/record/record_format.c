@@ -1,4 +1,5 @@
 #include "record.h"
+#include "record_incident.h"
 #include "record_player.h"
 #include "record_spelling.h"
 
@@ -8,6 +9,12 @@ static void print_field(struct buffer *out, const char *key, const char *text) {
     buffer_print(out, "%s: ", key);
     record_print_word(out, text, false);
     buffer_print(out, "\n");
+}
+
+static void print_date(struct buffer *out, const char *key, int64_t unix_s) {
+    char date[RECORD_DATE_SIZE];
+    record_format_date(unix_s, date);
+    buffer_print(out, "%s: %s\n", key, date);
 }
 
 /* By name, or as @N when the name does not tell the players apart. */
@@ -49,11 +56,8 @@ static void print_setup(struct buffer *out, const Meadow__GameRecord *record) {
     print_field(out, "game", record->game);
     if (*record->game_id) print_field(out, "game_id", record->game_id);
     if (*record->room) print_field(out, "room", record->room);
-    if (record->ended_unix) {
-        char date[RECORD_DATE_SIZE];
-        record_format_date(record->ended_unix, date);
-        buffer_print(out, "ended: %s\n", date);
-    }
+    if (record->started_unix) print_date(out, "started", record->started_unix);
+    if (record->ended_unix) print_date(out, "ended", record->ended_unix);
     for (size_t i = 0; i < record->n_options; i++) {
         buffer_print(out, "option: ");
         record_print_word(out, record->options[i]->name, false);
@@ -92,6 +96,21 @@ static void print_result(struct buffer *out, const Meadow__GameRecord *record) {
     print_field(out, "reason", record->result->reason);
 }
 
+static void print_incidents(struct buffer *out, const Meadow__GameRecord *record) {
+    const Meadow__Incidents *incidents = record->incidents;
+    if (incidents->left_out) buffer_print(out, "incidents_left_out: %u\n", incidents->left_out);
+    for (size_t i = 0; i < incidents->n_list; i++) {
+        struct buffer who = {0};
+        if (incidents->list[i]->player)
+            print_who(&who, record, incidents->list[i]->player);
+        else
+            buffer_print(&who, RECORD_SERVER);
+        buffer_append(&who, "", 1);
+        record_print_incident(out, incidents->list[i], (char *)who.data);
+        buffer_free(&who);
+    }
+}
+
 static size_t moves_before(const Meadow__GameRecord *record) {
     return record->script && record->history ? record->history->first_ply : 0;
 }
@@ -128,6 +147,7 @@ static void print_fields(struct buffer *out, const Meadow__GameRecord *record) {
     if (record->script) print_script(out, record);
     for (size_t i = 0; i < record->n_players; i++) record_print_player(out, record, i);
     if (record->result) print_result(out, record);
+    if (record->incidents) print_incidents(out, record);
     buffer_print(out, "moves: %zu\n", record->script ? record->plies : moves_here(record));
 }
 

@@ -1,4 +1,5 @@
 #include "record.h"
+#include "record_incident.h"
 #include "record_player.h"
 #include "record_spelling.h"
 #include "text.h"
@@ -11,7 +12,10 @@ enum field {
     GAME,
     ID,
     ROOM,
+    STARTED,
     ENDED,
+    INCIDENT,
+    LEFT_OUT,
     OPTION,
     CLOCK,
     MOVE_TIME,
@@ -34,7 +38,10 @@ static const char *const field_names[FIELDS] = {
     [GAME] = "game",
     [ID] = "game_id",
     [ROOM] = "room",
+    [STARTED] = "started",
     [ENDED] = "ended",
+    [INCIDENT] = "incident",
+    [LEFT_OUT] = "incidents_left_out",
     [OPTION] = "option",
     [CLOCK] = "clock",
     [RATED] = "rated",
@@ -68,6 +75,10 @@ struct parser {
     struct limits max;
     Meadow__GameRecord *record;
     char *winner; /* As written: the players may follow it. */
+    struct {
+        char *who; /* Likewise. */
+        size_t line;
+    } incidents[RECORD_MAX_INCIDENTS];
     int64_t declared_moves;
     /* Where each thing stood, or 0. */
     size_t field_lines[FIELDS], option_lines[RECORD_MAX_OPTIONS], player_lines[RECORD_MAX_PLAYERS],
@@ -185,6 +196,36 @@ static bool parse_player(struct parser *parser, char *value) {
                               "are needed");
 }
 
+static Meadow__Incidents *incidents_of(struct parser *parser) {
+    Meadow__GameRecord *record = parser->record;
+    if (record->incidents) return record->incidents;
+    record->incidents = arena_message(parser->arena, &meadow__incidents__descriptor);
+    record->incidents->list =
+        arena_messages(parser->arena, &meadow__incident__descriptor, RECORD_MAX_INCIDENTS);
+    return record->incidents;
+}
+
+static bool parse_incident(struct parser *parser, char *value) {
+    Meadow__Incidents *incidents = incidents_of(parser);
+    if (incidents->n_list == RECORD_MAX_INCIDENTS) return fail(parser, "is one incident too many");
+    size_t index = incidents->n_list++;
+    parser->incidents[index].line = parser->file->line;
+    return record_parse_incident(parser->arena, value, incidents->list[index],
+                                 &parser->incidents[index].who) ||
+           fail(parser, "expected a line such as \"incident: 2026-03-31 18:05:00 UTC, ply 3, "
+                        "north, offered_draw\"");
+}
+
+static bool find_players_of_incidents(struct parser *parser) {
+    const Meadow__Incidents *incidents = parser->record->incidents;
+    for (size_t i = 0; incidents && i < incidents->n_list; i++)
+        if (strcasecmp(parser->incidents[i].who, RECORD_SERVER) != 0 &&
+            !find_player(parser, parser->incidents[i].line, parser->incidents[i].who,
+                         &incidents->list[i]->player))
+            return false;
+    return true;
+}
+
 static bool parse_yes_or_no(struct parser *parser, enum field field, const char *value,
                             protobuf_c_boolean *answer) {
     *answer = strcasecmp(value, "yes") == 0;
@@ -210,9 +251,18 @@ static bool parse_value(struct parser *parser, enum field field, char *value) {
         return keep_only_word(parser, value, &record->game_id);
     case ROOM:
         return keep_only_word(parser, value, &record->room);
+    case STARTED:
     case ENDED:
-        return record_parse_date(value, &record->ended_unix) ||
-               fail(parser, "expected a date such as \"ended: 2026-03-31 18:05:00 UTC\"");
+        return record_parse_date(value,
+                                 field == ENDED ? &record->ended_unix : &record->started_unix) ||
+               fail_at(parser, parser->file->line,
+                       "expected a date such as \"%s: 2026-03-31 18:05:00 UTC\"",
+                       field_names[field]);
+    case INCIDENT:
+        return parse_incident(parser, value);
+    case LEFT_OUT:
+        return text_parse_number(value, UINT32_MAX, &incidents_of(parser)->left_out) ||
+               fail(parser, "expected a number, such as \"incidents_left_out: 3\"");
     case OPTION:
         return parse_option(parser, value);
     case CLOCK:
@@ -254,7 +304,7 @@ static bool parse_field(struct parser *parser, char *line) {
         return fail(parser, "expected a field, such as \"game: graze\", or a numbered move");
     for (enum field field = GAME; field < parser->max.fields; field++) {
         if (!text_matches(field_names[field], line, length)) continue;
-        if (parser->field_lines[field] && field != OPTION && field != PLAYER)
+        if (parser->field_lines[field] && field != OPTION && field != PLAYER && field != INCIDENT)
             return fail_at(parser, parser->file->line, "repeats the \"%s\" of line %zu",
                            field_names[field], parser->field_lines[field]);
         parser->field_lines[field] = parser->file->line;
@@ -422,7 +472,7 @@ static bool parse_lines(struct parser *parser) {
         bool is_move = *line >= '0' && *line <= '9';
         if (!(is_move ? parse_move(parser, line) : parse_field(parser, line))) return false;
     }
-    return check_whole(parser) && check_rules(parser);
+    return check_whole(parser) && find_players_of_incidents(parser) && check_rules(parser);
 }
 
 /* Closes the file. `check` may be NULL. */

@@ -10,15 +10,23 @@
 
 #define EMPTY_WORD "\"\""
 
-void record_print_word(struct buffer *out, const char *text, bool spaces) {
-    if (!*text) buffer_print(out, EMPTY_WORD);
+static void print_escaped(struct buffer *out, const char *text, bool spaces, const char *reserved) {
     for (const char *at = text; *at; at++) {
         bool inner_space = *at == ' ' && at > text && at[-1] != ' ' && at[1];
-        if ((*at > ' ' && *at <= '~' && !strchr("%#\",()[]@", *at)) || (spaces && inner_space))
+        if ((*at > ' ' && *at <= '~' && !strchr(reserved, *at)) || (spaces && inner_space))
             buffer_append(out, at, 1);
         else
             buffer_print(out, "%%%02X", (unsigned char)*at);
     }
+}
+
+void record_print_word(struct buffer *out, const char *text, bool spaces) {
+    if (!*text) buffer_print(out, EMPTY_WORD);
+    print_escaped(out, text, spaces, "%#\",()[]@");
+}
+
+void record_print_rest(struct buffer *out, const char *text) {
+    print_escaped(out, text, true, strcmp(text, EMPTY_WORD) == 0 ? "\"" : "%#");
 }
 
 bool record_parse_word(char *word) {

@@ -7,6 +7,7 @@
 #define RECORD_TITLE "Meadow record"
 #define RECORD_VERSION "1"
 #define RECORD_NO_WINNER "(none)"
+#define RECORD_SERVER "(server)"
 #define RECORD_TICK "(tick)"
 
 enum { RECORD_DATE_SIZE = 32 };
@@ -14,7 +15,9 @@ enum { RECORD_DATE_SIZE = 32 };
 /* Any text as one word of printable ASCII, with %XX for other bytes and "" for no text. With
  * `spaces`, inner spaces stay. */
 void record_print_word(struct buffer *out, const char *text, bool spaces);
-/* Undoes that in place. False for a broken escape. */
+/* The same for text that ends a line, where punctuation can stay too. */
+void record_print_rest(struct buffer *out, const char *text);
+/* Undoes either in place. False for a broken escape. */
 bool record_parse_word(char *word);
 
 /* Whether a later version might call a field, or a part of a player's line, by this name. */

@@ -7,6 +7,7 @@
 #include "delivery.h"
 #include "events.h"
 #include "house_bots.h"
+#include "incidents.h"
 #include "leaving.h"
 #include "loading.h"
 #include "look_ups.h"
@@ -226,6 +227,7 @@ void core_stop(struct core *core) {
     for (struct session *session = core->sessions->all; session; session = session->next)
         session_dismiss(core, session, "shutdown", "The server is stopping. Your games are saved.",
                         true);
+    incidents_save_all(core);
     events_pass_on_news(core);
 }
 

@@ -12,7 +12,14 @@ enum {
     MAX_REASON_BYTES = 200,
 };
 
-enum target { TARGET_NONE, TARGET_ACCOUNT, TARGET_ACCOUNT_OR_ADDRESS, TARGET_ROOM };
+enum target {
+    TARGET_NONE,
+    TARGET_ACCOUNT,
+    TARGET_ACCOUNT_OR_ADDRESS,
+    TARGET_ROOM,
+    TARGET_ANY_ACCOUNT,
+    TARGET_GAME
+};
 
 static const struct action_kind {
     enum target target;
@@ -42,6 +49,8 @@ static const struct action_kind {
     [MEADOW__ACTION__ACTION_COMPACT] = {0},
     [MEADOW__ACTION__ACTION_SIGNUP_CODE] = {.code_s = SIGNUP_VALID_S},
     [MEADOW__ACTION__ACTION_REVOKE_CODES] = {0},
+    [MEADOW__ACTION__ACTION_HISTORY] = {.target = TARGET_ANY_ACCOUNT, .lists = true},
+    [MEADOW__ACTION__ACTION_EXPORT] = {.target = TARGET_GAME, .lists = true},
 };
 
 static const char *find_problem(const Meadow__AdminCommand *command) {
@@ -61,7 +70,11 @@ static const char *find_problem(const Meadow__AdminCommand *command) {
                        address_range_from_wire(command->range, &range)
                    ? NULL
                    : "That command does not take this address.";
-    if (target == TARGET_NONE) return NULL;
+    if (target == TARGET_NONE || (target == TARGET_ANY_ACCOUNT && !name_bytes)) return NULL;
+    if (target == TARGET_GAME)
+        return id_parse((uint8_t *)command->name, name_bytes)
+                   ? NULL
+                   : "That is not a game's id. `meadowctl history` lists them.";
     return (target == TARGET_ROOM ? text_check_room : text_check_name)(command->name, name_bytes);
 }
 

@@ -79,9 +79,24 @@ static bool may_end_contest(struct call *call, const Meadow__GameRef *game) {
     return is_in_play(call) && has_not_forfeited(call);
 }
 
+static const char *read_cause(struct call *call, ProtobufCBinaryData cause) {
+    if (!cause.len) return "resigned";
+    if (text_matches("illegal_move", cause.data, cause.len)) return "illegal_move";
+    if (text_matches("crashed", cause.data, cause.len)) return "crashed";
+    if (text_matches("timeout", cause.data, cause.len)) return is_on_turn(call) ? "timeout" : NULL;
+    call_refuse(call, "bad_option", "A forfeit's cause is illegal_move, crashed or timeout.");
+    return NULL;
+}
+
 void handle_resign(struct call *call) {
-    if (!may_end_contest(call, call->request->resign)) return;
-    match_forfeit(call->core, call->room, call->seat, "resigned");
+    const Meadow__GameRef *request = call->request->resign;
+    const char *reason = may_end_contest(call, request) ? read_cause(call, request->cause) : NULL;
+    if (!reason) return;
+    char detail[INCIDENT_DETAIL_SIZE] = "";
+    /* A record is public, so it must not become a way round a mute. */
+    if (request->detail.len && call->session->account->muted_until_s <= call->core->unix_s)
+        text_clean(detail, sizeof detail, (char *)request->detail.data, request->detail.len);
+    match_forfeit_with_detail(call->core, call->room, call->seat, reason, detail);
     call_acknowledge(call);
 }
 
@@ -93,7 +108,7 @@ void handle_abort(struct call *call) {
                                                   : "Dice or secrets have been dealt");
         return;
     }
-    match_abort(call->core, call->room);
+    match_abort_by(call->core, call->room, call->seat);
     call_acknowledge(call);
 }
 

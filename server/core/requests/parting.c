@@ -25,7 +25,7 @@ void handle_leave(struct call *call) {
         }
         if (room_can_be_aborted(room) && terms_are_timed(&room->terms) &&
             !seat_forfeit_reason(room, call->seat))
-            match_abort(call->core, room);
+            match_abort_by(call->core, room, call->seat);
         else if (!seat_forfeit_reason(room, call->seat))
             match_forfeit(call->core, room, call->seat, "resigned");
     }

@@ -87,6 +87,13 @@ void checkpoint_release(struct core *core, struct room *room) {
     if (is_listed_only_in_memory(room)) saved->listed = saved->awake = false;
 }
 
+void checkpoint_in_time(struct core *core, struct room *room) {
+    if (room_is_queued(room, ROOMS_JOURNALED)) return;
+    room->journaled_from = core->rooms->journal_end;
+    room->journaled_at_ms = core->real_ms;
+    room_set_queued(core, room, ROOMS_JOURNALED, true);
+}
+
 void checkpoint_journal_move(struct core *core, struct room *room) {
     struct ply ply = position_history(&room->position, room_ply(room) - 1U);
     struct journal_entry entry = {
@@ -96,11 +103,7 @@ void checkpoint_journal_move(struct core *core, struct room *room) {
         if (first + i < room->player_count)
             entry.clocks_ms[i] = room->contestants[first + i].clock_ms;
     journal_append(&commit_batch(core)->journal, &entry);
-    if (!room_is_queued(room, ROOMS_JOURNALED)) {
-        room->journaled_from = core->rooms->journal_end;
-        room->journaled_at_ms = core->real_ms;
-        room_set_queued(core, room, ROOMS_JOURNALED, true);
-    }
+    checkpoint_in_time(core, room);
     core->rooms->journal_end++;
 }
 

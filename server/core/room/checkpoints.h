@@ -10,6 +10,8 @@ void checkpoint_fill(struct core *core, struct room *room, struct op_room *saved
 struct op_room *checkpoint_room(struct core *core, struct room *room, op_done *done);
 /* The last one before the room leaves memory. */
 void checkpoint_release(struct core *core, struct room *room);
+/* Has it saved as soon as it would be after a move. */
+void checkpoint_in_time(struct core *core, struct room *room);
 void checkpoint_journal_move(struct core *core, struct room *room);
 /* Adds the checkpoints that are due to the batch. */
 void checkpoints_gather(struct core *core);

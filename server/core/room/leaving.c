@@ -1,6 +1,7 @@
 #include "leaving.h"
 
 #include "audience.h"
+#include "incidents.h"
 #include "match.h"
 #include "offers.h"
 #include "seats.h"
@@ -18,6 +19,7 @@ void member_exit(struct core *core, struct member *member) {
     bool lapses = terms_are_timed(&room->terms) && !member->session->excused;
     member_expel(core, member, NULL, NULL, NULL);
     if (!seat || core->stopping || room->status != ROOM_READY) return;
+    incident_note(core, room, seat, "disconnected", NULL);
     if (lapses && *room_challenged(room)) {
         room_close(core, room, "closed", "The challenger has gone.");
     } else if (room->seeking && has_other_seeker(room)) {

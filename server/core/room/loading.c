@@ -1,7 +1,9 @@
 #include "loading.h"
 
 #include "checkpoints.h"
+#include "clocks.h"
 #include "erasure.h"
+#include "incidents.h"
 #include "match.h"
 #include "room_storage.h"
 #include "seats.h"
@@ -27,6 +29,7 @@ static enum arrival take_in(struct core *core, struct room *room, const struct o
     for (size_t i = 0; i < room->seat_count; i++) room->seats[i].away_since_ms = core->play_ms;
     room->summoned = summons_due(room);
     room->status = ROOM_READY;
+    if (!created && room_is_timed_play(room)) incident_note(core, room, NULL, "restarted", NULL);
     return created ? ARRIVAL_CREATED : ARRIVAL_LOADED;
 }
 

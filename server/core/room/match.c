@@ -3,6 +3,7 @@
 #include "audience.h"
 #include "checkpoints.h"
 #include "clocks.h"
+#include "incidents.h"
 #include "results.h"
 
 static void add_player(struct room *room, struct seat *seat) {
@@ -35,6 +36,7 @@ void match_start_if_ready(struct core *core, struct room *room) {
     /* If the newer rules cannot be used, those that the room was made with still can. */
     if (!rulebook_is_latest(core->host.rulebook, rules)) set_up(core, room, NULL);
     room->phase = MEADOW__PHASE__PHASE_PLAYING;
+    room->started_s = core->unix_s;
     room->turn_started_ms = core->play_ms;
     room->seeking = false;
     if (room->extras) room->extras->challenged[0] = '\0';
@@ -143,6 +145,11 @@ void match_abort(struct core *core, struct room *room) {
     match_end(core, room, "aborted");
 }
 
+void match_abort_by(struct core *core, struct room *room, const struct seat *seat) {
+    incident_note(core, room, seat, "aborted", NULL);
+    match_abort(core, room);
+}
+
 static bool can_go_on(const struct room *room) {
     size_t left = 0, people = 0;
     for (const struct seat *seat = room->seats; seat < room->seats + room->seat_count; seat++) {
@@ -153,6 +160,12 @@ static bool can_go_on(const struct room *room) {
 }
 
 void match_forfeit(struct core *core, struct room *room, struct seat *seat, const char *reason) {
+    match_forfeit_with_detail(core, room, seat, reason, NULL);
+}
+
+void match_forfeit_with_detail(struct core *core, struct room *room, struct seat *seat,
+                               const char *reason, const char *detail) {
+    incident_note(core, room, seat, reason, detail);
     if (room->player_count <= 2) {
         uint8_t ranks[RULES_MAX_PLAYERS] = {1, 1};
         ranks[seat->player] = 2;
@@ -209,6 +222,7 @@ bool match_move(struct core *core, struct room *room, struct seat *seat, game_mo
         match_pass_turn(core, room);
     bool stopped_others = clocks_note_move(core, room, seat, were_acting);
     bool declined = decline_draws(room, seat);
+    if (declined) incident_note(core, room, seat, "declined_draw", NULL);
 
     uint8_t ranks[RULES_MAX_PLAYERS];
     const char *reason = position_result(&room->position, ranks);

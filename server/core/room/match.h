@@ -21,7 +21,11 @@ void match_agree_draw(struct core *core, struct room *room);
 /* The seat's player loses. Among three or more, a bot plays on for them while there is a game left
  * to play. `reason` is static. */
 void match_forfeit(struct core *core, struct room *room, struct seat *seat, const char *reason);
+/* The same, with the player's own words for the record. */
+void match_forfeit_with_detail(struct core *core, struct room *room, struct seat *seat,
+                               const char *reason, const char *detail);
 void match_abort(struct core *core, struct room *room);
+void match_abort_by(struct core *core, struct room *room, const struct seat *seat);
 /* Passes a shared game's turn to the next who is present. Follow with room_changed. */
 void match_pass_turn(struct core *core, struct room *room);
 

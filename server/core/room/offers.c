@@ -1,6 +1,7 @@
 #include "offers.h"
 
 #include "audience.h"
+#include "incidents.h"
 #include "match.h"
 
 #include <stdio.h>
@@ -23,13 +24,17 @@ void offer_draw(struct core *core, struct room *room, struct seat *seat) {
         if (other == seat || seat_forfeit_reason(room, other)) continue;
         agreed &= other->offers_draw;
         if (other->person.account > 0) continue;
+        incident_note(core, room, seat, "offered_draw", NULL);
+        incident_note(core, room, other, "declined_draw", NULL);
         tell_declined(core, room, seat, other);
         return;
     }
     if (agreed) {
+        incident_note(core, room, seat, "accepted_draw", NULL);
         match_agree_draw(core, room);
     } else if (!seat->offers_draw) {
         seat->offers_draw = true;
+        incident_note(core, room, seat, "offered_draw", NULL);
         room_changed(core, room);
     }
 }
@@ -57,7 +62,9 @@ void offers_decline(struct core *core, struct room *room, const struct seat *dec
         tell_declined(core, room, seat, decliner);
         declined = true;
     }
-    if (declined) room_changed(core, room);
+    if (!declined) return;
+    incident_note(core, room, decliner, "declined_draw", NULL);
+    room_changed(core, room);
 }
 
 /* An offer that was stored outlives a restart, and its maker may not have come back. */

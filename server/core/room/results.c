@@ -98,6 +98,11 @@ void result_store(struct core *core, struct room *room, const uint8_t *ranks, co
     finished->id = room->game_id;
     finished->record = describe_record(core, room, arena);
     finished->record->rated = room_is_rated(room);
+    finished->record->started_unix = room->started_s;
+    if (room->extras) {
+        finished->record->incidents = incident_list_describe(&room->extras->incidents, arena);
+        incident_list_free(&room->extras->incidents);
+    }
     finished->secret =
         (struct bytes){(uint8_t *)arena_text(arena, room_secret(room)), strlen(room_secret(room))};
     finished->tallied = room->terms.rules.tally_names != NULL;

@@ -110,7 +110,8 @@ struct person room_new_bot(const struct room *room, enum ai_level level) {
 }
 
 const char *forfeit_reason_find(const char *reason) {
-    static const char *const reasons[] = {"resigned", "timeout", "abandoned"};
+    static const char *const reasons[] = {"resigned", "timeout", "abandoned", "illegal_move",
+                                          "crashed"};
     for (size_t i = 0; i < COUNT_OF(reasons); i++)
         if (strcmp(reasons[i], reason) == 0) return reasons[i];
     return NULL;
@@ -152,6 +153,7 @@ void room_empty(struct room *room) {
     if (room->extras) {
         buffer_free(&room->extras->tallied);
         buffer_free(&room->extras->removed);
+        incident_list_free(&room->extras->incidents);
     }
     free(room->extras);
     free(room->seats);

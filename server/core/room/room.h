@@ -4,6 +4,7 @@
 
 #include "accounts.h"
 #include "ids.h"
+#include "incident_list.h"
 
 enum { ROOM_SECRET_SIZE = 33, ROOM_MAX_REMOVED = 100 };
 /* A tally shows its leaders, and also counts for those who played last, so that they can climb. */
@@ -65,8 +66,9 @@ struct room_extras {
     char reason[32]; /* Of a result that was loaded. */
     uint32_t seasons;
     uint64_t tally[GAME_MAX_TALLIES];
-    struct buffer tallied; /* Of struct tallied, highest first. */
-    struct buffer removed; /* Of int64_t accounts. */
+    struct buffer tallied;          /* Of struct tallied, highest first. */
+    struct buffer removed;          /* Of int64_t accounts. */
+    struct incident_list incidents; /* Of the game in play. */
 };
 
 /* Queues of rooms, each oldest first. */
@@ -112,7 +114,7 @@ struct room {
         struct room *prev, *next;
     } links[ROOM_QUEUE_COUNT];
     uint64_t journaled_from, journaled_at_ms; /* Of its first move since a checkpoint. */
-    int64_t active_s;
+    int64_t active_s, started_s;
     struct person host;
     struct room_extras *extras;
     char key[TEXT_ROOM_SIZE];

@@ -50,6 +50,7 @@ static void store_game(const struct room *room, Meadow__StoredRoom *stored, stru
     stored->previous_game_id = room->previous_game_id;
     stored->phase = room->phase;
     stored->turn = room->turn;
+    stored->started_unix = room->started_s;
     stored->result = describe_result(room, arena);
     stored->n_players = room->player_count;
     stored->players = arena_take(arena, room->player_count * sizeof *stored->players);
@@ -67,6 +68,7 @@ static void store_extras(struct room_extras *extras, Meadow__StoredRoom *stored,
     stored->challenged = extras->challenged;
     stored->n_removed = extras->removed.size / sizeof *stored->removed;
     stored->removed = (void *)extras->removed.data;
+    stored->incidents = incident_list_describe(&extras->incidents, arena);
     stored->seasons = extras->seasons;
     stored->n_tally = extras->seasons ? GAME_MAX_TALLIES : 0;
     stored->tally = extras->tally;
@@ -181,6 +183,9 @@ static bool load_game(struct room *room, const Meadow__StoredRoom *stored) {
     room->previous_game_id = stored->previous_game_id;
     room->phase = stored->phase;
     room->turn = (uint8_t)stored->turn;
+    room->started_s = stored->started_unix;
+    if (stored->incidents && room_is_contest_in_play(room))
+        incident_list_load(&room_extras(room)->incidents, stored->incidents, room->player_count);
     if (!position_load(&room->position, &room->terms.rules, stored) ||
         !load_contestants(room, stored))
         return false;

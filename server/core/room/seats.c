@@ -2,6 +2,7 @@
 
 #include "audience.h"
 #include "clocks.h"
+#include "incidents.h"
 
 #include <assert.h>
 #include <utlist.h>
@@ -77,6 +78,8 @@ struct member *member_enter(struct core *core, struct session *session, struct r
     room->viewers += session->wants_views;
     if (seat) {
         seat->member = member;
+        if (takes_over || room_ply(room) || room_has_incidents(room))
+            incident_note(core, room, seat, "connected", NULL);
         if (!takes_over) clocks_note_presence(core, room, seat);
     } else {
         audience_count(core, room, session->spectators);

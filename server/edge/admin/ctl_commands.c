@@ -18,6 +18,9 @@ static const struct ctl_command commands[] = {
     {"who", "", ASK(WHO), CTL_LIMIT, "list who is connected, and from where"},
     {"rooms", "", ASK(ROOMS), CTL_LIMIT, "list rooms, private ones too"},
     {"bans", "", ASK(BANS), CTL_LIMIT, "list the bans and mutes in force"},
+    {"history", "[NAME]", ASK(HISTORY), CTL_MAYBE_NAME | CTL_LIMIT,
+     "list finished games, private ones too"},
+    {"export", "GAME_ID", ASK(EXPORT), CTL_NAME, "print any finished game's record"},
     {"kick", "NAME|ADDRESS [REASON]", ASK(KICK), CTL_NAME | CTL_ADDRESS | CTL_REASON,
      "disconnect; they may come back"},
     {"mute", "NAME [REASON]", ASK(MUTE), CTL_NAME | CTL_REASON | CTL_FOR, "stop an account's chat"},
@@ -132,13 +135,13 @@ bool ctl_read(struct ctl_request *request, char **words, size_t count,
     size_t fewest = (command->takes & (CTL_NAME | CTL_TEXT | CTL_FILE)) != 0;
     size_t most = command->takes & (CTL_REASON | CTL_TEXT)
                       ? SIZE_MAX
-                      : fewest || command->takes & CTL_MAYBE_FILE;
+                      : fewest || command->takes & (CTL_MAYBE_FILE | CTL_MAYBE_NAME);
     if (count < fewest || count > most)
         return fail(problem, "usage: meadowctl [--data DIR] %s %s", command->name, command->usage);
     meadow__admin_command__init(&request->message);
     request->message.action = command->action;
     if (command->takes & (CTL_FILE | CTL_MAYBE_FILE)) request->file = count ? *words : NULL;
-    size_t named = (command->takes & CTL_NAME) != 0;
+    size_t named = count && command->takes & (CTL_NAME | CTL_MAYBE_NAME);
     return read_options(request, problem) && (!named || read_target(request, *words, problem)) &&
            (request->file || read_text(request, words + named, count - named, problem));
 }

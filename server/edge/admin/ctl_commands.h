@@ -17,6 +17,7 @@ enum ctl_takes {
     CTL_LIMIT = 1 << 7,
     CTL_USES = 1 << 8,
     CTL_WITH_ADDRESS = 1 << 9,
+    CTL_MAYBE_NAME = 1 << 10,
 };
 
 /* What meadowctl does with a command. All but the first need no running server. */

@@ -2,6 +2,7 @@
 
 #include "address.h"
 #include "batch.h"
+#include "record.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -197,6 +198,21 @@ static void print_outcome(const Meadow__AdminReply *reply) {
 /* The server then does only an erasure's last step, and keeps the name. */
 static bool found_nothing_to_erase(const Meadow__AdminCommand *effect) {
     return effect->action == MEADOW__ACTION__ACTION_COMPACT && *effect->name;
+}
+
+bool ctl_print_record(const Meadow__AdminReply *reply, bool json) {
+    struct arena arena = {0};
+    const Meadow__GameRecord *record = arena_decode(&arena, &meadow__game_record__descriptor,
+                                                    reply->record.data, reply->record.len);
+    bool sound = record && record->result;
+    if (!sound)
+        fputs("meadowctl: that game's record is damaged\n", stderr);
+    else if (json)
+        print_json(json_pack("{ss}", "record", record_format(&arena, record)));
+    else
+        fputs(record_format(&arena, record), stdout);
+    arena_free(&arena);
+    return sound;
 }
 
 void ctl_print_reply(const Meadow__AdminReply *reply, bool json) {

@@ -87,7 +87,9 @@ static bool ask_server(const char *directory, const Meadow__AdminCommand *comman
     Meadow__AdminReply *reply = exchange(server, command);
     close(server);
     bool done = reply && reply->effect;
-    if (done)
+    if (done && command->action == MEADOW__ACTION__ACTION_EXPORT)
+        done = ctl_print_record(reply, json);
+    else if (done)
         ctl_print_reply(reply, json);
     else
         log_line(LOG_LEVEL_ERROR, "%s",

@@ -2,6 +2,7 @@
 
 #include "account_tables.h"
 #include "admin_table.h"
+#include "archive_admin.h"
 #include "cluster_tables.h"
 #include "erase_tables.h"
 #include "room_tables.h"
@@ -183,7 +184,8 @@ static void add_signup_code(struct work *work, struct op_admin *admin) {
 
 static void run_first_step(struct work *work, struct op_admin *admin) {
     const Meadow__AdminCommand *command = admin->command;
-    bool names_account = *command->name && command->action != MEADOW__ACTION__ACTION_CLOSE;
+    bool names_account = *command->name && command->action != MEADOW__ACTION__ACTION_CLOSE &&
+                         command->action != MEADOW__ACTION__ACTION_EXPORT;
     if (names_account && !find_account(work, admin)) return;
     switch (command->action) {
     case MEADOW__ACTION__ACTION_ROOMS:
@@ -194,6 +196,12 @@ static void run_first_step(struct work *work, struct op_admin *admin) {
         break;
     case MEADOW__ACTION__ACTION_BANS:
         list_bans(work, admin);
+        break;
+    case MEADOW__ACTION__ACTION_HISTORY:
+        table_admin_history(work, admin);
+        break;
+    case MEADOW__ACTION__ACTION_EXPORT:
+        table_admin_export(work, admin);
         break;
     case MEADOW__ACTION__ACTION_MUTE:
     case MEADOW__ACTION__ACTION_UNMUTE:

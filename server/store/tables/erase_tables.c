@@ -39,6 +39,12 @@ static void erase_from_game(ProtobufCMessage *message, const Meadow__AdminComman
     for (size_t i = 0; i < record->n_players; i++)
         if (strcmp(record->players[i]->name, command->name) == 0)
             record->players[i]->name = ADMIN_ERASED_NAME;
+    for (size_t i = 0; record->incidents && i < record->incidents->n_list; i++) {
+        Meadow__Incident *incident = record->incidents->list[i];
+        if (incident->player && incident->player <= record->n_players &&
+            strcmp(record->players[incident->player - 1]->name, ADMIN_ERASED_NAME) == 0)
+            incident->detail = "";
+    }
 }
 
 struct record_table {

@@ -192,6 +192,7 @@ static Meadow__GameRecord *read_summary(struct work *work, int column) {
     Meadow__GameRecord *record = decode_record(sql_get_blob(work->sql, column), &scratch);
     if (record) {
         record->history = NULL;
+        record->incidents = NULL;
         record = decode_record(arena_encode(&scratch, &record->base), work->arena);
     }
     arena_free(&scratch);

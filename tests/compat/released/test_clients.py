@@ -171,3 +171,27 @@ def test_the_release_replays_a_game_that_was_lost_on_its_move_time(world, builds
     record.write_text(world.run(server, None, "export", final_state(north)["game_id"]).stdout)
     replay = world.run(server, None, "replay", record, folder=builds["released"])
     assert "wins (timeout)" in replay.stdout, replay.stderr
+
+
+@pytest.mark.parametrize("cause", ["", "timeout", "crashed"])
+def test_the_release_follows_a_game_with_incidents_and_reads_any_that_it_could_have_played(
+        world, builds, cause):
+    server = world.server()
+    north = Peer(server.port, "north")
+    north.ask("play", game="graze", room="lawn", clock={"base_ms": 600000})
+    south = world.client(server, "south", "--json", "join", "lawn", folder=builds["released"])
+    south.expect("state", players=["north", "south"])
+    game = {"room": "lawn", "game_id": north.look("lawn").game_id}
+    north.ask("draw", **game)
+    north.ask("detach", room="lawn")
+    north.ask("join", room="lawn")
+    north.ask("resign", **game, cause=cause, detail="said: \"no\" # [é] 1.")
+    assert final_state(south)["result"] == {"winner": "south", "reason": cause or "resigned"}
+    record = world.folder / "game.txt"
+    record.write_text(world.run(server, None, "export", game["game_id"]).stdout)
+    assert record.read_text().count("\nincident: ") == 4 and "\nstarted: " in record.read_text()
+    replay = world.run(server, None, "replay", record, folder=builds["released"])
+    if cause == "crashed":
+        assert replay.returncode == 1 and 'The reason is "crashed"' in replay.stderr
+    else:
+        assert "south wins" in replay.stdout, replay.stderr

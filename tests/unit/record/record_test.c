@@ -92,6 +92,23 @@ static void fill_history(Meadow__GameRecord *record, const struct game *game,
     for (size_t i = 0; i < 2; i++) record->players[i]->score = state.scores[i];
 }
 
+static Meadow__Incidents *some_incidents(uint64_t *seed) {
+    char *details[] = {"", "\"\"", " a,  b, ", ",", "#%41\n\xff [1]"};
+    Meadow__Incidents *incidents = arena_message(&arena, &meadow__incidents__descriptor);
+    incidents->left_out = random_below(seed, 2);
+    incidents->n_list = 1 + random_below(seed, 3);
+    incidents->list = arena_messages(&arena, &meadow__incident__descriptor, incidents->n_list);
+    for (size_t i = 0; i < incidents->n_list; i++) {
+        Meadow__Incident *incident = incidents->list[i];
+        incident->time_unix = (int64_t)random_next(seed) >> random_below(seed, 64);
+        incident->ply = random_below(seed, 9);
+        incident->player = random_below(seed, 3);
+        incident->kind = "crashed";
+        incident->detail = details[random_below(seed, COUNT_OF(details))];
+    }
+    return incidents;
+}
+
 static void any_game_survives_the_round_trip_as_plain_ascii(void **unused) {
     (void)unused;
     char *names[] = {"north", "NORTH", "", "(none)", "(tick)", "@2", "bot", "a b,#%\n\x1b\xff"};
@@ -112,6 +129,8 @@ static void any_game_survives_the_round_trip_as_plain_ascii(void **unused) {
         for (size_t i = 0; i < 2; i++)
             record->players[i]->name = names[random_below(&seed, COUNT_OF(names))];
         fill_history(record, game, &options, random_below(&seed, 2U * game->max_plies), &seed);
+        record->started_unix = record->ended_unix / 2;
+        record->incidents = some_incidents(&seed);
         const char *text = record_format(&arena, record);
         for (const char *at = text; *at; at++)
             assert_true(*at == '\n' || (*at >= ' ' && *at <= '~'));
