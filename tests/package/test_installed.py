@@ -11,7 +11,8 @@ from support.terminal import open_terminal
 
 pytestmark = [pytest.mark.package, pytest.mark.xdist_group("source")]
 
-PROGRAMS = ["meadow", "meadow-bot", "meadow-game", "meadow-load", "meadow-ssh", "meadowd", "meadowctl"]
+PROGRAMS = ["meadow", "meadow-bot", "meadow-game", "meadow-load", "meadow-ssh", "meadowd",
+            "meadowctl"]
 
 
 def options_in(text):

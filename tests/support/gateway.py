@@ -25,7 +25,7 @@ class Visitors:
         return path
 
     def ssh(self, name, *words, keys=None, options=()):
-        """OpenSSH's command line. Its key is the one labelled `name`, unless `keys` lists others."""
+        """OpenSSH's command line. Its key is the one labelled `name`, unless `keys` has others."""
         keys = [name] if keys is None else keys
         settings = ["IdentitiesOnly=yes", "IdentityAgent=none", "IdentityFile=none",
                     "LogLevel=ERROR", f"BatchMode={'yes' if keys else 'no'}",

@@ -41,12 +41,13 @@ def test_no_flag_or_word_reaches_a_file_a_home_or_another_server(world, server, 
                f"http://{address}/play/lawn#server={address}&key={key}")
 
     client = gateway.paramiko("north")
-    everything, offered = listed(run("meadow", "--help").stdout), listed(execute(client, "--help")[1])
+    everything = listed(run("meadow", "--help").stdout)
+    offered = listed(execute(client, "--help")[1])
     closed = {name: value for name, value in everything.items() if name not in offered}
     assert {"--server", "--home", "--name", "--opening", "forget"} <= set(closed)
-    assert [name for name, value in offered.items() if re.search("FILE|DIR|HOST", value)] == ["replay"]
-    values = {"HOST:PORT": address, "DIR": world.home, "FILE": opening, "NAME": "south", "": ""}
-    commands = [f"{name} {values[value]}" + " play sboard" * name.startswith("--")
+    assert [name for name in offered if re.search("FILE|DIR|HOST", offered[name])] == ["replay"]
+    values = {"HOST:PORT": address, "DIR": world.home, "FILE": opening, "": ""}
+    commands = [f"{name} {values.get(value, 'south')}" + " play sboard" * name.startswith("--")
                 for name, value in closed.items()]
     commands += [f"--HOME={world.home} games", f"replay {record}", "replay ~", "replay $HOME"]
     for command in commands:
@@ -90,7 +91,7 @@ def test_ssh_itself_gives_no_files_forwarding_or_environment(world, server, byst
         f"-oSetEnv=HOME={world.home} MEADOW_VISITOR_NAME=south LANG=C"])
     north.expect("connection", name="north")
     process = Path(f"/proc/{gateway.processes()[-1]}")
-    variables = dict(each.split("=", 1) for each in (process / "environ").read_text().split("\0")[:-1])
+    variables = dict(re.findall(r"(\w+)=(.*?)\0", (process / "environ").read_text()))
     assert {name for name in variables if "MEADOW_VISITOR_" not in name} == {"LANG", "TERM"}
     assert variables["LANG"] == "C.UTF-8"
     assert len(list((process / "fd").iterdir())) == 4  # Its three streams, and the server.

@@ -128,7 +128,8 @@ def test_keys_own_names_and_are_linked_listed_and_revoked(world, server, gateway
     with gateway.paramiko("north", ["old", "north"]) as client:
         assert execute(client, "games")[0] == 0
 
-    with paramiko.Transport(gateway.dial()) as link, pytest.raises((paramiko.SSHException, EOFError)) as refusal:
+    failures = paramiko.SSHException, EOFError
+    with paramiko.Transport(gateway.dial()) as link, pytest.raises(failures) as refusal:
         link.connect(username="north", pkey=paramiko.RSAKey(filename=gateway.key("old")))
         link.open_session(timeout=PATIENCE_S)  # It has not finished signing in.
     assert "Timeout" not in str(refusal.value)
@@ -171,7 +172,8 @@ def test_the_ssh_command_in_an_invite_joins_the_room(world):
     north = lobby(world, server, "north")
     do(north, "play graze --room lawn")
     assert do(north, "invite", "invite")[0]["ssh"] == "ssh -t -p 2200 games.test join lawn"
-    assert "ssh -t -p 2200 north@games.test -- --link-code" in do(north, "link", "link_code")[0]["text"]
+    linking = do(north, "link", "link_code")[0]
+    assert f"ssh -t -p 2200 north@games.test -- --link-code {linking['code']}" in linking["text"]
     do(north, "play graze --private")
     command = re.search("ssh -t .*", do(north, "invite", "invite")[0]["text"])[0]
     south = gateway.run("south", "--json", *shlex.split(command)[5:])
