@@ -120,7 +120,7 @@ def test_the_servers_bans_and_limits_see_the_visitors_address(world):
 
 
 def test_the_gateway_bounds_sessions_sign_ups_and_the_time_to_sign_in(world, server):
-    gateway = Gateway(world, server, "--sessions", 3, "--sessions-per-address", 2,
+    gateway = Gateway(world, server, "--sessions", 3, "--per-address", 2,
                       "--new-accounts", 1)
 
     def visit(name, source, sessions):
