@@ -11,9 +11,7 @@
 #include "meadow.h"
 
 #define VISITOR_SWITCH "--ssh-visitor"
-#define VISITOR_WITHOUT_KEY                                                                        \
-    "You have no ssh key, so you can only watch. To play, run ssh-keygen -t ed25519 and come "     \
-    "back."
+#define VISITOR_WITHOUT_KEY "With no ssh key you can only watch. To play, make one with ssh-keygen."
 
 /* Each is a meadow_setting. Those that are NULL keep their default. */
 struct visitor {

@@ -59,18 +59,18 @@ class Visitors:
 class Gateway(Visitors):
     """Keeps its port and data across restarts."""
 
-    def __init__(self, world, server, *flags, wrapper=(), **popen):
+    def __init__(self, world, server, *flags, wrapper=(), folder=BIN, **popen):
         super().__init__(world, "127.0.0.1:0")
         self.server, self.flags, self.wrapper, self.popen = server, flags, wrapper, popen
-        self.data = world.folder / f"gateway{len(world.programs)}"
+        self.folder, self.data = folder, world.folder / f"gateway{len(world.programs)}"
         self.start()
         # The world stops it as it does a server, and so finds any leak.
         world.servers.insert(0, self)
 
     def start(self):
         self.program = self.world.spawn(
-            [*self.wrapper, BIN / "meadow-ssh", "--server", self.server.address, "--listen",
-             self.address, "--data", self.data, *self.flags], **self.popen)
+            [*self.wrapper, self.folder / "meadow-ssh", "--server", self.server.address,
+             "--listen", self.address, "--data", self.data, *self.flags], **self.popen)
         self.address = self.program.next_line().removeprefix("listening on ")
 
     def stop(self):

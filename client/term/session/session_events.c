@@ -54,7 +54,7 @@ static void on_stopped(struct session *session, const meadow_event *event) {
     struct short_text text = text_of("%s", meadow_event_text(event));
     bool recoverable = can_choose_name(session, code.text);
     if (visitor_here() && name_code(code.text))
-        text_add(&text, " ",
+        text_add(&text, strcmp(code.text, "bad_name") == 0 ? ". " : " ",
                  "Your name is the NAME in ssh NAME@HOST, and options follow it after --.");
     if (!visitor_here() && strcmp(code.text, "unreachable") == 0)
         text_add(&text, "; ", "start one with meadowd, or name another with --server");

@@ -8,7 +8,7 @@ import paramiko
 import pytest
 
 from support.gateway import Gateway, execute
-from support.harness import PATIENCE_S, wait_until
+from support.harness import OPTIMISED_BIN, PATIENCE_S, wait_until
 from support.operating import ctl, inheriting, run
 from support.scripting import ask, do, lobby
 
@@ -146,6 +146,21 @@ def test_the_gateway_bounds_sessions_sign_ups_and_the_time_to_sign_in(world, ser
             pass
         wait_until(lambda: not idle.get_transport().is_active(), "the idle visit to be ended")
     do(player, "games")
+
+
+def test_a_huge_window_and_a_script_that_never_reads_stay_in_bounded_memory(world, server):
+    gateway = Gateway(world, server, folder=OPTIMISED_BIN)
+    with gateway.paramiko("north") as client, client.invoke_shell("xterm", 60000, 60000) as channel:
+        assert b"Meadow" in channel.makefile("rb").read(200)
+    wait_until(lambda: not gateway.processes(), "that visit to end")
+    with gateway.paramiko("north") as client:
+        channel = client.get_transport().open_session()
+        channel.exec_command("--json")
+        channel.settimeout(1)
+        with pytest.raises(socket.timeout):
+            channel.sendall(b"help\n" * 2_000_000)
+        limits = [Path(f"/proc/{pid}/limits").read_text() for pid in gateway.processes()]
+        assert [re.search(r"data size +(\w+)", each)[1] for each in limits] == [str(64 << 20)] * 2
 
 
 def test_200_sessions_that_vanish_leave_no_process(world):

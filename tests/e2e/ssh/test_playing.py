@@ -15,7 +15,7 @@ from support.scripting import ask, do, final_state, lobby, objects, take_turns
 from support.table import X_WINS
 from support.terminal import ENTER, Screen, Stream, open_terminal
 
-NO_KEY = "You have no ssh key, so you can only watch. To play, run ssh-keygen"
+NO_KEY = "With no ssh key you can only watch. To play, make one with ssh-keygen."
 
 
 @pytest.fixture
