@@ -2,7 +2,7 @@
 # mypy: allow-untyped-calls
 import re
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ CLOCK = {"base_ms": 3_600_000, "increment_ms": 2000}
 # These may differ each time that the same store is opened. A deviation grows with idleness.
 LOOSE = ("epoch", "sequence", "message", "deviation")
 PATIENT = {"rooms.away_timeout": "1h", "limits.silence_timeout": "1h"}
+Reader = Callable[[Any], Any]
 
 
 def sign_in(server: Any, name: str) -> Any:
@@ -95,34 +96,34 @@ def fill(server: Any) -> dict[str, str]:
     return secrets
 
 
-def accounts_answers(server: Any, peers: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+def accounts_answers(server: Any, peers: dict[str, Any], read: Reader) -> Iterator[tuple[str, Any]]:
     for name, peer in peers.items():
-        yield f"welcome {name}", plain(peer.welcome)
-        yield f"keys {name}", plain(peer.ask("list_keys").keys)
-        yield f"profile {name}", plain(peer.ask("get_profile", name=name).profile)
+        yield f"welcome {name}", read(peer.welcome)
+        yield f"keys {name}", read(peer.ask("list_keys").keys)
+        yield f"profile {name}", read(peer.ask("get_profile", name=name).profile)
         rooms = peer.ask("list_rooms", mine=True).rooms.rooms
-        yield f"rooms {name}", {room.room: plain(room) for room in rooms}
-    yield "profile robot", plain(peers["north"].ask("get_profile", name="robot").profile)
+        yield f"rooms {name}", {room.room: read(room) for room in rooms}
+    yield "profile robot", read(peers["north"].ask("get_profile", name="robot").profile)
     for name, device in (("north", "north's laptop"), ("north", "north's lost phone"),
                          ("robot", "robot"), ("pest", "pest")):
         reply = Peer(server.port, key=key_of(device)).call("hello", version=1, name=name)
-        yield f"hello {device}", plain(reply)
+        yield f"hello {device}", read(reply)
     yield "bans", ctl(server.data, "bans")
 
 
-def answers(server: Any, secrets: dict[str, str]) -> dict[str, Any]:
+def answers(server: Any, secrets: dict[str, str], read: Reader = plain) -> dict[str, Any]:
     peers = {name: sign_in(server, name) for name in PLAYERS}
     north, guest = peers["north"], Peer(server.port, "")
-    found = dict(accounts_answers(server, peers))
+    found = dict(accounts_answers(server, peers, read))
     found["server key"] = fingerprint(guest.remote_key)
     found["public rooms"] = sorted(room.room for room in guest.ask("list_rooms").rooms.rooms)
-    found["public games"] = plain(guest.ask("list_games", name="north").games)
+    found["public games"] = read(guest.ask("list_games", name="north").games)
     for game in north.ask("list_games", name="north").games.games:
-        found[f"game {game.game_id}"] = plain(north.ask("get_game", game_id=game.game_id).game)
+        found[f"game {game.game_id}"] = read(north.ask("get_game", game_id=game.game_id).game)
     for game in GAMES:
-        found[f"leaderboard {game}"] = plain(guest.ask("get_leaderboard", game=game).leaderboard)
+        found[f"leaderboard {game}"] = read(guest.ask("get_leaderboard", game=game).leaderboard)
     for room, secret in secrets.items():
-        found[f"room {room}"] = plain(guest.look(room, secret))
+        found[f"room {room}"] = read(guest.look(room, secret))
         found[f"stranger in {room}"] = peers["west"].call("watch", room=room).error.code
     return found
 

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from compat_messages import Codec, compile_descriptors
 from compat_stored import (answers, dump_of, engines, fill, holds_everything, open_dump,
                            open_server, take_over)
 from support.harness import BIN, wait_until
@@ -10,11 +11,19 @@ from support.load import finish, wait_for_moves
 from support.operating import ctl
 
 
+def answers_of_release(world, server, secrets):
+    """Only the fields that it has: today's reader would add the later ones, as zeros."""
+    protos = server.folder.parent / "source" / "proto"
+    codec = Codec(compile_descriptors(protos, world.folder / "descriptors"))
+    return answers(server, secrets,
+                   lambda part: codec.decode(part.DESCRIPTOR.name, part.SerializeToString()))
+
+
 def answers_of_a_copy(world, killed, secrets):
     """What the release itself makes of a data directory, which stays as the kill left it."""
     copy = shutil.copytree(killed.data, world.folder / "copy",
                            ignore=shutil.ignore_patterns("*.sock"))
-    return answers(open_server(world, copy, folder=killed.folder), secrets)
+    return answers_of_release(world, open_server(world, copy, folder=killed.folder), secrets)
 
 
 def test_a_data_directory_gives_the_same_answers_and_plays_on(world, builds):
@@ -44,7 +53,7 @@ def test_a_clusters_database_does_too(world, builds):
         secrets = fill(old)
         old.kill()
         with open_dump(world, dump_of(postgres), old.folder) as copy:
-            expected = answers(copy, secrets)
+            expected = answers_of_release(world, copy, secrets)
         holds_everything(take_over(world, postgres, flags), expected, secrets)
 
 
