@@ -14,6 +14,9 @@ ROOMS, MOVES_PER_S, STRETCH_S, TURNS = 200, 200, 3, 2
 MOVES_AGAINST_BOT = 40
 # What the server's first answers to the neighbour take is no part of a steady state.
 WARM_UP_S = 1
+# It must keep nine tenths of its connections and streams, and get some of everything else done.
+MUST_EXCEED = {"held": 900, "streams": 162, "lookups_per_s": 0, "bot_moves_per_s": 0, "gardens": 0,
+               "chats": 0, "challenges": 0, "logins_per_s": 0, "http_lookups_per_s": 0}
 
 
 def await_turn(client: Program) -> str:
@@ -67,9 +70,9 @@ class Street:
     def note_deeds(self, neighbour: Program, server_percent: float) -> None:
         neighbour.signal(signal.SIGINT)
         deeds = neighbour.summary()
-        for deed in "lookups_per_s", "bot_moves_per_s":
-            if not deeds[deed]:
-                raise neighbour.failure(f"got no {deed}, so it was no test")
+        if lacking := [f"{deed} = {deeds[deed]}" for deed, floor in MUST_EXCEED.items()
+                       if deeds[deed] <= floor]:
+            raise neighbour.failure(f"had only {', '.join(lacking)}, so it was no test")
         self.deeds.append({**deeds, "server_cpu_percent": server_percent})
 
     def play(self, turn: int, company: str) -> None:

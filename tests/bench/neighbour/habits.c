@@ -102,6 +102,8 @@ void habit_act(struct neighbour *self, struct channel *channel) {
     }
     if (channel->habit == PESTERS && idle) pester(self, channel);
     if (channel->habit == RECONNECTS) channel_close(channel);
+    /* Look-ups use up the account's share for seconds ahead, so the others get a start. */
+    if (!self->deeds.gardens || !self->deeds.chats || !self->deeds.challenges) return;
     /* Half a queue at a time, which takes one write. */
     if (channel->habit == LOOKS_UP && channel->unanswered <= MAX_UNANSWERED / 2 &&
         2 * channel->allowance >= MAX_UNANSWERED)

@@ -31,7 +31,8 @@ static void refill(double *allowance, double per_s, double elapsed_s) {
     if (*allowance > per_s * BURST_S) *allowance = per_s * BURST_S;
 }
 
-/* Returns whether every channel is signed in, with its seat if it needs one. */
+/* Returns whether every channel is signed in, with its seat if it needs one, and every stream is
+ * open. */
 static bool act(struct neighbour *self, double elapsed_s) {
     bool ready = true;
     /* The first makes the account, and the others must not race it. */
@@ -48,8 +49,8 @@ static bool act(struct neighbour *self, double elapsed_s) {
         ready &= channel->habit == PLAYS_HARD_BOT ? channel->in_room : channel->stage == SIGNED_IN;
     }
     refill(&self->http_allowance, HTTP_REQUESTS_PER_S, elapsed_s);
-    if (self->running) visits_act(self);
-    return ready;
+    if (ready || self->running) visits_act(self);
+    return ready && visits_count_streams(self) == STREAMS;
 }
 
 static void listen_until(struct neighbour *self, double deadline_s) {
@@ -90,7 +91,7 @@ static void print_summary(const struct neighbour *self, double took_s, double cp
         {"chats", (double)deeds->chats},
         {"challenges", (double)deeds->challenges},
         {"logins_per_s", (double)deeds->logins / took_s},
-        {"streams", (double)deeds->http_streams},
+        {"streams", visits_count_streams(self)},
         {"http_lookups_per_s", (double)deeds->http_lookups / took_s},
         {"refusals_per_s", (double)deeds->refusals / took_s},
         {"own_cpu_percent", 100 * cpu_s / took_s},

@@ -21,6 +21,8 @@ enum {
     HTTP_REQUESTS_PER_S = 48,
     /* Of the account's 100 rooms. The rest are for its gardens and challenges. */
     BOT_ROOMS = 90,
+    /* The first visits stream its games. Each of the others makes a look-up, and closes. */
+    STREAMS = 2 * BOT_ROOMS,
 };
 
 enum habit { PLAYS_HARD_BOT, MAKES_GARDENS, PESTERS, RECONNECTS, LOOKS_UP };
@@ -43,13 +45,13 @@ struct channel {
 
 struct visit {
     int fd; /* -1 while it is closed. */
-    bool answered;
+    bool answered, streaming;
 };
 
 /* What the server has done for it. */
 struct deeds {
     uint64_t lookups, bot_moves, gardens, chats, challenges, logins, refusals;
-    uint64_t http_lookups, http_streams;
+    uint64_t http_lookups;
 };
 
 struct neighbour {
@@ -58,7 +60,7 @@ struct neighbour {
     uint32_t stored_accounts; /* They are called player-1 and so on. */
     struct noise_keypair key;
     int epoll;
-    bool running; /* Until then it only signs in and takes its seats. */
+    bool running; /* Until then it only signs in, takes its seats and opens its streams. */
     uint64_t random;
     struct arena scratch;
     struct channel channels[CHANNELS];
@@ -88,6 +90,7 @@ channel_listener habit_hear;
 
 /* visits.c */
 void visits_act(struct neighbour *self);
+unsigned visits_count_streams(const struct neighbour *self);
 void visit_read(struct neighbour *self, size_t number);
 
 #define REQUEST(KIND, field, body)                                                                 \

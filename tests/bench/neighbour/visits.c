@@ -6,9 +6,6 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-/* The first visits stream its games. Each of the others makes a look-up, and closes. */
-enum { STREAMS = 2 * BOT_ROOMS };
-
 static void start_visit(struct neighbour *self, unsigned number) {
     static const char *const lookups[] = {"/api/rooms?states", "/api/rooms?limit=100",
                                           "/api/leaderboard/sboard?limit=100"};
@@ -27,12 +24,21 @@ static void start_visit(struct neighbour *self, unsigned number) {
     buffer_free(&request);
 }
 
+/* An address's look-ups run one at a time, and opening a stream is one. So the streams come first,
+ * or the others would spend the trial waiting behind them. */
 void visits_act(struct neighbour *self) {
-    for (unsigned number = 0; number < HTTP_CONNECTIONS && self->http_allowance >= 1; number++) {
+    unsigned count = self->running ? HTTP_CONNECTIONS : STREAMS;
+    for (unsigned number = 0; number < count && self->http_allowance >= 1; number++) {
         if (self->visits[number].fd >= 0) continue;
         start_visit(self, number);
         self->http_allowance--;
     }
+}
+
+unsigned visits_count_streams(const struct neighbour *self) {
+    unsigned count = 0;
+    for (size_t i = 0; i < STREAMS; i++) count += self->visits[i].streaming;
+    return count;
 }
 
 void visit_read(struct neighbour *self, size_t number) {
@@ -42,13 +48,13 @@ void visit_read(struct neighbour *self, size_t number) {
     ssize_t size = read(visit->fd, received, sizeof received);
     if (size <= 0) {
         close(visit->fd);
-        visit->fd = -1;
+        *visit = (struct visit){.fd = -1};
     } else if (!visit->answered) {
         visit->answered = true;
         if (strncmp(received, granted, strlen(granted)) != 0)
             self->deeds.refusals++;
         else if (number < STREAMS)
-            self->deeds.http_streams++;
+            visit->streaming = true;
         else
             self->deeds.http_lookups++;
     }
