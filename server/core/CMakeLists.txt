@@ -1,5 +1,5 @@
 # Each layer links only the one below, so an include of a higher one fails to build.
-foreach(layer contract context commit session account room lobby requests)
+foreach(layer contract context commit session account room lobby tournament requests)
   add_subdirectory(${layer})
 endforeach()
 

@@ -12,9 +12,11 @@
 #include "loading.h"
 #include "look_ups.h"
 #include "room_storage.h"
+#include "rounds.h"
 #include "searches.h"
 #include "shares.h"
 #include "subscriptions.h"
+#include "tournaments.h"
 #include "turns.h"
 #include "upkeep.h"
 
@@ -40,6 +42,7 @@ struct core *core_create(const struct core_settings *settings, struct core_host 
         struct accounts accounts;
         struct rooms rooms;
         struct lobby lobby;
+        struct tournaments tournaments;
         struct applied_commands applied_commands;
     } *all = allocate(sizeof *all);
     all->core = (struct core){.settings = settings,
@@ -55,10 +58,12 @@ struct core *core_create(const struct core_settings *settings, struct core_host 
                               .accounts = &all->accounts,
                               .rooms = &all->rooms,
                               .lobby = &all->lobby,
+                              .tournaments = &all->tournaments,
                               .applied_commands = &all->applied_commands};
     all->commits.gathering = &all->commits.stages[0];
     all->lobby.sweep_due_ms = CORE_NEVER;
     bans_load(&all->core);
+    rounds_wake(&all->core);
     rooms_wake(&all->core);
     return &all->core;
 }
@@ -80,6 +85,7 @@ void core_destroy(struct core *core) {
     core->stopping = true;
     subscriptions_free_ended(core);
     while (core->sessions->all) core_disconnect(core, core->sessions->all);
+    while (core->tournaments->by_key) tournaments_drop(core, core->tournaments->by_key);
     while (core->rooms->by_key) room_drop(core, core->rooms->by_key);
     events_pass_on_news(core);
     if (core->commits->committing) deliver(core, &core->commits->committing->outbox);
@@ -90,6 +96,7 @@ void core_destroy(struct core *core) {
     fair_queue_free(&core->rooms->bots);
     buffer_free(&core->accounts->listed);
     buffer_free(&core->rooms->deadlines);
+    buffer_free(&core->tournaments->tellings);
     buffer_free(&core->accounts->address_bans);
     free(core);
 }
@@ -118,6 +125,7 @@ static void run_timers(struct core *core) {
     if (core->lobby->sweep_due_ms <= core->real_ms) searches_sweep(core);
     events_pass_on_news(core);
     turns_take(core);
+    tournaments_do_upkeep(core);
     house_bots_start_thinking(core);
 }
 
@@ -137,7 +145,7 @@ static uint64_t next_wake_ms(const struct core *core) {
         return earlier(core->commits->next_ms, turns_due_ms(core));
     if (core->stopping) return CORE_NEVER;
     uint64_t wake_ms = earlier(core->rooms->sweep_due_ms, core->lobby->sweep_due_ms);
-    wake_ms = earlier(wake_ms, turns_due_ms(core));
+    wake_ms = earlier(wake_ms, earlier(turns_due_ms(core), tournaments_due_ms(core)));
     if (!core->commits->committing)
         wake_ms = earlier(wake_ms, checkpoints_due_ms(core));
     else if (!core->commits->paused)
@@ -171,6 +179,7 @@ static void drop_refused_rooms(struct core *core, struct stage *stage) {
         if (room->status == ROOM_READY && batch_refuses(&stage->batch, room->id))
             room_drop(core, room);
     }
+    if (tournaments_drop_refused(core)) rounds_wake(core);
     events_pass_on_news(core);
 }
 

@@ -1,10 +1,11 @@
 #include "events.h"
 
+#include "followers.h"
 #include "lapses.h"
 #include "leaving.h"
 #include "look_ups.h"
 #include "requests.h"
-#include "rooms.h"
+#include "rounds.h"
 #include "searches.h"
 
 #include <utlist.h>
@@ -18,6 +19,7 @@ static void see_off(struct core *core, struct session *session) {
     stop_waiting(session);
     if (core->look_ups->asker == session) core->look_ups->asker = NULL;
     while (session->members) member_exit(core, session->members);
+    while (session->followers) follower_remove(core, session->followers);
     account_detach(core, session);
 }
 
@@ -29,7 +31,11 @@ static void pass_on_room_news(struct core *core, const struct room_news *news) {
     case ROOM_TIMED_GAME_BEGAN:
         lapses_note_game(core, news->room);
         break;
+    case ROOM_FIXTURE_DECIDED:
+        rounds_note_result(core, news->finished);
+        break;
     case ROOM_ARRIVED:
+        rounds_note_arrival(core, news->room, news->arrival);
         for (struct session *session; (session = news->room->waiters);) {
             stop_waiting(session);
             events_resume((struct call){.core = core, .session = session, .arrival = news},

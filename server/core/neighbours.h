@@ -70,7 +70,7 @@ void core_note_first_release(struct core *core, bool live);
 void core_excuse(struct core *core, struct session *session);
 /* Starts every absent player's time away afresh, because they may be unable to get here. */
 void core_excuse_absences(struct core *core);
-/* Loads the rooms that must be running and that no one holds. */
+/* Loads the rooms and tournaments that must be running and that no one holds. */
 void core_wake_rooms(struct core *core);
 /* Tells a session, or with NULL everyone, that play has paused or resumed. Not held for a commit.
  */

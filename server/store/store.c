@@ -7,6 +7,7 @@
 #include "journal_table.h"
 #include "room_claims.h"
 #include "room_tables.h"
+#include "tournament_tables.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,6 +37,11 @@ static void (*const operations[OP_KIND_COUNT])(struct work *work, struct op *op)
     [OP_EXPIRED_ROOMS] = table_expired_rooms,
     [OP_PUBLIC_ROOMS] = table_public_rooms,
     [OP_SEATED_ROOMS] = table_seated_rooms,
+    [OP_LOAD_TOURNAMENT] = table_load_tournament,
+    [OP_CREATE_TOURNAMENT] = table_create_tournament,
+    [OP_SAVE_TOURNAMENT] = table_save_tournament,
+    [OP_AWAKE_TOURNAMENTS] = table_awake_tournaments,
+    [OP_LIST_TOURNAMENTS] = table_list_tournaments,
     [OP_PROFILE] = table_profile,
     [OP_LIST_GAMES] = table_list_games,
     [OP_GET_GAME] = table_get_game,

@@ -6,7 +6,7 @@
 
 enum { MAX_CODE_BYTES = 64 };
 
-static char *features[] = {"move_time", "views", "recent_games"};
+static char *features[] = {"move_time", "views", "recent_games", "tournaments"};
 
 static void welcome(struct call *call, const struct op_login *login) {
     char why[BAN_MESSAGE_SIZE];

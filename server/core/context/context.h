@@ -30,6 +30,7 @@ struct core {
     struct accounts *accounts;
     struct rooms *rooms;
     struct lobby *lobby;
+    struct tournaments *tournaments;
     struct applied_commands *applied_commands;
     struct subscription *ended_subscriptions;
 };

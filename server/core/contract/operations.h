@@ -5,6 +5,7 @@
 #include "address_range.h"
 #include "rules.h"
 #include "text.h"
+#include "tournament_rows.h"
 
 enum {
     BATCH_KEY_BYTES = 32,
@@ -42,6 +43,14 @@ enum op_kind {
     OP_EXPIRED_ROOMS, /* listing. */
     OP_PUBLIC_ROOMS,  /* listing, by the page. */
     OP_SEATED_ROOMS,  /* listing: an account's unfinished games. */
+
+    /* Only the node that has the lobby holds tournaments. For any other, the first two are
+       ELSEWHERE. */
+    OP_LOAD_TOURNAMENT,   /* tournament; MISSING. */
+    OP_CREATE_TOURNAMENT, /* tournament: then loads it. TAKEN, or FULL as for a room. */
+    OP_SAVE_TOURNAMENT,   /* tournament; it is refused, like a room, unless this server holds it. */
+    OP_AWAKE_TOURNAMENTS, /* tournaments: those in play that no one holds. */
+    OP_LIST_TOURNAMENTS,  /* tournaments, by the page. */
 
     OP_PROFILE,     /* lookup; MISSING. */
     OP_LIST_GAMES,  /* lookup; MISSING player. */
@@ -130,7 +139,10 @@ struct finished_game {
     Meadow__GameRecord *record;
     int64_t accounts[RULES_MAX_PLAYERS]; /* Of the record's players. */
     struct bytes secret;
-    bool tallied; /* Scores add to the players' tallies. */
+    bool tallied;        /* Scores add to the players' tallies. */
+    uint64_t tournament; /* Or 0. The game gives one of its pairings an outcome. */
+    uint32_t pairing;
+    Meadow__Outcome outcome;
 };
 
 struct op_room {
@@ -149,6 +161,7 @@ struct op_room {
     uint32_t owner;
     int64_t seated[RULES_MAX_PLAYERS]; /* Accounts, or 0. */
     uint32_t quota;
+    uint64_t tournament;     /* Or 0. The room is not made if its tournament is refused. */
     struct bytes rules_hash; /* If `row.source` is set, the room has just taken up that text. */
     struct finished_game *finished;
 };
@@ -166,6 +179,13 @@ struct op_listing {
     size_t count;
     struct room_row *rows;
     struct room *rooms; /* The core's own: the rows, decoded. */
+};
+
+struct op_tournaments {
+    struct cursor cursor;
+    uint32_t limit;
+    size_t count;
+    struct tournament_row *rows;
 };
 
 struct op_replay {
@@ -260,6 +280,8 @@ struct op {
         struct op_company company;
         struct op_room room;
         struct op_listing listing;
+        struct op_tournament tournament;
+        struct op_tournaments tournaments;
         struct op_lookup lookup;
         struct op_admin admin;
         struct op_bans bans;

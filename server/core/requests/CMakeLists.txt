@@ -1,1 +1,1 @@
-meadow_folder(core_requests core_lobby)
+meadow_folder(core_requests core_tournament)

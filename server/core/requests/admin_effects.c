@@ -3,6 +3,7 @@
 #include "admin.h"
 #include "bans.h"
 #include "checkpoints.h"
+#include "entries.h"
 #include "erasure.h"
 #include "leaving.h"
 #include "match.h"
@@ -90,11 +91,14 @@ struct core_effect admin_apply(struct core *core, const Meadow__AdminCommand *co
     } else if (command->action == MEADOW__ACTION__ACTION_ERASE && command->account > 0) {
         effect.sessions = bans_dismiss(core, command, "erased", "This account was erased");
         effect.rooms = erasure_apply(core, command->account, command->name);
+        entries_bar(core, command->account, true);
     } else if (!is_repeat(core->applied_commands, command->id)) {
         effect.sessions = apply_once(core, command);
     }
     if (command->action == MEADOW__ACTION__ACTION_BAN && command->account > 0 &&
-        command->until_unix > core->unix_s)
+        command->until_unix > core->unix_s) {
         effect.rooms = unseat(core, command->account);
+        entries_bar(core, command->account, false);
+    }
     return effect;
 }

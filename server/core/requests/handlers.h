@@ -31,6 +31,18 @@ void handle_get_profile(struct call *call);
 void handle_list_games(struct call *call);
 void handle_get_leaderboard(struct call *call);
 void handle_get_rules(struct call *call);
+void handle_list_tournaments(struct call *call);
+/* tournament_requests.c */
+void handle_create_tournament(struct call *call);
+void handle_follow_tournament(struct call *call);
+void handle_unfollow_tournament(struct call *call);
+void handle_enter_tournament(struct call *call);
+void handle_withdraw(struct call *call);
+void handle_start_tournament(struct call *call);
+void handle_cancel_tournament(struct call *call);
+void handle_remove_entrant(struct call *call);
+void handle_correct_result(struct call *call);
+void handle_get_tournament(struct call *call);
 /* records.c */
 void handle_get_game(struct call *call);
 void handle_get_replay(struct call *call);

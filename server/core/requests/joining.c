@@ -43,7 +43,7 @@ void handle_add_bot(struct call *call) {
     if (room_seat_of(room, house_bot(level, 1).account) &&
         (room_is_full(room) || room->terms.rules.open_seats)) {
         call_acknowledge(call);
-    } else if (room_is_full(room)) {
+    } else if (room_is_full(room) || room_fixture(room)) {
         call_refuse(call, "room_full", "There is no open seat for a bot.");
     } else if (room->terms.rules.open_seats && room->host.account != call->seat->person.account) {
         call_refuse(call, "not_host", "Only the room's host can bring a bot here.");

@@ -223,3 +223,26 @@ void handle_get_rules(struct call *call) {
     list.next = format_cursor(call, &(struct cursor){index < end, {(int64_t)index}});
     call_answer(call, MEADOW__REPLY__KIND_RULES, &list);
 }
+
+static void give_tournaments(struct call *call) {
+    const struct op_tournaments *listing = &call->op->tournaments;
+    struct arena *arena = &call->core->scratch;
+    Meadow__TournamentList list = MEADOW__TOURNAMENT_LIST__INIT;
+    list.tournaments = arena_take(arena, listing->count * sizeof *list.tournaments);
+    for (const struct tournament_row *row = listing->rows; row < listing->rows + listing->count;
+         row++) {
+        const Meadow__StoredTournament *stored = arena_decode(
+            arena, &meadow__stored_tournament__descriptor, row->record.data, row->record.size);
+        if (!stored || !stored->described) continue;
+        stored->described->organiser = (char *)row->organiser_name;
+        list.tournaments[list.n_tournaments++] = stored->described;
+    }
+    list.next = format_cursor(call, &listing->cursor);
+    call_answer(call, MEADOW__REPLY__KIND_TOURNAMENTS, &list);
+}
+
+void handle_list_tournaments(struct call *call) {
+    struct op_tournaments listing = {0};
+    if (read_page(call, call->request->list_tournaments, MAX_PAGE, &listing.cursor, &listing.limit))
+        call_read(call, OP_LIST_TOURNAMENTS, give_tournaments)->tournaments = listing;
+}

@@ -102,6 +102,10 @@ void handle_resign(struct call *call) {
 
 void handle_abort(struct call *call) {
     if (!may_end_contest(call, call->request->abort)) return;
+    if (room_fixture(call->room)) {
+        call_refuse(call, "not_allowed", "A tournament's game cannot be aborted. Resign instead.");
+        return;
+    }
     if (!room_can_be_aborted(call->room)) {
         call_refuse(call, "not_allowed", "%s, so it is too late to abort. Resign, or offer a draw.",
                     room_is_under_way(call->room) ? "Everyone has moved"

@@ -28,8 +28,7 @@ static bool read_clock(struct call *call, const Meadow__Clock *clock, struct ter
     return call_may_use_new_feature(call, "A move time");
 }
 
-static bool read_terms(struct call *call, struct terms *terms) {
-    const Meadow__Play *play = call->request->play;
+bool play_read_terms(struct call *call, const Meadow__Play *play, struct terms *terms) {
     struct game_error error;
     if (play->n_options &&
         message_has_nul(&call->core->scratch, &meadow__request__descriptor, call->encoded))
@@ -66,7 +65,7 @@ bool play_plan_read(struct call *call, struct play_plan *plan) {
     *room = (struct new_room){.is_private = play->is_private,
                               .with_bot = play->bot_level.len > 0,
                               .ticket = play_ticket(play)};
-    if (!read_terms(call, &room->terms) ||
+    if (!play_read_terms(call, play, &room->terms) ||
         (play->room.len && !call_read_room(call, play->room, room->name)) ||
         (room->with_bot && !call_read_level(call, play->bot_level, &room->level)) ||
         (play->opponent.len && !read_opponent(call, room)))

@@ -17,6 +17,8 @@ struct play_plan {
 
 /* Refuses or forwards the request when it returns false. */
 bool play_plan_read(struct call *call, struct play_plan *plan);
+/* Refuses the request when it returns false. `terms` must be zeroed. */
+bool play_read_terms(struct call *call, const Meadow__Play *play, struct terms *terms);
 /* 0 for a Play that leads back to its room by itself. */
 uint64_t play_ticket(const Meadow__Play *play);
 

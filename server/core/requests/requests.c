@@ -14,10 +14,13 @@ struct request_kind {
     enum needs needs;
     call_step *handle;
     bool in_lobby; /* It concerns who is online, and only the lobby knows them all. */
-    bool asks_for_game;
+    bool asks_for_game, in_tournament;
     bool looks_up; /* Its handler waits for the reader. */
     enum weight weight;
 };
+
+#define OF_TOURNAMENT(need, handler)                                                               \
+    { need, .handle = (handler), .in_lobby = true, .in_tournament = true, .weight = WEIGHT_HEAVY }
 
 static const struct request_kind request_kinds[] = {
     [MEADOW__REQUEST__KIND_HELLO] = {NEEDS_NOTHING, .handle = handle_hello},
@@ -51,6 +54,24 @@ static const struct request_kind request_kinds[] = {
                                           .looks_up = true},
     [MEADOW__REQUEST__KIND_GET_RULES] = {NEEDS_HELLO, .handle = handle_get_rules,
                                          .weight = WEIGHT_HEAVY},
+    [MEADOW__REQUEST__KIND_CREATE_TOURNAMENT] =
+        OF_TOURNAMENT(NEEDS_ACCOUNT, handle_create_tournament),
+    [MEADOW__REQUEST__KIND_FOLLOW_TOURNAMENT] =
+        OF_TOURNAMENT(NEEDS_HELLO, handle_follow_tournament),
+    [MEADOW__REQUEST__KIND_UNFOLLOW_TOURNAMENT] =
+        OF_TOURNAMENT(NEEDS_HELLO, handle_unfollow_tournament),
+    [MEADOW__REQUEST__KIND_ENTER_TOURNAMENT] =
+        OF_TOURNAMENT(NEEDS_ACCOUNT, handle_enter_tournament),
+    [MEADOW__REQUEST__KIND_WITHDRAW] = OF_TOURNAMENT(NEEDS_ACCOUNT, handle_withdraw),
+    [MEADOW__REQUEST__KIND_START_TOURNAMENT] =
+        OF_TOURNAMENT(NEEDS_ACCOUNT, handle_start_tournament),
+    [MEADOW__REQUEST__KIND_CANCEL_TOURNAMENT] =
+        OF_TOURNAMENT(NEEDS_ACCOUNT, handle_cancel_tournament),
+    [MEADOW__REQUEST__KIND_REMOVE_ENTRANT] = OF_TOURNAMENT(NEEDS_ACCOUNT, handle_remove_entrant),
+    [MEADOW__REQUEST__KIND_CORRECT_RESULT] = OF_TOURNAMENT(NEEDS_ACCOUNT, handle_correct_result),
+    [MEADOW__REQUEST__KIND_GET_TOURNAMENT] = OF_TOURNAMENT(NEEDS_HELLO, handle_get_tournament),
+    [MEADOW__REQUEST__KIND_LIST_TOURNAMENTS] = {NEEDS_HELLO, .handle = handle_list_tournaments,
+                                                .looks_up = true},
     [MEADOW__REQUEST__KIND_BLOCK] = {NEEDS_ACCOUNT, .handle = handle_block, .in_lobby = true},
     [MEADOW__REQUEST__KIND_MAKE_LINK_CODE] = {NEEDS_ACCOUNT, .handle = handle_make_link_code},
     [MEADOW__REQUEST__KIND_LIST_KEYS] = {NEEDS_ACCOUNT, .handle = handle_list_keys},
@@ -114,7 +135,9 @@ static const struct request_kind *kind_of(const Meadow__Request *request) {
 static bool is_ready(struct call *call, const struct request_kind *kind) {
     if (!kind->handle)
         return call_refuse(call, "unknown_request", "This server is too old for that request.");
-    return meet_needs(call, kind->needs) && !(kind->in_lobby && call_forward_to_lobby(call)) &&
+    return meet_needs(call, kind->needs) &&
+           (!kind->in_tournament || call_may_use_new_feature(call, "A tournament")) &&
+           !(kind->in_lobby && call_forward_to_lobby(call)) &&
            (!kind->asks_for_game || call_passes_blocks(call, true, request_dispatch));
 }
 

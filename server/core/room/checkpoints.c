@@ -62,7 +62,8 @@ void checkpoint_fill(struct core *core, struct room *room, struct op_room *saved
         .awake = room_is_awake(room) || is_listed_only_in_memory(room),
         .is_challenge = *room_challenged(room) != '\0',
         .seats_changed = room->seats_changed,
-        .in_lobby = room->seeking || *room_challenged(room) || names_commons(room->key),
+        .in_lobby = (room_fixture(room) && is_unfinished(room)) || room->seeking ||
+                    *room_challenged(room) || names_commons(room->key),
     };
     for (size_t i = 0; i < room->seat_count; i++)
         if (room->seats[i].person.account > 0) saved->seated[i] = room->seats[i].person.account;

@@ -153,7 +153,10 @@ uint64_t clocks_abort_due_ms(const struct core *core, const struct room *room,
 uint64_t clocks_forfeit_due_ms(const struct core *core, const struct room *room,
                                const struct seat *seat) {
     if (seat_is_present(room, seat)) return CORE_NEVER;
-    return later(seat->away_since_ms, core->excused_ms) + core->settings->away_ms;
+    uint64_t patience_ms = core->settings->away_ms;
+    if (room_fixture(room) && !position_has_moved(&room->position, seat->player))
+        patience_ms = core->settings->first_move_ms;
+    return later(seat->away_since_ms, core->excused_ms) + patience_ms;
 }
 
 uint64_t clocks_due_ms(const struct core *core, const struct room *room) {

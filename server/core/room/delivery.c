@@ -70,6 +70,11 @@ static void perform(struct core *core, struct outbox_entry *entry) {
     case OUTBOX_LOOK_UP:
         look_ups_add(core, session);
         break;
+    case OUTBOX_DEPEND:
+        break;
+    case OUTBOX_CUT_OFF:
+        cut_off(&session->outlet);
+        break;
     case OUTBOX_HANG_UP:
         fanout_hang_up(fanout, &session->outlet);
         break;
@@ -98,6 +103,11 @@ void deliver(struct core *core, struct buffer *outbox) {
 
 void delivery_void_refused(struct core *core, const struct buffer *outbox) {
     size_t at = 0;
-    for (struct outbox_entry *entry; (entry = outbox_next(outbox, &at));)
+    for (struct outbox_entry *entry; (entry = outbox_next(outbox, &at));) {
         if (entry->room && commit_refused(core, entry->room->id)) entry->room->refused = true;
+        if (entry->action != OUTBOX_DEPEND) continue;
+        uint64_t id;
+        memcpy(&id, entry->bytes, sizeof id);
+        if (commit_refused(core, id)) entry->action = OUTBOX_CUT_OFF;
+    }
 }

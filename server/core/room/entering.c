@@ -74,7 +74,12 @@ struct member *room_take_seat(struct core *core, struct room *room, struct sessi
     int64_t account = session->account->person.account;
     bool over = room->phase == MEADOW__PHASE__PHASE_OVER, contest = !room->terms.rules.open_seats;
     bool shut_out = !room_seat_of(room, account) && room_is_full(room);
-    if (over && contest && (eager || shut_out)) clear_absent(core, room, account);
+    if (room_fixture(room) && !room_seat_of(room, account)) {
+        game_fail(error, "room_full", "Room %s is a tournament's. You can watch it.", room->name);
+        return NULL;
+    }
+    if (over && contest && !room_fixture(room) && (eager || shut_out))
+        clear_absent(core, room, account);
 
     struct seat *seat = room_seat_of(room, account);
     bool newcomer = !seat, arrives = !seat || !seat->member || seat->member->session != session;

@@ -9,8 +9,6 @@
 #include "seats.h"
 #include "summons.h"
 
-#include <sodium.h>
-
 static enum arrival take_in(struct core *core, struct room *room, const struct op *op) {
     bool created = op->kind == OP_CREATE_ROOM && op->outcome == OUTCOME_OK;
     if (op->outcome == OUTCOME_MISSING) return ARRIVAL_MISSING;
@@ -42,36 +40,55 @@ static void arrive(struct core *core, struct op *op, void *subject) {
     else
         rooms_forget(core, room);
     if (arrival == ARRIVAL_LOADED) erasure_finish(core, room);
-    room_report(core, (struct room_news){ROOM_ARRIVED, room, arrival, op->room.owner});
+    room_report(core, (struct room_news){ROOM_ARRIVED, room, arrival, op->room.owner, NULL});
     if (arrival == ARRIVAL_CREATED) match_report_start(core, room);
+}
+
+static struct room *set_up_room(struct core *core, const char *name, const struct terms *terms,
+                                struct game_error *error) {
+    struct room *room = rooms_add(core, name);
+    room_set_terms(room, terms);
+    room->rules_changed = true;
+    if (match_next(core, room, error)) return room;
+    rooms_forget(core, room);
+    return NULL;
+}
+
+static struct op_room *store_new_room(struct core *core, struct room *room) {
+    room->id = core->next_id++;
+    room->active_s = core->unix_s;
+    struct op_room *saved = &commit_ask(core, OP_CREATE_ROOM, arrive, room)->op->room;
+    checkpoint_fill(core, room, saved);
+    return saved;
+}
+
+struct room *rooms_create_fixture(struct core *core, const struct new_fixture *wanted) {
+    struct room *room = set_up_room(core, wanted->name, &wanted->terms, NULL);
+    if (!room) return NULL;
+    struct room_extras *extras = room_extras(room);
+    extras->fixture = wanted->fixture;
+    text_clean(extras->secret, sizeof extras->secret, wanted->secret, strlen(wanted->secret));
+    for (size_t i = 0; i < COUNT_OF(wanted->players); i++)
+        seat_person(core, room, wanted->players[i]);
+    match_start_if_ready(core, room);
+    room->clocks_wait = true;
+    store_new_room(core, room)->tournament = wanted->fixture.tournament;
+    return room;
 }
 
 struct room *rooms_create(struct core *core, const struct new_room *wanted,
                           const struct session *creator, struct game_error *error) {
-    struct room *room = rooms_add(core, wanted->name);
-    room_set_terms(room, &wanted->terms);
-    room->rules_changed = true;
-    if (!match_next(core, room, error)) {
-        rooms_forget(core, room);
-        return NULL;
-    }
+    struct room *room = set_up_room(core, wanted->name, &wanted->terms, error);
+    if (!room) return NULL;
     if (!wanted->commons) room->host = creator->account->person;
-    if (wanted->is_private) {
-        uint8_t secret[ROOM_SECRET_SIZE / 2];
-        core->host.random(core->host.context, secret, sizeof secret);
-        sodium_bin2hex(room_extras(room)->secret, ROOM_SECRET_SIZE, secret, sizeof secret);
-    }
+    if (wanted->is_private) room_make_secret(core, room_extras(room)->secret);
     if (wanted->opponent.account)
         memcpy(room_extras(room)->challenged, wanted->opponent.name, TEXT_NAME_SIZE);
     seat_add(core, room, creator->account)->ticket = wanted->ticket;
     if (wanted->with_bot) seats_add_bots(core, room, wanted->level);
     match_start_if_ready(core, room);
     room->seeking = wanted->seeking;
-    room->id = core->next_id++;
-    room->active_s = core->unix_s;
-
-    struct op_room *saved = &commit_ask(core, OP_CREATE_ROOM, arrive, room)->op->room;
-    checkpoint_fill(core, room, saved);
+    struct op_room *saved = store_new_room(core, room);
     if (wanted->terms.rules.open_seats) saved->founder = creator->account->person.account;
     if (!terms_are_timed(&wanted->terms)) saved->opponent = wanted->opponent.account;
     saved->opponent_is_away = wanted->opponent_is_away;

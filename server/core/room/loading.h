@@ -19,6 +19,16 @@ struct new_room {
  * fail. */
 struct room *rooms_create(struct core *core, const struct new_room *wanted,
                           const struct session *creator, struct game_error *error);
+struct new_fixture {
+    char name[TEXT_ROOM_SIZE];
+    const char *secret;
+    struct terms terms;
+    struct fixture fixture;
+    struct person players[2];
+};
+
+/* Stores a tournament's room with its game begun. No clock runs until both players are there. */
+struct room *rooms_create_fixture(struct core *core, const struct new_fixture *wanted);
 /* Loads a stored room, unless it is in memory or on its way. */
 struct room *rooms_fetch(struct core *core, const char *name);
 /* Loads the rooms that must be running and that no one holds. */

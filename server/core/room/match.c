@@ -92,6 +92,8 @@ static void rotate_seats(struct room *room) {
 }
 
 bool match_next(struct core *core, struct room *room, struct game_error *error) {
+    if (room_fixture(room))
+        return game_fail(error, "not_allowed", "A tournament's game has no rematch.");
     struct last_move last[RULES_MAX_PLAYERS] = {0};
     for (size_t i = 0; i < room->seat_count; i++)
         last[i] = find_last_move(core, room, room->seats[i].player);

@@ -49,6 +49,7 @@ bool offer_again(struct core *core, struct room *room, struct seat *seat,
 
 bool offer_again_quietly(struct core *core, struct room *room, struct seat *seat,
                          struct game_error *error) {
+    if (room_fixture(room)) return match_next(core, room, error); /* Which refuses. */
     seat->wants_again = true;
     seat->busy = false;
     return offers_start_agreed_game(core, room, error);

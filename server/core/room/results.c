@@ -44,10 +44,8 @@ static void tally_season(struct room *room) {
                          (uint64_t)position_score(&room->position, (int)i));
 }
 
-static void note_new_ratings(struct core *core, struct op *op, void *subject) {
-    struct room *room = subject;
-    const struct finished_game *finished = op->room.finished;
-    if (commit_refused(core, op->room.row.id)) return;
+static void note_new_ratings(struct core *core, struct room *room,
+                             const struct finished_game *finished) {
     for (size_t i = 0; i < finished->record->n_players; i++) {
         const Meadow__Player *player = finished->record->players[i];
         uint16_t rating = (uint16_t)((int32_t)player->rating + player->rating_change);
@@ -62,6 +60,23 @@ static void note_new_ratings(struct core *core, struct op *op, void *subject) {
         if (room->game_id == finished->id) seat->rating_change = (int16_t)player->rating_change;
     }
     if (room->status == ROOM_READY) room_changed(core, room);
+}
+
+static void note_stored(struct core *core, struct op *op, void *room) {
+    const struct finished_game *finished = op->room.finished;
+    if (commit_refused(core, op->room.row.id)) return;
+    if (finished->record->rated) note_new_ratings(core, room, finished);
+    if (finished->tournament)
+        room_report(core, (struct room_news){
+                              .kind = ROOM_FIXTURE_DECIDED, .room = room, .finished = finished});
+}
+
+static Meadow__Outcome outcome_of(const struct room *room) {
+    if (room->winner != GAME_NO_PLAYER)
+        return room->winner ? MEADOW__OUTCOME__OUTCOME_SECOND_WON
+                            : MEADOW__OUTCOME__OUTCOME_FIRST_WON;
+    return room->contestants[0].rank == 1 ? MEADOW__OUTCOME__OUTCOME_DRAWN
+                                          : MEADOW__OUTCOME__OUTCOME_NEITHER;
 }
 
 static void rank_players(struct room *room, const uint8_t *own_ranks) {
@@ -108,6 +123,10 @@ void result_store(struct core *core, struct room *room, const uint8_t *ranks, co
     finished->tallied = room->terms.rules.tally_names != NULL;
     for (size_t i = 0; i < room->player_count; i++)
         finished->accounts[i] = room->players[i].account;
-    checkpoint_room(core, room, finished->record->rated ? note_new_ratings : NULL)->finished =
-        finished;
+    if (room_fixture(room)) {
+        finished->tournament = room_fixture(room)->tournament;
+        finished->pairing = room_fixture(room)->pairing;
+        finished->outcome = outcome_of(room);
+    }
+    checkpoint_room(core, room, note_stored)->finished = finished;
 }

@@ -1,5 +1,6 @@
 #include "room.h"
 
+#include <sodium.h>
 #include <stdlib.h>
 
 void room_set_terms(struct room *room, const struct terms *terms) {
@@ -15,12 +16,22 @@ struct room_extras *room_extras(struct room *room) {
     return room->extras;
 }
 
+void room_make_secret(struct core *core, char secret[ROOM_SECRET_SIZE]) {
+    uint8_t bytes[ROOM_SECRET_SIZE / 2];
+    core->host.random(core->host.context, bytes, sizeof bytes);
+    sodium_bin2hex(secret, ROOM_SECRET_SIZE, bytes, sizeof bytes);
+}
+
 const char *room_secret(const struct room *room) {
     return room->extras ? room->extras->secret : "";
 }
 
 const char *room_challenged(const struct room *room) {
     return room->extras ? room->extras->challenged : "";
+}
+
+const struct fixture *room_fixture(const struct room *room) {
+    return room->extras && room->extras->fixture.tournament ? &room->extras->fixture : NULL;
 }
 
 struct seat *room_seat_of(const struct room *room, int64_t account) {
@@ -86,7 +97,7 @@ bool room_is_under_way(const struct room *room) {
 }
 
 bool room_can_be_aborted(const struct room *room) {
-    return !room_is_under_way(room) && !position_is_dealt(&room->position);
+    return !room_is_under_way(room) && !position_is_dealt(&room->position) && !room_fixture(room);
 }
 
 /* A game that ends before everyone has moved says nothing about their strength. */

@@ -60,10 +60,18 @@ struct contestant {
     uint8_t rank;        /* 1 for the best. 0 until there is a result, or if it ranks no one. */
 };
 
+/* The pairing that a tournament's room is for. It has that one game, and those two seats. */
+struct fixture {
+    uint64_t tournament;
+    uint32_t pairing;
+    char name[TEXT_ROOM_SIZE]; /* The tournament's. */
+};
+
 /* What few rooms need, kept apart so that the others stay small. */
 struct room_extras {
     char secret[ROOM_SECRET_SIZE], challenged[TEXT_NAME_SIZE];
     char reason[32]; /* Of a result that was loaded. */
+    struct fixture fixture;
     uint32_t seasons;
     uint64_t tally[GAME_MAX_TALLIES];
     struct buffer tallied;          /* Of struct tallied, highest first. */
@@ -131,8 +139,10 @@ static inline bool room_is_full(const struct room *room) {
 
 void room_set_terms(struct room *room, const struct terms *terms);
 struct room_extras *room_extras(struct room *room);
-const char *room_secret(const struct room *room);     /* Empty if public. */
-const char *room_challenged(const struct room *room); /* Empty for no one. */
+void room_make_secret(struct core *core, char secret[ROOM_SECRET_SIZE]);
+const char *room_secret(const struct room *room);            /* Empty if public. */
+const char *room_challenged(const struct room *room);        /* Empty for no one. */
+const struct fixture *room_fixture(const struct room *room); /* NULL outside a tournament. */
 struct seat *room_seat_of(const struct room *room, int64_t account);
 /* An index in `players`, or GAME_NO_PLAYER. */
 int8_t room_player_of(const struct room *room, int64_t account);
@@ -153,7 +163,7 @@ bool seat_is_asked(const struct room *room, const struct seat *seat);
 bool room_is_contest_in_play(const struct room *room);
 /* Whether everyone has moved. */
 bool room_is_under_way(const struct room *room);
-/* Not once it is under way, nor once a player might dislike their luck. */
+/* Not once it is under way, nor once a player might dislike their luck, nor in a tournament. */
 bool room_can_be_aborted(const struct room *room);
 /* Whether the game counts for ratings, or may yet. */
 bool room_is_rated(const struct room *room);

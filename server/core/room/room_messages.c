@@ -136,6 +136,7 @@ static Meadow__State *outline_state(const struct core *core, const struct room *
     state->seats = describe_seats(room, arena);
     state->n_players = room->player_count;
     state->players = describe_players(room, arena);
+    if (room_fixture(room)) state->tournament = (char *)room_fixture(room)->name;
     state->seats_wanted = rules->min_players;
     state->script = describe_script(room, arena);
     state->ply = room_ply(room);
@@ -265,6 +266,7 @@ Meadow__GameRecord *describe_record(const struct core *core, const struct room *
     record->n_players = room->player_count;
     record->players = describe_players(room, arena);
     record->history = describe_history(room, NULL, arena);
+    if (room_fixture(room)) record->tournament = arena_text(arena, room_fixture(room)->name);
     record->script = describe_script(room, arena);
     if (record->script) record->plies = room_ply(room);
     record->result = describe_result(room, arena);

@@ -69,6 +69,9 @@ static void store_extras(struct room_extras *extras, Meadow__StoredRoom *stored,
     stored->n_removed = extras->removed.size / sizeof *stored->removed;
     stored->removed = (void *)extras->removed.data;
     stored->incidents = incident_list_describe(&extras->incidents, arena);
+    stored->tournament_id = extras->fixture.tournament;
+    stored->pairing = extras->fixture.pairing;
+    stored->tournament = extras->fixture.name;
     stored->seasons = extras->seasons;
     stored->n_tally = extras->seasons ? GAME_MAX_TALLIES : 0;
     stored->tally = extras->tally;
@@ -154,6 +157,14 @@ static bool load_people(struct room *room, const Meadow__StoredRoom *stored) {
     return true;
 }
 
+/* Of the reasons for a game without a winner, those that are not a draw. */
+static bool ranks_no_one(const char *reason) {
+    static const char *const reasons[] = {"abandoned", "aborted", "forfeit", "cancelled"};
+    for (size_t i = 0; i < COUNT_OF(reasons); i++)
+        if (strcmp(reasons[i], reason) == 0) return true;
+    return false;
+}
+
 static bool load_contestants(struct room *room, const Meadow__StoredRoom *stored) {
     const Meadow__Result *result = stored->result;
     for (size_t i = 0; i < room->player_count; i++) {
@@ -167,8 +178,7 @@ static bool load_contestants(struct room *room, const Meadow__StoredRoom *stored
         else if (result && !room->terms.rules.scripted && result->winner)
             contestant->rank = result->winner == i + 1 ? 1 : 2;
         else if (result && !room->terms.rules.scripted)
-            contestant->rank =
-                strcmp(result->reason, "abandoned") != 0 && strcmp(result->reason, "aborted") != 0;
+            contestant->rank = !ranks_no_one(result->reason);
     }
     return true;
 }
@@ -221,7 +231,8 @@ static bool load_tail(struct room *room, struct bytes tail) {
 }
 
 static void load_extras(struct room *room, const Meadow__StoredRoom *stored) {
-    if (!stored->secret.len && !*stored->challenged && !stored->n_removed && !stored->seasons)
+    if (!stored->secret.len && !*stored->challenged && !stored->n_removed &&
+        !stored->tournament_id && !stored->seasons)
         return;
     struct room_extras *extras = room_extras(room);
     text_clean(extras->secret, sizeof extras->secret, (char *)stored->secret.data,
@@ -229,6 +240,9 @@ static void load_extras(struct room *room, const Meadow__StoredRoom *stored) {
     text_clean(extras->challenged, sizeof extras->challenged, stored->challenged,
                strlen(stored->challenged));
     buffer_append(&extras->removed, stored->removed, stored->n_removed * sizeof *stored->removed);
+    extras->fixture = (struct fixture){stored->tournament_id, stored->pairing, ""};
+    text_clean(extras->fixture.name, sizeof extras->fixture.name, stored->tournament,
+               strlen(stored->tournament));
     extras->seasons = stored->seasons;
     for (size_t i = 0; i < stored->n_tally && i < GAME_MAX_TALLIES; i++)
         extras->tally[i] = stored->tally[i];

@@ -16,10 +16,11 @@ enum arrival {
 };
 
 struct room_news {
-    enum { ROOM_ARRIVED, ROOM_SEEKER_CHANGED, ROOM_TIMED_GAME_BEGAN } kind;
+    enum { ROOM_ARRIVED, ROOM_SEEKER_CHANGED, ROOM_TIMED_GAME_BEGAN, ROOM_FIXTURE_DECIDED } kind;
     struct room *room; /* It may be gone, but is not freed before the news is taken. */
     enum arrival arrival;
-    uint32_t owner; /* The node that has it, if it is elsewhere. */
+    uint32_t owner;                       /* The node that has it, if it is elsewhere. */
+    const struct finished_game *finished; /* What decided it, now on disk. */
 };
 
 struct rooms {

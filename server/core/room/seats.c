@@ -7,7 +7,7 @@
 #include <assert.h>
 #include <utlist.h>
 
-static struct seat *seat_person(struct core *core, struct room *room, struct person person) {
+struct seat *seat_person(struct core *core, struct room *room, struct person person) {
     assert(!room_is_full(room));
     struct seat *seat = &room->seats[room->seat_count++];
     *seat = (struct seat){.person = person,

@@ -6,7 +6,8 @@
 
 #define SEAT_LAPSED "You began another timed game, so your seat here was given up."
 
-/* Takes the next seat, which must be free. */
+/* Both take the next seat, which must be free. The first knows no rating. */
+struct seat *seat_person(struct core *core, struct room *room, struct person person);
 struct seat *seat_add(struct core *core, struct room *room, const struct account *account);
 /* Fills a contest's free seats, or one of a garden's. */
 void seats_add_bots(struct core *core, struct room *room, enum ai_level level);

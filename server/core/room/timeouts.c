@@ -30,20 +30,35 @@ static bool all_went_at_once(const struct core *core, const struct room *room, u
     return true;
 }
 
+/* In a tournament, one who never begins loses. Elsewhere the game is only called off. */
+static void end_unbegun(struct core *core, struct room *room, struct seat *seat) {
+    if (room_fixture(room))
+        match_forfeit(core, room, seat, "forfeit");
+    else
+        match_abort(core, room);
+}
+
+static void end_for_absence(struct core *core, struct room *room, struct first_due away) {
+    bool unbegun = room_fixture(room) ? !position_has_moved(&room->position, away.seat->player)
+                                      : !room_ply(room);
+    if (all_went_at_once(core, room, away.ms) && (room_fixture(room) || !unbegun))
+        match_end(core, room, unbegun ? "forfeit" : "abandoned");
+    else if (unbegun)
+        end_unbegun(core, room, away.seat);
+    else
+        match_forfeit(core, room, away.seat, "abandoned");
+}
+
 static void expire_contest(struct core *core, struct room *room) {
     struct first_due flag = first_due(core, room, clocks_flag_due_ms),
+                     late = first_due(core, room, clocks_abort_due_ms),
                      away = first_due(core, room, clocks_forfeit_due_ms);
-    uint64_t abort_ms = first_due(core, room, clocks_abort_due_ms).ms;
-    if (!room_ply(room)) abort_ms = earlier(abort_ms, away.ms);
-    if (flag.seat && flag.ms <= earlier(earlier(away.ms, abort_ms), core->play_ms)) {
+    if (flag.seat && flag.ms <= earlier(earlier(away.ms, late.ms), core->play_ms)) {
         match_forfeit(core, room, flag.seat, "timeout");
-    } else if (abort_ms <= earlier(away.ms, core->play_ms)) {
-        match_abort(core, room);
+    } else if (late.seat && late.ms <= earlier(away.ms, core->play_ms)) {
+        end_unbegun(core, room, late.seat);
     } else if (away.seat && away.ms <= core->play_ms) {
-        if (all_went_at_once(core, room, away.ms))
-            match_end(core, room, "abandoned");
-        else
-            match_forfeit(core, room, away.seat, "abandoned");
+        end_for_absence(core, room, away);
     } else {
         room->clocks_wait = false;
         room->turn_started_ms = core->play_ms;

@@ -15,6 +15,7 @@ typedef void call_step(struct call *call);
 struct session {
     struct outlet outlet;
     struct member *members;
+    struct follower *followers;
     struct account *account; /* NULL for a guest. */
     uint64_t requests;       /* An allowance. */
     uint64_t owner;          /* Whose share it uses. */

@@ -5,7 +5,7 @@
 
 #include "arena.h"
 
-enum { STORE_PROBLEM_SIZE = 1024, SQL_MAX_STATEMENTS = 128 };
+enum { STORE_PROBLEM_SIZE = 1024, SQL_MAX_STATEMENTS = 192 };
 /* "MEAD", to keep our advisory locks apart from those of others. */
 #define POSTGRES_LOCK_KEY "1296384324"
 

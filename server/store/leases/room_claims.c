@@ -31,7 +31,8 @@ void claims_lock_names(struct work *work) {
     struct buffer keys = {0};
     size_t count = 0;
     for (const struct op *op = work->batch->first; op && work->node; op = op->next) {
-        if (op->kind != OP_LOAD_ROOM && op->kind != OP_CREATE_ROOM) continue;
+        if (op->kind != OP_LOAD_ROOM && (op->kind != OP_CREATE_ROOM || op->room.tournament))
+            continue;
         add_key(&keys, op);
         count++;
     }
@@ -114,6 +115,11 @@ static uint32_t find_taker(const struct lease *lease, struct sql *sql, bool in_l
 
 void claims_create_room(const struct lease *lease, struct work *work, struct op *op) {
     struct op_room *room = &op->room;
+    if (room->tournament) { /* Its name is new, and its tournament is held here unless refused. */
+        if (batch_refuses(work->batch, room->tournament) || !table_insert_room(work, room))
+            op->outcome = OUTCOME_MISSING;
+        return;
+    }
     do {
         claims_load_rooms(lease, work, op);
         if (op->outcome == OUTCOME_OK) op->outcome = OUTCOME_TAKEN;

@@ -2,6 +2,7 @@
 
 #include "account_tables.h"
 #include "glicko.h"
+#include "tournament_tables.h"
 
 #include <math.h>
 #include <sodium.h>
@@ -96,6 +97,7 @@ static void add_to_tally(struct work *work, int64_t account, const char *game, i
 void table_finish_game(struct work *work, struct finished_game *finished) {
     const Meadow__GameRecord *record = finished->record;
     if (record->rated) rate(work, finished);
+    if (finished->tournament) table_decide_pairing(work, finished);
     struct bytes encoded = arena_encode(work->arena, &record->base);
     bool listed =
         !finished->secret.size && record->result && strcmp(record->result->reason, "aborted") != 0;

@@ -72,6 +72,22 @@
     "ALTER TABLE rooms ADD COLUMN script " EMPTY_BYTES ";"                                         \
     "ALTER TABLE rooms ADD COLUMN challenged BIGINT NOT NULL DEFAULT 0;"                           \
     "CREATE INDEX rooms_by_challenged ON rooms (challenged) WHERE challenged > 0;"                 \
+    "CREATE TABLE tournaments (id BIGINT PRIMARY KEY, key TEXT NOT NULL UNIQUE,"                   \
+    " owner BIGINT NOT NULL, organiser BIGINT NOT NULL, phase BIGINT NOT NULL,"                    \
+    " listed BIGINT NOT NULL, active_s BIGINT NOT NULL, record " BYTES " NOT NULL);"               \
+    "CREATE INDEX tournaments_listed ON tournaments (id) WHERE listed = 1;"                        \
+    "CREATE INDEX tournaments_in_play ON tournaments (id) WHERE phase = 1;"                        \
+    "CREATE INDEX tournaments_by_organiser ON tournaments (organiser, phase, active_s);"           \
+    "CREATE TABLE entrants (tournament BIGINT NOT NULL, number BIGINT NOT NULL,"                   \
+    " account BIGINT NOT NULL, entry BIGINT NOT NULL, took_part BIGINT NOT NULL,"                  \
+    " PRIMARY KEY (tournament, number));"                                                          \
+    "CREATE TABLE pairings (tournament BIGINT NOT NULL, number BIGINT NOT NULL,"                   \
+    " round BIGINT NOT NULL, first_seat BIGINT NOT NULL, second_seat BIGINT NOT NULL,"             \
+    " game BIGINT NOT NULL, outcome BIGINT NOT NULL, reason TEXT NOT NULL,"                        \
+    " corrected BIGINT NOT NULL, PRIMARY KEY (tournament, number));"                               \
+    "CREATE TABLE acts (tournament BIGINT NOT NULL, number BIGINT NOT NULL, kind BIGINT NOT NULL," \
+    " subject BIGINT NOT NULL, outcome BIGINT NOT NULL, done_s BIGINT NOT NULL,"                   \
+    " PRIMARY KEY (tournament, number));"                                                          \
     "DROP INDEX seats_by_account;"
 
 /* `rooms.prominence` orders the public list. `games.listed_as` is the kind of a game that is in the

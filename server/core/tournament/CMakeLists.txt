@@ -1,0 +1,1 @@
+meadow_folder(core_tournament core_lobby)

@@ -1,0 +1,18 @@
+/* Coming into a tournament and going out of it, and the organiser's corrections. These save and
+ * tell. */
+#ifndef MEADOW_ENTRIES_H
+#define MEADOW_ENTRIES_H
+
+#include "tournament.h"
+
+bool entry_add(struct core *core, struct tournament *tournament, const struct person *person,
+               struct game_error *error);
+/* `entry` is withdrawn or removed. They forfeit a game in play. */
+void entry_end(struct core *core, struct tournament *tournament, uint16_t entrant,
+               Meadow__Entry entry);
+/* Withdraws an account that is banned or erased from each tournament in memory. */
+void entries_bar(struct core *core, int64_t account, bool erased);
+bool result_correct(struct core *core, struct tournament *tournament, uint32_t number,
+                    Meadow__Outcome outcome, struct game_error *error);
+
+#endif

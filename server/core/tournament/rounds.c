@@ -1,0 +1,252 @@
+#include "rounds.h"
+
+#include "followers.h"
+#include "loading.h"
+#include "match.h"
+#include "pairing.h"
+#include "tournaments.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool has_gone(const struct tournament *tournament, uint16_t entrant) {
+    return entrant_at(tournament, entrant)->entry != MEADOW__ENTRY__ENTRY_ENTERED;
+}
+
+/* No one waits twice for the same person, until they are back. Release with free. */
+static bool *list_available(const struct tournament *tournament, size_t *count) {
+    bool *available = allocate(entrant_count(tournament) + 1);
+    struct place *places = standings_count(tournament_history(tournament));
+    *count = 0;
+    for (uint16_t i = 0; i < entrant_count(tournament); i++) {
+        available[i] = !has_gone(tournament, i) &&
+                       (!places[i].missed_last || entrant_is_following(tournament, i));
+        *count += available[i];
+    }
+    free(places);
+    return available;
+}
+
+static bool read_terms(struct core *core, const Meadow__Tournament *facts, struct terms *terms,
+                       struct game_error *error) {
+    *terms = (struct terms){.base_ms = facts->clock->base_ms,
+                            .increment_ms = facts->clock->increment_ms,
+                            .move_ms = facts->clock->move_ms,
+                            .rated = facts->rated};
+    struct rules_wanted wanted = {.name = {(uint8_t *)facts->game, strlen(facts->game)},
+                                  .options = facts->options,
+                                  .option_count = facts->n_options,
+                                  .players = 2};
+    return rulebook_choose(core->host.rulebook, &wanted, &terms->rules, error);
+}
+
+static void finish(struct core *core, struct tournament *tournament, struct run acts) {
+    tournament->facts->phase = MEADOW__PHASE__PHASE_OVER;
+    tournament_changed(core, tournament, (struct changed_rows){.acts = acts});
+    followers_owe_news(core, tournament, true);
+}
+
+static struct person person_of(const struct tournament *tournament, uint16_t index) {
+    const struct entrant *entrant = entrant_at(tournament, index);
+    struct person person = {.account = entrant->account, .bot = entrant->bot};
+    memcpy(person.name, entrant->name, sizeof person.name);
+    return person;
+}
+
+static void open_pairing(struct core *core, struct tournament *tournament, size_t index,
+                         const struct terms *terms) {
+    struct pairing *pairing = pairing_at(tournament, index);
+    pairing->round = (uint16_t)tournament->facts->round;
+    if (pairing->second == NO_ENTRANT) {
+        pairing->outcome = MEADOW__OUTCOME__OUTCOME_FIRST_WON;
+        return;
+    }
+    struct new_fixture wanted = {
+        .secret = tournament->facts->secret,
+        .terms = *terms,
+        .fixture = {.tournament = tournament->id, .pairing = (uint32_t)index},
+        .players = {person_of(tournament, pairing->first), person_of(tournament, pairing->second)}};
+    snprintf(wanted.fixture.name, sizeof wanted.fixture.name, "%s", tournament->facts->name);
+    pairing_room_name(tournament, pairing, wanted.name);
+    const struct room *room = rooms_create_fixture(core, &wanted);
+    if (room) {
+        pairing->game_id = room->game_id;
+        tournament->open_pairings++;
+    } else {
+        pairing->outcome = MEADOW__OUTCOME__OUTCOME_NEITHER;
+        snprintf(pairing->reason, sizeof pairing->reason, "rules_failed");
+    }
+}
+
+/* Those who had gone before the start are no part of a round robin. */
+static size_t pair_field(const struct tournament *tournament, size_t field, struct pairing *out) {
+    uint16_t entrants[TOURNAMENT_MAX_ENTRANTS] = {0};
+    for (uint16_t i = 0, taken = 0; taken < field; i++)
+        if (entrant_at(tournament, i)->took_part) entrants[taken++] = i;
+    size_t count = pair_round_robin(field, tournament->stored->waves, out);
+    for (size_t i = 0; i < count; i++) {
+        out[i].first = entrants[out[i].first];
+        out[i].second = entrants[out[i].second];
+    }
+    return count;
+}
+
+/* Returns how many pairings it has added: none if the tournament has run its course. */
+static size_t pair_next_wave(struct tournament *tournament) {
+    Meadow__Tournament *facts = tournament->facts;
+    bool swiss = tournament_is_swiss(tournament);
+    size_t count = 0, available_count;
+    uint32_t round =
+        tournament->stored->waves / (swiss ? 1 : (uint32_t)round_robin_waves(facts->entrants)) + 1;
+    if (round > facts->rounds) return 0;
+    struct pairing *wave = allocate((entrant_count(tournament) / 2 + 1) * sizeof *wave);
+    bool *available = list_available(tournament, &available_count);
+    if (!swiss)
+        count = pair_field(tournament, facts->entrants, wave);
+    else if (available_count >= 2)
+        count = pair_swiss(tournament_history(tournament), available, wave);
+    if (count) {
+        facts->round = round;
+        facts->earlier_pairings = (uint32_t)pairing_count(tournament);
+        tournament->stored->waves++;
+        buffer_append(&tournament->pairings, wave, count * sizeof *wave);
+    }
+    free(available);
+    free(wave);
+    return count;
+}
+
+static void begin_wave(struct core *core, struct tournament *tournament) {
+    struct terms terms;
+    if (!read_terms(core, tournament->facts, &terms, NULL)) {
+        tournament->facts->cancelled = true;
+        finish(
+            core, tournament,
+            tournament_add_act(core, tournament, (struct act){.kind = MEADOW__ACT__KIND__STOPPED}));
+        return;
+    }
+    size_t first = pairing_count(tournament), count = pair_next_wave(tournament);
+    if (!count) {
+        finish(core, tournament, (struct run){0});
+        return;
+    }
+    char suffix[TOURNAMENT_SUFFIX_LENGTH + 1];
+    id_random_text(&core->host, suffix, TOURNAMENT_SUFFIX_LENGTH);
+    memcpy(tournament->stored->suffix.data, suffix, TOURNAMENT_SUFFIX_LENGTH);
+    /* First, so that the store knows whether to make the rooms. */
+    tournament_changed(core, tournament, (struct changed_rows){0});
+    for (size_t i = first; i < first + count; i++) open_pairing(core, tournament, i, &terms);
+    tournament_changed(core, tournament, (struct changed_rows){.pairings = {first, count}});
+    followers_owe_news(core, tournament, true);
+}
+
+void rounds_go_on(struct core *core, struct tournament *tournament) {
+    while (tournament_is_in(tournament, MEADOW__PHASE__PHASE_PLAYING) &&
+           !tournament->open_pairings && !core->stopping)
+        begin_wave(core, tournament);
+}
+
+bool rounds_start(struct core *core, struct tournament *tournament, struct game_error *error) {
+    Meadow__Tournament *facts = tournament->facts;
+    struct terms terms;
+    if (facts->entrants < 2)
+        return game_fail(error, "too_few_entrants",
+                         "A tournament needs at least 2 entrants, and %s has %u.", facts->name,
+                         facts->entrants);
+    if (!read_terms(core, facts, &terms, error)) return false;
+    if (!facts->rounds)
+        while (1U << facts->rounds < facts->entrants) facts->rounds++;
+    facts->phase = MEADOW__PHASE__PHASE_PLAYING;
+    rounds_go_on(core, tournament);
+    return true;
+}
+
+struct room *pairing_room_in_play(struct core *core, const struct tournament *tournament,
+                                  const struct pairing *pairing) {
+    if (pairing->outcome != MEADOW__OUTCOME__OUTCOME_OPEN) return NULL;
+    char name[TEXT_ROOM_SIZE];
+    pairing_room_name(tournament, pairing, name);
+    struct room *room = rooms_find(core, name);
+    return room && room->status == ROOM_READY && room->game_id == pairing->game_id &&
+                   room_is_contest_in_play(room)
+               ? room
+               : NULL;
+}
+
+void rounds_cancel(struct core *core, struct tournament *tournament) {
+    tournament->facts->cancelled = true;
+    finish(
+        core, tournament,
+        tournament_add_act(core, tournament, (struct act){.kind = MEADOW__ACT__KIND__CANCELLED}));
+    for (size_t i = tournament->facts->earlier_pairings; i < pairing_count(tournament); i++) {
+        struct room *room = pairing_room_in_play(core, tournament, pairing_at(tournament, i));
+        if (room) match_end(core, room, "cancelled");
+    }
+}
+
+static struct tournament *find_by_fixture(struct core *core, const char *name, uint64_t id,
+                                          uint32_t pairing) {
+    struct tournament *tournament = tournaments_find(core, name);
+    return tournament && tournament->id == id && pairing < pairing_count(tournament) ? tournament
+                                                                                     : NULL;
+}
+
+/* After a load, those who are not following may only be slow to reconnect. */
+static bool cannot_play(struct tournament *tournament, uint16_t entrant, enum arrival arrival) {
+    if (has_gone(tournament, entrant)) return true;
+    if (arrival != ARRIVAL_CREATED) return false;
+    const struct place *place = tournament_places(tournament);
+    while (place->entrant != entrant) place++;
+    return place->missed_last && !entrant_is_following(tournament, entrant);
+}
+
+/* Even a game that one side cannot play is made, so that it has a record. */
+void rounds_note_arrival(struct core *core, struct room *room, enum arrival arrival) {
+    const struct fixture *fixture = room->status == ROOM_READY ? room_fixture(room) : NULL;
+    struct tournament *tournament =
+        fixture ? find_by_fixture(core, fixture->name, fixture->tournament, fixture->pairing)
+                : NULL;
+    if (!tournament || !room_is_contest_in_play(room)) return;
+    const struct pairing *pairing = pairing_at(tournament, fixture->pairing);
+    bool lacks_first = cannot_play(tournament, pairing->first, arrival),
+         lacks_second = cannot_play(tournament, pairing->second, arrival);
+    if (tournament->facts->cancelled || pairing->outcome != MEADOW__OUTCOME__OUTCOME_OPEN)
+        match_end(core, room, "cancelled");
+    else if (lacks_first && lacks_second)
+        match_end(core, room, "forfeit");
+    else if (lacks_first || lacks_second)
+        match_forfeit(core, room, &room->seats[lacks_second], "forfeit");
+}
+
+void rounds_note_result(struct core *core, const struct finished_game *finished) {
+    const Meadow__GameRecord *record = finished->record;
+    struct tournament *tournament =
+        find_by_fixture(core, record->tournament, finished->tournament, finished->pairing);
+    struct pairing *pairing = tournament ? pairing_at(tournament, finished->pairing) : NULL;
+    if (!pairing || pairing->outcome != MEADOW__OUTCOME__OUTCOME_OPEN) return;
+    pairing->outcome = finished->outcome;
+    snprintf(pairing->reason, sizeof pairing->reason, "%s", record->result->reason);
+    tournament->open_pairings--;
+    tournament_recount(core, tournament);
+    rounds_go_on(core, tournament);
+}
+
+void rounds_resume(struct core *core, struct op *op, void *unused) {
+    (void)unused;
+    bool has_row = op->outcome == OUTCOME_OK || op->outcome == OUTCOME_TAKEN;
+    struct tournament *tournament = has_row ? tournaments_take_in(core, &op->tournament) : NULL;
+    if (tournament) rounds_go_on(core, tournament);
+}
+
+static void load_awake(struct core *core, struct op *op, void *unused) {
+    (void)unused;
+    if (core->stopping) return;
+    for (size_t i = 0; i < op->tournaments.count; i++)
+        if (!tournaments_find(core, op->tournaments.rows[i].key))
+            commit_ask(core, OP_LOAD_TOURNAMENT, rounds_resume, NULL)->op->tournament.row.key =
+                commit_keep(core, op->tournaments.rows[i].key);
+}
+
+void rounds_wake(struct core *core) {
+    commit_ask(core, OP_AWAKE_TOURNAMENTS, load_awake, NULL);
+}
