@@ -4,7 +4,8 @@ import re
 from support.harness import ROOT
 
 FOLDERS = {
-    "protocol": ("server/core", "server/edge/players", "server/cluster", "common/games"),
+    "protocol": ("server/core", "server/rules", "server/edge/players", "server/cluster",
+                 "common/games"),
     "http": ("server/edge/http",),
     "client": ("client/lib", "client/term"),
 }
