@@ -6,5 +6,6 @@ add_subdirectory(term)
 if(NOT MEADOW_CLIENT_ONLY)
   add_subdirectory(load) # It uses epoll.
   add_subdirectory(ssh)  # It uses signalfd and prctl.
+  add_subdirectory(throwaway) # It starts meadowd.
   add_subdirectory(game) # It runs rules as the server does.
 endif()

@@ -1,5 +1,5 @@
 # It needs the client's commands only to warn of moves that start with one.
-meadow_folder(authoring script_bots script_replay term_commands)
+meadow_folder(authoring script_bots script_replay term_commands throwaway)
 meadow_program(meadow-game authoring)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS first_game.lua)

@@ -9,5 +9,6 @@ int new_game(const struct cli *cli);
 int check_game(const struct cli *cli);
 int count_sequences(const struct cli *cli);
 int replay_record(const struct cli *cli);
+int try_game(const struct cli *cli);
 
 #endif

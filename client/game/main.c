@@ -13,17 +13,23 @@ static const struct cli_program program = {
         "Write and test a game in one Lua file.\n\n"
         "Commands:\n"
         "  new NAME              Write NAME.lua, a small game that already plays\n"
+        "  try FILE              Play it against bots, afresh each time that it is saved\n"
         "  check FILE            Play random games, and report the first mistake\n"
         "  count FILE DEPTH      Print the number of move sequences of that length\n"
         "  replay FILE RECORD    Play a record by those rules, and check its dice and result\n",
     .groups = CLI_OFFLINE,
     .options =
         (const struct cli_option[]){
-            {"players", "N", .help = "Seats (default: check varies them, count takes the least)"},
+            {"players", "N", .help = "Seats (default: the least, but check varies them)"},
             {"option", "NAME=VALUE", .help = "Set an option of the game; may be repeated"},
             {"seed", "N", .help = "Chooses the dice and the random moves (default: 1)"},
             {"games", "N", .help = "How many to check (default: 200, or fewer if they are long)"},
             {"show", NULL, .help = "Print each move of check or replay, with the log and views"},
+            {"bot", "LEVEL", .help = "With try: easy, normal or hard (default: normal)"},
+            {"http", "HOST:PORT",
+             .help = "With try: where browsers play (default: a free local port)"},
+            {"plain", NULL, .help = "With try: print lines of text"},
+            {"json", NULL, .help = "With try: print one JSON object a line"},
             {0},
         },
 };
@@ -35,6 +41,7 @@ static const struct subcommand {
     int (*run)(const struct cli *cli);
 } subcommands[] = {
     {"new", "NAME", 1, "", new_game},
+    {"try", "FILE", 1, "players option bot http plain json", try_game},
     {"check", "FILE", 1, "players option seed games show", check_game},
     {"count", "FILE DEPTH", 2, "players option seed", count_sequences},
     {"replay", "FILE RECORD", 2, "show", replay_record},

@@ -28,6 +28,6 @@ int new_game(const struct cli *cli) {
         if (file) remove(path);
         return EXIT_FAILURE;
     }
-    printf("Wrote %s. Change it, and test it with: meadow-game check %s\n", path, path);
+    printf("Wrote %s. Play it while you change it: meadow-game try %s\n", path, path);
     return EXIT_SUCCESS;
 }

@@ -12,17 +12,24 @@ static void complain(const struct workbench *bench, const struct text_problem *p
     cli_complain(bench->cli, "%s", text);
 }
 
-bool workbench_open(struct workbench *bench, const struct cli *cli) {
-    *bench = (struct workbench){.cli = cli, .random = cli_number(cli, "seed", 0, UINT32_MAX, 1)};
-    bench->engine = script_engine_new();
+struct workbench workbench_new(const struct cli *cli) {
+    uint32_t seed = cli_number(cli, "seed", 0, UINT32_MAX, 1);
+    return (struct workbench){.cli = cli, .engine = script_engine_new(), .random = seed};
+}
+
+bool workbench_load(struct workbench *bench, struct text_problem *problem) {
     struct text_file file;
+    if (!text_file_open(&file, bench->cli->words[1], problem)) return false;
+    script_rules_free(bench->rules);
+    bench->rules = script_rules_load(bench->engine, file.text, strlen(file.text), false, problem);
+    text_file_close(&file);
+    return bench->rules;
+}
+
+bool workbench_open(struct workbench *bench, const struct cli *cli) {
+    *bench = workbench_new(cli);
     struct text_problem problem;
-    if (text_file_open(&file, cli->words[1], &problem)) {
-        bench->rules =
-            script_rules_load(bench->engine, file.text, strlen(file.text), false, &problem);
-        text_file_close(&file);
-    }
-    if (!bench->rules) complain(bench, &problem);
+    if (!workbench_load(bench, &problem)) complain(bench, &problem);
     return bench->rules;
 }
 
@@ -32,26 +39,32 @@ void workbench_close(struct workbench *bench) {
     script_engine_free(bench->engine);
 }
 
-static void set_option(const struct cli *cli, struct script_match *match, const char *setting) {
+static bool set_option(const struct cli *cli, struct script_match *match, const char *setting,
+                       struct text_problem *problem) {
     const char *sign = strchr(setting, '=');
     if (!sign) cli_usage_error(cli, "--option takes NAME=VALUE, not '%s'", setting);
     char name[2 * SCRIPT_MAX_WORD_BYTES];
     snprintf(name, sizeof name, "%.*s", (int)(sign - setting), setting);
-    struct text_problem problem;
-    if (!script_match_set_option(match, name, sign + 1, &problem))
-        cli_usage_error(cli, "%s", problem.cause);
+    return script_match_set_option(match, name, sign + 1, problem);
+}
+
+bool workbench_apply_terms(struct workbench *bench, struct script_match *match,
+                           struct text_problem *problem) {
+    const struct cli *cli = bench->cli;
+    for (size_t i = 0; i < DICE_SEED_BYTES; i++)
+        match->seed[i] = (uint8_t)random_next(&bench->random);
+    for (size_t i = 0; i < cli->given_count; i++)
+        if (strcmp(cli->given[i].name, "option") == 0 &&
+            !set_option(cli, match, cli->given[i].value, problem))
+            return false;
+    uint32_t players = cli_number(cli, "players", 1, SCRIPT_MAX_PLAYERS, (uint32_t)match->players);
+    return script_match_set_players(match, players, problem);
 }
 
 void workbench_set_terms(struct workbench *bench, struct script_match *match) {
-    const struct cli *cli = bench->cli;
     struct text_problem problem;
-    uint32_t players = cli_number(cli, "players", 1, SCRIPT_MAX_PLAYERS, (uint32_t)match->players);
-    if (!script_match_set_players(match, players, &problem))
-        cli_usage_error(cli, "%s", problem.cause);
-    for (size_t i = 0; i < cli->given_count; i++)
-        if (strcmp(cli->given[i].name, "option") == 0) set_option(cli, match, cli->given[i].value);
-    for (size_t i = 0; i < DICE_SEED_BYTES; i++)
-        match->seed[i] = (uint8_t)random_next(&bench->random);
+    if (!workbench_apply_terms(bench, match, &problem))
+        cli_usage_error(bench->cli, "%s", problem.cause);
 }
 
 void workbench_note_move(struct workbench *bench, int seat, const char *move) {

@@ -13,11 +13,17 @@ struct workbench {
     struct buffer history; /* A line for each move that led to the position in hand. */
 };
 
-/* Loads the file that the second word names, or says why not. Close it either way. */
+struct workbench workbench_new(const struct cli *cli);
+/* Loads the file that the second word names, in place of any earlier rules. */
+bool workbench_load(struct workbench *bench, struct text_problem *problem);
+/* Does both, and says why if it fails. Close it either way. */
 bool workbench_open(struct workbench *bench, const struct cli *cli);
 void workbench_close(struct workbench *bench);
 
 /* Gives `match` a new seed, and whatever --players and --option say. */
+bool workbench_apply_terms(struct workbench *bench, struct script_match *match,
+                           struct text_problem *problem);
+/* The same, where terms that the rules refuse are wrong usage. */
 void workbench_set_terms(struct workbench *bench, struct script_match *match);
 void workbench_note_move(struct workbench *bench, int seat, const char *move);
 /* With --show, prints the step that `mover` took, or the start for SCRIPT_EVERYONE. */

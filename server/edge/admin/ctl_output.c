@@ -227,6 +227,8 @@ void ctl_print_reply(const Meadow__AdminReply *reply, bool json) {
         if (reply->effect->range && *reply->effect->name)
             json_object_set_new(object, "address",
                                 json_string(format_range(reply->effect->range, address)));
+        if (reply->effect->action == MEADOW__ACTION__ACTION_RELOAD && *reply->effect->text)
+            json_object_set_new(object, "skipped", json_string(reply->effect->text));
         if (found_nothing_to_erase(reply->effect))
             json_object_set_new(object, "found", json_false());
         print_json(object);

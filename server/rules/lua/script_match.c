@@ -29,7 +29,8 @@ bool script_match_set_players(struct script_match *match, uint32_t players,
         return true;
     }
     if (rules->min_players == rules->max_players)
-        return refuse(problem, "%s is for exactly %d", rules->name, rules->min_players);
+        return refuse(problem, "%s is for exactly %d player%s", rules->name, rules->min_players,
+                      rules->min_players == 1 ? "" : "s");
     return refuse(problem, "%s is for %d to %d players", rules->name, rules->min_players,
                   rules->max_players);
 }

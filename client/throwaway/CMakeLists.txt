@@ -1,0 +1,2 @@
+meadow_folder(throwaway meadow_client)
+target_compile_definitions(throwaway PRIVATE _GNU_SOURCE)
