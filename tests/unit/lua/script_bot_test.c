@@ -62,7 +62,8 @@ static double share_against_random(const char *path, int games, uint32_t budget_
     return points / games;
 }
 
-/* On a small part of its usual time, to keep the test short. */
+/* On a twentieth of its usual time, to keep the test short. It is weaker there than in play, so the
+ * guide's figure is from the arguments 20 500. */
 static void the_hard_bot_beats_random_play_at_reversi(void **state) {
     (void)state;
     assert_true(share_against_random("docs/examples/games/reversi.lua", 10, 25) >= 0.9);
