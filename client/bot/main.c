@@ -9,7 +9,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { RUNNING = -1, RETRY_MS = 200, WORD_SIZE = 64 };
+enum { RUNNING = -1, RETRY_MS = 200, WORD_SIZE = 64, MAX_FAILED_MOVES = 25 };
 
 static const struct cli_program program = {
     .name = "meadow-bot",
@@ -17,11 +17,13 @@ static const struct cli_program program = {
              "       meadow-bot [OPTION]... join ROOM|INVITE\n\n"
              "Plays on a Meadow server, and prints the invite and each result. Without\n"
              "--games it accepts every rematch, and ends once it is left alone, except in\n"
-             "a contest's --room, where it waits for the next opponent.\n",
+             "a contest's --room, where it waits for the next opponent. It plays a Lua game\n"
+             "at random, whatever its level.\n",
     .groups = CLI_IDENTITY | CLI_ROOM | CLI_GAME_OPTIONS,
     .options =
         (const struct cli_option[]){
-            {"level", "LEVEL", .help = "How well to play: easy, normal (default) or hard"},
+            {"level", "LEVEL",
+             .help = "How well to play a built-in game: easy, normal (default) or hard"},
             {"games", "N", .help = "Ask for rematches, and exit after N results"},
             {0},
         },
@@ -35,8 +37,9 @@ struct bot {
     const char *level;
     uint64_t random;
     uint32_t games_wanted, games_played;
+    uint32_t failed_moves;              /* In a row, because the game's rules have a mistake. */
     uint32_t entry, move, again, leave; /* The latest request of each kind. */
-    uint32_t to_retry;                  /* One of them that the server was too busy for. */
+    uint32_t to_retry;                  /* One of them that may yet succeed. */
     char ended_game[WORD_SIZE];         /* The last one whose result was counted. */
     char asked_game[WORD_SIZE];         /* The last one after which it asked for more. */
 };
@@ -86,15 +89,23 @@ static int count_result(struct bot *bot) {
     return ++bot->games_played == bot->games_wanted ? EXIT_SUCCESS : go_on(bot);
 }
 
+static void announce(const struct bot *bot, const meadow_room *room) {
+    printf("%s plays %s in %s\n", meadow_client_name(bot->client), meadow_room_game_name(room),
+           meadow_room_invite(room));
+    if (meadow_room_link(room)) cli_complain(&bot->cli, "on the web: %s", meadow_room_link(room));
+    if (meadow_room_script(room))
+        cli_complain(&bot->cli,
+                     "only the server has the rules of %s, so every level plays it at random",
+                     meadow_room_game_name(room));
+    if (bot->setup && cli_time_was_ignored(cli_time_asked(bot->setup), room))
+        cli_complain(&bot->cli, "warning: %s was there already, and keeps its own time limits",
+                     meadow_room_name(room));
+}
+
 static int take_state(struct bot *bot, const meadow_room *room) {
     bool entering = !bot->room;
     bot->room = room;
-    if (entering)
-        printf("%s plays %s in %s\n", meadow_client_name(bot->client), meadow_room_game_name(room),
-               meadow_room_invite(room));
-    if (entering && bot->setup && cli_time_was_ignored(cli_time_asked(bot->setup), room))
-        cli_complain(&bot->cli, "warning: %s was there already, and keeps its own time limits",
-                     meadow_room_name(room));
+    if (entering) announce(bot, room);
     if (offers_find(room, NULL) == OFFER_DRAW) meadow_decline_offer(bot->client, room);
     /* A game that has just ended is left to the result that follows this event. */
     bool settled = entering || strcmp(bot->ended_game, meadow_room_game_id(room)) == 0;
@@ -114,8 +125,11 @@ static int take_reply(struct bot *bot, const meadow_event *event) {
         bot->leave = 0;
         enter(bot);
     }
+    bool rules_failed = code && request == bot->move && strcmp(code, "rules_failed") == 0;
+    if (request == bot->move) bot->failed_moves = rules_failed ? bot->failed_moves + 1 : 0;
+    if (bot->failed_moves == MAX_FAILED_MOVES) return fail(bot, event);
     if (!code) return RUNNING;
-    if (meadow_event_is_temporary(event) && request != bot->entry) {
+    if (rules_failed || (meadow_event_is_temporary(event) && request != bot->entry)) {
         bot->to_retry = request;
         return RUNNING;
     }
@@ -199,8 +213,8 @@ int main(int argc, char **argv) {
     char error[MEADOW_ERROR_SIZE] = "libsodium cannot start";
     if (joins)
         cli_refuse_setup(cli);
-    else
-        bot.setup = cli_setup(cli, cli_game(cli, cli->words[1]), false, error);
+    else if (cli_check_game(cli, cli->words[1]))
+        bot.setup = cli_setup(cli, cli->words[1], false, error);
     if ((!joins && !bot.setup) || sodium_init() < 0) {
         cli_complain(cli, "%s", error);
         return EXIT_FAILURE;

@@ -26,7 +26,7 @@ struct cli_option {
 enum cli_group {
     CLI_IDENTITY = 1, /* --home, --name, --link-code, --signup-code */
     CLI_ROOM = 2,     /* --room, --bot, --private, --rated, --casual, --opponent, and CLI_TIME */
-    CLI_GAME_OPTIONS = 4, /* Each option in the games table, such as --target and --opening. */
+    CLI_GAME_OPTIONS = 4, /* --players, --option, and each option in the games table: --target. */
     CLI_TIME = 8,         /* --clock, --move-time */
     CLI_OFFLINE = 16,     /* Takes --server away. */
 };
@@ -95,14 +95,15 @@ const char *cli_level(const struct cli *cli, const char *name, const char *absen
  * `room` may be NULL. Free with meadow_config_free. */
 meadow_config *cli_config(const struct cli *cli, const char *room);
 
-/* An unknown game is wrong usage. */
-const meadow_game *cli_game(const struct cli *cli, const char *name);
+/* Whether `name` could be a game's. If not, that is wrong usage. Only a server knows all its games.
+ */
+bool cli_check_game(const struct cli *cli, const char *name);
 /* From CLI_ROOM, CLI_TIME and CLI_GAME_OPTIONS. A game against whoever the server finds, or against
  * --opponent, is rated unless --casual; any other only with --rated. An option of another game is
  * wrong usage, unless `mixed`. A set of cells is read from the file named, which may give warnings.
  * If that file is bad, returns NULL and fills `error`: its code is "bad_opening" and the exit
  * status 1. Free with meadow_setup_free. */
-meadow_setup *cli_setup(const struct cli *cli, const meadow_game *game, bool mixed,
+meadow_setup *cli_setup(const struct cli *cli, const char *game_name, bool mixed,
                         char error[MEADOW_ERROR_SIZE]);
 /* Makes any option of CLI_ROOM or CLI_GAME_OPTIONS wrong usage, for a command other than `play`. */
 void cli_refuse_setup(const struct cli *cli);

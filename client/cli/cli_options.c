@@ -6,6 +6,7 @@
 #include "opening.h"
 #include "support.h"
 #include "text.h"
+#include "view.h"
 
 #include <assert.h>
 
@@ -13,9 +14,14 @@ static const struct {
     unsigned group;
     struct cli_option option;
 } shared[] = {
+    {CLI_GAME_OPTIONS,
+     {"players", "N", "Start the game with N seats (default: its least)", .over_ssh = true}},
+    {CLI_GAME_OPTIONS,
+     {"option", "NAME=VALUE", "Set an option of the game; may be repeated", .over_ssh = true}},
     {CLI_ROOM,
      {"room", "NAME", "Make this room, or join it if it has the same game", .over_ssh = true}},
-    {CLI_ROOM, {"bot", "LEVEL", "Play the server's bot: easy, normal or hard", .over_ssh = true}},
+    {CLI_ROOM,
+     {"bot", "LEVEL", "Fill the other seats with bots: easy, normal or hard", .over_ssh = true}},
     {CLI_ROOM, {"opponent", "NAME", "Challenge this player", .over_ssh = true}},
     {CLI_ROOM | CLI_TIME,
      {"clock", "MIN+SEC", "Time each, and added for each move: 5+3, 30s+0", .over_ssh = true}},
@@ -93,11 +99,11 @@ meadow_config *cli_config(const struct cli *cli, const char *room) {
     return config;
 }
 
-const meadow_game *cli_game(const struct cli *cli, const char *name) {
+bool cli_check_game(const struct cli *cli, const char *name) {
     struct game_error error;
-    if (!game_find(name, strlen(name), &error))
-        cli_refuse(cli, "no_such_game", "%s", error.message);
-    return meadow_game_find(name);
+    if (game_find(name, strlen(name), &error) || !text_check_room(name, strlen(name))) return true;
+    cli_refuse(cli, "no_such_game", "%s", error.message);
+    return false;
 }
 
 /* The first option given that is in `groups`, but is not one of `game`'s, which may be NULL. */
@@ -106,6 +112,7 @@ static const char *stray_option(const struct cli *cli, unsigned groups, const me
     cli_list_options(&all, NULL, groups);
     cli_list_options(&allowed, cli->program->options, 0);
     if (game) add_game_options(&allowed, game);
+    for (size_t i = 0; game && i < COUNT_OF(shared); i++) add(&allowed, shared[i].option);
     for (const struct cli_option *option = all.list; option->name; option++)
         if (cli_value(cli, option->name) &&
             !cli_find_option(&allowed, option->name, strlen(option->name)))
@@ -218,12 +225,40 @@ static void read_number(const struct cli *cli, meadow_setup *setup,
         cli_refuse(cli, "bad_option", "%s", error);
 }
 
-meadow_setup *cli_setup(const struct cli *cli, const meadow_game *game, bool mixed,
+static void read_named_option(const struct cli *cli, meadow_setup *setup, const char *given) {
+    char copy[MEADOW_ERROR_SIZE], error[MEADOW_ERROR_SIZE];
+    snprintf(copy, sizeof copy, "%s", given);
+    char *sign = strchr(copy, '=');
+    if (!sign || sign == copy) {
+        cli_refuse(cli, "bad_option", "--option takes NAME=VALUE, such as cards=7, not '%s'",
+                   given);
+        return;
+    }
+    *sign = '\0';
+    if (!meadow_setup_set_option(setup, text_unquote(copy), text_unquote(sign + 1), error))
+        cli_refuse(cli, "bad_option", "%s", error);
+}
+
+static void read_players_and_options(const struct cli *cli, meadow_setup *setup) {
+    const struct game *game = setup->game;
+    uint32_t players = cli_number(cli, "players", 1, VIEW_MAX_SEATS, 0);
+    if (players && game->min_players == game->max_players && players != game->min_players)
+        cli_refuse(cli, "bad_option", "%s is for %d players", game->name, game->min_players);
+    meadow_setup_set_players(setup, players);
+    for (size_t i = 0; i < cli->given_count; i++)
+        if (strcmp(cli->given[i].name, "option") == 0)
+            read_named_option(cli, setup, cli->given[i].value);
+}
+
+meadow_setup *cli_setup(const struct cli *cli, const char *game_name, bool mixed,
                         char error[MEADOW_ERROR_SIZE]) {
+    meadow_setup *setup = meadow_setup_new_named(game_name);
+    const meadow_game *game = meadow_setup_game(setup);
     const char *stray = mixed ? NULL : stray_option(cli, CLI_GAME_OPTIONS, game);
     if (stray)
-        cli_refuse(cli, "bad_option", "%s has no option --%s", meadow_game_name(game), stray);
-    meadow_setup *setup = meadow_setup_new(game);
+        cli_refuse(cli, "bad_option", "%s has no option --%s%s", meadow_setup_game_name(setup),
+                   stray, setup->name ? "; a Lua game takes --option NAME=VALUE" : "");
+    read_players_and_options(cli, setup);
     if (cli->program->groups & (CLI_ROOM | CLI_TIME)) read_time_options(cli, game, mixed, setup);
     if (cli->program->groups & CLI_ROOM) read_room_options(cli, game, setup);
     for (size_t i = 0; i < meadow_game_option_count(game); i++) {

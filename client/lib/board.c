@@ -49,6 +49,7 @@ void lib_board_changed(meadow_board *board) {
     free(board->grid);
     free(board->history);
     buffer_free(&board->given_text);
+    arena_free(&board->arena);
     *board = (meadow_board){.game = board->game, .given = board->given};
 }
 
@@ -64,7 +65,7 @@ meadow_board *meadow_board_copy(const meadow_board *board, uint32_t ply) {
         Meadow__State earlier = *served(board);
         earlier.ply = ply;
         earlier.board = "";
-        earlier.n_legal = 0;
+        earlier.n_legal = earlier.n_log = earlier.view.len = 0;
         return lib_board_own(board->game, &earlier);
     }
     meadow_board *copy = lib_board_own(board->game, board->given);
@@ -128,11 +129,13 @@ const char *meadow_board_option(const meadow_board *board, const char *name) {
 const char *meadow_board_text(const meadow_board *board) {
     if (!served(board)) return texts_of(board)->text;
     struct buffer *text = &((meadow_board *)board)->given_text;
-    if (!text->size) buffer_print(text, "%s\n", board->given->board);
+    if (!text->data && lib_board_is_scripted(board)) scripted_state_print_view(text, board->given);
+    if (!text->data) buffer_print(text, "%s\n", board->given->board);
     return (char *)text->data;
 }
 
 const char *meadow_board_compact(const meadow_board *board) {
+    if (lib_board_is_scripted(board)) return meadow_board_text(board);
     return served(board) ? board->given->board : texts_of(board)->compact;
 }
 
@@ -143,6 +146,7 @@ uint32_t meadow_board_ply(const meadow_board *board) {
 const char *meadow_board_move(const meadow_board *board, size_t index) {
     size_t ply = meadow_board_ply(board);
     if (index >= ply) return NULL;
+    if (served(board)) return mirror_given_move(board->given, index);
     if (!board->history) ((meadow_board *)board)->history = reallocate(NULL, ply * GAME_MOVE_SIZE);
     return mirror_move_at(board->game, board->given, index, board->history[index]);
 }

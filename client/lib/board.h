@@ -15,7 +15,17 @@ struct meadow_board {
     struct board_legal *legal;
     struct board_grid *grid;
     char (*history)[GAME_MOVE_SIZE];
+    struct arena arena; /* Holds the next two. */
+    Meadow__View *view;
+    Meadow__LogLine *log;
 };
+
+static inline bool lib_board_is_scripted(const meadow_board *board) {
+    return board->given && board->given->script;
+}
+
+/* What meadow_board_view gives, under its own type. */
+const Meadow__View *lib_board_view(const meadow_board *board);
 
 /* A board that owns a copy of `game`, and of `given` unless that is NULL. */
 meadow_board *lib_board_own(const struct mirror_board *game, const Meadow__State *given);

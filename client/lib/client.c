@@ -35,11 +35,7 @@ meadow_client *meadow_open(const meadow_config *config) {
 void meadow_close(meadow_client *client) {
     if (!client) return;
     connection_hang_up(&client->connection);
-    while (client->requests) {
-        struct request *request = queue_take(client, client->requests->id);
-        free(request->text);
-        free(request);
-    }
+    while (client->requests) queue_drop(client, client->requests);
     while (client->rooms) client_exit_room(client, client->rooms);
     lib_room_free(client->departed);
     identity_free(&client->identity);
@@ -47,6 +43,7 @@ void meadow_close(meadow_client *client) {
     buffer_free(&client->muted);
     arena_free(&client->arena);
     free(client->advertise);
+    free(client->web_url);
     free(client->ssh);
     free(client->route.source);
     free(client->route.header);

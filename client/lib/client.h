@@ -9,6 +9,7 @@
 
 #include "connection.h"
 #include "identity.h"
+#include "record_pages.h"
 #include "room.h"
 
 enum { MAX_REQUESTS = 1024, MAX_IN_FLIGHT = 64, MAX_ROOMS = 1024, MAX_MUTED = 256 };
@@ -20,12 +21,13 @@ struct request {
     Meadow__Request__KindCase kind;
     bool in_flight;
     bool resent; /* An earlier connection carried it, so it may already have taken effect. */
-    bool has_move_time;
+    bool has_move_time, has_players;
     const char *code; /* Static. Set, with `text`, when the library itself refuses it. */
     char *text;
     char room[TEXT_ROOM_SIZE];        /* The room that it acts on, if the client is in it. */
     char joins[TEXT_ROOM_SIZE];       /* The room that a Join names. */
     char key[NOISE_FINGERPRINT_SIZE]; /* The only server that may see it, if it has an invite. */
+    struct record_pages pages;        /* Of the record that a GetGame is fetching. */
     size_t size;
     uint8_t bytes[];
 };
@@ -42,7 +44,8 @@ struct meadow_event {
 struct meadow_client {
     enum meadow_status status;
     bool reconnects, stop_told, refusal_told;
-    bool has_move_times; /* The server said so in its last welcome. */
+    bool has_move_times, has_views, has_web_play; /* The server said so in its last welcome. */
+    char *web_url;                                /* Likewise, or NULL. */
     char *stop_code, *stop_text;
     struct identity identity;
     struct route route;
@@ -98,8 +101,10 @@ void queue_send_detach(meadow_client *client, const char *room);
 /* Sends whatever is due: first what rooms need, then the program's requests. */
 void queue_send(meadow_client *client);
 void queue_connection_lost(meadow_client *client);
-/* Unlinks a request. Free it and its `text`. NULL if there is none with that id. */
-struct request *queue_take(meadow_client *client, uint32_t id);
+/* NULL if there is none with that id. */
+struct request *queue_find(const meadow_client *client, uint32_t id);
+/* Unlinks a request, and frees it. */
+void queue_drop(meadow_client *client, struct request *request);
 bool queue_holds(const meadow_client *client, Meadow__Request__KindCase kind, const char *room);
 
 /* events.c */

@@ -34,6 +34,10 @@ const char *meadow_client_ssh(const meadow_client *client) {
     return client->ssh;
 }
 
+bool meadow_client_has_web_play(const meadow_client *client) {
+    return client->has_web_play;
+}
+
 size_t meadow_client_unanswered_count(const meadow_client *client) {
     return client->request_count;
 }

@@ -8,6 +8,10 @@ static const ProtobufCMessage *message_of(const meadow_data *data) {
     return (const ProtobufCMessage *)data;
 }
 
+static bool is_a(const meadow_data *data, const ProtobufCMessageDescriptor *type) {
+    return data && message_of(data)->descriptor == type;
+}
+
 static const ProtobufCFieldDescriptor *find(const meadow_data *data, const char *field) {
     if (!data) return NULL;
     return protobuf_c_message_descriptor_get_field_by_name(message_of(data)->descriptor, field);
@@ -62,6 +66,10 @@ static bool scores_agree(const Meadow__GameRecord *record, const struct mirror_b
 
 /* A record has no board to check a guess against, so its scores serve. */
 static meadow_board *board_of_record(const Meadow__GameRecord *record, struct game_error *error) {
+    if (record->script) {
+        game_fail(error, "no_such_game", "only a server can show the positions of a Lua game");
+        return NULL;
+    }
     struct mirror_board game;
     bool loaded = mirror_board_load(&game, record->game, record->options, record->n_options,
                                     record->history, error) ||
@@ -74,16 +82,28 @@ static meadow_board *board_of_record(const Meadow__GameRecord *record, struct ga
 meadow_board *meadow_data_board(const meadow_data *data, char error[MEADOW_ERROR_SIZE]) {
     struct game_error refusal = {.message = "this is neither a game's record nor a room's state"};
     meadow_board *board = NULL;
-    if (data && message_of(data)->descriptor == &meadow__state__descriptor)
+    if (is_a(data, &meadow__state__descriptor))
         board = board_of_state((const Meadow__State *)data, &refusal);
-    if (data && message_of(data)->descriptor == &meadow__game_record__descriptor)
+    if (is_a(data, &meadow__game_record__descriptor))
         board = board_of_record((const Meadow__GameRecord *)data, &refusal);
     if (!board) lib_fail(error, "%s", refusal.message);
     return board;
 }
 
+meadow_board *meadow_frame_board(const meadow_data *record, const meadow_data *frame) {
+    if (!is_a(record, &meadow__game_record__descriptor) || !meadow_data_part(record, "script") ||
+        !is_a(frame, &meadow__frame__descriptor))
+        return NULL;
+    struct mirror_board game;
+    mirror_board_start(&game, &mirror_unknown_game, &(struct game_options){0});
+    meadow_board *board = lib_board_own(&game, NULL);
+    board->given =
+        scripted_state_of_frame((const Meadow__GameRecord *)record, (const Meadow__Frame *)frame);
+    return board;
+}
+
 char *meadow_record_text(const meadow_data *record) {
-    if (!record || message_of(record)->descriptor != &meadow__game_record__descriptor) return NULL;
+    if (!is_a(record, &meadow__game_record__descriptor)) return NULL;
     struct arena arena = {0};
     char *text = NULL;
     lib_set_text(&text, record_format(&arena, (const Meadow__GameRecord *)record));

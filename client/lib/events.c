@@ -62,6 +62,12 @@ static void take_blocked(meadow_client *client, char *const *names, size_t count
                    strlen(names[i]));
 }
 
+static bool has_feature(const Meadow__Welcome *welcome, const char *feature) {
+    for (size_t i = 0; i < welcome->n_features; i++)
+        if (strcmp(welcome->features[i], feature) == 0) return true;
+    return false;
+}
+
 static bool take_welcome(meadow_client *client, const Meadow__Reply *reply) {
     client->hello_id = 0;
     if (reply->kind_case == MEADOW__REPLY__KIND_ERROR) {
@@ -82,9 +88,11 @@ static bool take_welcome(meadow_client *client, const Meadow__Reply *reply) {
     lib_set_text(&client->ssh, has_ssh ? host_port_format(&address, text) : NULL);
     identity_welcomed(&client->identity, welcome->name);
     take_blocked(client, welcome->blocked, welcome->n_blocked);
-    client->has_move_times = false;
-    for (size_t i = 0; i < welcome->n_features; i++)
-        client->has_move_times |= strcmp(welcome->features[i], "move_time") == 0;
+    client->has_move_times = has_feature(welcome, "move_time");
+    client->has_views = has_feature(welcome, "views");
+    client->has_web_play = welcome->web_play;
+    lib_set_text(&client->web_url,
+                 invite_is_web_address(welcome->web_url) ? welcome->web_url : NULL);
     client->status = MEADOW_STATUS_ONLINE;
     client->failures = 0;
     client->refusal_told = false;
@@ -150,6 +158,12 @@ static bool is_given_up(const char *reason) {
            strcmp(reason, "crashed") == 0;
 }
 
+static bool has_resigned(const meadow_room *room) {
+    int me = meadow_seat_player(room, room->my_seat);
+    return is_given_up(mirror_forfeit(&room->mirror, me)) ||
+           (is_given_up(room->mirror.reason) && room->mirror.winner != me);
+}
+
 /* Whether a refusal only means that a first sending, whose answer was lost, did the job. */
 static bool was_already_done(const struct request *request, const meadow_room *room,
                              const char *code) {
@@ -157,8 +171,7 @@ static bool was_already_done(const struct request *request, const meadow_room *r
     if (!request->resent) return false;
     switch (request->kind) {
     case MEADOW__REQUEST__KIND_RESIGN:
-        return room && is_given_up(room->mirror.reason) &&
-               room->mirror.winner != meadow_seat_player(room, room->my_seat);
+        return room && has_resigned(room);
     case MEADOW__REQUEST__KIND_DRAW:
         return room && strcmp(room->mirror.reason, "agreed") == 0;
     case MEADOW__REQUEST__KIND_ABORT:
@@ -187,7 +200,9 @@ static bool answer(meadow_client *client, struct request *request, const char *c
                                 .text = text,
                                 .room = room});
     if (room && request->kind == MEADOW__REQUEST__KIND_MOVE) {
-        if (code && !meadow_room_is_my_turn(room)) room->turn_told = false;
+        /* Where several act, a turn can pass and come back unseen, during an outage. */
+        bool missed = code && strcmp(code, "stale") == 0 && meadow_room_script(room);
+        if (missed || (code && !meadow_room_is_my_turn(room))) room->turn_told = false;
         client->changed = room;
     }
     if (room && !code && request->kind == MEADOW__REQUEST__KIND_LEAVE) room->seated = false;
@@ -195,8 +210,7 @@ static bool answer(meadow_client *client, struct request *request, const char *c
         (request->kind == MEADOW__REQUEST__KIND_LEAVE ||
          request->kind == MEADOW__REQUEST__KIND_DETACH))
         client_exit_room(client, room);
-    free(request->text);
-    free(request);
+    queue_drop(client, request);
     return true;
 }
 
@@ -205,8 +219,7 @@ bool events_answer_refused(meadow_client *client) {
     if (oldest && !oldest->code && client->status == MEADOW_STATUS_STOPPED)
         queue_refuse(oldest, client->stop_code, client->stop_text);
     if (!oldest || !oldest->code) return false;
-    return answer(client, queue_take(client, oldest->id), oldest->code,
-                  arena_text(&client->arena, oldest->text), false);
+    return answer(client, oldest, oldest->code, arena_text(&client->arena, oldest->text), false);
 }
 
 static const ProtobufCMessage *data_of(const Meadow__Reply *reply) {
@@ -231,11 +244,21 @@ static bool take_reply(meadow_client *client, const Meadow__Reply *reply) {
         if (reply->id == room->repair_id) return take_repair(client, room, reply);
         if (reply->id == room->doubt_id) return take_doubted_record(client, room, reply);
     }
-    struct request *request = queue_take(client, reply->id);
+    struct request *request = queue_find(client, reply->id);
     if (!request) return false;
     if (reply->kind_case == MEADOW__REPLY__KIND_ERROR)
         return take_error(client, request, reply->error);
 
+    if (reply->kind_case == MEADOW__REPLY__KIND_GAME &&
+        request->kind == MEADOW__REQUEST__KIND_GET_GAME) {
+        enum record_progress progress =
+            record_pages_add(&request->pages, reply->game, &client->arena);
+        request->in_flight = false;
+        if (progress == RECORD_HAS_MORE) return false;
+        if (progress == RECORD_BROKEN)
+            return answer(client, request, "bad_server", "the record's pages do not fit together",
+                          false);
+    }
     if (reply->kind_case == MEADOW__REPLY__KIND_ENTERED && !take_entry(client, reply->entered))
         return answer(client, request, "too_many_rooms", "a client can be in 1,024 rooms", false);
     answer(client, request, NULL, NULL, false);
@@ -267,12 +290,23 @@ static bool take_state(meadow_client *client, const Meadow__State *state) {
     if (!room->invite)
         room->invite = invite_format(client_invite_address(client), room->name,
                                      client->identity.server_key, room->secret);
+    if (!room->link && client->web_url)
+        room->link = invite_format_link(client->web_url, client_invite_address(client), room->name,
+                                        client->identity.server_key, room->secret);
     return tell_room(client, MEADOW_EVENT_STATE, room);
+}
+
+/* The last move of a hidden game is followed by a State that gives its secrets away. */
+static bool ending_follows(const meadow_client *client, const Meadow__Moved *moved) {
+    if (!moved->result || client->events_taken == client->envelope->n_events) return false;
+    const Meadow__Event *next = client->envelope->events[client->events_taken];
+    return next->kind_case == MEADOW__EVENT__KIND_STATE && next->state->script &&
+           next->state->script->hidden && strcmp(next->state->room, moved->room) == 0;
 }
 
 static bool take_move(meadow_client *client, const Meadow__Moved *moved) {
     meadow_room *room = client_find_room(client, moved->room);
-    if (!room) return false;
+    if (!room || ending_follows(client, moved)) return false;
     struct game_error error;
     enum mirror_outcome outcome = room_take_move(room, moved, &error);
     if (outcome == MIRROR_APPLIED) return tell_room(client, MEADOW_EVENT_MOVED, room);

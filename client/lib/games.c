@@ -1,6 +1,6 @@
 #include "games.h"
 
-#include "buffer.h"
+#include "mirror.h"
 #include "support.h"
 
 #include <stdlib.h>
@@ -109,11 +109,21 @@ meadow_setup *meadow_setup_new(const meadow_game *game) {
     return setup;
 }
 
+meadow_setup *meadow_setup_new_named(const char *game) {
+    const meadow_game *known = meadow_game_find(game);
+    if (known) return meadow_setup_new(known);
+    meadow_setup *setup = meadow_setup_new(lib_game_handle(&mirror_unknown_game));
+    setup->name = arena_text(&setup->arena, game);
+    text_lower_all(setup->name);
+    return setup;
+}
+
 void meadow_setup_free(meadow_setup *setup) {
     if (!setup) return;
     free(setup->room);
     free(setup->bot);
     free(setup->opponent);
+    arena_free(&setup->arena);
     free(setup);
 }
 
@@ -121,8 +131,33 @@ const meadow_game *meadow_setup_game(const meadow_setup *setup) {
     return lib_game_handle(setup->game);
 }
 
+const char *meadow_setup_game_name(const meadow_setup *setup) {
+    return setup->name ? setup->name : setup->game->name;
+}
+
+void meadow_setup_set_players(meadow_setup *setup, uint32_t players) {
+    setup->players = players;
+}
+
+static bool give_option(meadow_setup *setup, const char *name, const char *value,
+                        char error[MEADOW_ERROR_SIZE]) {
+    size_t index = 0;
+    while (index < setup->given_count &&
+           !text_matches(setup->given_options[index]->name, name, strlen(name)))
+        index++;
+    if (index == SETUP_MAX_OPTIONS) return lib_fail(error, "no game has so many options");
+    Meadow__Option *option = arena_message(&setup->arena, &meadow__option__descriptor);
+    option->name = arena_text(&setup->arena, name);
+    option->value = arena_text(&setup->arena, value);
+    text_lower_all(option->name);
+    setup->given_options[index] = option;
+    setup->given_count += index == setup->given_count;
+    return true;
+}
+
 bool meadow_setup_set_option(meadow_setup *setup, const char *name, const char *value,
                              char error[MEADOW_ERROR_SIZE]) {
+    if (setup->name) return give_option(setup, name, value, error);
     struct game_error refusal;
     return game_option_set(setup->game, &setup->options, name, value, &refusal) ||
            lib_fail(error, "%s", refusal.message);

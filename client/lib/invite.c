@@ -4,6 +4,7 @@
 
 #include <arpa/inet.h>
 #include <netinet/in.h>
+#include <sodium.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -33,8 +34,16 @@ bool address_is_loopback(const struct host_port *address) {
     return strcmp(last_dot ? last_dot + 1 : address->host, "localhost") == 0;
 }
 
+static bool starts_with(const char *text, const char *start) {
+    return strncasecmp(text + strspn(text, blanks), start, strlen(start)) == 0;
+}
+
+bool invite_is_web_address(const char *text) {
+    return starts_with(text, "http://") || starts_with(text, "https://");
+}
+
 bool meadow_is_invite(const char *text) {
-    return strncasecmp(text + strspn(text, blanks), scheme, sizeof scheme - 1) == 0;
+    return starts_with(text, scheme) || (invite_is_web_address(text) && strchr(text, '#'));
 }
 
 bool invite_read_hex(const char *text, char digits[SECRET_SIZE]) {
@@ -52,23 +61,47 @@ static char *cut(char *text, char separator) {
     return found + 1;
 }
 
+/* A browser may have escaped the colons and brackets of an address. */
+static char *unescape(char *text) {
+    char *out = text;
+    for (const char *in = text; *in; out++) {
+        uint8_t byte = 0;
+        bool escaped = *in == '%' && strnlen(in, 3) == 3 &&
+                       sodium_hex2bin(&byte, 1, in + 1, 2, NULL, NULL, NULL) == 0 && byte;
+        *out = (char)(escaped ? byte : *in);
+        in += escaped ? 3 : 1;
+    }
+    *out = '\0';
+    return text;
+}
+
 /* Returns NULL, or what is wrong. Unknown parameters are left for later versions. */
-static const char *read_query(char *query, struct invite *invite) {
+static const char *read_query(char *query, struct invite *invite, char **server) {
     while (*query) {
         char *name = query;
         query = cut(query, '&');
         char *value = cut(name, '=');
+        if (!*server && strcasecmp(name, "server") == 0) *server = unescape(value);
         if (strcasecmp(name, "key") == 0 && !invite_read_hex(value, invite->key))
             return "its key is not 32 hex digits";
         if (strcasecmp(name, "secret") == 0 && !invite_read_hex(value, invite->secret))
             return "its secret is not 32 hex digits";
     }
-    return invite->key[0] ? NULL : "it has no ?key=";
+    return NULL;
+}
+
+/* The last part of a web address's path. */
+static char *room_in_link(char *link) {
+    cut(link, '?');
+    size_t length = strlen(link);
+    if (link[length - 1] == '/') link[length - 1] = '\0';
+    return strrchr(link, '/') + 1;
 }
 
 static const char *read_invite(const char *text, struct invite *invite) {
     if (!meadow_is_invite(text)) return "it does not start with meadow://";
-    text += strspn(text, blanks) + sizeof scheme - 1;
+    bool is_link = invite_is_web_address(text);
+    text += strspn(text, blanks) + (is_link ? 0 : sizeof scheme - 1);
     char address[INVITE_SIZE] = "";
     /* An invite copied from a screen or a mail may be broken across lines. */
     for (size_t used = 0; *text;) {
@@ -79,12 +112,15 @@ static const char *read_invite(const char *text, struct invite *invite) {
         if (text[length + gap] && !memchr(text + length, '\n', gap)) return "it has a space in it";
         text += length + gap;
     }
-    char *query = cut(address, '?');
-    char *room = cut(address, '/');
-    if (!address_parse(address, &invite->address, NULL)) return "its address is not HOST:PORT";
+    char *query = cut(address, is_link ? '#' : '?'), *server = is_link ? NULL : address;
+    char *room = is_link ? room_in_link(address) : cut(address, '/');
+    const char *fault = read_query(query, invite, &server);
+    if (!server) return "it has no server=";
+    if (!address_parse(server, &invite->address, NULL)) return "its address is not HOST:PORT";
     if (text_check_room(room, strlen(room))) return "it does not name a room";
     snprintf(invite->room, sizeof invite->room, "%s", room);
-    return read_query(query, invite);
+    if (fault || invite->key[0]) return fault;
+    return is_link ? "it has no key=" : "it has no ?key=";
 }
 
 bool invite_parse(const char *text, struct invite *invite, char error[MEADOW_ERROR_SIZE]) {
@@ -100,4 +136,12 @@ char *invite_format(const char *address, const char *room, const char *key, cons
     buffer_print(&invite, "%s%s/%s?key=%s%s%s", scheme, address, room, key,
                  secret[0] ? "&secret=" : "", secret);
     return (char *)invite.data;
+}
+
+char *invite_format_link(const char *web_url, const char *address, const char *room,
+                         const char *key, const char *secret) {
+    struct buffer link = {0};
+    buffer_print(&link, "%s/play/%s#server=%s&key=%s%s%s", web_url, room, address, key,
+                 secret[0] ? "&secret=" : "", secret);
+    return (char *)link.data;
 }

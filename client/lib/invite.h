@@ -1,4 +1,6 @@
-/* Servers' addresses, and invites: meadow://HOST:PORT/ROOM?key=FINGERPRINT[&secret=SECRET]. */
+/* Servers' addresses, and the two forms of an invite:
+ *   meadow://HOST:PORT/ROOM?key=FINGERPRINT[&secret=SECRET]
+ *   WEB_URL/play/ROOM#server=HOST:PORT&key=FINGERPRINT[&secret=SECRET], which is called a link */
 #ifndef MEADOW_LIB_INVITE_H
 #define MEADOW_LIB_INVITE_H
 
@@ -23,6 +25,10 @@ struct invite {
 bool invite_parse(const char *text, struct invite *invite, char error[MEADOW_ERROR_SIZE]);
 /* Release with free. */
 char *invite_format(const char *address, const char *room, const char *key, const char *secret);
+char *invite_format_link(const char *web_url, const char *address, const char *room,
+                         const char *key, const char *secret);
+/* Whether it starts with http:// or https://, as a link does. */
+bool invite_is_web_address(const char *text);
 
 /* Copies `text` in lower case if it is exactly 32 hex digits, as a fingerprint or a secret is. */
 bool invite_read_hex(const char *text, char digits[SECRET_SIZE]);

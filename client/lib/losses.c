@@ -12,21 +12,15 @@
 
 enum { NOTE_SIZE = 96 };
 
-static uint32_t add_to_digest(uint32_t digest, const char *move) {
-    enum { PRIME = 16777619 };
-    do digest = (digest ^ (uint8_t)*move) * PRIME;
-    while (*move++);
-    return digest;
-}
-
-/* The room's game as far as its first `ply` moves. */
+/* The room's game as far as its first `ply` moves. A Lua game has no digest, since its moves may be
+ * secret or left out. */
 static struct seen_game game_in(const struct mirror *mirror, uint32_t ply) {
     struct seen_game game = {.ply = mirror_ply(mirror), .over = mirror->reason[0]};
     memcpy(game.game_id, mirror->game_id, sizeof game.game_id);
-    for (uint32_t i = 0; i < ply && i < game.ply; i++) {
+    for (uint32_t i = 0; i < ply && i < game.ply && !mirror_script(mirror); i++) {
         char move[GAME_MOVE_SIZE];
         game.digest =
-            add_to_digest(game.digest, mirror_move_at(&mirror->board, mirror->given, i, move));
+            lib_digest(game.digest, mirror_move_at(&mirror->board, mirror->given, i, move));
     }
     return game;
 }
@@ -110,9 +104,10 @@ void losses_check_room(meadow_room *room, const struct seen_game *seen) {
 void losses_check_record(meadow_room *room, const Meadow__GameRecord *record) {
     struct seen_game now = {.over = true};
     const Meadow__History *history = record ? record->history : NULL;
-    now.ply = history ? (uint32_t)history->n_moves : 0;
-    for (uint32_t i = 0; i < now.ply && i < room->doubted.ply; i++)
-        now.digest = add_to_digest(now.digest, history->moves[i]);
+    bool scripted = record && record->script;
+    now.ply = scripted ? record->plies : history ? (uint32_t)history->n_moves : 0;
+    for (uint32_t i = 0; i < now.ply && i < room->doubted.ply && !scripted; i++)
+        now.digest = lib_digest(now.digest, history->moves[i]);
     compare(room, &room->doubted, record ? &now : NULL);
 }
 

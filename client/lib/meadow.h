@@ -88,8 +88,14 @@ uint32_t meadow_game_option_default(const meadow_game *game, size_t option);
 
 /* Default options, untimed, public, casual, against whoever the server finds. */
 meadow_setup *meadow_setup_new(const meadow_game *game);
+/* The same for any game that a server may host. If it is not built in, such as one played by a Lua
+ * file, its game is the stand-in called "unknown", and the server checks the name and options. */
+meadow_setup *meadow_setup_new_named(const char *game);
 void meadow_setup_free(meadow_setup *setup);
 const meadow_game *meadow_setup_game(const meadow_setup *setup);
+const char *meadow_setup_game_name(const meadow_setup *setup);
+/* How many seats start the game, or 0 for its least. As below, a server may be too old for it. */
+void meadow_setup_set_players(meadow_setup *setup, uint32_t players);
 bool meadow_setup_set_option(meadow_setup *setup, const char *name, const char *value,
                              char error[MEADOW_ERROR_SIZE]);
 void meadow_setup_set_clock(meadow_setup *setup, uint32_t base_ms, uint32_t increment_ms);
@@ -116,11 +122,26 @@ void meadow_board_free(meadow_board *board);
 bool meadow_board_play(meadow_board *board, int player, const char *move,
                        char error[MEADOW_ERROR_SIZE]);
 
-/* False if the server plays a game, or a variant, that is newer than this library. The board then
- * has only what the server sent: options, history, legal moves, and the compact form, which is also
- * its text. Its game is called "unknown", its grid is empty, it has no turn, score or result,
- * meadow_board_play fails, a suggestion is random, and an earlier copy has no position. */
+/* False if the server plays a Lua game, or a game or variant that is newer than this library. The
+ * board then has only what the server sent: options, history, legal moves, and the compact form,
+ * which is also its text. Its game is called "unknown", its grid is empty, it has no turn, score or
+ * result, meadow_board_play fails, a suggestion is random, and an earlier copy has no position. */
 bool meadow_board_has_rules(const meadow_board *board);
+
+/* A Lua game's board also has a view and a log, and its text is the view's. The legal moves are
+ * your own. In its history a secret move is "?", and one that the server left out is "". */
+
+/* blocks[title, and one of text, row{items[]} or grid{rows[items[]], row_labels[], column_labels[],
+ * chequered}], data. An item has text, colour, shape, mark, label and pick. view.proto explains
+ * them, but names are already filled in. No blocks until the game starts. NULL unless it is a Lua
+ * game. */
+const meadow_data *meadow_board_view(const meadow_board *board);
+/* Whether a legal move goes on with `pick` after the words `so_far`, which are "" at first. */
+bool meadow_board_can_pick(const meadow_board *board, const char *so_far, const char *pick);
+/* The latest of what the game has said to you, oldest first. Each line has: text, ply, is_private.
+ */
+size_t meadow_board_log_count(const meadow_board *board);
+const meadow_data *meadow_board_log(const meadow_board *board, size_t index);
 
 /* Text from a board lasts until the board changes. */
 const meadow_game *meadow_board_game(const meadow_board *board);
@@ -220,7 +241,8 @@ bool meadow_config_set_flag(meadow_config *config, enum meadow_flag flag, bool o
 
 /* Whether the home of `config` already has a key for its name. Makes none. */
 bool meadow_has_key(const meadow_config *config);
-/* Whether `text` is meant as an invite, meadow://HOST:PORT/ROOM?key=FINGERPRINT[&secret=SECRET]. */
+/* Whether `text` is meant as an invite, meadow://HOST:PORT/ROOM?key=FINGERPRINT[&secret=SECRET], or
+ * as a room's link, which works wherever an invite does. */
 bool meadow_is_invite(const char *text);
 /* Drops the pinned key of HOST:PORT from the home of `config`. Fails if there is none. */
 bool meadow_forget(const meadow_config *config, const char *server, char error[MEADOW_ERROR_SIZE]);
@@ -250,6 +272,8 @@ const char *meadow_client_server_fingerprint(const meadow_client *client);
 bool meadow_client_invites_are_local(const meadow_client *client);
 /* The HOST:PORT at which the server's operator offers play over ssh, or NULL. */
 const char *meadow_client_ssh(const meadow_client *client);
+/* Whether a browser can take a seat from a room's link, and not only watch. */
+bool meadow_client_has_web_play(const meadow_client *client);
 /* How many requests still await their MEADOW_EVENT_REPLY. */
 size_t meadow_client_unanswered_count(const meadow_client *client);
 size_t meadow_client_room_count(const meadow_client *client);
@@ -294,7 +318,8 @@ enum meadow_event_type {
      * STATE comes instead, and may follow the reply to the move. */
     MEADOW_EVENT_MOVED,
     /* room. Follows STATE or MOVED, once for each move that is yours, whatever the connection does.
-     * It comes again for the same ply only if the turn was passed on and came back. */
+     * It comes again for the same ply only if the turn was passed on and came back. Where several
+     * act at once, others' moves bring it again only if your legal moves change. */
     MEADOW_EVENT_YOUR_TURN,
     /* room. Follows STATE or MOVED, once for each game that ends after you entered. */
     MEADOW_EVENT_RESULT,
@@ -389,8 +414,18 @@ uint32_t meadow_get_leaderboard(meadow_client *client, const char *game, const c
  * players[name, bot, score, rating, rating_change], history{moves[], movers[], clocks_ms[]}.
  * Also started_unix, and incidents{left_out, list[time_unix, ply, player, kind, detail]}.
  * `winner` and the history's `movers` are 1 + an index in `players`, or 0. `secret` is NULL, or
- * the private room's secret or invite. */
+ * the private room's secret or invite. A Lua game's adds script{}, plies, result{ranks[]} and
+ * players[forfeit]. However long a record is, it comes whole. */
 uint32_t meadow_get_game(meadow_client *client, const char *game_id, const char *secret);
+/* plies, frames[ply, acting[]]: as many positions of a finished Lua game as fit, from `first_ply`
+ * on, as `player` saw them, or a spectator for MEADOW_NOBODY. See meadow_frame_board. */
+uint32_t meadow_get_replay(meadow_client *client, const char *game_id, const char *secret,
+                           uint32_t first_ply, int player);
+/* next, games[name, title, text, least_players, most_players, contest, script{hidden, bots_guess},
+ * options[name, help, default_value, least, most]]: what the server hosts, or only `game` unless
+ * that is NULL. `text` has several lines, and only a Lua game has `script`. */
+uint32_t meadow_get_rules(meadow_client *client, const char *game, const char *cursor,
+                          uint32_t limit);
 /* next, games[as above, without history] */
 uint32_t meadow_list_games(meadow_client *client, const char *name, const char *cursor,
                            uint32_t limit);
@@ -418,6 +453,9 @@ char *meadow_data_json(const meadow_data *data);
 /* The last position of a game's record or a room's `state`, to free with meadow_board_free. NULL
  * for a record whose game is unknown or whose moves break its rules. */
 meadow_board *meadow_data_board(const meadow_data *data, char error[MEADOW_ERROR_SIZE]);
+/* Likewise, one of the `frames` of a Lua game whose record this is. It has that move and its lines
+ * of the log, and the last frame has all the moves. NULL for any other data. */
+meadow_board *meadow_frame_board(const meadow_data *record, const meadow_data *frame);
 /* A game's record as readable text, which ends in a newline. NULL for any other data. */
 char *meadow_record_text(const meadow_data *record);
 /* Reads such text from a file, and checks it against the rules. Free with meadow_data_free. NULL
@@ -437,9 +475,12 @@ enum meadow_phase { MEADOW_PHASE_WAITING, MEADOW_PHASE_PLAYING, MEADOW_PHASE_OVE
 
 const char *meadow_room_name(const meadow_room *room);
 const char *meadow_room_invite(const meadow_room *room);
-/* For a game that is newer than this library, a stand-in called "unknown". */
+/* The room's web address. NULL if the server has no HTTP side. */
+const char *meadow_room_link(const meadow_room *room);
+/* For a Lua game, or one that is newer than this library, a stand-in called "unknown". */
 const meadow_game *meadow_room_game(const meadow_room *room);
 const char *meadow_room_game_name(const meadow_room *room); /* As the server has it. */
+const char *meadow_room_game_title(const meadow_room *room);
 const char *meadow_room_game_id(const meadow_room *room);
 const meadow_board *meadow_room_board(const meadow_room *room);
 enum meadow_phase meadow_room_phase(const meadow_room *room);
@@ -451,7 +492,7 @@ const char *meadow_room_challenged(const meadow_room *room); /* Whom a seat is k
 uint32_t meadow_room_spectator_count(const meadow_room *room);
 /* False if the players have no clocks. There may still be a limit for each move. */
 bool meadow_room_clock(const meadow_room *room, uint32_t *base_ms, uint32_t *increment_ms);
-bool meadow_room_clock_running(const meadow_room *room);    /* That of the seat whose turn it is. */
+bool meadow_room_clock_running(const meadow_room *room);    /* Those of the seats that may act. */
 uint32_t meadow_room_move_time_ms(const meadow_room *room); /* The limit for each move, or 0. */
 /* What is left now for the move that is due, by that limit or the server's for a first move. -1 if
  * it has no limit. */
@@ -462,12 +503,24 @@ const char *meadow_room_winner_name(const meadow_room *room); /* A name, or NULL
 /* seasons, kinds[name, count], players[name, count]. NULL if the game keeps no tally. */
 const meadow_data *meadow_room_tally(const meadow_room *room);
 
+/* title, hidden, bots_guess. NULL unless the game is played by a Lua file. */
+const meadow_data *meadow_room_script(const meadow_room *room);
+/* In hex: the hash of a Lua game's seed from its start, and the seed from its end. Else "". */
+const char *meadow_room_seed_hash(const meadow_room *room);
+const char *meadow_room_seed(const meadow_room *room);
+/* How many lines at the end of the board's log came with the room's last STATE or MOVED. No line
+ * counts twice, whatever the connection does. */
+size_t meadow_room_new_log_count(const meadow_room *room);
+
 /* Seats are those who sit in the room now, in order. */
 int meadow_room_seat_count(const meadow_room *room);
-int meadow_room_my_seat(const meadow_room *room);     /* MEADOW_NOBODY for a spectator. */
-int meadow_room_turn(const meadow_room *room);        /* A seat, or MEADOW_NOBODY. */
+int meadow_room_my_seat(const meadow_room *room);      /* MEADOW_NOBODY for a spectator. */
+int meadow_room_seats_wanted(const meadow_room *room); /* How many start the game. */
+/* A seat, or MEADOW_NOBODY. Where several may act it is one of them, and yours if you may. */
+int meadow_room_turn(const meadow_room *room);
 bool meadow_room_is_my_turn(const meadow_room *room); /* False while it catches up on a move. */
 const char *meadow_seat_name(const meadow_room *room, int seat);
+bool meadow_seat_may_act(const meadow_room *room, int seat);
 bool meadow_seat_is_bot(const meadow_room *room, int seat);
 bool meadow_seat_is_connected(const meadow_room *room, int seat);
 bool meadow_seat_offers_draw(const meadow_room *room, int seat);
@@ -482,6 +535,10 @@ int meadow_seat_player(const meadow_room *room, int seat); /* MEADOW_NOBODY if i
 int meadow_room_player_count(const meadow_room *room);
 const char *meadow_player_name(const meadow_room *room, int player);
 int meadow_player_score(const meadow_room *room, int player);
+/* In a Lua game that has a result: 1 for the best, and equal for ties. Else 0. */
+int meadow_player_rank(const meadow_room *room, int player);
+/* With three or more: why they went early, such as "resigned", and left a bot to play. Else "". */
+const char *meadow_player_forfeit(const meadow_room *room, int player);
 
 /* The block of lines that `meadow watch` streams: the last move, the board text, the scores and
  * clocks, and whose turn it is or the result. */

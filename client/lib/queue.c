@@ -1,6 +1,7 @@
 #include "client.h"
 #include "support.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -21,6 +22,7 @@ struct request *queue_add(meadow_client *client, Meadow__Request *message) {
     request->kind = message->kind_case;
     request->has_move_time = request->kind == MEADOW__REQUEST__KIND_PLAY && message->play->clock &&
                              message->play->clock->move_ms;
+    request->has_players = request->kind == MEADOW__REQUEST__KIND_PLAY && message->play->players;
     if (request->kind == MEADOW__REQUEST__KIND_JOIN && message->join->room.len < TEXT_ROOM_SIZE)
         text_clean(request->joins, sizeof request->joins, (const char *)message->join->room.data,
                    message->join->room.len);
@@ -101,35 +103,46 @@ static bool repair_rooms(meadow_client *client) {
     return entered;
 }
 
-/* A repeated Play says so, and then gets back the seat that the first one may have taken. */
+/* A repeated Play says so, and then gets back the seat that the first one may have taken. A
+ * repeated GetGame may be for a later page. */
 static struct bytes bytes_to_send(meadow_client *client, struct request *request) {
-    if (request->kind != MEADOW__REQUEST__KIND_PLAY || !request->resent)
-        return (struct bytes){request->bytes, request->size};
+    bool replays = request->kind == MEADOW__REQUEST__KIND_PLAY && request->resent;
+    if (!replays && !request->pages.plies) return (struct bytes){request->bytes, request->size};
     Meadow__Request *message =
         arena_decode(&client->arena, &meadow__request__descriptor, request->bytes, request->size);
-    message->play->resent = true;
+    if (replays)
+        message->play->resent = true;
+    else
+        message->get_game->first_ply = request->pages.plies;
     return arena_encode(&client->arena, &message->base);
+}
+
+/* Returns whether it did. */
+static bool refuse_for_this_server(const meadow_client *client, struct request *request) {
+    /* An invite's secret must not reach any other server. */
+    if (request->key[0] && strcmp(request->key, client->identity.server_key) != 0)
+        queue_refuse(request, "wrong_key", "the invite is for another server than this one");
+    else if (request->has_move_time && !client->has_move_times)
+        queue_refuse(request, "old_server",
+                     "this server is too old to limit each move, and would start the game "
+                     "without that; ask for a game with no move time");
+    else if (request->has_players && !client->has_views)
+        queue_refuse(request, "old_server",
+                     "this server is too old for Lua games, or to be told how many play");
+    return request->code;
 }
 
 static void send_requests(meadow_client *client) {
     for (struct request *request = client->requests; request && client->in_flight < MAX_IN_FLIGHT;
          request = request->next) {
-        if (request->in_flight || request->code) continue;
-        /* An invite's secret must not reach any other server. */
-        if (request->key[0] && strcmp(request->key, client->identity.server_key) != 0) {
-            queue_refuse(request, "wrong_key", "the invite is for another server than this one");
-            continue;
+        if (!request->in_flight && !request->code && !refuse_for_this_server(client, request)) {
+            struct bytes packed = bytes_to_send(client, request);
+            connection_send(&client->connection, packed.data, packed.size);
+            request->in_flight = true;
+            client->in_flight++;
         }
-        if (request->has_move_time && !client->has_move_times) {
-            queue_refuse(request, "old_server",
-                         "this server is too old to limit each move, and would start the game "
-                         "without that; ask for a game with no move time");
-            continue;
-        }
-        struct bytes packed = bytes_to_send(client, request);
-        connection_send(&client->connection, packed.data, packed.size);
-        request->in_flight = true;
-        client->in_flight++;
+        /* A record may take more pages, and later requests must not be answered before it. */
+        if (request->kind == MEADOW__REQUEST__KIND_GET_GAME && client->has_views) return;
     }
 }
 
@@ -165,14 +178,20 @@ void queue_connection_lost(meadow_client *client) {
     client->repair_ms = 0;
 }
 
-struct request *queue_take(meadow_client *client, uint32_t id) {
+struct request *queue_find(const meadow_client *client, uint32_t id) {
+    struct request *request = client->requests;
+    while (request && request->id != id) request = request->next;
+    return request;
+}
+
+void queue_drop(meadow_client *client, struct request *request) {
     struct request **slot = &client->requests;
-    while (*slot && (*slot)->id != id) slot = &(*slot)->next;
-    struct request *request = *slot;
-    if (!request) return NULL;
+    while (*slot != request) slot = &(*slot)->next;
     *slot = request->next;
     client->request_count--;
-    return request;
+    buffer_free(&request->pages.history);
+    free(request->text);
+    free(request);
 }
 
 bool queue_holds(const meadow_client *client, Meadow__Request__KindCase kind, const char *room) {

@@ -49,7 +49,7 @@ uint32_t meadow_play(meadow_client *client, const meadow_setup *setup) {
     Meadow__Clock clock = {BASE(clock), .base_ms = setup->base_ms,
                            .increment_ms = setup->increment_ms, .move_ms = setup->move_ms};
     Meadow__Play play = {BASE(play),
-                         .game = queue_bytes(setup->game->name),
+                         .game = queue_bytes(meadow_setup_game_name(setup)),
                          .room = to.room,
                          .secret = to.secret,
                          .clock =
@@ -58,7 +58,12 @@ uint32_t meadow_play(meadow_client *client, const meadow_setup *setup) {
                          .rated = setup->rated,
                          .bot_level = queue_bytes(setup->bot),
                          .opponent = queue_bytes(setup->opponent)};
-    play.n_options = game_options_to_wire(&arena, setup->game, &setup->options, &play.options);
+    /* A server that cannot be told the number starts with the least. */
+    play.players = setup->name || setup->players != setup->game->min_players ? setup->players : 0;
+    play.options = (Meadow__Option **)setup->given_options;
+    play.n_options =
+        setup->name ? setup->given_count
+                    : game_options_to_wire(&arena, setup->game, &setup->options, &play.options);
     while (!play.ticket) randombytes_buf(&play.ticket, sizeof play.ticket);
     uint32_t id = ask_at(client, &to, REQUEST(PLAY, .play = &play));
     arena_free(&arena);
@@ -198,6 +203,23 @@ uint32_t meadow_get_game(meadow_client *client, const char *game_id, const char 
     Meadow__GetGame get = {BASE(get_game), .game_id = queue_bytes(game_id),
                            .secret = to.invite.key[0] ? to.secret : queue_bytes(secret)};
     return ask_at(client, &to, REQUEST(GET_GAME, .get_game = &get));
+}
+
+uint32_t meadow_get_replay(meadow_client *client, const char *game_id, const char *secret,
+                           uint32_t first_ply, int player) {
+    struct destination to;
+    read_destination(&to, secret);
+    Meadow__GetReplay get = {BASE(get_replay), .game_id = queue_bytes(game_id),
+                             .secret = to.invite.key[0] ? to.secret : queue_bytes(secret),
+                             .first_ply = first_ply, .player = (uint32_t)(player + 1)};
+    return ask_at(client, &to, REQUEST(GET_REPLAY, .get_replay = &get));
+}
+
+uint32_t meadow_get_rules(meadow_client *client, const char *game, const char *cursor,
+                          uint32_t limit) {
+    Meadow__Page page = page_at(cursor, limit);
+    Meadow__GetRules get = {BASE(get_rules), .page = &page, .game = queue_bytes(game)};
+    return ask(client, REQUEST(GET_RULES, .get_rules = &get));
 }
 
 uint32_t meadow_list_games(meadow_client *client, const char *name, const char *cursor,

@@ -1,8 +1,11 @@
 #include "room.h"
 
 #include "games.h"
+#include "grid_view.h"
+#include "mirror_message.h"
 #include "mirror_output.h"
 #include "support.h"
+#include "view_json.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,14 +28,45 @@ void lib_room_free(meadow_room *room) {
     lib_board_changed(&room->board);
     mirror_free(&room->mirror);
     free(room->invite);
+    free(room->link);
+    free(room->seed_hash);
+    free(room->seed);
     free(room->loss);
     free(room);
 }
 
-static void note_change(meadow_room *room, bool new_position) {
+static void note_seeds(meadow_room *room) {
+    const Meadow__State *given = room->mirror.given;
+    char hex[MESSAGE_HEX_SIZE];
+    bool scripted = mirror_script(&room->mirror);
+    lib_set_text(&room->seed_hash, scripted ? message_hex(given->script->seed_hash, hex) : NULL);
+    lib_set_text(&room->seed,
+                 scripted && given->result ? message_hex(given->result->seed, hex) : NULL);
+}
+
+/* Whether the move that was ours at `ply`, if one was, is still the one to make. Others' moves
+ * leave it so only in a Lua game, and only while they leave us the same choice. */
+static bool same_move_is_due(meadow_room *room, uint32_t ply) {
+    const struct mirror *mirror = &room->mirror;
+    if (!mirror_script(mirror)) return ply == mirror_ply(mirror);
+    uint32_t digest = 0;
+    for (size_t i = 0; i < mirror->given->n_legal; i++)
+        digest = lib_digest(digest, mirror->given->legal[i]);
+    bool same = ply <= mirror_ply(mirror) &&
+                (digest == room->legal_digest || (!digest && ply == mirror_ply(mirror)));
+    if (digest) room->legal_digest = digest;
+    for (; same && ply < mirror_ply(mirror); ply++) {
+        int mover = meadow_board_mover(&room->board, ply);
+        same = mover != MEADOW_NOBODY && mover != meadow_seat_player(room, room->my_seat);
+    }
+    return same;
+}
+
+static void note_change(meadow_room *room, bool new_game, uint32_t former_ply) {
     int turn = room->mirror.turn;
+    bool same_move = same_move_is_due(room, former_ply) && !new_game;
     /* A pause in which no one may move does not make the same move ours twice. */
-    if (new_position || (turn != MEADOW_NOBODY && turn != room->my_seat)) room->turn_told = false;
+    if (!same_move || (turn != MEADOW_NOBODY && turn != room->my_seat)) room->turn_told = false;
     if (room->mirror.timed || room->mirror.move_left_ms) room->updated_ms = lib_now_ms();
     lib_board_changed(&room->board);
 }
@@ -40,7 +74,7 @@ static void note_change(meadow_room *room, bool new_position) {
 enum mirror_outcome room_take_state(meadow_room *room, const Meadow__State *state, const char *me,
                                     struct game_error *error) {
     bool new_game = strncmp(room->mirror.game_id, state->game_id, MIRROR_WORD_SIZE - 1) != 0;
-    bool new_position = new_game || state->ply != mirror_ply(&room->mirror);
+    uint32_t former_ply = mirror_ply(&room->mirror);
     enum mirror_outcome outcome = mirror_accept_state(&room->mirror, state, error);
     if (outcome != MIRROR_APPLIED) return outcome;
     room->my_seat = room->seated ? mirror_seat_of(&room->mirror, me) : MEADOW_NOBODY;
@@ -49,7 +83,8 @@ enum mirror_outcome room_take_state(meadow_room *room, const Meadow__State *stat
     room->shown = true;
     room->behind = room->returning = false;
     room->board.given = room->mirror.given;
-    note_change(room, new_position);
+    note_change(room, new_game, former_ply);
+    note_seeds(room);
     return outcome;
 }
 
@@ -57,7 +92,9 @@ enum mirror_outcome room_take_move(meadow_room *room, const Meadow__Moved *moved
                                    struct game_error *error) {
     enum mirror_outcome outcome = mirror_apply_moved(&room->mirror, moved, error);
     room->behind = outcome != MIRROR_APPLIED;
-    if (!room->behind) note_change(room, true);
+    if (room->behind) return outcome;
+    note_change(room, false, moved->ply - 1);
+    if (moved->result) note_seeds(room);
     return outcome;
 }
 
@@ -81,12 +118,20 @@ const char *meadow_room_invite(const meadow_room *room) {
     return room->invite ? room->invite : "";
 }
 
+const char *meadow_room_link(const meadow_room *room) {
+    return room->link;
+}
+
 const meadow_game *meadow_room_game(const meadow_room *room) {
     return lib_game_handle(mirror_game(&room->mirror));
 }
 
 const char *meadow_room_game_name(const meadow_room *room) {
     return mirror_game_name(&room->mirror);
+}
+
+const char *meadow_room_game_title(const meadow_room *room) {
+    return mirror_game_title(&room->mirror);
 }
 
 const char *meadow_room_game_id(const meadow_room *room) {
@@ -155,6 +200,27 @@ const meadow_data *meadow_room_tally(const meadow_room *room) {
     return (const meadow_data *)room->mirror.tally;
 }
 
+const meadow_data *meadow_room_script(const meadow_room *room) {
+    return (const meadow_data *)mirror_script(&room->mirror);
+}
+
+const char *meadow_room_seed_hash(const meadow_room *room) {
+    return room->seed_hash ? room->seed_hash : "";
+}
+
+const char *meadow_room_seed(const meadow_room *room) {
+    return room->seed ? room->seed : "";
+}
+
+size_t meadow_room_new_log_count(const meadow_room *room) {
+    return room->mirror.new_log_lines;
+}
+
+int meadow_room_seats_wanted(const meadow_room *room) {
+    const struct mirror *mirror = &room->mirror;
+    return mirror->seats_wanted ? mirror->seats_wanted : mirror_game(mirror)->min_players;
+}
+
 int meadow_room_seat_count(const meadow_room *room) {
     return room->mirror.seat_count;
 }
@@ -168,7 +234,14 @@ int meadow_room_turn(const meadow_room *room) {
 }
 
 bool meadow_room_is_my_turn(const meadow_room *room) {
-    return !room->behind && room->my_seat != MEADOW_NOBODY && room->my_seat == room->mirror.turn;
+    const struct mirror *mirror = &room->mirror;
+    /* A seat that has forfeited still acts, but a bot makes its moves. */
+    return !room->behind && mirror_may_act(mirror, room->my_seat) &&
+           !*mirror_forfeit(mirror, mirror->seats[room->my_seat].player);
+}
+
+bool meadow_seat_may_act(const meadow_room *room, int seat) {
+    return mirror_may_act(&room->mirror, seat);
 }
 
 const char *meadow_seat_name(const meadow_room *room, int seat) {
@@ -224,6 +297,14 @@ int meadow_player_score(const meadow_room *room, int player) {
     return has_player(room, player) ? room->mirror.players[player].score : 0;
 }
 
+int meadow_player_rank(const meadow_room *room, int player) {
+    return (int)mirror_rank(&room->mirror, player);
+}
+
+const char *meadow_player_forfeit(const meadow_room *room, int player) {
+    return has_player(room, player) ? mirror_forfeit(&room->mirror, player) : NULL;
+}
+
 char *meadow_room_text(const meadow_room *room) {
     return mirror_text(&room->mirror, elapsed_ms(room));
 }
@@ -232,6 +313,22 @@ char *meadow_room_status_text(const meadow_room *room) {
     return mirror_status(&room->mirror);
 }
 
+/* A built-in game's view comes from the rules here. */
+static void add_grid_view(json_t *state, const struct mirror_board *board) {
+    struct arena arena = {0};
+    struct bytes encoded = mirror_has_rules(board)
+                               ? grid_view_encode(board->game, &board->state, &arena)
+                               : (struct bytes){0};
+    const Meadow__View *view = encoded.size ? view_read(&arena, encoded.data, encoded.size) : NULL;
+    json_object_set_new(state, "view",
+                        view ? view_json_blocks(view, &(struct view_seats){0}) : json_array());
+    json_object_set_new(state, "data", json_null());
+    arena_free(&arena);
+}
+
 char *meadow_room_json(const meadow_room *room) {
-    return lib_json_line(mirror_json(&room->mirror, elapsed_ms(room), room->my_seat, room->invite));
+    json_t *state = mirror_json(&room->mirror, elapsed_ms(room), room->my_seat, room->invite);
+    if (!mirror_script(&room->mirror)) add_grid_view(state, &room->mirror.board);
+    if (room->link) json_object_set_new(state, "link", json_string(room->link));
+    return lib_json_line(state);
 }

@@ -22,7 +22,8 @@ struct seen_game {
 struct meadow_room {
     struct meadow_room *next;
     char name[TEXT_ROOM_SIZE], secret[SECRET_SIZE];
-    char *invite;
+    char *invite, *link;
+    char *seed_hash, *seed; /* In hex, or NULL. */
     bool seated;
     int my_seat;
     enum room_need need;
@@ -34,6 +35,7 @@ struct meadow_room {
     uint32_t doubt_id;        /* That request, once it is sent. */
     char *loss;               /* What the server has lost, until the program is told. */
     bool turn_told, result_told;
+    uint32_t legal_digest; /* In a Lua game, of the moves that were last open to the program. */
     int64_t updated_ms;
     meadow_board board;
     struct mirror mirror;

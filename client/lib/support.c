@@ -50,6 +50,13 @@ char *lib_json_line(json_t *value) {
     return (char *)line.data;
 }
 
+uint32_t lib_digest(uint32_t digest, const char *text) {
+    enum { PRIME = 16777619 };
+    do digest = (digest ^ (uint8_t)*text) * PRIME;
+    while (*text++);
+    return digest;
+}
+
 int lib_own_socket(int fd) {
     fcntl(fd, F_SETFD, FD_CLOEXEC);
     fcntl(fd, F_SETFL, O_NONBLOCK);

@@ -20,6 +20,8 @@ bool lib_fail_on_file(char error[MEADOW_ERROR_SIZE], const char *problem);
 void lib_set_text(char **field, const char *text);
 /* Consumes `value`. Release with free, whichever allocator the program gave Jansson. */
 char *lib_json_line(json_t *value);
+/* Adds a text to a digest, which starts at 0. It notices a change, but not a forgery. */
+uint32_t lib_digest(uint32_t digest, const char *text);
 /* Makes a socket non-blocking and keeps it from the programs that this one runs. Returns it. */
 int lib_own_socket(int fd);
 /* On a monotonic clock that all processes share. */

@@ -19,6 +19,7 @@ struct plan {
     const char *seed;
     meadow_setup *setups[GAME_MAX_GAMES]; /* Rooms take these in turn. */
     size_t setup_count;
+    uint32_t players; /* In each room, or 0 for a number that suits its built-in game. */
     uint32_t rooms, spectators, idle;
     bool has_players, has_spectators, json, hold, stagger;
     double seconds;
@@ -43,6 +44,7 @@ struct member {
     bool churned, stranded;  /* Its connection was dropped on purpose, or not. */
     uint32_t fd_serial;      /* As epoll knows them. */
     short poll_events;
+    uint16_t moves_by[REFEREE_SEATS]; /* How many it has seen each player make in this Lua game. */
     struct witness witness;
     struct member *next_waiting;
 };

@@ -14,7 +14,7 @@ static const struct cli_program program = {
     .groups = CLI_TIME | CLI_GAME_OPTIONS,
     .options =
         (const struct cli_option[]){
-            {"game", "GAME", .help = "A game, or mix for all of them"},
+            {"game", "GAME", .help = "A game, or mix for all the built-in ones"},
             {"rooms", "N", .help = "How many rooms to play in"},
             {"spectators", "N", .help = "How many watch each room"},
             {"idle", "N", .help = "How many more sign in and do nothing"},
@@ -67,21 +67,51 @@ static void read_plan(const struct cli *cli, struct plan *plan) {
     };
     if (plan->rooms == 0 && plan->idle == 0) cli_usage_error(cli, "give --rooms N, of at least 1");
     if (plan->rooms > 0 && !cli_value(cli, "game")) cli_usage_error(cli, "give --game GAME or mix");
-    if ((uint64_t)plan->rooms * (REFEREE_SEATS + plan->spectators) + plan->idle > LOAD_MAX_CLIENTS)
+    if ((uint64_t)plan->rooms * (GAME_MAX_PLAYERS + plan->spectators) + plan->idle >
+        LOAD_MAX_CLIENTS)
         cli_usage_error(cli, "that is too many clients for one process");
     read_roles(cli, plan);
+}
+
+/* Asks the server how many can play its Lua game. Even a game for one gets two, if it can. */
+static bool count_players(struct plan *plan, char error[MEADOW_ERROR_SIZE]) {
+    meadow_config *config = cli_config(plan->cli, NULL);
+    meadow_config_set_flag(config, MEADOW_FLAG_GUEST, true);
+    meadow_config_set_flag(config, MEADOW_FLAG_THROWAWAY, true);
+    meadow_config_set_flag(config, MEADOW_FLAG_NO_RECONNECT, true);
+    meadow_client *client = meadow_open(config);
+    meadow_get_rules(client, meadow_setup_game_name(plan->setups[0]), NULL, 1);
+    const meadow_event *event = NULL;
+    while (!event || meadow_event_type(event) != MEADOW_EVENT_REPLY)
+        event = meadow_wait(client, -1);
+    const meadow_data *rules = meadow_data_part_at(meadow_event_data(event), "games", 0);
+    int64_t least = meadow_data_number(rules, "least_players");
+    bool found = least >= 1 && least <= REFEREE_SEATS;
+    plan->players =
+        least < 2 && meadow_data_number(rules, "most_players") >= 2 ? 2 : (uint32_t)least;
+    if (!found)
+        lib_fail(error, "cannot look the game up: %s (%s)", meadow_event_text(event),
+                 meadow_event_code(event) ? meadow_event_code(event) : "bad_server");
+    meadow_close(client);
+    meadow_config_free(config);
+    meadow_setup_set_players(plan->setups[0], plan->players);
+    return found;
 }
 
 static bool read_setups(const struct cli *cli, struct plan *plan, char error[MEADOW_ERROR_SIZE]) {
     const char *name = cli_value(cli, "game");
     bool mixed = !name || strcasecmp(name, "mix") == 0;
+    if (mixed && (cli_value(cli, "players") || cli_value(cli, "option")))
+        cli_usage_error(cli, "--players and --option need one --game");
+    if (!mixed) cli_check_game(cli, name);
+    plan->players = cli_number(cli, "players", 1, REFEREE_SEATS, 0);
     for (size_t i = 0; i < (mixed ? meadow_game_count() : 1); i++) {
         plan->setups[i] =
-            cli_setup(cli, mixed ? meadow_game_at(i) : cli_game(cli, name), mixed, error);
+            cli_setup(cli, mixed ? meadow_game_name(meadow_game_at(i)) : name, mixed, error);
         if (!plan->setups[i]) return false;
         plan->setup_count++;
     }
-    return true;
+    return mixed || plan->players || meadow_game_find(name) || count_players(plan, error);
 }
 
 int main(int argc, char **argv) {

@@ -22,8 +22,8 @@ static void enter(const struct load *load, struct member *member) {
     if (member->role == ROLE_IDLE) return;
     meadow_setup *setup = plan->setups[member->table % plan->setup_count];
     char room[TEXT_ROOM_SIZE];
-    snprintf(room, sizeof room, "load-%08x-%.16s-%u", tag_of(plan),
-             meadow_game_name(meadow_setup_game(setup)), member->table);
+    snprintf(room, sizeof room, "load-%08x-%.16s-%u", tag_of(plan), meadow_setup_game_name(setup),
+             member->table);
     meadow_setup_set_room(setup, room);
     member->entry = member->role == ROLE_PLAYER ? meadow_play(member->client, setup)
                                                 : meadow_watch(member->client, room);
@@ -106,6 +106,17 @@ static void unseat(struct load *load, struct member *member, const meadow_event 
     load->returned_us = 0;
 }
 
+static int player_of(const meadow_room *room) {
+    return meadow_seat_player(room, meadow_room_my_seat(room));
+}
+
+/* Where several act at once, a sender cannot know its move's ply, but knows how many it has made.
+ */
+static uint32_t number_of_next_move(const struct member *member, int player, uint32_t ply) {
+    if (!meadow_room_script(member->room)) return ply;
+    return (uint32_t)(member->moves_by[(size_t)player % REFEREE_SEATS] * REFEREE_SEATS + player);
+}
+
 bool member_move(struct load *load, struct member *member, int64_t due_us) {
     const meadow_room *room = member->room;
     if (!room || !meadow_room_is_my_turn(room) || member->move) return false;
@@ -113,9 +124,13 @@ bool member_move(struct load *load, struct member *member, int64_t due_us) {
     const char *move = meadow_board_legal(
         board, random_below(&load->random, (uint32_t)meadow_board_legal_count(board)));
     if (!move) return false;
-    referee_note_sent(referee_of(load, member), &member->witness, member->sender, move);
+    struct referee *referee = referee_of(load, member);
+    if (meadow_room_script(room))
+        referee_note_sent_as(referee, &member->witness, member->sender, player_of(room), move);
+    else
+        referee_note_sent(referee, &member->witness, member->sender, move);
     stopwatch_start(&load->stopwatch, member->table, meadow_room_game_id(room),
-                    meadow_board_ply(board), due_us);
+                    number_of_next_move(member, player_of(room), meadow_board_ply(board)), due_us);
     member->move = meadow_move(member->client, room, move);
     return true;
 }
@@ -156,9 +171,10 @@ static bool ran_out(const meadow_room *room) {
            (strcmp(reason, "timeout") == 0 || mirror_is_called_off(reason));
 }
 
-/* The mirror takes the server's word for these, so they are checked against the rules here. */
+/* The mirror takes the server's word for these, so they are checked against any rules here. */
 static const char *check_verdicts(const meadow_room *room) {
     const meadow_board *board = meadow_room_board(room);
+    if (meadow_room_script(room)) return NULL;
     if (!meadow_board_has_rules(board)) return "the board does not follow from the moves";
     for (int player = 0; player < meadow_room_player_count(room); player++)
         if (meadow_player_score(room, player) != meadow_board_score(board, player))
@@ -176,17 +192,20 @@ static const char *check_verdicts(const meadow_room *room) {
 }
 
 /* Times the moves of others that the member has just received, from ply `first` on. */
-static void time_moves(struct load *load, const struct member *member, uint32_t first) {
+static void time_moves(struct load *load, struct member *member, uint32_t first) {
     const meadow_room *room = member->room;
     const meadow_board *board = meadow_room_board(room);
     struct figures *figures = &load->figures;
     bool watches = member->role == ROLE_SPECTATOR;
-    int me = meadow_seat_player(room, meadow_room_my_seat(room));
+    if (first == 0) memset(member->moves_by, 0, sizeof member->moves_by);
     for (uint32_t ply = first; ply < member->witness.seen.ply; ply++) {
         int mover = meadow_board_mover(board, ply);
-        if (mover == MEADOW_NOBODY || mover == me) continue;
+        if (mover == MEADOW_NOBODY) continue;
+        uint32_t number = number_of_next_move(member, mover, ply);
+        member->moves_by[mover % REFEREE_SEATS]++;
+        if (mover == player_of(room) || load->stage == STAGE_SEATING) continue;
         int64_t due_us =
-            stopwatch_due_us(&load->stopwatch, member->table, meadow_room_game_id(room), ply);
+            stopwatch_due_us(&load->stopwatch, member->table, meadow_room_game_id(room), number);
         figures->deliveries += watches;
         figures->untimed += due_us == 0;
         if (due_us)
@@ -195,30 +214,42 @@ static void time_moves(struct load *load, const struct member *member, uint32_t 
     }
 }
 
+static uint32_t forfeits_in(const meadow_room *room) {
+    uint32_t forfeits = 0;
+    for (int player = 0; player < meadow_room_player_count(room); player++)
+        if (*meadow_player_forfeit(room, player)) forfeits |= 1U << player;
+    return forfeits;
+}
+
 static void take_sighting(struct load *load, struct member *member, const meadow_event *event) {
     const meadow_room *room = member->room = meadow_event_room(event);
     struct referee *referee = referee_of(load, member);
     struct course_point before = member->witness.seen;
     uint64_t moves_before = referee->moves;
-    struct sighting sighting = {meadow_room_game_id(room), meadow_room_board(room),
+    struct sighting sighting = {meadow_room_game_id(room),
+                                meadow_room_board(room),
                                 meadow_room_phase(room) == MEADOW_PHASE_OVER,
-                                meadow_event_type(event) == MEADOW_EVENT_STATE};
+                                meadow_event_type(event) == MEADOW_EVENT_STATE,
+                                meadow_room_script(room),
+                                forfeits_in(room)};
     const char *fault = check_verdicts(room);
     report_fault(load, member, fault);
-    if (!meadow_board_has_rules(sighting.board)) {
+    if (!meadow_board_has_rules(sighting.board) && !sighting.scripted) {
         load->stage = STAGE_DONE; /* Nothing more can be checked. */
         return;
     }
     report_fault(load, member, referee_check(referee, &member->witness, sighting));
 
     struct course_point now = member->witness.seen;
+    bool same_game = now.game == before.game;
     if (load->stage != STAGE_SEATING) {
-        bool same_game = now.game == before.game;
         bool skipped = same_game ? now.ply > before.ply
                                  : now.ply > 0 || !before.over || now.game > before.game + 1;
-        load->figures.resyncs += sighting.snapshot && skipped;
-        time_moves(load, member, same_game ? before.ply : 0);
+        /* The last move of a hidden game always comes as a snapshot. */
+        bool reveals = sighting.scripted && now.over && now.ply == before.ply + 1;
+        load->figures.resyncs += sighting.snapshot && skipped && !reveals;
     }
+    time_moves(load, member, same_game ? before.ply : 0);
     if (load->stage == STAGE_MEASURING) load->figures.moves += referee->moves - moves_before;
     seat(load, member);
     if (sighting.over && member->role == ROLE_PLAYER && member->asked_again != now.game &&
@@ -231,6 +262,23 @@ static void take_sighting(struct load *load, struct member *member, const meadow
     }
 }
 
+/* Whether a move could have been refused through no fault of the server's or the rules'. */
+static bool was_overtaken(const struct load *load, const struct member *member,
+                          const meadow_event *refusal) {
+    const meadow_room *room = member->room;
+    const char *code = meadow_event_code(refusal);
+    if (!room || meadow_event_is_temporary(refusal) || strcmp(code, "rules_failed") == 0)
+        return false;
+    if (ran_out(room)) return true;
+    /* Where several act at once, another's move can rule this one out. */
+    if (meadow_room_script(room))
+        return forfeits_in(room) ||
+               referee_of(load, member)->sent[member->sender].ply < member->witness.seen.ply;
+    /* Where seats are open, the turn passes over a player whose connection is down. */
+    return !meadow_game_is_contest(meadow_room_game(room)) &&
+           (strcmp(code, "not_your_turn") == 0 || strcmp(code, "stale") == 0);
+}
+
 static void take_move_reply(struct load *load, struct member *member, const meadow_event *event) {
     const char *code = meadow_event_code(event);
     struct referee *referee = referee_of(load, member);
@@ -238,13 +286,8 @@ static void take_move_reply(struct load *load, struct member *member, const mead
     member->move = 0;
     if (!code) report_fault(load, member, referee_note_acknowledged(referee, member->sender));
     if (load->stage == STAGE_MEASURING) load->figures.moves += referee->moves - moves_before;
-    /* Where seats are open, the turn passes over a player whose connection is down. */
-    bool overtaken = code && member->room &&
-                     !meadow_game_is_contest(meadow_room_game(member->room)) &&
-                     (strcmp(code, "not_your_turn") == 0 || strcmp(code, "stale") == 0);
-    bool too_late =
-        code && member->room && !meadow_event_is_temporary(event) && ran_out(member->room);
-    if (code && !overtaken && !too_late) give_up(load, member, event);
+    if (code) report_fault(load, member, referee_note_refused(referee, member->sender));
+    if (code && !was_overtaken(load, member, event)) give_up(load, member, event);
 }
 
 static void take_reply(struct load *load, struct member *member, const meadow_event *event) {

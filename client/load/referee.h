@@ -5,8 +5,9 @@
 
 #include "game.h"
 #include "meadow.h"
+#include "view.h"
 
-enum { REFEREE_SEATS = GAME_MAX_PLAYERS };
+enum { REFEREE_SEATS = VIEW_MAX_SEATS };
 
 /* A point in a room's course. Games are numbered as they are first seen. */
 struct course_point {
@@ -19,6 +20,11 @@ struct sent_move {
     uint64_t game;
     uint32_t ply;
     uint64_t move;
+    /* Only in a Lua game, where others' moves can come between. Until some sighting has this player
+     * move at that ply or later, the move is awaited. */
+    bool scripted, awaited;
+    bool maybe_seen; /* A sighting since then did not say who had moved. */
+    int player;
 };
 
 /* Starts zeroed. A game is kept only while some witness has yet to move past it. */
@@ -44,6 +50,8 @@ struct sighting {
     const meadow_board *board;
     bool over;
     bool snapshot; /* Otherwise only the last move is new. */
+    bool scripted;
+    uint32_t forfeits; /* A bit for each player whose moves a bot now makes. */
 };
 
 void referee_admit(struct referee *referee, struct witness *witness);
@@ -54,8 +62,12 @@ void referee_expect_all(const struct referee *referee, struct witness *witness);
 /* `sender` tells the room's players apart, and is below REFEREE_SEATS. */
 void referee_note_sent(struct referee *referee, const struct witness *witness, size_t sender,
                        const char *move);
-/* These two return NULL, or a static sentence on what is wrong. */
+/* Likewise in a Lua game, where the sender is that `player`. */
+void referee_note_sent_as(struct referee *referee, const struct witness *witness, size_t sender,
+                          int player, const char *move);
+/* These three return NULL, or a static sentence on what is wrong. */
 const char *referee_note_acknowledged(struct referee *referee, size_t sender);
+const char *referee_note_refused(struct referee *referee, size_t sender);
 const char *referee_check(struct referee *referee, struct witness *witness,
                           struct sighting sighting);
 bool referee_is_caught_up(const struct referee *referee, const struct witness *witness);

@@ -225,6 +225,7 @@ static void wait_and_serve(struct loop *loop) {
 }
 
 static uint32_t players_in(const struct plan *plan, uint32_t table) {
+    if (plan->players) return plan->players;
     const meadow_game *game = meadow_setup_game(plan->setups[table % plan->setup_count]);
     int least = meadow_game_min_players(game);
     /* Even a game for one gets two, if it can, so that each move has someone to reach. */

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { FEW_LAPS = 16, MANY_LAPS = 2048 };
+enum { FEW_LAPS = 32, MANY_LAPS = 2048 };
 
 struct lap {
     uint64_t move;
@@ -66,19 +66,19 @@ static struct ring *ring_of(const struct stopwatch *stopwatch, size_t room) {
     return (struct ring *)(stopwatch->memory + sizeof magic + room * ring_size(stopwatch->laps));
 }
 
-void stopwatch_start(struct stopwatch *stopwatch, size_t room, const char *game_id, uint32_t ply,
-                     int64_t due_us) {
+void stopwatch_start(struct stopwatch *stopwatch, size_t room, const char *game_id,
+                     uint32_t move_number, int64_t due_us) {
     struct ring *ring = ring_of(stopwatch, room);
     struct lap *lap = &ring->laps[ring->count % stopwatch->laps];
-    lap->move = referee_hash(game_id) + ply;
+    lap->move = referee_hash(game_id) + move_number;
     lap->due_us = due_us;
     ring->count++;
 }
 
 int64_t stopwatch_due_us(const struct stopwatch *stopwatch, size_t room, const char *game_id,
-                         uint32_t ply) {
+                         uint32_t move_number) {
     const struct ring *ring = ring_of(stopwatch, room);
-    uint64_t move = referee_hash(game_id) + ply, count = ring->count;
+    uint64_t move = referee_hash(game_id) + move_number, count = ring->count;
     /* Only the newer half is read, which keeps clear of where another process is writing. */
     for (uint64_t age = 1; age <= count && age <= stopwatch->laps / 2; age++) {
         const struct lap *lap = &ring->laps[(count - age) % stopwatch->laps];

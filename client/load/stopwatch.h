@@ -18,10 +18,11 @@ struct stopwatch {
 bool stopwatch_open(struct stopwatch *stopwatch, const char *path, size_t rooms, bool watched);
 void stopwatch_close(struct stopwatch *stopwatch);
 
-void stopwatch_start(struct stopwatch *stopwatch, size_t room, const char *game_id, uint32_t ply,
-                     int64_t due_us);
+/* `move_number` tells a game's moves apart, and must be known to all who see the move. */
+void stopwatch_start(struct stopwatch *stopwatch, size_t room, const char *game_id,
+                     uint32_t move_number, int64_t due_us);
 /* 0 if the move is not remembered. */
 int64_t stopwatch_due_us(const struct stopwatch *stopwatch, size_t room, const char *game_id,
-                         uint32_t ply);
+                         uint32_t move_number);
 
 #endif

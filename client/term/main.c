@@ -18,9 +18,9 @@ static char *usage(void) {
         const char *joint = i == 0 ? " " : i + 1 < meadow_game_count() ? ", " : " or ";
         buffer_print(&text, "%s%s", joint, meadow_game_name(meadow_game_at(i)));
     }
-    buffer_print(&text,
-                 " on a Meadow server. With no command, opens the lobby.\n"
-                 "In a room, type a move, or help for what else you can type.\n\nCommands:\n");
+    buffer_print(&text, " on a Meadow server, or any game that it adds.\n"
+                        "With no command, opens the lobby. "
+                        "In a room, type a move, or help for more.\n\nCommands:\n");
     commands_describe(main_commands, &text);
     return (char *)text.data;
 }
@@ -48,6 +48,7 @@ static void prepare(const struct invocation *given, struct session *session) {
     session->guest_if_keyless =
         !cli_value(cli, "name") && !cli_value(cli, "link-code") && !cli_value(cli, "signup-code");
     session->config = cli_config(cli, given->room);
+    session->confirmation.wanted = cli_value(cli, "confirm");
     session->as_bot = cli_value(cli, "as-bot");
     if (!given->command) session_connect(session, true);
 }

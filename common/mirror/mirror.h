@@ -97,6 +97,7 @@ uint32_t mirror_ply(const struct mirror *mirror);
  * which may be NULL for a board that has rules. It is empty if the server left it out. */
 const char *mirror_move_at(const struct mirror_board *board, const Meadow__State *given,
                            size_t index, char buffer[GAME_MOVE_SIZE]);
+const char *mirror_given_move(const Meadow__State *given, size_t index);
 int mirror_mover_at(const struct mirror_board *board, const Meadow__State *given, size_t index);
 
 /* Ignores case. */

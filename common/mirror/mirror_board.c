@@ -108,12 +108,14 @@ static size_t given_index(const Meadow__State *given, size_t index) {
     return index < history->n_moves && index < history->n_movers ? index : SIZE_MAX;
 }
 
+const char *mirror_given_move(const Meadow__State *given, size_t index) {
+    index = given_index(given, index);
+    return index == SIZE_MAX ? "" : given->history->moves[index];
+}
+
 const char *mirror_move_at(const struct mirror_board *board, const Meadow__State *given,
                            size_t index, char buffer[GAME_MOVE_SIZE]) {
-    if (!mirror_has_rules(board)) {
-        index = given_index(given, index);
-        return index == SIZE_MAX ? "" : given->history->moves[index];
-    }
+    if (!mirror_has_rules(board)) return mirror_given_move(given, index);
     game_format_move(board->game, board->moves[index], buffer);
     return buffer;
 }

@@ -158,14 +158,18 @@ static json_t *acting_json(const struct mirror *mirror) {
     return names;
 }
 
-json_t *mirror_log_json(const struct mirror *mirror, size_t line) {
-    const Meadow__LogLine *said = mirror->given->log[line];
+json_t *mirror_line_json(const Meadow__LogLine *line, const struct view_seats *names) {
     struct buffer text = {0};
-    scripted_state_print_line(&text, mirror->given, line);
+    view_print_named(&text, line->text, names);
     json_t *json = json_pack("{ss ss sI sb}", "type", "log", "text", (char *)text.data, "ply",
-                             (json_int_t)said->ply, "private", said->is_private);
+                             (json_int_t)line->ply, "private", line->is_private);
     buffer_free(&text);
     return json;
+}
+
+json_t *mirror_log_json(const struct mirror *mirror, size_t line) {
+    struct view_seats names = scripted_state_names(mirror->given);
+    return mirror_line_json(mirror->given->log[line], &names);
 }
 
 json_t *mirror_json(const struct mirror *mirror, uint64_t elapsed_ms, int you, const char *invite) {

@@ -21,6 +21,7 @@ bool mirror_is_called_off(const char *reason);
 json_t *mirror_json(const struct mirror *mirror, uint64_t elapsed_ms, int you, const char *invite);
 /* The `log` object for one line of `mirror->given->log`. */
 json_t *mirror_log_json(const struct mirror *mirror, size_t line);
+json_t *mirror_line_json(const Meadow__LogLine *line, const struct view_seats *names);
 /* Sets `board`, `view` and `data` from the State of a Lua game, and `scores` if its view has them.
  */
 void mirror_set_view_json(json_t *object, const Meadow__State *state);

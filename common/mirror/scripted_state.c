@@ -124,10 +124,15 @@ void scripted_state_print_line(struct buffer *out, const Meadow__State *state, s
 Meadow__State *scripted_state_of_frame(const Meadow__GameRecord *record,
                                        const Meadow__Frame *frame) {
     Meadow__State state = MEADOW__STATE__INIT;
-    Meadow__History history = record->history ? *record->history : (Meadow__History){0};
-    history.n_clocks_ms = 0;
-    if (history.n_moves > frame->ply) history.n_moves = frame->ply;
-    if (history.n_movers > frame->ply) history.n_movers = frame->ply;
+    Meadow__History history = MEADOW__HISTORY__INIT;
+    const Meadow__History *whole = record->history;
+    if (whole && frame->ply > whole->first_ply && whole->n_movers == whole->n_moves &&
+        frame->ply - whole->first_ply <= whole->n_moves) {
+        history.first_ply = frame->ply == record->plies ? whole->first_ply : frame->ply - 1;
+        history.n_moves = history.n_movers = frame->ply - history.first_ply;
+        history.moves = whole->moves + (history.first_ply - whole->first_ply);
+        history.movers = whole->movers + (history.first_ply - whole->first_ply);
+    }
     state.room = record->room;
     state.game = record->game;
     state.game_id = record->game_id;
@@ -136,7 +141,7 @@ Meadow__State *scripted_state_of_frame(const Meadow__GameRecord *record,
     state.options = record->options;
     state.n_players = record->n_players;
     state.players = record->players;
-    state.history = record->history ? &history : NULL;
+    state.history = &history;
     state.result = frame->ply == record->plies ? record->result : NULL;
     state.ply = frame->ply;
     state.view = frame->view;

@@ -28,7 +28,7 @@ void scripted_state_print_view(struct buffer *out, const Meadow__State *state);
 /* Appends a line of the log with its names filled in, and no newline. */
 void scripted_state_print_line(struct buffer *out, const Meadow__State *state, size_t line);
 
-/* One position of a finished game, as its State. `record` need only have its history up to there.
+/* One position of a finished game, as its State. Only the last has more history than its own move.
  */
 Meadow__State *scripted_state_of_frame(const Meadow__GameRecord *record,
                                        const Meadow__Frame *frame);

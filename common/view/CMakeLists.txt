@@ -1,1 +1,1 @@
-meadow_folder(view view_proto base text PkgConfig::jansson PkgConfig::utf8proc)
+meadow_folder(view view_proto games PkgConfig::jansson PkgConfig::utf8proc)

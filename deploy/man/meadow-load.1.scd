@@ -14,6 +14,9 @@ meadow-load - load a Meadow server, and check every move that it delivers
 game, and times each move until the opponent has it. It prints *running* to standard error once
 every client is seated, and measures from then on.
 
+For a Lua game it seats *--players* in each room. It cannot check those moves against the rules, but
+still checks that none is lost, repeated or changed.
+
 Its accounts and games stay in the server's store, so aim it at a server of your own that has a
 scratch data directory and trusts this address.
 

@@ -17,12 +17,18 @@ In a room, a typed line is a move or a word such as *resign*, *abort*, *draw*, *
 *leave* or *quit*. *help* lists them all. Quitting keeps your seat. *accept* and *decline* answer a
 challenge, or else the offer of a draw or a rematch.
 
+A server may add games of its own, which *meadow rules* lists with their options. In those, pick
+the lit items and the buttons until they make one move, or type it. *move* TEXT makes a move that is
+also one of the client's words. With *--confirm*, or after *confirm on*, a move is sent only when you
+pick it again or type *confirm*.
+
 *--clock 5+3* gives each player five minutes, and three seconds more for each move. A time may name
 its unit, as in *--clock 30s+0* or *--move-time 2m*.
 
 A player is a key, made on first use. The first key to claim a name on a server owns that name. The
 name and the server default to the last ones used, then to your login name and 127.0.0.1:7337. An
-invite works wherever ROOM does, and brings its own server.
+invite, or a room's web link, works wherever ROOM does, and brings its own server. Typing *invite*
+shows both, and the link as a QR code.
 
 # COMMANDS
 
@@ -69,6 +75,10 @@ Play the server's bot:
 Make a room, and print the invite for a friend:
 
 	meadow play sboard --room lawn --private
+
+Play Liar's Dice against three bots, with three dice each:
+
+	meadow play liars --players 4 --option dice=3 --bot normal
 
 # SEE ALSO
 

@@ -15,7 +15,7 @@ with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
     for line in client.stdout:
         event = json.loads(line)
         if event["type"] == "your_turn":
-            print(random.choice(event["legal"]), file=client.stdin, flush=True)
+            print("move", random.choice(event["legal"]), file=client.stdin, flush=True)
         elif event["type"] == "state" and event["result"]:
             print(event["result"]["winner"] or "no one", "won:", event["result"]["reason"])
         elif event["type"] == "error" and event["line"]:

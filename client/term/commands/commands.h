@@ -19,6 +19,7 @@ enum takes {
     TAKES_OPPONENT = 128, /* The first argument stands for --opponent. */
     TAKES_GAMES = 256,    /* --games, on the command line */
     TAKES_FOLLOW = 512,   /* --follow, likewise */
+    TAKES_SEAT = 1024,    /* --seat */
 };
 
 /* A command as the user gave it. Borrows from the command line or the typed line. */
@@ -40,6 +41,8 @@ struct command {
     unsigned takes;
     /* Optional: takes the successful reply that `run` awaited, and may await something more. */
     void (*then)(struct session *session, const meadow_event *reply);
+    /* Optional: takes a refusal instead, and returns whether it has dealt with it. */
+    bool (*otherwise)(struct session *session, const meadow_event *reply);
     bool stays;    /* On the command line, the client goes on after it. */
     bool over_ssh; /* Open to a visitor, so it names no file, home, server or other player's key. */
 

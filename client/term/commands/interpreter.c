@@ -1,5 +1,6 @@
 #include "interpreter.h"
 
+#include "invite.h"
 #include "invocation.h"
 #include "support.h"
 
@@ -7,33 +8,8 @@
 #include <string.h>
 #include <strings.h>
 
-static bool turn_will_come(const meadow_room *room) {
-    int seat = meadow_room_my_seat(room);
-    if (seat == MEADOW_NOBODY || meadow_room_is_my_turn(room)) return false;
-    return meadow_room_phase(room) != MEADOW_PHASE_OVER || meadow_seat_wants_again(room, seat);
-}
-
-/* Plays a move, or holds it until the player's turn. */
-static void run_move(struct session *session, const char *move) {
-    const meadow_room *room = session->room;
-    bool between_rooms = session->expected_room[0];
-    bool between_games = room && session->results_left &&
-                         meadow_room_phase(room) == MEADOW_PHASE_OVER &&
-                         meadow_room_my_seat(room) != MEADOW_NOBODY;
-    if (!room && !between_rooms)
-        session_refuse(session, "not_seated",
-                       "\"%.40s\" is not a command, and you are in no room; type help", move);
-    else if (room && !meadow_game_is_move(meadow_room_game(room), move))
-        session_refuse(session, "bad_move", "\"%.40s\" is not a move. %s Or type help.", move,
-                       meadow_game_move_help(meadow_room_game(room)));
-    else if (!room || (session->moves_wait && (between_games || turn_will_come(room))))
-        session->stage = LINE_AWAITS_TURN;
-    else
-        session_await(session, meadow_move(session->client, room, move));
-}
-
 static bool is_web_page(const char *room) {
-    return room && (strncmp(room, "http://", 7) == 0 || strncmp(room, "https://", 8) == 0);
+    return room && invite_is_web_address(room) && !meadow_is_invite(room);
 }
 
 /* Every command comes through here, however it was given. */
@@ -48,8 +24,8 @@ static void run_command(struct interpreter *interpreter, const struct invocation
         session_refuse(session, "no_ssh_key", VISITOR_WITHOUT_KEY);
     } else if (is_web_page(given->room)) {
         session_refuse(session, "bad_invite",
-                       "that address is for a browser or curl; give an invite, which starts with "
-                       "meadow://, or the room's name");
+                       "that address is for a browser or curl; give the room's name, its invite, "
+                       "which starts with meadow://, or its link with all that follows the #");
     } else if (other_server_is_needed(session, given)) {
         other_server_start(&interpreter->other, session, given);
     } else if (needs == NEEDS_ROOM && !session->room) {
@@ -92,6 +68,16 @@ static const struct command *find_command(char **text) {
     return command;
 }
 
+/* The word wins, so that a line means the same in every game. */
+static void warn_if_a_move(struct session *session, const char *text) {
+    const meadow_board *board = session->room ? meadow_room_board(session->room) : NULL;
+    for (size_t i = 0; board && i < meadow_board_legal_count(board); i++) {
+        const char *move = meadow_board_legal(board, i);
+        if (text_matches(move, text, strlen(text)))
+            warn(&session->news, text_of("to make that move, type move %s", move).text);
+    }
+}
+
 static void run_line(struct interpreter *interpreter) {
     struct session *session = &interpreter->session;
     session->stage = LINE_RUNNING;
@@ -103,9 +89,10 @@ static void run_line(struct interpreter *interpreter) {
 
     struct invocation given = {.command = find_command(&text)};
     if (!given.command) {
-        run_move(session, text);
+        moves_play(session, text);
         return;
     }
+    if (text == line && !(given.command->takes & TAKES_TEXT)) warn_if_a_move(session, text);
     struct cli_report report = {.warn = warn, .context = &session->news};
     invocation_read_line(&given, text, &report);
     if (report.code)
@@ -140,13 +127,25 @@ static void take_success(struct interpreter *interpreter, const meadow_event *re
     if (command && command->then) command->then(&interpreter->session, reply);
 }
 
+static bool take_refusal(struct interpreter *interpreter, const meadow_event *event) {
+    struct session *session = &interpreter->session;
+    const struct command *command = interpreter->running;
+    bool refused = session->stage == LINE_AWAITS_REPLY && meadow_event_code(event) &&
+                   meadow_event_request(event) == session->request;
+    if (!refused || !command || !command->otherwise || !command->otherwise(session, event))
+        return false;
+    if (session->stage == LINE_AWAITS_REPLY) session->stage = LINE_RUNNING;
+    return true;
+}
+
 /* A held move is tried only once all that has come is taken, so that it follows its your_turn. */
 static bool take_event(struct interpreter *interpreter) {
     struct session *session = &interpreter->session;
     const meadow_event *event = session->client ? meadow_next(session->client) : NULL;
     bool retries = !event && interpreter->heard && session->stage == LINE_AWAITS_TURN;
     interpreter->heard = event;
-    if (event && session_take_event(session, event)) take_success(interpreter, event);
+    if (event && !take_refusal(interpreter, event) && session_take_event(session, event))
+        take_success(interpreter, event);
     if (retries) run_line(interpreter);
     return event || retries;
 }

@@ -7,12 +7,14 @@
     {"limit", "N", "With a list: N entries a page, up to 100 (default: 50)", .over_ssh = true}, \
     {"cursor", "CURSOR", "With a list: start where an earlier page ended", .over_ssh = true}, \
     {"all", NULL, "With a list: show every page", .over_ssh = true}, \
+    {"seat", "NAME", "With replay: see a hidden game as this player did", .over_ssh = true}, \
     {"secret", "SECRET", "With export or replay: a private room's secret or invite", .over_ssh = true}
 /* clang-format on */
 
 const struct cli_option command_line_options[] = {
     {"plain", NULL, "Print lines of text; the default without a terminal", .over_ssh = true},
     {"json", NULL, "Print one JSON object a line", .over_ssh = true},
+    {"confirm", NULL, "Ask before each move is sent", .over_ssh = true},
     {"games", "N", "Play again by itself, and exit after N results", .over_ssh = true},
     {"follow", NULL, "With watch: go on to the room's next game", .over_ssh = true},
     {"as-bot", NULL, "Label the new account --name a bot, and keep your defaults",
@@ -52,9 +54,9 @@ static void refuse_stray_options(const struct command *command, const struct cli
         const char *name;
         enum takes needed;
     } options[] = {
-        {"limit", TAKES_PAGE},      {"cursor", TAKES_PAGE},       {"all", TAKES_PAGE},
-        {"secret", TAKES_SECRET},   {"games", TAKES_GAMES},       {"follow", TAKES_FOLLOW},
-        {"link-code", TAKES_CODES}, {"signup-code", TAKES_CODES},
+        {"limit", TAKES_PAGE},    {"cursor", TAKES_PAGE},     {"all", TAKES_PAGE},
+        {"secret", TAKES_SECRET}, {"seat", TAKES_SEAT},       {"games", TAKES_GAMES},
+        {"follow", TAKES_FOLLOW}, {"link-code", TAKES_CODES}, {"signup-code", TAKES_CODES},
     };
     /* Any command line may have to sign in. */
     unsigned takes = (command ? command->takes : 0) | (cli->report ? 0 : TAKES_CODES);
@@ -77,8 +79,8 @@ bool invocation_read(struct invocation *given, char error[MEADOW_ERROR_SIZE]) {
     given->limit = cli_number(cli, "limit", 1, LISTING_MAX_ROWS, 0);
 
     bool names_game = command->takes & (TAKES_GAME | TAKES_SETUP) && count > 0;
-    const meadow_game *game = names_game ? cli_game(cli, cli->words[count]) : NULL;
-    if (!game || !(command->takes & TAKES_SETUP)) return true;
+    const char *game = names_game ? cli->words[count] : NULL;
+    if (!game || !cli_check_game(cli, game) || !(command->takes & TAKES_SETUP)) return true;
     if (command->takes & TAKES_OPPONENT) cli_give(cli, "opponent", given->argument);
     given->setup = cli_setup(cli, game, false, error);
     return given->setup;

@@ -2,14 +2,12 @@
 #include "client.h"
 #include "commands.h"
 #include "offers.h"
+#include "record_commands.h"
 #include "ssh_command.h"
-#include "typed_path.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 static void await_room(struct session *session, const meadow_event *reply) {
     const char *room = meadow_data_text(meadow_event_data(reply), "room");
@@ -79,76 +77,8 @@ static void list(struct session *session, const struct invocation *given) {
     session_list(session);
 }
 
-static void fetch_record(struct session *session, const struct invocation *given) {
-    const char *id = given->argument, *secret = cli_value(&given->cli, "secret");
-    if (session->room && strcmp(id, meadow_room_game_id(session->room)) == 0 && !secret)
-        secret = meadow_room_invite(session->room);
-    session_connect(session, false);
-    session_await(session, meadow_get_game(session->client, id, secret));
-}
-
-static void print_record(struct session *session, const meadow_event *reply) {
-    char *text = meadow_record_text(meadow_event_data(reply));
-    news_page(&session->news,
-              json_pack("{ss ss}", "type", "record", "game_id",
-                        meadow_data_text(meadow_event_data(reply), "game_id")),
-              "Record", text);
-    free(text);
-}
-
-static void open_replay(struct session *session, meadow_data *record) {
-    char error[MEADOW_ERROR_SIZE];
-    if (replay_open(&session->replay, record, error))
-        session_seek(session, 0);
-    else
-        session_refuse(session, "bad_record", "%s", error);
-}
-
-static void replay_reply(struct session *session, const meadow_event *reply) {
-    open_replay(session, meadow_data_copy(meadow_event_data(reply)));
-}
-
-static void replay(struct session *session, const struct invocation *given) {
-    char source[PATH_MAX];
-    struct text_problem problem;
-    if (visitor_here()) {
-        if (strpbrk(given->argument, "./~$"))
-            session_refuse(session, "not_allowed", "files are not available over ssh");
-        else
-            fetch_record(session, given);
-        return;
-    }
-    if (!typed_path_expand(given->argument, source, sizeof source, &problem)) {
-        session_refuse(session, "bad_record", "%.100s: %s", given->argument, problem.cause);
-        return;
-    }
-    if (!strpbrk(source, "./") && access(source, F_OK) != 0) {
-        fetch_record(session, given);
-        return;
-    }
-    char error[MEADOW_ERROR_SIZE];
-    meadow_data *record = meadow_record_read(source, error);
-    if (record)
-        open_replay(session, record);
-    else
-        session_refuse(session, "bad_record", "%s", error);
-}
-
 static void rules(struct session *session, const struct invocation *given) {
-    const meadow_game *shown = session->replay.board ? meadow_board_game(session->replay.board)
-                               : session->room       ? meadow_room_game(session->room)
-                                                     : NULL;
-    if (given->argument) shown = meadow_game_find(given->argument);
-    struct buffer text = {0};
-    for (size_t i = 0; i < (shown ? 1 : meadow_game_count()); i++) {
-        const meadow_game *game = shown ? shown : meadow_game_at(i);
-        if (!shown) buffer_print(&text, "%s%s\n\n", i ? "\n" : "", meadow_game_title(game));
-        buffer_print(&text, "%s\n%s\n", meadow_game_rules(game), meadow_game_move_help(game));
-    }
-    news_page(&session->news, json_pack("{ss}", "type", "rules"),
-              text_of("The rules of %s", shown ? meadow_game_title(shown) : "each game").text,
-              (char *)text.data);
-    buffer_free(&text);
+    rulebook_open(session, given->argument);
 }
 
 static void tell_blocked(struct session *session, const meadow_event *reply) {
@@ -239,11 +169,12 @@ const struct command main_commands[] = {
      LIST(LISTING_HISTORY, NEEDS_SERVER, TAKES_PAGE), .over_ssh = true},
     {"leaderboard", "GAME", "list the best players",
      LIST(LISTING_LEADERS, NEEDS_SERVER, TAKES_PAGE), .over_ssh = true},
-    {"export", "GAME_ID", "print a finished game's record", fetch_record, NEEDS_SERVER,
-     TAKES_SECRET, .then = print_record, .over_ssh = true},
-    {"replay", "GAME_ID|FILE", "step through a finished game", replay, NEEDS_NOTHING, TAKES_SECRET,
-     replay_reply, .stays = true, .over_ssh = true},
-    {"rules", "[GAME]", "explain a game", rules, .takes = TAKES_GAME, .over_ssh = true},
+    {"export", "GAME_ID", "print a finished game's record", record_fetch, NEEDS_SERVER,
+     TAKES_SECRET, .then = record_print, .over_ssh = true},
+    {"replay", "GAME_ID|FILE", "step through a finished game", record_open_replay, NEEDS_NOTHING,
+     TAKES_SECRET | TAKES_SEAT, record_take_replay, .stays = true, .over_ssh = true},
+    {"rules", "[GAME]", "explain a game, or all that the server has", rules, .takes = TAKES_GAME,
+     .then = rulebook_take_page, .otherwise = rulebook_do_without, .over_ssh = true},
     {"block", "[NAME]", "stop a player's chat, challenges and pairings", block, NEEDS_ACCOUNT,
      .then = tell_blocked, .over_ssh = true},
     {"unblock", "NAME", "undo that", block, NEEDS_ACCOUNT, .then = tell_blocked, .undoes = true,

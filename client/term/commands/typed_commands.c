@@ -4,9 +4,30 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static void ask_in_room(struct session *session, const struct invocation *given) {
     session_await(session, given->command->room_request(session->client, session->room));
+}
+
+static void move(struct session *session, const struct invocation *given) {
+    moves_play(session, given->argument);
+}
+
+static void confirm(struct session *session, const struct invocation *given) {
+    const char *choice = given->argument, *waiting = moves_unconfirmed(session);
+    bool on = choice && strcasecmp(choice, "on") == 0;
+    if (!choice && waiting) {
+        moves_play(session, text_of("%s", waiting).text);
+    } else if (on || (choice && strcasecmp(choice, "off") == 0)) {
+        session->confirmation = (struct confirmation){.wanted = on};
+        news_tell(&session->news, TONE_NEWS, json_pack("{ss sb}", "type", "confirming", "on", on),
+                  on ? "Each move now waits for you to confirm it."
+                     : "Moves are now sent at once.");
+    } else {
+        session_refuse(session, "bad_command", "%stype confirm on or confirm off",
+                       choice ? "" : "no move is waiting; ");
+    }
 }
 
 static void say(struct session *session, const struct invocation *given) {
@@ -22,7 +43,8 @@ static void invite(struct session *session, const struct invocation *given) {
     (void)given;
     struct short_text ssh = ssh_invitation(session->client, session->room);
     news_page(&session->news,
-              json_pack("{ss ss ss*}", "type", "invite", "invite",
+              json_pack("{ss ss* ss ss*}", "type", "invite", "link",
+                        meadow_room_link(session->room), "invite",
                         meadow_room_invite(session->room), "ssh", ssh.text[0] ? ssh.text : NULL),
               "Invite", describe_invitation(session->client, session->room).text);
 }
@@ -131,6 +153,10 @@ static void quit(struct session *session, const struct invocation *given) {
 
 /* clang-format off */
 const struct command typed_commands[] = {
+    {"move", "TEXT", "make a move, even one that is also a word here", move, .takes = TAKES_TEXT,
+     .over_ssh = true},
+    {"confirm", "[on|off]", "send the move that waits, or have each move wait", confirm,
+     .over_ssh = true},
     {"resign", "", "give the game up", ask_in_room, NEEDS_ROOM, .room_request = meadow_resign,
      .over_ssh = true},
     {"abort", "", "call the game off, until both have moved", ask_in_room, NEEDS_ROOM,
@@ -142,7 +168,7 @@ const struct command typed_commands[] = {
     {"rematch", "", "the same", ask_in_room, NEEDS_ROOM, .room_request = meadow_again,
      .over_ssh = true},
     {"say", "TEXT", "talk to the room", say, NEEDS_ROOM, .takes = TAKES_TEXT, .over_ssh = true},
-    {"bot", "[LEVEL]", "give the open seat to an easy, normal or hard bot", add_bot,
+    {"bot", "[LEVEL]", "give the open seats to easy, normal or hard bots", add_bot,
      .needs = NEEDS_ROOM, .over_ssh = true},
     {"invite", "", "show how a friend joins", invite, .needs = NEEDS_ROOM, .over_ssh = true},
     {"mute", "NAME", "hide someone's chat until you quit", mute, .needs = NEEDS_SERVER,

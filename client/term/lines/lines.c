@@ -91,7 +91,7 @@ static bool take_line(struct input *input, char line[SESSION_LINE_SIZE], size_t 
 static bool result_is_coming(const struct session *session) {
     const meadow_room *room = session->room;
     return session->results_left && room && meadow_room_phase(room) == MEADOW_PHASE_PLAYING &&
-           meadow_board_legal_count(meadow_room_board(room)) == 0;
+           !meadow_room_script(room) && meadow_board_legal_count(meadow_room_board(room)) == 0;
 }
 
 static void play_replay_through(struct lines *lines) {

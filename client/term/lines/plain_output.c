@@ -1,5 +1,6 @@
 /* --plain: lines of text with no escape codes, for pipes and screen readers. */
 #include "lines.h"
+#include "qr_code.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -7,9 +8,10 @@
 /* Cleans each line. */
 static void print(struct buffer *out, const char *text) {
     do {
-        char clean[SESSION_LINE_SIZE];
         size_t length = strcspn(text, "\n");
-        buffer_print(out, "%s\n", text_clean(clean, sizeof clean, text, length));
+        char *clean = allocate(length + 1);
+        buffer_print(out, "%s\n", text_clean(clean, length + 1, text, length));
+        free(clean);
         text += length + (text[length] != '\0');
     } while (*text);
 }
@@ -23,6 +25,7 @@ static void print_room(struct buffer *out, const struct session *session, bool e
                   .text);
     if (entered && seated) {
         print(out, describe_invitation(session->client, room).text);
+        if (meadow_room_link(room)) print(out, "Type invite for a QR code.");
         buffer_print(out, "%s Type rules or help for more.\n",
                      meadow_game_move_help(meadow_room_game(room)));
     }
@@ -33,6 +36,18 @@ static void print_room(struct buffer *out, const struct session *session, bool e
     if (meadow_room_phase(room) == MEADOW_PHASE_OVER && seated && !session->results_left)
         buffer_print(out, "Type again for another game, replay %s, or quit.\n",
                      meadow_room_game_id(room));
+}
+
+/* With no colours to choose, one for each kind of terminal. Only on request, since it is noise to a
+ * screen reader. */
+static void print_codes(struct buffer *out, const char *link) {
+    for (int light_ink = 0; *link && light_ink < 2; light_ink++) {
+        struct qr_code code = qr_code_make(link, light_ink);
+        if (code.lines)
+            buffer_print(out, "\nOn a %s background, scan this:\n\n%s",
+                         light_ink ? "dark" : "light", code.lines);
+        free(code.lines);
+    }
 }
 
 static void print_listing(struct buffer *out, const struct session *session) {
@@ -57,19 +72,24 @@ static void print_replay(struct buffer *out, const struct session *session) {
         if (label) text_add(&scores, " ", "(%s)", label);
         text_add(&scores, " ", "%d", meadow_board_score(shown->board, player));
     }
-    print(out, text_of("\n%s\n%sScore: %s", replay_caption(shown).text,
-                       meadow_board_text(shown->board), scores.text)
-                   .text);
+    print(out, text_of("\n%s", replay_caption(shown).text).text);
+    for (size_t i = 0; i < meadow_board_log_count(shown->board); i++)
+        buffer_print(out, "* %s\n", meadow_data_text(meadow_board_log(shown->board, i), "text"));
+    print(out, meadow_board_text(shown->board));
+    /* A view has its scores already. */
+    if (!meadow_board_view(shown->board)) print(out, text_of("Score: %s", scores.text).text);
     if (session->attended && meadow_board_ply(shown->board) == 0)
         print(out, "Press Enter for the next move, or type back, first, last, goto N or quit.");
 }
 
 void plain_output(const struct session *session, const struct news *news, struct buffer *out) {
     enum news_kind kind = news->kind;
-    /* The board text has the tally already. */
-    if (kind == NEWS_NOTE && strcmp(news_field(news, "type"), "tally") != 0)
+    /* The board text has the tally and the log already. */
+    if (kind == NEWS_NOTE && news->tone != TONE_GAME &&
+        strcmp(news_field(news, "type"), "tally") != 0)
         print(out, news->text.text);
     if (kind == NEWS_PAGE) print(out, news_field(news, "text"));
+    if (kind == NEWS_PAGE) print_codes(out, news_field(news, "link"));
     if (kind == NEWS_ENTERED || kind == NEWS_STATE) print_room(out, session, kind == NEWS_ENTERED);
     if (kind == NEWS_YOUR_TURN)
         print(out,

@@ -8,16 +8,17 @@
 enum { LABEL_WIDTH = 2 };
 
 /* The first that applies to a cell is shown. */
-static const struct {
-    enum meadow_mark mark;
-    char left, right;
-    unsigned style;
-    const char *meaning;
-} marks[] = {
-    {MEADOW_MARK_LAST, '(', ')', MEADOW_COLOUR_YELLOW | STYLE_BOLD, "last move"},
-    {MEADOW_MARK_REMOVED, '-', '-', MEADOW_COLOUR_RED | STYLE_BOLD, "taken"},
-    {MEADOW_MARK_SCORED, '{', '}', MEADOW_COLOUR_GREEN | STYLE_BOLD, "completed"},
+static const struct board_mark marks[] = {
+    {MEADOW_MARK_LAST, "()", MEADOW_COLOUR_YELLOW | STYLE_BOLD, "last move"},
+    {MEADOW_MARK_REMOVED, "--", MEADOW_COLOUR_RED | STYLE_BOLD, "taken"},
+    {MEADOW_MARK_SCORED, "{}", MEADOW_COLOUR_GREEN | STYLE_BOLD, "completed"},
 };
+
+const struct board_mark *board_mark_of(unsigned present) {
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (present & marks[i].mark) return &marks[i];
+    return NULL;
+}
 
 /* Where the top left cell goes. */
 static struct area fit(int rows, int columns, struct area area) {
@@ -56,10 +57,10 @@ static void draw_cell(const meadow_board *board, int row, int column, struct are
     unsigned ink = meadow_cell_colour(board, row, column);
     canvas_print(cell, y, x, paper | ink | (marked & MEADOW_MARK_EMPTY ? 0 : STYLE_BOLD), "%c",
                  meadow_cell_glyph(board, row, column));
-    for (size_t i = COUNT_OF(marks); i-- > 0;) {
-        if (!(marked & marks[i].mark)) continue;
-        canvas_print(cell, y, x - 1, paper | marks[i].style, "%c", marks[i].left);
-        canvas_print(cell, y, x + 1, paper | marks[i].style, "%c", marks[i].right);
+    const struct board_mark *mark = board_mark_of(marked);
+    if (mark) {
+        canvas_print(cell, y, x - 1, paper | mark->style, "%c", mark->brackets[0]);
+        canvas_print(cell, y, x + 1, paper | mark->style, "%c", mark->brackets[1]);
     }
     if (!is_cursor) return;
     /* Where there is room, the cursor stands outside the marks and hides none. */
@@ -118,11 +119,15 @@ void board_draw_legend(const meadow_board *board, struct area line) {
     for (int row = 0; row < meadow_board_row_count(board); row++)
         for (int column = 0; column < meadow_board_column_count(board); column++)
             present |= meadow_cell_marks(board, row, column);
+    board_explain_marks(present, line);
+}
+
+void board_explain_marks(unsigned present, struct area line) {
     int column = 0;
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
         if (!(present & marks[i].mark)) continue;
-        column =
-            canvas_print(line, 0, column, marks[i].style, "%c %c", marks[i].left, marks[i].right);
+        column = canvas_print(line, 0, column, marks[i].style, "%c %c", marks[i].brackets[0],
+                              marks[i].brackets[1]);
         column = canvas_print(line, 0, column, STYLE_DIM, " %s  ", marks[i].meaning);
     }
 }

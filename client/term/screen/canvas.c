@@ -16,7 +16,14 @@
 #include <utf8proc.h>
 #include <wchar.h>
 
-enum { INKS = MEADOW_COLOUR_WHITE + 1, PAPERS = 4, LINE_SIZE = 1024, ESCAPE_MS = 40 };
+enum {
+    INKS = STYLE_INK_DEEP_BLUE + 1,
+    PAPERS = 9,
+    PRINTED_PAIR = 1,
+    FIRST_PAIR = 2,
+    LINE_SIZE = 1024,
+    ESCAPE_MS = 40
+};
 
 static const int crashes[] = {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL};
 
@@ -24,6 +31,8 @@ static const int crashes[] = {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL};
 static struct {
     SCREEN *screen;
     bool unicode, coloured, rich;
+    struct press mouse[8]; /* Yet to be read, newest first. */
+    size_t mouse_count;
     struct termios modes;
     char reset[256];
     size_t reset_length;
@@ -57,19 +66,20 @@ static void prepare_for_crashes(void) {
 
 static void choose_colours(void) {
     /* The terminal's own palette suits its own background. Ours needs inks that suit it. */
-    static const short inks[INKS] = {-1,           COLOR_RED,     COLOR_CYAN, COLOR_GREEN,
-                                     COLOR_YELLOW, COLOR_MAGENTA, -1};
-    static const short bright_inks[INKS] = {250, 210, 117, 157, 227, 219, 231};
-    static const short papers[PAPERS] = {-1, 22, 235, 24};
+    static const short inks[INKS] = {
+        -1, COLOR_RED, COLOR_CYAN, COLOR_GREEN, COLOR_YELLOW, COLOR_MAGENTA, -1, -1, COLOR_BLUE};
+    static const short bright_inks[INKS] = {250, 210, 117, 157, 227, 219, 231, 16, 111};
+    static const short papers[PAPERS] = {-1, 22, 235, 24, 28, 137, 94, 31, 100};
     const char *no_colour = getenv("NO_COLOR");
     if ((no_colour && *no_colour) || !has_colors()) return;
     terminal.coloured = start_color() == OK && use_default_colors() == OK;
     /* With direct colour there are more, and all but the first few numbers are shades of blue. */
     terminal.rich = terminal.coloured && COLORS == 256;
+    init_pair(PRINTED_PAIR, terminal.rich ? 16 : COLOR_BLACK, terminal.rich ? 231 : COLOR_WHITE);
     for (int paper = 0; paper < (terminal.rich ? PAPERS : 1); paper++)
         for (int ink = 0; ink < INKS; ink++)
-            init_pair((short)(1 + paper * INKS + ink), (short)(paper ? bright_inks : inks)[ink],
-                      papers[paper]);
+            init_pair((short)(FIRST_PAIR + paper * INKS + ink),
+                      (short)(paper ? bright_inks : inks)[ink], papers[paper]);
 }
 
 static bool asks_for_utf8(void) {
@@ -107,7 +117,10 @@ bool canvas_open(void) {
     typeahead(-1);
     set_escdelay(ESCAPE_MS);
     mouseinterval(0);
-    mousemask(ALL_MOUSE_EVENTS, NULL);
+    /* Otherwise ncurses joins two quick clicks into one, wherever they fell. */
+    mousemask(ALL_MOUSE_EVENTS &
+                  ~(mmask_t)(BUTTON1_CLICKED | BUTTON1_DOUBLE_CLICKED | BUTTON1_TRIPLE_CLICKED),
+              NULL);
     choose_colours();
     prepare_for_crashes();
     atexit(canvas_close);
@@ -149,19 +162,18 @@ static enum press_kind function_key(wint_t key) {
     return PRESS_OTHER;
 }
 
-static struct press mouse_press(void) {
-    struct press press = {.kind = PRESS_OTHER};
-    MEVENT event;
-    /* A quick click arrives as one key with its press and release queued behind it. */
-    while (getmouse(&event) == OK) {
-        if (event.bstate & (BUTTON1_PRESSED | BUTTON1_CLICKED))
-            press = (struct press){.kind = PRESS_CLICK, .row = event.y, .column = event.x};
+/* Quick clicks arrive as one key, and getmouse gives the newest of their events first. */
+static void gather_mouse_presses(void) {
+    for (MEVENT event; getmouse(&event) == OK;) {
+        struct press press = {.kind = PRESS_OTHER, .row = event.y, .column = event.x};
+        if (event.bstate & BUTTON1_PRESSED) press.kind = PRESS_CLICK;
         if (event.bstate & BUTTON4_PRESSED) press.kind = PRESS_UP;
 #ifdef BUTTON5_PRESSED
         if (event.bstate & BUTTON5_PRESSED) press.kind = PRESS_DOWN;
 #endif
+        if (press.kind != PRESS_OTHER && terminal.mouse_count < COUNT_OF(terminal.mouse))
+            terminal.mouse[terminal.mouse_count++] = press;
     }
-    return press;
 }
 
 static struct press character_press(wint_t key) {
@@ -175,6 +187,10 @@ static struct press character_press(wint_t key) {
 }
 
 bool canvas_read(struct press *press) {
+    if (terminal.mouse_count) {
+        *press = terminal.mouse[--terminal.mouse_count];
+        return true;
+    }
     wint_t key = 0;
     int status = OK;
     if (terminal.unicode) {
@@ -185,10 +201,8 @@ bool canvas_read(struct press *press) {
         key = (wint_t)byte;
     }
     if (status == ERR) return false;
-    if (status == OK)
-        *press = character_press(key);
-    else
-        *press = key == KEY_MOUSE ? mouse_press() : (struct press){.kind = function_key(key)};
+    if (status != OK && key == KEY_MOUSE) gather_mouse_presses();
+    *press = status == OK ? character_press(key) : (struct press){.kind = function_key(key)};
     return true;
 }
 
@@ -209,6 +223,10 @@ void canvas_show(int row, int column) {
 
 const char *canvas_symbol(const char *unicode, const char *ascii) {
     return terminal.unicode ? unicode : ascii;
+}
+
+bool canvas_has_backgrounds(void) {
+    return terminal.rich;
 }
 
 /* Takes one character as it will be shown, and returns how many bytes it had. */
@@ -232,7 +250,10 @@ int canvas_width(const char *text, size_t length) {
 
 static void use_style(unsigned style) {
     unsigned paper = terminal.rich ? (style & STYLE_BACKGROUND) / STYLE_ON_TURF : 0;
-    unsigned pair = terminal.coloured ? 1 + paper * INKS + (style & STYLE_COLOUR) % INKS : 0;
+    unsigned pair =
+        terminal.coloured ? FIRST_PAIR + paper * INKS + (style & STYLE_COLOUR) % INKS : 0;
+    if (style == STYLE_PRINTED && terminal.coloured) pair = PRINTED_PAIR;
+    if (style == STYLE_PRINTED && !terminal.coloured) style = STYLE_REVERSE;
     attr_t attributes = (style & STYLE_BOLD ? A_BOLD : 0) | (style & STYLE_DIM ? A_DIM : 0) |
                         (style & STYLE_REVERSE ? A_REVERSE : 0) |
                         (style & STYLE_UNDERLINE ? A_UNDERLINE : 0);

@@ -5,8 +5,10 @@
 
 #include "meadow.h"
 
-/* A style is an enum meadow_colour, or-ed with any of these. */
+/* A style is an enum meadow_colour or an ink, or-ed with any of the rest. */
 enum {
+    STYLE_INK_BLACK = MEADOW_COLOUR_WHITE + 1, /* Plain, unless it is on a background. */
+    STYLE_INK_DEEP_BLUE,
     STYLE_COLOUR = 0xf,
     STYLE_BOLD = 0x10,
     STYLE_DIM = 0x20,
@@ -16,7 +18,14 @@ enum {
     STYLE_ON_TURF = 0x100,
     STYLE_ON_MOSS = 0x200,
     STYLE_ON_GLOW = 0x300,
-    STYLE_BACKGROUND = 0x300,
+    STYLE_ON_BAIZE = 0x400, /* From here on, both black and white show well. */
+    STYLE_ON_LIGHT_WOOD = 0x500,
+    STYLE_ON_DARK_WOOD = 0x600,
+    STYLE_ON_SKY = 0x700,
+    STYLE_ON_STRAW = 0x800,
+    STYLE_BACKGROUND = 0xf00,
+    /* By itself: black on white, or reversed where there is no colour. */
+    STYLE_PRINTED = 0x1000,
 };
 
 struct area {
@@ -70,6 +79,7 @@ void canvas_show(int row, int column);
 
 /* Picks the form that the locale can show. */
 const char *canvas_symbol(const char *unicode, const char *ascii);
+bool canvas_has_backgrounds(void);
 int canvas_width(const char *text, size_t length);
 /* Writes one line within `area`, clipped to it. Returns the column after the text. */
 int canvas_print(struct area area, int row, int column, unsigned style, const char *format, ...)

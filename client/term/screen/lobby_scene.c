@@ -4,7 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { REFRESH_MS = 3000, PANE_ROWS = 20, SIDE_WIDTH = 26 };
+enum {
+    REFRESH_MS = 3000,
+    RULES_REFRESH_MS = 30000,
+    TITLE_WIDTH = 7,
+    PANE_ROWS = 20,
+    SIDE_WIDTH = 26
+};
 
 void lobby_refresh(struct lobby *lobby, struct session *session) {
     static const enum listing_kind kinds[PANE_COUNT] = {LISTING_MY_ROOMS, LISTING_ROOMS,
@@ -22,10 +28,17 @@ void lobby_refresh(struct lobby *lobby, struct session *session) {
                      meadow_game_name(meadow_game_at(0)));
         lobby->requests[pane] = listing_ask(&lobby->panes[pane], client);
     }
+    if (lib_now_ms() < lobby->rules_at_ms) return;
+    lobby->rules_at_ms = lib_now_ms() + RULES_REFRESH_MS;
+    lobby->rules_request = meadow_get_rules(client, NULL, NULL, PANE_ROWS);
 }
 
 void lobby_take_reply(struct lobby *lobby, const struct session *session,
                       const meadow_event *reply) {
+    if (meadow_event_request(reply) == lobby->rules_request && !meadow_event_is_temporary(reply)) {
+        meadow_data_free(lobby->rules);
+        lobby->rules = meadow_data_copy(meadow_event_data(reply));
+    }
     for (size_t pane = 0; pane < PANE_COUNT; pane++) {
         if (lobby->requests[pane] != meadow_event_request(reply)) continue;
         lobby->requests[pane] = 0;
@@ -36,10 +49,11 @@ void lobby_take_reply(struct lobby *lobby, const struct session *session,
 }
 
 void lobby_free(struct lobby *lobby) {
+    meadow_data_free(lobby->rules);
     for (size_t pane = 0; pane < PANE_COUNT; pane++) listing_clear(&lobby->panes[pane]);
 }
 
-static void draw_game(struct targets *targets, struct area line, const meadow_game *game) {
+void lobby_draw_play_buttons(struct targets *targets, struct area *line, const char *name) {
     static const struct {
         const char *label, *options, *hint;
     } contests[] = {
@@ -48,21 +62,48 @@ static void draw_game(struct targets *targets, struct area line, const meadow_ga
         {"Normal bot", "--bot normal", "a bot that looks ahead"},
         {"Hard bot", "--bot hard", "the strongest bot"},
     };
-    const char *name = meadow_game_name(game);
-    bool contest = meadow_game_is_contest(game);
-    canvas_print(line, 0, 0, STYLE_BOLD, "%s", meadow_game_title(game));
-    line.left += 7;
-    line.width -= 7;
-    targets_button(targets, &line, "Quick play", text_of("play %s", name).text,
+    const meadow_game *game = meadow_game_find(name);
+    bool contest = !game || meadow_game_is_contest(game);
+    targets_button(targets, line, "Quick play", text_of("play %s", name).text,
                    contest ? "a rated game, untimed; you can play a bot if no one comes"
                            : "join whoever is there, or start on your own");
     targets_prefer_last(targets);
     for (size_t i = 0; contest && i < COUNT_OF(contests); i++)
-        targets_button(targets, &line, contests[i].label,
+        targets_button(targets, line, contests[i].label,
                        text_of("play %s %s", name, contests[i].options).text, contests[i].hint);
-    targets_button(targets, &line, "Friend", text_of("play %s --private", name).text,
+    targets_button(targets, line, "Friend", text_of("play %s --private", name).text,
                    "make a private room, with an invite to send");
+}
+
+/* Returns the rest of the line. */
+static struct area draw_title(struct area line, const char *title) {
+    canvas_print(line, 0, 0, STYLE_BOLD, "%s", title);
+    return (struct area){line.top, line.left + TITLE_WIDTH, 1, line.width - TITLE_WIDTH};
+}
+
+static void draw_game(struct targets *targets, struct area line, const meadow_game *game) {
+    const char *name = meadow_game_name(game);
+    line = draw_title(line, meadow_game_title(game));
+    lobby_draw_play_buttons(targets, &line, name);
     targets_button(targets, &line, "Rules", text_of("rules %s", name).text, "read the rules");
+}
+
+/* Each leads to its rules, which have the buttons to play it. Returns whether there are any. */
+static bool draw_lua_games(struct targets *targets, struct area line, const meadow_data *rules) {
+    static const char all[] = "All";
+    bool any = false;
+    for (size_t i = 0; i < meadow_data_count(rules, "games"); i++) {
+        const meadow_data *game = meadow_data_part_at(rules, "games", i);
+        const char *name = meadow_data_text(game, "name");
+        if (meadow_game_find(name)) continue;
+        if (!any) line = draw_title(line, "More"), line.width -= (int)sizeof all + 2;
+        any = true;
+        targets_button(targets, &line, meadow_data_text(game, "title"),
+                       text_of("rules %s", name).text, "read its rules, and play it");
+    }
+    line.width += (int)sizeof all + 2;
+    if (any) targets_button(targets, &line, all, "rules", "read about every game here");
+    return any;
 }
 
 static void draw_challenge(struct screen *screen, struct area line) {
@@ -115,6 +156,7 @@ void draw_lobby_scene(struct screen *screen, struct area body) {
     canvas_heading(body, row++, "Play");
     for (size_t i = 0; i < meadow_game_count(); i++)
         draw_game(&screen->targets, area_line(body, row++), meadow_game_at(i));
+    row += draw_lua_games(&screen->targets, area_line(body, row), screen->lobby.rules);
     draw_challenge(screen, area_line(body, row++));
 
     int rows = body.height - row - 1, upper = rows / 2 - 1, lower = rows - upper - 2;

@@ -1,7 +1,10 @@
 /* Text that scrolls: a page, a list and the log. */
+#include "qr_drawing.h"
 #include "scenes.h"
 
 #include <string.h>
+
+enum { CLOSE_WIDTH = sizeof "[Close]" };
 
 static int count_lines(const char *text, int width) {
     int lines = 0;
@@ -31,8 +34,24 @@ void draw_page_scene(struct screen *screen, struct area body) {
     struct area area = open_page(body, screen->page_title.text);
     int lines = count_lines(screen->page, area.width);
     int scroll = clamp_scroll(&screen->scroll, lines, area.height);
-    canvas_paragraph(area, -scroll, MEADOW_COLOUR_PLAIN, screen->page);
-    close_page(screen, area_line(body, body.height - 1), scroll + area.height < lines);
+    int end = canvas_paragraph(area, -scroll, MEADOW_COLOUR_PLAIN, screen->page);
+    struct area line = area_line(body, body.height - 1);
+    const struct session *session = screen->session;
+    bool more_below = scroll + area.height < lines;
+    if (screen->page_link.text[0] &&
+        !qr_draw(screen->page_link.text, area_below(area, end + 1)).width) {
+        targets_button(&screen->targets, &line, "QR code", ACTION_QR_CODE,
+                       "show the link for a phone to scan");
+        targets_prefer_last(&screen->targets);
+    }
+    /* A built-in game has these in the lobby. */
+    const char *game = screen->page_game.text;
+    if (*game && !meadow_game_find(game) && !session->room && !session->replay.board) {
+        line.width -= CLOSE_WIDTH;
+        lobby_draw_play_buttons(&screen->targets, &line, game);
+        line.width += CLOSE_WIDTH;
+    }
+    close_page(screen, line, more_below);
 }
 
 static void draw_profile_buttons(struct screen *screen, struct area *line, const char *name) {
@@ -92,6 +111,7 @@ void draw_listing_scene(struct screen *screen, struct area body) {
 void draw_log(struct screen *screen, struct area area) {
     static const unsigned styles[] = {[TONE_NEWS] = MEADOW_COLOUR_BLUE,
                                       [TONE_CHAT] = MEADOW_COLOUR_PLAIN,
+                                      [TONE_GAME] = MEADOW_COLOUR_GREEN,
                                       [TONE_URGENT] = MEADOW_COLOUR_YELLOW | STYLE_BOLD,
                                       [TONE_QUIET] = STYLE_DIM};
     size_t oldest = screen->logged > SCREEN_LOG_LINES ? screen->logged - SCREEN_LOG_LINES : 0;

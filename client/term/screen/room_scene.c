@@ -1,124 +1,55 @@
 /* A game in play and a replay, which share a layout: the board on the left, players and moves on
  * the right, and below them a status line and buttons. */
+#include "board.h"
 #include "board_drawing.h"
+#include "game_side.h"
 #include "offers.h"
-#include "scenes.h"
+#include "qr_drawing.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOVE_WIDTH = 9, LOW_TIME_MS = 10000, SIDE_MAX_WIDTH = 60 };
+enum {
+    BOARD_MIN_WIDTH = 32,
+    SIDE_MIN_WIDTH = 20,
+    SIDE_EASY_WIDTH = 34,
+    SIDE_MAX_WIDTH = 60,
+    MAX_WORD_ROWS = 3
+};
+
+/* Tab goes through these in turn. */
+enum { GROUP_BOARD, GROUP_WORDS, GROUP_CONFIRM, GROUP_BUTTONS };
 
 struct layout {
     struct area board, side, legend, status, buttons;
 };
 
-static struct layout lay_out(struct area body) {
-    int height = body.height - 3, width = body.width * 12 / 25;
-    if (width < 32) width = 32;
+/* A view takes what the side can spare, and more only for a grid that needs it. */
+static int width_for(const Meadow__View *view, struct area body) {
+    struct area easy = body, widest = body;
+    easy.width -= SIDE_EASY_WIDTH + 2;
+    widest.width -= SIDE_MIN_WIDTH + 2;
+    if (easy.width < BOARD_MIN_WIDTH)
+        return widest.width < BOARD_MIN_WIDTH ? widest.width : BOARD_MIN_WIDTH;
+    int usual = body.width * 3 / 5 < easy.width ? body.width * 3 / 5 : easy.width;
+    int needed = view_grid_width(view, easy);
+    return needed < usual ? usual : needed < widest.width ? needed : widest.width;
+}
+
+/* `view` is NULL for a built-in game. */
+static struct layout lay_out(struct area body, const Meadow__View *view, int legend_rows) {
+    int height = body.height - 2 - legend_rows, width = body.width * 12 / 25;
+    if (width < BOARD_MIN_WIDTH) width = BOARD_MIN_WIDTH;
+    if (view) width = width_for(view, (struct area){.height = height, .width = body.width});
     int side_width = body.width - width - 2;
     return (struct layout){
         .board = {body.top, body.left, height, width},
         .side = {body.top + 1, body.left + width + 2, height - 1,
                  side_width < SIDE_MAX_WIDTH ? side_width : SIDE_MAX_WIDTH},
-        .legend = area_line(body, height),
-        .status = area_line(body, height + 1),
-        .buttons = area_line(body, height + 2),
+        .legend = {body.top + height, body.left, legend_rows, body.width},
+        .status = area_line(body, body.height - 2),
+        .buttons = area_line(body, body.height - 1),
     };
-}
-
-static struct area below(struct area area, int rows) {
-    return (struct area){area.top + rows, area.left, area.height - rows, area.width};
-}
-
-static void draw_player(struct area line, const meadow_board *board, int player, bool to_move,
-                        const char *name, const char *figures) {
-    const char *label = meadow_game_player_label(meadow_board_game(board), player);
-    int column = canvas_print(line, 0, 0, MEADOW_COLOUR_YELLOW | STYLE_BOLD, "%s ",
-                              to_move ? canvas_symbol("▶", ">") : " ");
-    if (label)
-        column = canvas_print(line, 0, column, board_player_style(board, player) | STYLE_BOLD,
-                              "%s ", label);
-    canvas_print(line, 0, column, to_move ? STYLE_BOLD : MEADOW_COLOUR_PLAIN, "%s", name);
-    canvas_print(line, 0, line.width - (int)strlen(figures), STYLE_BOLD, "%s", figures);
-}
-
-static unsigned time_style(int64_t left_ms) {
-    return left_ms < LOW_TIME_MS ? MEADOW_COLOUR_RED | STYLE_BOLD : MEADOW_COLOUR_PLAIN;
-}
-
-static void draw_seat(const meadow_room *room, int seat, struct area line) {
-    bool to_move = meadow_room_turn(room) == seat;
-    struct short_text name = text_of("%s", meadow_seat_name(room, seat));
-    if (meadow_room_my_seat(room) == seat) text_add(&name, " ", "(you)");
-    if (meadow_seat_is_bot(room, seat)) text_add(&name, " ", "(bot)");
-    if (!meadow_seat_is_connected(room, seat)) text_add(&name, " ", "(away)");
-    if (meadow_seat_rating(room, seat)) text_add(&name, " ", "%u", meadow_seat_rating(room, seat));
-    if (meadow_seat_rating_change(room, seat))
-        text_add(&name, " ", "%+d", meadow_seat_rating_change(room, seat));
-    int64_t left_ms = meadow_seat_clock_ms(room, seat);
-    if (left_ms >= 0) {
-        struct short_text time = text_of(" %5s ", describe_time_left((uint32_t)left_ms).text);
-        line.width -= (int)strlen(time.text) + 1;
-        unsigned style =
-            time_style(left_ms) | (to_move && meadow_room_clock_running(room) ? STYLE_REVERSE : 0);
-        canvas_print((struct area){line.top, line.left + line.width + 1, 1, 12}, 0, 0, style, "%s",
-                     time.text);
-    }
-    int player = meadow_seat_player(room, seat);
-    draw_player(line, meadow_room_board(room), player == MEADOW_NOBODY ? seat : player, to_move,
-                name.text, text_of(" %d", meadow_seat_score(room, seat)).text);
-}
-
-static void draw_move(const meadow_board *board, uint32_t index, struct area cell, unsigned style,
-                      const char *lost) {
-    const char *move = meadow_board_move(board, index);
-    const char *name = meadow_game_move_name(meadow_board_game(board), move);
-    int column = canvas_print(cell, 0, 0, STYLE_DIM, "%2u. ", index + 1);
-    column = canvas_print(cell, 0, column, style, "%s", name ? name : *move ? move : "...");
-    if (lost) canvas_print(cell, 0, column, MEADOW_COLOUR_RED | STYLE_BOLD, " ?? %s lost", lost);
-}
-
-/* Lists moves `across` to a row, and keeps move number `current` in view. In a replay, moves can be
- * picked, and mistakes are marked. */
-static void draw_moves(struct screen *screen, const meadow_board *board, uint32_t current,
-                       struct area area, int across) {
-    const struct replay *replay = &screen->session->replay;
-    canvas_heading(area, 0, "Moves");
-    int width = area.width / across;
-    int hidden_rows = ((int)current + across - 1) / across - (area.height - 1);
-    uint32_t first = hidden_rows > 0 ? (uint32_t)(hidden_rows * across) : 0;
-    for (uint32_t index = first; index < meadow_board_ply(board); index++) {
-        int shown = (int)(index - first), row = 1 + shown / across;
-        if (row >= area.height) break;
-        struct area cell = {area.top + row, area.left + shown % across * width, 1, width};
-        unsigned style = index + 1 != current ? 0 : replay->board ? STYLE_REVERSE : STYLE_BOLD;
-        if (replay->board && targets_add(&screen->targets, cell, text_of("goto %u", index + 1).text,
-                                         "go to this move"))
-            style |= STYLE_UNDERLINE;
-        draw_move(board, index, cell, style, replay_thrown_away(replay, index + 1));
-    }
-}
-
-static void draw_side(struct screen *screen, struct area side) {
-    const meadow_room *room = screen->session->room;
-    const meadow_board *board = meadow_room_board(room);
-    int row = 0;
-    for (; row < meadow_room_seat_count(room); row++) draw_seat(room, row, area_line(side, row));
-    for (; row < meadow_game_min_players(meadow_room_game(room)); row++)
-        canvas_print(side, row, 2, STYLE_DIM, "(open seat)");
-    row = canvas_paragraph(side, row, STYLE_DIM, describe_tally(room).text) + 1;
-
-    struct area moves = below(side, row);
-    moves.height = moves.height * 2 / 5;
-    bool short_moves = meadow_game_is_contest(meadow_room_game(room));
-    if (moves.height >= 2)
-        draw_moves(screen, board, meadow_board_ply(board), moves,
-                   short_moves && side.width >= 4 * MOVE_WIDTH ? 4 : 2);
-    struct area chat = below(side, row + (moves.height >= 2 ? moves.height : 0));
-    uint32_t watching = meadow_room_spectator_count(room);
-    canvas_heading(chat, 0, watching ? text_of("Chat, %u watching", watching).text : "Chat");
-    draw_log(screen, below(chat, 1));
 }
 
 /* For a game whose moves are not made on cells. */
@@ -140,10 +71,16 @@ bool room_time_is_running(const meadow_room *room) {
 static void draw_contest_buttons(struct targets *targets, struct area *line,
                                  const meadow_room *room) {
     bool offered = offers_find(room, NULL) == OFFER_DRAW;
-    targets_button(targets, line, offered ? "Accept draw" : "Offer draw", "draw",
-                   "a draw needs both players");
+    int players = meadow_room_player_count(room);
+    const char *forfeit =
+        meadow_player_forfeit(room, meadow_seat_player(room, meadow_room_my_seat(room)));
+    if (forfeit && *forfeit) return;
+    if (offered || players == 2 || !meadow_room_script(room))
+        targets_button(targets, line, offered ? "Accept draw" : "Offer draw", "draw",
+                       "a draw needs both players");
     if (offered) targets_button(targets, line, "Decline", "decline draw", "play on");
-    if (meadow_board_ply(meadow_room_board(room)) < (uint32_t)meadow_room_seat_count(room))
+    if (meadow_board_ply(meadow_room_board(room)) < (uint32_t)meadow_room_seat_count(room) &&
+        !meadow_data_number(meadow_room_script(room), "hidden"))
         targets_button(targets, line, "Abort", "abort ", "no one wins; Enter again confirms it");
     else
         targets_button(targets, line, "Resign", "resign ", "give up; Enter again confirms it");
@@ -158,7 +95,7 @@ static void draw_player_buttons(struct screen *screen, struct area *line) {
     bool contest = meadow_game_is_contest(meadow_room_game(room)) ||
                    !meadow_board_has_rules(meadow_room_board(room));
     if (phase == MEADOW_PHASE_WAITING) {
-        targets_button(targets, line, "Play a bot", "bot", "give the open seat to a bot");
+        targets_button(targets, line, "Play a bot", "bot", "give each open seat to a bot");
         if (told->seeking && !told->offer_bot_at_ms) targets_prefer_last(targets);
     } else if (phase == MEADOW_PHASE_OVER) {
         targets_button(targets, line, "Play again", "again", "ask for another game");
@@ -174,13 +111,21 @@ static void draw_player_buttons(struct screen *screen, struct area *line) {
     }
 }
 
+static void draw_flip_button(struct targets *targets, struct area *line,
+                             const meadow_board *board) {
+    if (view_can_flip(lib_board_view(board)))
+        targets_button(targets, line, "Flip", ACTION_FLIP, "see the board from the other side");
+}
+
 static void draw_buttons(struct screen *screen, struct area line) {
     struct targets *targets = &screen->targets;
     const meadow_room *room = screen->session->room;
-    targets->group = 1;
+    int seats = meadow_room_script(room) ? meadow_room_seats_wanted(room)
+                                         : meadow_game_max_players(meadow_room_game(room));
+    targets->group = GROUP_BUTTONS;
     if (meadow_room_my_seat(room) != MEADOW_NOBODY)
         draw_player_buttons(screen, &line);
-    else if (meadow_room_seat_count(room) < meadow_game_max_players(meadow_room_game(room)))
+    else if (meadow_room_seat_count(room) < seats)
         targets_button(targets, &line, "Sit down", text_of("join %s", meadow_room_name(room)).text,
                        "take the open seat");
     if (meadow_room_phase(room) == MEADOW_PHASE_OVER)
@@ -193,6 +138,7 @@ static void draw_buttons(struct screen *screen, struct area line) {
                    room_time_is_running(room) && meadow_room_my_seat(room) != MEADOW_NOBODY
                        ? "step out; your clock runs on, and a minute away forfeits"
                        : "step out; an unfinished game keeps your seat");
+    draw_flip_button(targets, &line, meadow_room_board(room));
 }
 
 /* Draws it at the end of the line, and returns the rest. */
@@ -201,50 +147,106 @@ static struct area draw_move_time(const meadow_room *room, struct area line) {
     if (left_ms < 0) return line;
     struct short_text text = text_of(" %s to move ", describe_time_left((uint32_t)left_ms).text);
     int column = line.width - (int)strlen(text.text);
-    canvas_print(line, 0, column, time_style(left_ms) | STYLE_REVERSE, "%s", text.text);
+    canvas_print(line, 0, column, side_time_style(left_ms) | STYLE_REVERSE, "%s", text.text);
     line.width = column - 1;
     return line;
 }
 
-static void draw_status(const meadow_room *room, struct area line) {
-    const meadow_game *game = meadow_room_game(room);
-    if (meadow_room_is_my_turn(room)) {
+static void draw_confirmation(struct targets *targets, const char *move, struct area line) {
+    int column = canvas_print(line, 0, 0, MEADOW_COLOUR_YELLOW | STYLE_BOLD, "Play %s? ", move);
+    line.left += column;
+    line.width -= column;
+    targets->group = GROUP_CONFIRM;
+    targets_button(targets, &line, "Confirm", "confirm", text_of("play %s", move).text);
+    targets_button(targets, &line, "Cancel", ACTION_BACK, "choose another move");
+    canvas_print(line, 0, 0, STYLE_DIM, "or pick it again");
+}
+
+static void draw_status(struct screen *screen, struct area line) {
+    const meadow_room *room = screen->session->room;
+    const char *so_far = screen->picking.so_far, *unconfirmed = moves_unconfirmed(screen->session);
+    if (unconfirmed) {
+        draw_confirmation(&screen->targets, unconfirmed, line);
+    } else if (meadow_room_is_my_turn(room)) {
         int column = canvas_print(line, 0, 0, MEADOW_COLOUR_YELLOW | STYLE_BOLD, "Your move. ");
-        const char *help = meadow_game_move_help(game);
-        if (column + (int)strlen(help) <= line.width)
-            canvas_print(line, 0, column, MEADOW_COLOUR_PLAIN, "%s", help);
-        return;
+        struct short_text help = text_of("%s", meadow_game_move_help(meadow_room_game(room)));
+        if (*so_far)
+            help = text_of("So far: %s", so_far);
+        else if (meadow_room_script(room) && meadow_board_legal_count(meadow_room_board(room)))
+            help = text_of("Pick it, or type one such as %s",
+                           meadow_board_legal(meadow_room_board(room), 0));
+        if (column + (int)strlen(help.text) <= line.width)
+            canvas_print(line, 0, column, MEADOW_COLOUR_PLAIN, "%s", help.text);
+    } else {
+        char *status = meadow_room_status_text(room);
+        canvas_print(line, 0, 0,
+                     meadow_room_phase(room) == MEADOW_PHASE_OVER ? STYLE_BOLD
+                                                                  : MEADOW_COLOUR_PLAIN,
+                     "%s", status);
+        free(status);
     }
-    char *status = meadow_room_status_text(room);
-    canvas_print(line, 0, 0,
-                 meadow_room_phase(room) == MEADOW_PHASE_OVER ? STYLE_BOLD : MEADOW_COLOUR_PLAIN,
-                 "%s", status);
-    free(status);
+}
+
+static bool is_playing(const meadow_room *room) {
+    return meadow_room_phase(room) == MEADOW_PHASE_PLAYING &&
+           meadow_room_my_seat(room) != MEADOW_NOBODY;
+}
+
+/* In a large window, the code takes the board's place until the friend comes. */
+static bool draw_qr_code(const meadow_room *room, struct area area) {
+    return room_awaits_a_friend(room) && meadow_room_link(room) &&
+           qr_draw(meadow_room_link(room), area_below(area, 1)).width;
+}
+
+static struct layout draw_built_in_game(struct screen *screen, struct area body) {
+    const meadow_room *room = screen->session->room;
+    const meadow_board *board = meadow_room_board(room);
+    struct layout layout = lay_out(body, NULL, 1);
+    if (draw_qr_code(room, layout.board)) return layout;
+    bool moves_on_cells =
+        board_draw(board, layout.board, is_playing(room) ? &screen->targets : NULL,
+                   meadow_room_is_my_turn(room));
+    if (is_playing(room) && !moves_on_cells)
+        draw_choices(&screen->targets, room, layout.legend);
+    else
+        board_draw_legend(board, layout.legend);
+    return layout;
+}
+
+static struct layout draw_lua_game(struct screen *screen, struct area body) {
+    const meadow_room *room = screen->session->room;
+    const Meadow__View *view = lib_board_view(meadow_room_board(room));
+    struct targets *targets = &screen->targets;
+    struct arena arena = {0};
+    struct picks picks = picking_find(&screen->picking, room, targets, &arena);
+    int word_rows = picking_button_rows(&picks, body.width, MAX_WORD_ROWS);
+    struct layout layout = lay_out(body, view, word_rows ? word_rows : 1);
+    if (meadow_room_phase(room) == MEADOW_PHASE_WAITING && !draw_qr_code(room, layout.board))
+        canvas_paragraph(layout.board, 1, STYLE_DIM, "The game starts once its seats are filled.");
+    view_draw(view, layout.board, is_playing(room) ? &picks : NULL, targets, &screen->room_scroll);
+    targets->group = GROUP_WORDS;
+    if (word_rows)
+        picking_draw_buttons(&screen->picking, &picks, targets, layout.legend);
+    else
+        view_draw_legend(view, layout.legend);
+    arena_free(&arena);
+    return layout;
 }
 
 void draw_room_scene(struct screen *screen, struct area body) {
     const meadow_room *room = screen->session->room;
-    const meadow_board *board = meadow_room_board(room);
-    struct layout layout = lay_out(body);
-    bool playing = meadow_room_phase(room) == MEADOW_PHASE_PLAYING &&
-                   meadow_room_my_seat(room) != MEADOW_NOBODY;
-    bool moves_on_cells = board_draw(board, layout.board, playing ? &screen->targets : NULL,
-                                     meadow_room_is_my_turn(room));
-    if (playing && !moves_on_cells)
-        draw_choices(&screen->targets, room, layout.legend);
-    else
-        board_draw_legend(board, layout.legend);
-    draw_side(screen, layout.side);
-    draw_status(room, draw_move_time(room, layout.status));
+    struct layout layout =
+        meadow_room_script(room) ? draw_lua_game(screen, body) : draw_built_in_game(screen, body);
+    side_draw_room(screen, layout.side);
+    draw_status(screen, draw_move_time(room, layout.status));
     draw_buttons(screen, layout.buttons);
 }
 
 void draw_replay_scene(struct screen *screen, struct area body) {
     const struct replay *replay = &screen->session->replay;
+    const Meadow__View *view = lib_board_view(replay->board);
     struct targets *targets = &screen->targets;
-    struct layout layout = lay_out(body);
-    board_draw(replay->board, layout.board, NULL, false);
-    board_draw_legend(replay->board, layout.legend);
+    struct layout layout = lay_out(body, view, 1);
     canvas_print(layout.status, 0, 0, STYLE_BOLD, "%s", replay_caption(replay).text);
     targets_button(targets, &layout.buttons, "First", "first", "go to the start");
     targets_button(targets, &layout.buttons, "Previous", "back", "go back a move");
@@ -252,15 +254,17 @@ void draw_replay_scene(struct screen *screen, struct area body) {
     targets_prefer_last(targets);
     targets_button(targets, &layout.buttons, "Last", "last", "go to the end");
     targets_button(targets, &layout.buttons, "Close", ACTION_BACK, "close the replay");
-
-    int players = replay_players(replay);
-    for (int player = 0; player < players; player++)
-        draw_player(area_line(layout.side, player), replay->whole, player,
-                    meadow_board_turn(replay->board) == player, replay_player(replay, player),
-                    text_of(" %d", meadow_board_score(replay->board, player)).text);
-    targets->group = 1;
-    draw_moves(screen, replay->whole, meadow_board_ply(replay->board),
-               below(layout.side, players + 1), 2);
+    draw_flip_button(targets, &layout.buttons, replay->board);
+    targets->group++;
+    side_draw_replay(screen, layout.side);
+    targets->group++;
+    if (view) {
+        view_draw(view, layout.board, NULL, targets, &screen->replay_scroll);
+        view_draw_legend(view, layout.legend);
+    } else {
+        board_draw(replay->board, layout.board, NULL, false);
+        board_draw_legend(replay->board, layout.legend);
+    }
 }
 
 bool room_awaits_a_friend(const meadow_room *room) {

@@ -5,12 +5,16 @@
 
 #include "editor.h"
 #include "interpreter.h"
-#include "targets.h"
+#include "view_drawing.h"
 
 enum { SCREEN_LOG_LINES = 100, SCREEN_QUEUE_LINES = 8 };
 
 /* The action of a button that does what Escape does. No line of input can hold it. */
 #define ACTION_BACK "\033"
+/* Likewise, that of one which fills the window with the QR code of the page's link. */
+#define ACTION_QR_CODE "\034"
+/* And that of one which turns the board round. */
+#define ACTION_FLIP "\035"
 
 enum scene {
     SCENE_NAME,
@@ -29,6 +33,9 @@ struct lobby {
     struct listing panes[PANE_COUNT];
     uint32_t requests[PANE_COUNT];
     int64_t refresh_at_ms;
+    meadow_data *rules; /* The first page of the server's games, or NULL. */
+    uint32_t rules_request;
+    int64_t rules_at_ms;
 };
 
 struct screen {
@@ -49,12 +56,17 @@ struct screen {
         struct short_text text;
     } log[SCREEN_LOG_LINES]; /* A ring. */
     size_t logged;
+    bool log_is_crowded_out; /* Of its place beside the board, by the players. */
     size_t logged_by_last_frame, logged_before_scene;
-    const meadow_game *introduced; /* The game whose rules were last pointed out. */
-    struct short_text refusal;     /* Until the next key. */
+    struct short_text introduced; /* The game whose rules were last pointed out. */
+    struct short_text refusal;    /* Until the next key. */
 
     char *page; /* Text that covers the scene, or NULL. */
     struct short_text page_title;
+    struct short_text page_game, page_link; /* What it is about, if either. */
+    bool shows_qr_code;
+    struct picking picking;
+    struct view_scroll room_scroll, replay_scroll;
     bool shows_listing;
     int scroll, log_scroll; /* Lines down from the top of a page, and up from the log's end. */
 
@@ -66,11 +78,17 @@ static inline struct area area_line(struct area area, int row) {
     return (struct area){area.top + row, area.left, 1, area.width};
 }
 
+static inline struct area area_below(struct area area, int rows) {
+    return (struct area){area.top + rows, area.left, area.height - rows, area.width};
+}
+
 /* Asks for the lists again if that is due. */
 void lobby_refresh(struct lobby *lobby, struct session *session);
 void lobby_take_reply(struct lobby *lobby, const struct session *session,
                       const meadow_event *reply);
 void lobby_free(struct lobby *lobby);
+/* The ways to start a game. Shortens `line`. */
+void lobby_draw_play_buttons(struct targets *targets, struct area *line, const char *game);
 void draw_lobby_scene(struct screen *screen, struct area body);
 void draw_name_scene(struct screen *screen, struct area body);
 

@@ -16,6 +16,7 @@ enum { CLOCK_FRAME_MS = 100, IDLE_FRAME_MS = 1000, SCROLL_LINES = 10, LOG_SCROLL
 static void close_page(struct screen *screen) {
     free(screen->page);
     screen->page = NULL;
+    screen->shows_qr_code = false;
     screen->scroll = 0;
 }
 
@@ -34,19 +35,22 @@ static void enter_room(struct screen *screen) {
     screen->visits[SCENE_ROOM].subject.text[0] = '\0';
     /* On the way back, the lobby must not show this game as it was. */
     screen->lobby.refresh_at_ms = 0;
-    const meadow_game *game = meadow_room_game(session->room);
-    if (!meadow_board_has_rules(meadow_room_board(session->room))) {
+    const char *game = meadow_room_game_name(session->room);
+    if (!meadow_board_has_rules(meadow_room_board(session->room)) &&
+        !meadow_room_script(session->room)) {
         note(screen, TONE_NEWS, "This game is newer than this client, so it looks bare.");
         return;
     }
     struct listing_query *leaders = &screen->lobby.panes[PANE_LEADERS].query;
-    snprintf(leaders->subject, sizeof leaders->subject, "%s", meadow_game_name(game));
+    snprintf(leaders->subject, sizeof leaders->subject, "%s", game);
     if (meadow_room_my_seat(session->room) == MEADOW_NOBODY) return;
     struct short_text tip =
         text_of("New to %s? Press ? for the rules. To chat, type say and your words.",
-                meadow_game_title(game));
-    if (game != screen->introduced) note(screen, TONE_NEWS, tip.text);
-    screen->introduced = game;
+                meadow_room_game_title(session->room));
+    if (strcmp(game, screen->introduced.text) != 0) note(screen, TONE_NEWS, tip.text);
+    screen->introduced = text_of("%s", game);
+    if (room_awaits_a_friend(session->room) && meadow_room_link(session->room))
+        note(screen, TONE_NEWS, "Pick Invite for the link and its QR code.");
     if (room_awaits_a_friend(session->room) && meadow_client_invites_are_local(session->client))
         note(
             screen, TONE_NEWS,
@@ -64,12 +68,15 @@ static void take_news(struct screen *screen, const struct news *news) {
     } else if (kind == NEWS_PAGE) {
         lib_set_text(&screen->page, news_field(news, "text"));
         screen->page_title = news->text;
+        screen->page_game = text_of("%s", news_field(news, "game"));
+        screen->page_link = text_of("%s", news_field(news, "link"));
     } else if (kind == NEWS_ANSWER && *code) {
         if (strcmp(code, "no_more") != 0) screen->refusal = news->text;
         if (!session->listing.headings) screen->shows_listing = false;
     } else if (kind == NEWS_ENTERED) {
         enter_room(screen);
     } else if (kind == NEWS_YOUR_TURN) {
+        picking_restart(&screen->picking);
         canvas_bell();
     } else if (kind == NEWS_LISTING) {
         replay_close(&session->replay);
@@ -116,7 +123,9 @@ static void go_back(struct screen *screen) {
         replay_close(&session->replay);
     } else if (screen->shows_listing) {
         screen->shows_listing = false;
-    } else if (room) {
+    } else if (moves_unconfirmed(session)) {
+        moves_drop_unconfirmed(session);
+    } else if (room && !picking_restart(&screen->picking)) {
         /* One Escape too many must not walk out of a game. */
         if (meadow_room_phase(room) != MEADOW_PHASE_PLAYING ||
             meadow_room_my_seat(room) == MEADOW_NOBODY)
@@ -127,9 +136,29 @@ static void go_back(struct screen *screen) {
         session->closing = true;
 }
 
+static struct view_scroll *shown_view(struct screen *screen) {
+    return screen->scene == SCENE_REPLAY ? &screen->replay_scroll : &screen->room_scroll;
+}
+
+static void pick(struct screen *screen, const char *action) {
+    struct session *session = screen->session;
+    if (screen->scene != SCENE_ROOM) return;
+    const char *move = picking_act(&screen->picking, session->room, action);
+    if (move)
+        enqueue(screen, text_of("move %s", move).text);
+    else
+        moves_drop_unconfirmed(session);
+}
+
 static void act(struct screen *screen, const char *action) {
     if (strcmp(action, ACTION_BACK) == 0)
         go_back(screen);
+    else if (strcmp(action, ACTION_QR_CODE) == 0)
+        screen->shows_qr_code = true;
+    else if (strcmp(action, ACTION_FLIP) == 0)
+        shown_view(screen)->flipped ^= true;
+    else if (picking_owns(action))
+        pick(screen, action);
     else if (action[strlen(action) - 1] != ' ')
         enqueue(screen, action);
     else if (!screen->editor.text[0])
@@ -148,8 +177,14 @@ static void send_line(struct screen *screen) {
 static bool scroll(struct screen *screen, enum press_kind kind) {
     int pages = (kind == PRESS_PAGE_DOWN) - (kind == PRESS_PAGE_UP);
     int lines = screen->page ? (kind == PRESS_DOWN) - (kind == PRESS_UP) : 0;
+    /* A view that does not fit scrolls first, and the log comes back first. */
+    struct view_scroll *view = shown_view(screen);
+    bool view_moves = screen->scene != SCENE_LOBBY &&
+                      (pages < 0 ? view->rows : view->rows_below && !screen->log_scroll);
     if (screen->page || screen->shows_listing)
         screen->scroll += pages * SCROLL_LINES + lines;
+    else if (view_moves)
+        view->rows += pages * SCROLL_LINES;
     else
         screen->log_scroll -= pages * LOG_SCROLL_LINES;
     return pages || lines;
@@ -172,6 +207,10 @@ static const char *shortcut(const struct screen *screen, struct press press) {
 static void take_press(struct screen *screen, struct press press) {
     bool typing = screen->editor.text[0];
     if (press.kind == PRESS_OTHER) return;
+    if (screen->shows_qr_code) {
+        screen->shows_qr_code = false;
+        return;
+    }
     screen->refusal.text[0] = '\0';
     if (press.kind == PRESS_CONTROL && press.character == 'L') canvas_resize();
     const char *action = typing ? NULL : shortcut(screen, press);

@@ -45,7 +45,7 @@ void targets_prefer_last(struct targets *targets) {
 
 void targets_button(struct targets *targets, struct area *line, const char *label,
                     const char *action, const char *hint) {
-    int width = (int)strlen(label) + 2;
+    int width = canvas_width(label, strlen(label)) + 2;
     if (width > line->width) return;
     if (targets_add(targets, (struct area){line->top, line->left, 1, width}, action, hint))
         canvas_print(*line, 0, 0, MEADOW_COLOUR_GREEN | STYLE_BOLD | STYLE_REVERSE, ">%s<", label);

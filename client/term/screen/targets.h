@@ -6,7 +6,8 @@
 
 #include "canvas.h"
 
-enum { TARGETS_MAX = 320, TARGET_TEXT_SIZE = 100 };
+/* Enough for a view's every item, and the buttons. */
+enum { TARGETS_MAX = 4400, TARGET_TEXT_SIZE = 100 };
 
 struct target {
     struct area area;

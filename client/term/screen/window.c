@@ -1,4 +1,5 @@
 /* What surrounds every scene: the header, the message lines, the input line and a hint. */
+#include "qr_drawing.h"
 #include "scenes.h"
 
 #include <string.h>
@@ -49,8 +50,7 @@ static void draw_header(const struct screen *screen, struct area line, enum scen
     if (session->room && scene != SCENE_ROOM && meadow_room_is_my_turn(session->room))
         canvas_print(line, 0, column, bar | STYLE_BOLD, "It is your move: press Esc");
     else if (session->replay.board)
-        canvas_print(line, 0, column, bar, "Replay of %s %s",
-                     meadow_game_title(meadow_board_game(session->replay.board)),
+        canvas_print(line, 0, column, bar, "Replay of %s %s", replay_title(&session->replay),
                      meadow_data_text(session->replay.record, "game_id"));
     else if (session->room)
         canvas_print(line, 0, column, bar, "%s", describe_room(session->room).text);
@@ -62,20 +62,43 @@ static void draw_header(const struct screen *screen, struct area line, enum scen
     canvas_print(line, 0, line.width - (int)strlen(right.text), bar, "%s", right.text);
 }
 
+/* Edge to edge and unbroken, so that it can be copied. */
+static void draw_unbroken(struct area area, unsigned style, const char *text) {
+    struct area wide = {area.top, 0, area.height, area.width + 2};
+    for (int row = 0; row * wide.width < (int)strlen(text); row++)
+        canvas_print(wide, row, 0, style, "%s", text + row * wide.width);
+}
+
+/* The hash while the game opens, and the seed at the end, under its hash if both fit. */
+static void draw_seed(const meadow_room *room, struct area area) {
+    bool opening =
+        meadow_board_ply(meadow_room_board(room)) <= (uint32_t)meadow_room_player_count(room);
+    struct short_text hash = text_of(" Seed's hash: %s", meadow_room_seed_hash(room));
+    struct short_text seed = text_of(" Seed:        %s", meadow_room_seed(room));
+    bool ended = *meadow_room_seed(room), both = ended && (int)strlen(hash.text) <= area.width + 1;
+    if (both || (!ended && opening && *meadow_room_seed_hash(room)))
+        draw_unbroken(area, STYLE_DIM, hash.text);
+    if (ended) draw_unbroken(area_below(area, both), STYLE_DIM, seed.text);
+}
+
 static void draw_messages(struct screen *screen, struct area area, enum scene scene) {
     const meadow_room *room = screen->session->room;
     if (screen->refusal.text[0]) {
         canvas_paragraph(area, 0, MEADOW_COLOUR_RED | STYLE_BOLD, screen->refusal.text);
     } else if (scene == SCENE_ROOM && room_awaits_a_friend(room)) {
-        /* Edge to edge and unbroken, so that it can be copied. */
-        struct area wide = {area.top, 0, area.height, area.width + 2};
         struct short_text text =
             text_of("A friend runs: meadow join '%s'", meadow_room_invite(room));
-        if ((int)strlen(text.text) > wide.width * wide.height)
+        if (meadow_room_link(room) && meadow_client_has_web_play(screen->session->client))
+            text = text_of("A friend opens %s", meadow_room_link(room));
+        if ((int)strlen(text.text) > (area.width + 2) * area.height)
             text = text_of(" Pick Invite to see how a friend joins.");
-        for (int row = 0; row * wide.width < (int)strlen(text.text); row++)
-            canvas_print(wide, row, 0, MEADOW_COLOUR_BLUE, "%s", text.text + row * wide.width);
-    } else if (scene != SCENE_ROOM && screen->logged > screen->logged_before_scene) {
+        draw_unbroken(area, MEADOW_COLOUR_BLUE, text.text);
+    } else if (scene == SCENE_ROOM && screen->log_is_crowded_out &&
+               meadow_board_ply(meadow_room_board(room))) {
+        draw_log(screen, area);
+    } else if (scene == SCENE_ROOM) {
+        draw_seed(room, area);
+    } else if (screen->logged > screen->logged_before_scene) {
         const struct log_line *last = &screen->log[(screen->logged - 1) % SCREEN_LOG_LINES];
         canvas_paragraph(area, 0, MEADOW_COLOUR_BLUE, last->text.text);
     }
@@ -92,6 +115,12 @@ static void draw_hint(const struct screen *screen, struct area line, enum scene 
     if (start >= end + 2) canvas_print(line, 0, start, STYLE_DIM, "%s", scenes[scene].keys);
 }
 
+/* A chequered board is drawn from the first player's side. */
+static bool sits_opposite(const meadow_room *room) {
+    return meadow_room_player_count(room) == 2 &&
+           meadow_seat_player(room, meadow_room_my_seat(room)) == 1;
+}
+
 static void note_scene(struct screen *screen, enum scene scene) {
     const struct session *session = screen->session;
     struct short_text subject = text_of("%d", scene);
@@ -100,12 +129,17 @@ static void note_scene(struct screen *screen, enum scene scene) {
                  meadow_room_phase(session->room));
     if (scene == SCENE_REPLAY)
         text_add(&subject, " ", "%s", meadow_data_text(session->replay.record, "game_id"));
+    if (scene == SCENE_PAGE) text_add(&subject, " ", "%s", screen->page_title.text);
     if (scene == SCENE_LISTING) text_add(&subject, " ", "%d", session->listing.query.kind);
     screen->visits[screen->scene].focus = screen->targets.focus;
     bool same_subject = strcmp(subject.text, screen->visits[scene].subject.text) == 0;
     screen->targets.focus = same_subject ? screen->visits[scene].focus : (struct target){0};
     if (!same_subject || scene != screen->scene)
         screen->logged_before_scene = screen->logged_by_last_frame;
+    if (!same_subject && scene == SCENE_ROOM)
+        screen->room_scroll = (struct view_scroll){.flipped = sits_opposite(session->room)};
+    if (!same_subject && scene == SCENE_REPLAY)
+        screen->replay_scroll = (struct view_scroll){.flipped = session->replay.viewer == 1};
     screen->visits[scene].subject = subject;
     screen->scene = scene;
     screen->logged_by_last_frame = screen->logged;
@@ -126,6 +160,10 @@ static struct area draw(struct screen *screen, enum scene scene) {
             whole, 0, STYLE_BOLD,
             text_of("Meadow needs a window of at least %dx%d, or --plain.", MIN_COLUMNS, MIN_ROWS)
                 .text);
+        return (struct area){.top = -1};
+    }
+    if (screen->shows_qr_code) {
+        qr_draw_window(screen->page_link.text, whole);
         return (struct area){.top = -1};
     }
     draw_header(screen, area_line(whole, 0), scene);

@@ -1,1 +1,3 @@
-meadow_folder(term_session cli)
+meadow_require(qrencode libqrencode)
+
+meadow_folder(term_session cli PkgConfig::qrencode)

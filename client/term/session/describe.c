@@ -1,12 +1,14 @@
 #include "describe.h"
 
+#include "board.h"
 #include "mirror_output.h"
 #include "ssh_command.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
-enum { TALLY_NAMES_SHOWN = 5 };
+enum { TALLY_NAMES_SHOWN = 5, MOVES_SHOWN_BYTES = 600 };
 
 static struct short_text describe_clock(uint32_t base_ms, uint32_t increment_ms, uint32_t move_ms) {
     enum { MINUTE_MS = 60000 };
@@ -51,7 +53,18 @@ struct short_text describe_result(const meadow_data *record) {
     const meadow_game *game = meadow_game_find(meadow_data_text(record, "game"));
     if (!*reason) return text_of("unfinished");
     if (winner) return text_of("%s wins (%s)", winner, reason);
-    bool drawn = game && meadow_game_is_contest(game) && !mirror_is_called_off(reason);
+    const meadow_data *result = meadow_data_part(record, "result");
+    struct short_text winners = {""};
+    size_t first = 0;
+    for (size_t i = 0; i < meadow_data_count(result, "ranks"); i++) {
+        if (meadow_data_number_at(result, "ranks", i) != 1) continue;
+        text_add(&winners, " and ", "%s",
+                 meadow_data_text(meadow_data_part_at(record, "players", i), "name"));
+        first++;
+    }
+    if (first && first < meadow_data_count(result, "ranks"))
+        return text_of("%s win (%s)", winners.text, reason);
+    bool drawn = first || (game && meadow_game_is_contest(game) && !mirror_is_called_off(reason));
     return text_of(drawn ? "drawn (%s)" : "%s", reason);
 }
 
@@ -62,16 +75,27 @@ struct short_text describe_move(const meadow_game *game, const char *move) {
 
 struct short_text describe_move_help(const meadow_board *board) {
     struct short_text text = text_of("%s", meadow_game_move_help(meadow_board_game(board)));
-    for (size_t i = 0; !meadow_board_has_rules(board) && i < meadow_board_legal_count(board); i++)
-        text_add(&text, i ? ", " : " They are: ", "%s", meadow_board_legal(board, i));
+    size_t count = meadow_board_has_rules(board) ? 0 : meadow_board_legal_count(board), shown = 0;
+    for (; shown < count && strlen(text.text) < MOVES_SHOWN_BYTES; shown++)
+        text_add(&text, shown ? ", " : " They are: ", "%s", meadow_board_legal(board, shown));
+    if (shown < count)
+        text_add(&text, " ", "and %zu more, up to %s", count - shown,
+                 meadow_board_legal(board, count - 1));
     return text;
+}
+
+struct short_text describe_view_score(const meadow_board *board, int player) {
+    const Meadow__View *view = lib_board_view(board);
+    bool has_score = view && (size_t)player < view->n_scores;
+    return has_score ? text_of("%.10g", view->scores[player]) : (struct short_text){""};
 }
 
 struct short_text describe_room(const meadow_room *room) {
     const meadow_game *game = meadow_room_game(room);
-    bool known = meadow_board_has_rules(meadow_room_board(room));
+    const meadow_board *board = meadow_room_board(room);
+    bool known = meadow_board_has_rules(board) || meadow_room_script(room);
     struct short_text text =
-        text_of("%s in %s", known ? meadow_game_title(game) : meadow_room_game_name(room),
+        text_of("%s in %s", known ? meadow_room_game_title(room) : meadow_room_game_name(room),
                 meadow_room_name(room));
     uint32_t base_ms = 0, increment_ms = 0, move_ms = meadow_room_move_time_ms(room);
     if (meadow_room_clock(room, &base_ms, &increment_ms) || move_ms)
@@ -80,10 +104,13 @@ struct short_text describe_room(const meadow_room *room) {
         text_add(&text, ", ", "%s", meadow_room_is_rated(room) ? "rated" : "casual");
     for (size_t i = 0; i < meadow_game_option_count(game); i++) {
         const char *name = meadow_game_option_name(game, i);
-        const char *value = meadow_board_option(meadow_room_board(room), name);
+        const char *value = meadow_board_option(board, name);
         if (value && meadow_game_is_contest(game) && !meadow_game_option_is_cells(game, i))
             text_add(&text, ", ", "%s %s", name, value);
     }
+    for (size_t i = 0; meadow_room_script(room) && i < board->given->n_options; i++)
+        text_add(&text, ", ", "%s %s", board->given->options[i]->name,
+                 board->given->options[i]->value);
     return text;
 }
 
@@ -112,12 +139,15 @@ struct short_text describe_invitation(const meadow_client *client, const meadow_
     struct short_text text =
         text_of("A friend joins with: meadow join '%s'\n%s", meadow_room_invite(room),
                 meadow_client_invites_are_local(client) ? warning : "");
+    if (meadow_room_link(room))
+        text_add(&text, "", "%s in a browser: %s\n",
+                 meadow_client_has_web_play(client) ? "Or" : "Or watches", meadow_room_link(room));
     struct short_text ssh = ssh_invitation(client, room);
     if (ssh.text[0]) text_add(&text, "", "Or with nothing to install: %s\n", ssh.text);
     return text;
 }
 
-static json_t *fields_of(const meadow_data *data) {
+json_t *describe_fields(const meadow_data *data) {
     char *text = meadow_data_json(data);
     json_t *fields = json_loads(text, JSON_DECODE_ANY, NULL);
     free(text);
@@ -126,15 +156,23 @@ static json_t *fields_of(const meadow_data *data) {
 
 json_t *describe_as_json(const char *type, const meadow_data *data) {
     json_t *line = json_pack("{ss}", "type", type);
-    json_object_update_new(line, fields_of(data));
+    json_object_update_new(line, describe_fields(data));
     return line;
 }
 
 json_t *describe_clock_json(const meadow_data *data) {
-    return fields_of(meadow_data_part(data, "clock"));
+    return describe_fields(meadow_data_part(data, "clock"));
 }
 
 json_t *describe_result_json(const meadow_data *record) {
-    return json_pack("{ss? ss}", "winner", winner_of(record), "reason",
-                     meadow_data_text(meadow_data_part(record, "result"), "reason"));
+    const meadow_data *result = meadow_data_part(record, "result");
+    json_t *json = json_pack("{ss? ss}", "winner", winner_of(record), "reason",
+                             meadow_data_text(result, "reason"));
+    if (result && meadow_data_part(record, "script"))
+        mirror_set_ranks_json(json, (const Meadow__Result *)result);
+    return json;
+}
+
+json_t *describe_log_json(const meadow_data *line) {
+    return mirror_line_json((const Meadow__LogLine *)line, &(struct view_seats){0});
 }

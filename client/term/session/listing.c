@@ -26,6 +26,8 @@ static void room_row(struct listing_row *row, const meadow_data *room, const cha
         if (strcasecmp(player, me) != 0) continue;
         mine = true;
         my_turn |= number(room, "turn") == (long long)i + 1;
+        for (size_t acting = 0; acting < meadow_data_count(room, "acting"); acting++)
+            my_turn |= meadow_data_number_at(room, "acting", acting) == (int64_t)i + 1;
     }
     const char *phase = json_string_value(json_object_get(row->fields, "phase"));
     const char *status = my_turn ? "your move" : open && !mine ? "open seat" : phase;

@@ -18,7 +18,8 @@ void news_tell(struct news_queue *queue, enum tone tone, json_t *fields, const c
     va_start(arguments, format);
     struct short_text text = text_of_list(format, arguments);
     va_end(arguments);
-    if (tone != TONE_CHAT) json_object_set_new(fields, "message", clean_string(text.text));
+    if (tone != TONE_CHAT && tone != TONE_GAME)
+        json_object_set_new(fields, "message", clean_string(text.text));
     news_add(queue, (struct news){NEWS_NOTE, tone, fields, .text = text});
 }
 

@@ -22,7 +22,7 @@ enum news_kind {
     NEWS_REPLY,   /* `reply` answers a request that was not the session's. */
 };
 
-enum tone { TONE_NEWS, TONE_CHAT, TONE_URGENT, TONE_WARNING, TONE_QUIET };
+enum tone { TONE_NEWS, TONE_CHAT, TONE_GAME, TONE_URGENT, TONE_WARNING, TONE_QUIET };
 
 struct news {
     enum news_kind kind;

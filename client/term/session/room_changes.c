@@ -103,12 +103,37 @@ static void report_tally(struct session *session) {
               describe_tally(session->room).text);
 }
 
+static void report_random_bots(struct session *session) {
+    const meadow_room *room = session->room;
+    const meadow_data *script = meadow_room_script(room);
+    bool any_bot = false;
+    for (int seat = 0; seat < meadow_room_seat_count(room); seat++)
+        any_bot |= meadow_seat_is_bot(room, seat);
+    bool are_random = any_bot && script && !meadow_data_number(script, "bots_guess");
+    if (are_random && !session->told.bots_are_random)
+        news_tell(&session->news, TONE_NEWS,
+                  json_pack("{ss ss}", "type", "notice", "code", "random_bots"),
+                  DESCRIBE_RANDOM_BOTS);
+    session->told.bots_are_random = are_random;
+}
+
+void room_changes_report_log(struct session *session) {
+    const meadow_board *board = meadow_room_board(session->room);
+    size_t count = meadow_board_log_count(board);
+    for (size_t i = count - meadow_room_new_log_count(session->room); i < count; i++) {
+        const meadow_data *line = meadow_board_log(board, i);
+        news_tell(&session->news, TONE_GAME, describe_log_json(line), "%s",
+                  meadow_data_text(line, "text"));
+    }
+}
+
 void room_changes_report(struct session *session, bool entered) {
     struct room_told *told = &session->told;
     const meadow_room *room = session->room;
     report_state(session, entered);
     report_seats(session, entered);
     report_tally(session);
+    report_random_bots(session);
     uint32_t spectators = meadow_room_spectator_count(room);
     bool seated = meadow_room_my_seat(room) != MEADOW_NOBODY;
     if (spectators != told->spectators && seated)

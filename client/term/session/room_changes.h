@@ -23,10 +23,12 @@ struct room_told {
     int seat_count;
     uint32_t spectators;
     int64_t seasons;
-    bool seeking;
+    bool seeking, bots_are_random;
     int64_t offer_bot_at_ms; /* 0 for never. */
 };
 
 void room_changes_report(struct session *session, bool entered);
+/* What a Lua game has just said. Call once for each state. */
+void room_changes_report_log(struct session *session);
 
 #endif

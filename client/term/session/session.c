@@ -33,7 +33,7 @@ void session_refuse(struct session *session, const char *code, const char *forma
 void session_await(struct session *session, uint32_t request) {
     session->stage = LINE_AWAITS_REPLY;
     session->request = request;
-    session->repeats_if_busy = false;
+    session->if_busy = NULL;
     /* A client that has stopped is about to say why, and that answers the line. */
     if (!request && meadow_client_status(session->client) != MEADOW_STATUS_STOPPED)
         session_refuse(session, "rate_limited", "too many requests are waiting; try again");
@@ -42,6 +42,7 @@ void session_await(struct session *session, uint32_t request) {
 void session_forget_room(struct session *session) {
     session->room = NULL;
     session->series = (struct series){0};
+    session->confirmation.move.text[0] = '\0';
     json_decref(session->told.state);
     session->told = (struct room_told){0};
 }
@@ -104,7 +105,7 @@ void session_take_page(struct session *session, const meadow_event *reply) {
 
 void session_list(struct session *session) {
     session_await(session, listing_ask(&session->listing, session->client));
-    session->repeats_if_busy = session->listing.query.all;
+    if (session->listing.query.all) session->if_busy = session_list;
 }
 
 void session_seek(struct session *session, long ply) {
@@ -133,6 +134,8 @@ void session_free(struct session *session) {
     session_disconnect(session);
     listing_clear(&session->listing);
     replay_close(&session->replay);
+    replay_close(&session->fetching.replay);
+    rulebook_free(&session->rulebook);
     news_free(&session->news);
     meadow_config_free(session->config);
 }

@@ -6,9 +6,11 @@
 #include "challenges.h"
 #include "cli.h"
 #include "listing.h"
+#include "moves.h"
 #include "news.h"
 #include "replay.h"
 #include "room_changes.h"
+#include "rulebook.h"
 #include "series.h"
 
 enum { SESSION_RETRY_MS = 250 };
@@ -36,6 +38,7 @@ struct session {
     bool attended;       /* A person is typing, and can put things right. */
     bool moves_wait;     /* A move is held until the player's turn. */
     bool guest_if_keyless, as_bot;
+    struct confirmation confirmation;
     uint32_t results_left; /* 0 without --games. */
     uint32_t page_size;    /* 0 for the server's. */
 
@@ -48,7 +51,8 @@ struct session {
     bool line_is_startup;
     char line[SESSION_LINE_SIZE];
     uint32_t request;
-    bool repeats_if_busy; /* The request is for a page of a whole list. */
+    /* Set after session_await for one page of several: makes the request again. */
+    void (*if_busy)(struct session *session);
     int64_t retry_at_ms;
     struct cli_time_limits asked_time;
 
@@ -59,6 +63,11 @@ struct session {
     struct challenges challenges;
     struct listing listing;
     struct replay replay;
+    struct {
+        struct replay replay; /* Of a Lua game, while its views are on the way. */
+        struct short_text secret, seat;
+    } fetching;
+    struct rulebook rulebook;
     struct news_queue news;
 
     bool closing; /* Done once the line in hand is answered. */

@@ -83,7 +83,7 @@ static bool on_reply(struct session *session, const meadow_event *event) {
         news_add(&session->news, (struct news){NEWS_REPLY, .reply = event});
     } else if (!code) {
         return true;
-    } else if (session->repeats_if_busy && meadow_event_is_temporary(event)) {
+    } else if (session->if_busy && meadow_event_is_temporary(event)) {
         session->stage = LINE_AWAITS_RETRY;
         session->retry_at_ms = lib_now_ms() + SESSION_RETRY_MS;
     } else if (meadow_client_status(session->client) != MEADOW_STATUS_STOPPED) {
@@ -110,7 +110,9 @@ static void on_room(struct session *session, const meadow_room *room) {
         replay_close(&session->replay);
         session->room = room;
     }
+    if (!entered) room_changes_report_log(session);
     room_changes_report(session, entered);
+    if (entered) room_changes_report_log(session);
     if (expected && session->stage == LINE_AWAITS_ROOM) check_time_limits(session);
     if (expected) session->expected_room[0] = '\0';
     if (expected && session->stage == LINE_AWAITS_ROOM) session_answer(session, NULL, "");
@@ -171,6 +173,7 @@ static void on_chat(struct session *session, const meadow_event *event) {
 static void on_your_turn(struct session *session) {
     const meadow_board *board = meadow_room_board(session->room);
     json_t *legal = json_array();
+    moves_drop_unconfirmed(session);
     for (size_t i = 0; i < meadow_board_legal_count(board); i++)
         json_array_append_new(legal, json_string(meadow_board_legal(board, i)));
     json_t *fields = json_pack("{ss si so}", "type", "your_turn", "ply", meadow_board_ply(board),
@@ -271,7 +274,7 @@ bool session_run_timer(struct session *session) {
     else if (goes_off(&session->series.retry_at_ms))
         series_ask_again(session);
     else if (goes_off(&session->retry_at_ms) && session->stage == LINE_AWAITS_RETRY)
-        session_list(session);
+        session->if_busy(session);
     else
         return false;
     return true;

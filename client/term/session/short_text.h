@@ -4,7 +4,7 @@
 
 #include <stdarg.h>
 
-enum { SHORT_TEXT_SIZE = 800 };
+enum { SHORT_TEXT_SIZE = 1000 };
 
 struct short_text {
     char text[SHORT_TEXT_SIZE];

@@ -23,11 +23,11 @@ def test_help_and_version_succeed():
 
 
 @pytest.mark.parametrize("words, cause", [
-    ("dance", "no command called dance"), ("play", "play takes GAME"), ("play chess", "chess"),
+    ("dance", "no command called dance"), ("play", "play takes GAME"), ("play a.b", "a.b"),
     ("join a b", "join takes ROOM"), ("rooms --follow", "--follow"), ("--frob rooms", "--frob"),
     ("--plain --json rooms", "one of"), ("join lawn --bot easy", "--bot"),
     ("play graze --games 0", "--games"), ("rooms --limit 101", "--limit"),
-    ("rules chess", "chess"), ("play graze --clock soon", "--clock"),
+    ("rules a.b", "a.b"), ("play graze --clock soon", "--clock"),
 ])
 def test_wrong_usage_exits_2_and_names_the_cause(tmp_path, words, cause):
     result = meadow("--home", tmp_path, *words.split())
@@ -186,7 +186,7 @@ def test_a_reader_that_goes_away_ends_the_client_quietly(world, server):
 
 def test_output_that_cannot_be_written_is_a_failure():
     with open("/dev/full", "w") as full:
-        result = meadow("rules", stdout=full)
+        result = meadow("rules", "graze", stdout=full)
     assert result.returncode == 1 and "cannot write" in result.stderr
 
 

@@ -29,7 +29,10 @@ moves: 1
     ("play graze --bot clever", "bad_option"), ("challenge south graze --bot easy", "bad_option"),
     ("play graze --private=no", "bad_option"), ("play graze --room", "bad_option"),
     ("play graze --room=", "bad_option"), ("rooms --limit 1.5", "bad_option"),
-    ("join lawn --secret x", "bad_option"), ("play chess", "no_such_game"),
+    ("join lawn --secret x", "bad_option"), ("play chess.lua", "no_such_game"),
+    ("play graze --players 3", "bad_option"), ("play liars --players 9", "bad_option"),
+    ("play liars --option dice", "bad_option"), ("play liars --target 3", "bad_option"),
+    ("play sboard --option goal=3", "bad_option"), ("join lawn --players 2", "bad_option"),
     ("who" + " x" * 20, "bad_command"), ("challenge south", "bad_command"),
 ])
 def test_wrong_usage_is_the_same_sentence_typed_or_not(world, line, code):

@@ -201,7 +201,7 @@ static void options_stand_anywhere_and_reach_the_setup(void **state) {
     cli_parse(&cli, &program, COUNT_OF(argv), argv);
     assert_int_equal(cli.word_count, 3);
     assert_string_equal(cli.words[2], "--x");
-    meadow_setup *setup = cli_setup(&cli, cli_game(&cli, cli.words[1]), false, error);
+    meadow_setup *setup = cli_setup(&cli, cli.words[1], false, error);
     meadow_board *board = meadow_board_new(setup);
     assert_string_equal(meadow_board_option(board, "target"), "7");
     assert_int_equal(setup->base_ms, 60000);

@@ -1,5 +1,7 @@
+#include "arena.h"
 #include "client_fixture.h"
 #include "latency.h"
+#include "meadow.pb-c.h"
 #include "referee.h"
 #include "stopwatch.h"
 
@@ -13,8 +15,8 @@ static const char *show(struct witness *witness, const char *game_id, const char
     meadow_board *board = meadow_board_new(setup);
     for (int player = 0; *moves; moves += 2, player = !player)
         assert_true(meadow_board_play(board, player, (char[]){moves[0], moves[1], 0}, NULL));
-    const char *fault =
-        referee_check(&referee, witness, (struct sighting){game_id, board, over, snapshot});
+    const char *fault = referee_check(
+        &referee, witness, (struct sighting){game_id, board, over, .snapshot = snapshot});
     meadow_board_free(board);
     meadow_setup_free(setup);
     return fault;
@@ -64,6 +66,44 @@ static void an_acknowledged_move_cannot_be_lost(void **state) {
     assert_null(referee_note_acknowledged(&referee, 1));
     referee_expect_all(&referee, &north);
     assert_contains(show(&north, "one", "1b", false, true), "has been lost");
+}
+
+/* Shows a witness a Lua game. Each of its `moves` is a player's digit, then a letter or '?'. */
+static const char *show_lua(struct witness *witness, const char *moves) {
+    struct arena arena = {0};
+    Meadow__State *room = arena_message(&arena, &meadow__state__descriptor);
+    Meadow__History *history = room->history = arena_message(&arena, &meadow__history__descriptor);
+    room->script = arena_message(&arena, &meadow__script__descriptor);
+    room->players = arena_messages(&arena, &meadow__player__descriptor, room->n_players = 2);
+    history->moves = (char *[4]){0};
+    history->movers = (uint32_t[4]){0};
+    for (; *moves; moves += 2, room->ply++) {
+        history->movers[history->n_movers++] = (uint32_t)(moves[0] - '0' + 1);
+        history->moves[history->n_moves++] = arena_text(&arena, (char[]){moves[1], 0});
+    }
+    meadow_board *board = meadow_data_board((meadow_data *)room, NULL);
+    const char *fault = referee_check(
+        &referee, witness, (struct sighting){"two", board, .snapshot = true, .scripted = true});
+    meadow_board_free(board);
+    arena_free(&arena);
+    return fault;
+}
+
+static void secret_moves_made_at_once_are_checked_too(void **state) {
+    (void)state;
+    assert_null(show(&north, "one", "1b", true, true));
+    assert_null(show_lua(&north, ""));
+    assert_null(show_lua(&south, ""));
+    referee_note_sent_as(&referee, &north, 0, 0, "a");
+    referee_note_sent_as(&referee, &south, 1, 1, "b");
+    assert_null(show_lua(&north, "1?"));
+    assert_contains(referee_note_acknowledged(&referee, 0), "not in the game");
+    assert_null(show_lua(&south, "1b0?"));
+    assert_null(referee_note_acknowledged(&referee, 0));
+    assert_contains(referee_note_refused(&referee, 1), "has been refused");
+    assert_contains(show_lua(&north, "1?0c"), "replaced");
+    assert_contains(show_lua(&north, "1?0a1?"), "no one sent");
+    assert_contains(show_lua(&south, "1b"), "has been lost");
 }
 
 static void a_result_cannot_be_lost(void **state) {
@@ -118,6 +158,7 @@ int main(void) {
         cmocka_unit_test_setup_teardown(a_move_that_only_another_client_saw_cannot_be_lost, begin,
                                         end),
         cmocka_unit_test_setup_teardown(an_acknowledged_move_cannot_be_lost, begin, end),
+        cmocka_unit_test_setup_teardown(secret_moves_made_at_once_are_checked_too, begin, end),
         cmocka_unit_test_setup_teardown(a_result_cannot_be_lost, begin, end),
         cmocka_unit_test_setup_teardown(a_move_cannot_be_replaced_repeated_or_invented, begin, end),
         cmocka_unit_test_setup_teardown(a_game_cannot_vanish_before_its_end, begin, end),
