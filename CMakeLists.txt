@@ -3,6 +3,7 @@ project(meadow VERSION 0.1.0 LANGUAGES C CXX)
 
 option(MEADOW_CLIENT_ONLY "Build only the client programs and libmeadow" OFF)
 option(MEADOW_CLUSTER "Let servers form a cluster, which needs libpq and libnats" ON)
+option(MEADOW_WEB_PLAY "Build the pages to play on, which needs npm" ON)
 option(MEADOW_TESTS "Build the tests, and treat warnings as errors" OFF)
 set(MEADOW_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 if(MEADOW_CLIENT_ONLY AND MEADOW_TESTS)

@@ -9,3 +9,6 @@ if(NOT MEADOW_CLIENT_ONLY)
   add_subdirectory(throwaway) # It starts meadowd.
   add_subdirectory(game) # It runs rules as the server does.
 endif()
+if(NOT MEADOW_CLIENT_ONLY) # The server serves it.
+  add_subdirectory(web)
+endif()

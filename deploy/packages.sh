@@ -8,6 +8,8 @@ is_debian_12() {
 }
 
 is_installed() {
+    # Many have Node and npm from elsewhere, which Debian's npm would remove.
+    if [ "$1" = npm ] && command -v npm >/dev/null; then return; fi
     dpkg-query --show --showformat '${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
 }
 

@@ -4,13 +4,14 @@ meadow_require(md libmd)
 meadow_folder(http players mirror record fanout ${HTTP_PARSER} PkgConfig::md)
 
 set(pages ${PROJECT_SOURCE_DIR}/client/web/pages)
-file(GLOB page_files CONFIGURE_DEPENDS ${pages}/*.html ${pages}/*.css ${pages}/*.js ${pages}/*.svg)
+set(bundle ${PROJECT_BINARY_DIR}/client/web/bundle)
+set(assets ${bundle}/meadow.js ${bundle}/meadow.css ${pages}/icon.svg)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/page_files.c)
 add_custom_command(
   OUTPUT ${embedded}
-  COMMAND ${CMAKE_COMMAND} "-DFILES=${page_files}" -DOUTPUT=${embedded}
+  COMMAND ${CMAKE_COMMAND} "-DASSETS=${assets}" -DSHELL=${pages}/shell.html -DOUTPUT=${embedded}
           -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
-  DEPENDS embed.cmake ${pages}/../frame.html ${page_files}
-  COMMENT "Embedding the page"
+  DEPENDS embed.cmake web_bundle ${pages}/shell.html ${assets}
+  COMMENT "Embedding the pages"
   VERBATIM)
 target_sources(http PRIVATE ${embedded})

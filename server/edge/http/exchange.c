@@ -86,11 +86,11 @@ static void await_next_request(void *owner) {
 
 /* ---- Answering */
 
-void exchange_answer(struct exchange *exchange, unsigned status, const char *type, const void *body,
-                     size_t size) {
+void exchange_answer_content(struct exchange *exchange, unsigned status, struct content content,
+                             const void *body, size_t size) {
     bool keep_alive = exchange->request.keep_alive && body;
     struct buffer out = {0};
-    response_start(&out, status, type, keep_alive);
+    response_start(&out, status, content, keep_alive);
     if (body) buffer_print(&out, "Content-Length: %zu\r\n", size);
     buffer_print(&out, "\r\n");
     if (body && exchange->request.method != METHOD_HEAD) buffer_append(&out, body, size);
@@ -102,6 +102,11 @@ void exchange_answer(struct exchange *exchange, unsigned status, const char *typ
         socket_finish(exchange->socket);
     else if (sent)
         await_next_request(exchange);
+}
+
+void exchange_answer(struct exchange *exchange, unsigned status, const char *type, const void *body,
+                     size_t size) {
+    exchange_answer_content(exchange, status, (struct content){.type = type}, body, size);
 }
 
 void exchange_answer_json(struct exchange *exchange, unsigned status, json_t *body) {

@@ -66,6 +66,8 @@ bool exchange_pay_for_lookup(struct exchange *exchange);
 /* With a NULL `body` the length is left unsaid, as suits HEAD on a stream. */
 void exchange_answer(struct exchange *exchange, unsigned status, const char *type, const void *body,
                      size_t size);
+void exchange_answer_content(struct exchange *exchange, unsigned status, struct content content,
+                             const void *body, size_t size);
 /* Takes over `body`. */
 void exchange_answer_json(struct exchange *exchange, unsigned status, json_t *body);
 /* As JSON under /api/, and elsewhere as a line of text. */

@@ -24,7 +24,7 @@ static const struct failure *why_unanswered(struct site *site) {
 }
 
 static void fail(struct lookup *lookup, const struct failure *failure) {
-    page_fail(lookup->exchange, failure, lookup->kind->page);
+    page_fail(lookup->exchange, failure, lookup->kind->has_page);
 }
 
 static void end(struct lookup *lookup) {

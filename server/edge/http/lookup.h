@@ -30,8 +30,8 @@ struct lookup_kind {
     bool (*shortcut)(struct lookup *lookup);
     lookup_question *ask;
     lookup_answer *answer; /* Not if any Reply is an error. */
-    /* Optional: the page that a browser gets with a failure. It asks again, and shows the cause. */
-    const char *page;
+    /* Whether a browser gets the page with a failure. It asks again, and shows the cause. */
+    bool has_page;
 };
 
 /* `subject` must last as long as the exchange. */

@@ -8,8 +8,9 @@
 #include <strings.h>
 
 static const char *const header_names[HEADER_COUNT] = {
-    "Host",    "Accept", "Content-Length",    "Transfer-Encoding",     "Meadow-Secret",
-    "Upgrade", "Origin", "Sec-WebSocket-Key", "Sec-WebSocket-Version", "X-Forwarded-For"};
+    "Host",           "Accept",  "Accept-Encoding", "Content-Length",    "Transfer-Encoding",
+    "Meadow-Secret",  "Upgrade", "Origin",          "Sec-WebSocket-Key", "Sec-WebSocket-Version",
+    "X-Forwarded-For"};
 
 /* What the parser has found so far. */
 struct parts {
@@ -189,11 +190,18 @@ static bool has_no_weight(const char *at) {
     return false;
 }
 
-bool request_accepts(const struct request *request, const char *type) {
-    for (const char *at = request->headers[HEADER_ACCEPT]; at && *(at += strspn(at, ", \t"));
-         at += strcspn(at, ","))
-        if (text_matches(type, at, strcspn(at, ",; \t"))) return !has_no_weight(at);
+static bool lists(const char *header, const char *word) {
+    for (const char *at = header; at && *(at += strspn(at, ", \t")); at += strcspn(at, ","))
+        if (text_matches(word, at, strcspn(at, ",; \t"))) return !has_no_weight(at);
     return false;
+}
+
+bool request_accepts(const struct request *request, const char *type) {
+    return lists(request->headers[HEADER_ACCEPT], type);
+}
+
+bool request_accepts_gzip(const struct request *request) {
+    return lists(request->headers[HEADER_ACCEPT_ENCODING], "gzip");
 }
 
 const char *request_match(const struct request *request, const char *pattern) {

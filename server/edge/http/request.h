@@ -10,6 +10,7 @@ enum { REQUEST_MAX_LIMIT = 100, REQUEST_MAX_FORWARDS = 8 };
 enum request_header {
     HEADER_HOST,
     HEADER_ACCEPT,
+    HEADER_ACCEPT_ENCODING,
     HEADER_CONTENT_LENGTH,
     HEADER_TRANSFER_ENCODING,
     HEADER_SECRET,
@@ -54,6 +55,7 @@ bool request_flag(const struct request *request, const char *name);
 bool request_limit(const struct request *request, uint32_t *limit);
 /* Whether the Accept header names this very type, and does not rule it out with q=0. */
 bool request_accepts(const struct request *request, const char *type);
+bool request_accepts_gzip(const struct request *request);
 /* A last * in `pattern` stands for one more segment. Returns that segment, "" for a pattern without
  * one, or NULL if the path does not fit. */
 const char *request_match(const struct request *request, const char *pattern);

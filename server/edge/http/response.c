@@ -23,17 +23,21 @@ static const char COMMON_HEADERS[] =
     "frame-ancestors 'none'; require-trusted-types-for 'script'\r\n"
     "X-Content-Type-Options: nosniff\r\n"
     /* An address may hold a private room's secret. */
-    "Referrer-Policy: no-referrer\r\n"
-    "Cache-Control: no-store\r\n"
-    "Vary: Accept\r\n";
+    "Referrer-Policy: no-referrer\r\n";
 
-void response_start(struct buffer *out, unsigned status, const char *type, bool keep_alive) {
+void response_start(struct buffer *out, unsigned status, struct content content, bool keep_alive) {
     char date[40];
     struct tm now;
     strftime(date, sizeof date, "%a, %d %b %Y %H:%M:%S GMT", gmtime_r(&(time_t){time(NULL)}, &now));
     buffer_print(out, "HTTP/1.1 %u %s\r\nDate: %s\r\nConnection: %s\r\nContent-Type: %s\r\n%s",
-                 status, http_status_str(status), date, keep_alive ? "keep-alive" : "close", type,
-                 COMMON_HEADERS);
+                 status, http_status_str(status), date, keep_alive ? "keep-alive" : "close",
+                 content.type, COMMON_HEADERS);
+    if (content.lasting)
+        buffer_print(out,
+                     "Cache-Control: max-age=31536000, immutable\r\nVary: Accept-Encoding\r\n");
+    else
+        buffer_print(out, "Cache-Control: no-store\r\nVary: Accept\r\n");
+    if (content.zipped) buffer_print(out, "Content-Encoding: gzip\r\n");
     if (status == HTTP_STATUS_METHOD_NOT_ALLOWED) buffer_print(out, "Allow: GET, HEAD\r\n");
     if (status == HTTP_STATUS_UPGRADE_REQUIRED)
         buffer_print(out, "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n");

@@ -30,7 +30,13 @@ enum refusal {
 /* Each has a code of its own. */
 extern const struct failure http_refusals[REFUSAL_KINDS];
 
+struct content {
+    const char *type;
+    bool zipped;
+    bool lasting; /* It never changes at this address, so it may be cached. */
+};
+
 /* Adds the status line and headers, but not the empty line after them. */
-void response_start(struct buffer *out, unsigned status, const char *type, bool keep_alive);
+void response_start(struct buffer *out, unsigned status, struct content content, bool keep_alive);
 
 #endif

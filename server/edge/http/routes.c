@@ -25,7 +25,7 @@ static void answer_spectator(struct lookup *lookup, struct watched_room *room) {
     if (wants_stream(exchange))
         watched_room_join(room, exchange, events ? STREAM_EVENTS : text);
     else if (page_is_wanted(exchange))
-        page_answer(exchange, 200, "watch.html");
+        page_answer(exchange, 200);
     else
         exchange_answer(exchange, 200, events ? RESPONSE_EVENTS : RESPONSE_TEXT, NULL, 0);
 }
@@ -48,25 +48,32 @@ static void answer_entered(struct lookup *lookup) {
     answer_spectator(lookup, room);
 }
 
-/* ---- Finished games */
+/* ---- Finished games and players */
 
 static void answer_game(struct lookup *lookup) {
     if (page_is_wanted(lookup->exchange))
-        page_answer(lookup->exchange, 200, "replay.html");
+        page_answer(lookup->exchange, 200);
     else
         answer_record_text(lookup);
 }
 
+static void answer_player(struct lookup *lookup) {
+    if (page_is_wanted(lookup->exchange))
+        page_answer(lookup->exchange, 200);
+    else
+        answer_player_text(lookup);
+}
+
 /* ---- What needs no question to the core */
 
-static void serve_lobby(struct site *site, struct exchange *exchange) {
+static void serve_page(struct site *site, struct exchange *exchange) {
     (void)site;
-    page_answer(exchange, 200, "lobby.html");
+    page_answer(exchange, 200);
 }
 
 static void serve_asset(struct site *site, struct exchange *exchange) {
     (void)site;
-    page_answer(exchange, 200, strrchr(exchange->request.path, '/') + 1);
+    page_answer_asset(exchange, strrchr(exchange->request.path, '/') + 1);
 }
 
 static void serve_description(struct site *site, struct exchange *exchange) {
@@ -117,7 +124,11 @@ static void serve_invitation(struct site *site, struct exchange *exchange) {
     const char *room = strrchr(exchange->request.path, '/') + 1;
     const char *url = site->setup.settings->web_url;
     if (text_check_room(room, strlen(room))) {
-        exchange_fail(exchange, &PAGE_NOT_FOUND);
+        page_fail(exchange, &PAGE_NOT_FOUND, true);
+        return;
+    }
+    if (page_is_wanted(exchange)) {
+        page_answer(exchange, 200);
         return;
     }
     struct buffer text = {0};
@@ -151,14 +162,20 @@ static const struct route {
     http_router *serve; /* Or else a lookup. */
     struct lookup_kind lookup;
 } routes[] = {
-    {"/", ON_SITE, .serve = serve_lobby},
+    {"/", ON_SITE, .serve = serve_page},
+    {"/account", ON_SITE, .serve = serve_page},
+    {"/games", ON_SITE, .serve = serve_page},
+    {"/leaderboards", ON_SITE, .serve = serve_page},
+    {"/leaderboards/*", ON_SITE, .serve = serve_page},
+    {"/rules", ON_SITE, .serve = serve_page},
+    {"/rules/*", ON_SITE, .serve = serve_page},
     {"/assets/*", ON_SITE, .serve = serve_asset},
-    {"/watch/*", ON_SITE, .lookup = {join_if_watched, ask_to_watch, answer_entered, "watch.html"}},
-    {"/games/*", ON_SITE, .lookup = {NULL, ask_for_record, answer_game, "replay.html"}},
+    {"/watch/*", ON_SITE, .lookup = {join_if_watched, ask_to_watch, answer_entered, true}},
+    {"/games/*", ON_SITE, .lookup = {NULL, ask_for_record, answer_game, true}},
     {"/ws", ON_SITE, .serve = serve_websocket},
     {"/api/server", ON_SITE, .serve = serve_description},
     {"/play/*", ON_SITE, .serve = serve_invitation},
-    {"/players/*", ON_SITE, .lookup = {refuse_bad_paging, ask_for_player, answer_player_text}},
+    {"/players/*", ON_SITE, .lookup = {refuse_bad_paging, ask_for_player, answer_player, true}},
     {"/api/rules", ON_SITE, .serve = serve_rulebook},
     {"/api/rules/*", ON_SITE, .serve = serve_rules},
     {"/api/rooms", ON_SITE, .lookup = {refuse_bad_paging, ask_for_rooms, answer_rooms}},
@@ -184,5 +201,5 @@ void routes_serve(struct site *site, struct exchange *exchange) {
             lookup_start(site, &route->lookup, exchange, rest);
         return;
     }
-    page_fail(exchange, &PAGE_NOT_FOUND, ports & ON_SITE ? "missing.html" : NULL);
+    page_fail(exchange, &PAGE_NOT_FOUND, ports & ON_SITE);
 }

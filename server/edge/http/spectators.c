@@ -126,7 +126,7 @@ void http_stream_join(struct http_stream *stream, struct exchange *exchange, con
     stream->size++;
     all->count++;
     if (!stream->snapshot.size && *snapshot) keep_snapshot(stream, snapshot);
-    response_start(&all->out, 200, type, false);
+    response_start(&all->out, 200, (struct content){.type = type}, false);
     /* X-Accel-Buffering has nginx pass each board on at once. */
     buffer_print(&all->out, "X-Accel-Buffering: no\r\n%s\r\n",
                  spectator->chunked ? "Transfer-Encoding: chunked\r\n" : "");

@@ -3,6 +3,7 @@ import contextlib
 import http.client
 import json
 import random
+import re
 import socket
 import struct
 import subprocess
@@ -11,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from support.harness import BIN, PATIENCE_S, ROOT, wait_until
+from support.harness import BIN, PATIENCE_S, wait_until
 from support.operating import ctl
 from support.peer import Peer, dial
 from support.server_time import await_tick
@@ -52,7 +53,7 @@ def test_only_a_client_that_wants_html_gets_the_page(site):
                          ("text/html;q=0", False), ("text/html; level=1; Q=0.00 , */*", False),
                          ("text/html, a/b;q=0", True), ("text/html5", False)]:
         text = site.get("/nothing", headers={"Accept": accept}).text
-        assert ("<title>Nothing grows here · Meadow</title>" in text) == page, accept
+        assert ("<title>Meadow</title>" in text) == page, accept
 
 
 def test_a_finished_game_has_json_a_record_and_a_place_on_the_leaderboard(world, site):
@@ -120,7 +121,7 @@ def test_damaged_requests_leave_the_server_sound(site):
     Table(site.server)
     chance = random.Random(6)
     paths = ("/watch/lawn?secret=a&follow", "/api/rooms?limit=2&cursor=1.2.3&states", "/games/a1",
-             "/api/leaderboard/graze", "/assets/page.css")
+             "/api/leaderboard/graze", "/assets/icon.svg")
     for _ in range(400):
         request = bytearray("".join(
             f"GET {path} HTTP/1.1\r\nHost: x\r\nAccept: a/b;q=1, text/event-stream\r\n\r\n"
@@ -157,9 +158,14 @@ def test_one_connection_serves_many_requests_and_head_has_no_body(site):
 
 def test_every_file_of_the_page_is_served_under_a_strict_policy(site):
     Table(site.server)
-    files = [path for path in (ROOT / "client/web/pages").iterdir() if path.suffix != ".json"]
-    for path in files:
-        assert path.read_text() in site.get(f"/assets/{path.name}").text
+    assets = set(re.findall('"(/assets/[^"]+)"', site.get("/").text))
+    assert len(assets) == 3
+    for path in assets:
+        plain = site.get(path, headers={"Accept-Encoding": "br, gzip;q=0"})
+        assert "immutable" in plain.getheader("Cache-Control")
+        assert site.get(path + "0").getheader("Cache-Control") == "no-store"
+        assert plain.text == subprocess.check_output(
+            ["curl", "-sS", "--compressed", "--noproxy", "*", site.url + path], text=True)
     for response in (site.get("/"), site.get("/nothing"), site.stream("/watch/lawn").response):
         policy = response.getheader("Content-Security-Policy")
         assert "default-src 'none'" in policy and "unsafe" not in policy

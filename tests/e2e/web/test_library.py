@@ -1,0 +1,106 @@
+"""The JavaScript library, in Node, installed as docs/library.md says."""
+import shutil
+import subprocess
+
+import pytest
+
+from support.browser import PACKAGE
+from support.harness import ROOT
+from support.peer import Closed, FakeServer, fill, fingerprint, framed, new_key, pb
+from support.scripting import objects
+
+PLAYER = """import {Client, homeIn, overTcp} from 'meadow';
+const tell = (type, text) => console.log(JSON.stringify({type, text}));
+const client = new Client({transport: overTcp(process.argv[2]), home: homeIn('.'), name: 'north'});
+client.on('status', status => tell(status, client.error?.code ?? client.serverKey));
+client.on('notice', notice => tell('notice', notice.code));
+const room = await client.play({game: 'graze'});
+room.say('hello').catch(error => tell('unsaid', error.code));
+await room.move('1b');
+tell('moved', room.state.ply);
+"""
+
+
+@pytest.fixture
+def node(world):
+    subprocess.run(["npm", "install", "--offline", "--prefix", world.folder, PACKAGE], check=True)
+    shutil.copy(ROOT / "docs/examples/bot.mjs", world.folder)
+    (world.folder / "player.mjs").write_text(PLAYER)
+    return lambda *words: world.spawn(["node", *words], cwd=world.folder)
+
+
+class Script:
+    """The server's side of one connection, by the independent Noise library."""
+
+    def __init__(self, server, key):
+        self.channel = server.accept(key)
+        self.tell(reply={"id": self.take("hello")[0], "welcome": {"name": "north"}})
+
+    def take(self, kind):
+        request = pb.Request.FromString(self.channel.read_plaintext())
+        assert request.WhichOneof("kind") == kind
+        return request.id, getattr(request, kind)
+
+    def tell(self, **event):
+        """A byte at a time, since the library must take any pieces."""
+        for byte in self.channel.seal(fill(pb.Envelope(), {"events": [event]}).SerializeToString()):
+            self.channel.write(bytes([byte]))
+
+    def seat(self, request_id, ply):
+        self.tell(reply={"id": request_id, "entered": {"room": "lawn", "seated": True}})
+        self.tell(state={"room": "lawn", "game_id": "g1", "ply": ply})
+
+
+def test_it_shakes_hands_with_another_noise_resends_what_is_safe_and_pins_the_server(node):
+    server, key = FakeServer(), new_key()
+    player = node("player.mjs", server.address)
+    first = Script(server, key)
+    player.expect("online", text=fingerprint(key.public))
+    _, play = first.take("play")
+    first.channel.close()
+
+    second = Script(server, key)
+    assert second.channel.remote_key.data == first.channel.remote_key.data
+    request_id, again = second.take("play")
+    assert (play.resent, again.resent, again.ticket) == (False, True, play.ticket) and play.ticket
+    second.seat(request_id, ply=2)
+    second.take("say")
+    _, move = second.take("move")
+    second.channel.write(framed(b"not sealed by the server"))
+    player.expect("reconnecting", text="bad_server")
+    player.expect("unsaid", text="disconnected")
+
+    third = Script(server, key)
+    request_id, join = third.take("join")
+    assert join.resume
+    third.seat(request_id, ply=1)
+    player.expect("notice", text="moves_lost")
+    request_id, repeat = third.take("move")
+    assert repeat == move and move.ply == 2
+    third.tell(reply={"id": request_id})
+    player.expect("moved")
+    third.channel.close()
+
+    with pytest.raises(Closed):
+        server.accept(new_key())
+    player.expect("stopped", text="key_changed")
+    assert player.wait() == 0
+
+
+def test_the_example_bot_plays_through_a_crash_and_shares_its_key_with_the_terminal(world, node):
+    server = world.server("--rules", ROOT / "docs/examples/games")
+    north = world.client(server, "north", "--json", "play", "prizes", "--room", "lawn")
+    north.expect("state")
+    bot = node("bot.mjs", server.address, "prizes", "lawn")
+    for card in range(1, 6):
+        north.expect("your_turn", legal=lambda legal: len(legal) == 6 - card)
+        north.send(f"bid {card}")
+        if card == 2:
+            server.crash_and_restart()
+    winner = north.expect("state", result=bool)["result"]["winner"]
+    assert bot.wait() == 0 and bot.stderr() == ""
+    assert bot.lines == [f"{winner or 'no one'} won: prizes"]
+
+    world.home = world.folder
+    online = objects(world.run(server, "jsbot", "--json").stdout, "connection")
+    assert online[0]["status"] == "online"
