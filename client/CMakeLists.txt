@@ -1,6 +1,7 @@
 add_subdirectory(solo)
 add_subdirectory(lib)
 add_subdirectory(cli)
+add_subdirectory(standings)
 add_subdirectory(bot)
 add_subdirectory(term)
 if(NOT MEADOW_CLIENT_ONLY)

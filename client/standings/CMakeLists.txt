@@ -1,0 +1,1 @@
+meadow_folder(standings meadow_client m)
