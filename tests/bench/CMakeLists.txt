@@ -8,6 +8,8 @@ endfunction()
 
 bench_program(bench-relay peers/floor.c PkgConfig::uv)
 bench_program(bench-relay-load relay_load.c load)
+bench_program(bench-websocket-load "websocket_link.c;${PROJECT_SOURCE_DIR}/client/load/main.c" load)
+target_link_options(bench-websocket-load PRIVATE LINKER:--wrap=connect,--wrap=send,--wrap=recv)
 bench_program(bench-handshake handshake.c wire)
 bench_program(bench-lua-move lua_move.c script)
 bench_program(bench-seed seed.c store)
@@ -15,3 +17,4 @@ file(GLOB neighbour_sources CONFIGURE_DEPENDS neighbour/*.c)
 bench_program(bench-neighbour "${neighbour_sources}" wire text)
 add_custom_target(bench DEPENDS bench-relay bench-relay-load bench-handshake bench-seed
                                 bench-neighbour meadowd meadow-load meadow)
+add_dependencies(bench bench-websocket-load meadow-bot)

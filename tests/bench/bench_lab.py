@@ -1,4 +1,4 @@
-"""Runs any of the four servers under its own driver, and measures all of them alike."""
+"""Runs any of the servers under its own driver, and measures all of them alike."""
 import os
 import shutil
 import signal
@@ -12,6 +12,7 @@ from bench_programs import PATIENCE_S, Failure, Program, Server
 from bench_setup import CACHE, Seeder, seeded_database, todays_seeder
 
 NODE_PEERS = "colyseus", "boardgameio"
+MEADOW_DRIVERS = {"meadow": "meadow-load", "websocket": "bench-websocket-load"}
 FOREVER_S = 86400
 # No one reaches this score, so every game fills the board, as the peers' games do.
 FULL_BOARD = "--game", "sboard", "--target", 285
@@ -55,12 +56,16 @@ class Lab:
         command: list[object] = [self.node, CACHE / "peers" / f"{peer}-server.js"]
         if peer == "relay":
             command = [self.programs / "bench-relay", room_size]
-        if peer == "meadow":
+        if peer in MEADOW_DRIVERS:
             command = [self.meadowd, "--data", data or self.scratch / "trial",
                        "--listen", address, "--trust", trust,
                        *(["--http", "127.0.0.1:0"] if http else [])]
+        if peer == "websocket":
+            command += ["--http", "127.0.0.1:0", "--web-play"]
         server = Server(command)
         self._running.append(server)
+        if peer == "websocket":
+            server.address = server.expect("http on ").split()[-1]
         return server
 
     def drive(self, peer: str, server: Server, rooms: int, *flags: object) -> Program:
@@ -68,8 +73,8 @@ class Lab:
         command: list[object] = [self.node, CACHE / "peers" / "drive.js", peer]
         if peer == "relay":
             command = [self.programs / "bench-relay-load"]
-        if peer == "meadow":
-            command = [self.programs / "meadow-load", *FULL_BOARD]
+        if peer in MEADOW_DRIVERS:
+            command = [self.programs / MEADOW_DRIVERS[peer], *FULL_BOARD]
         driver = self.start(*command, "--server", server.address, "--rooms", rooms, "--json",
                             "--hold", *flags)
         driver.expect("holding")
@@ -87,7 +92,7 @@ class Lab:
 
     @contextmanager
     def profiled(self, peer: str, server: Server) -> Iterator[None]:
-        if not self.profiles or peer != "meadow":
+        if not self.profiles or peer not in MEADOW_DRIVERS:
             yield
             return
         perf = self.start("perf", "record", "-g", "-F", 999, "-p", server.process.pid,
@@ -103,7 +108,7 @@ class Lab:
              spectators: int = 0) -> Play:
         """Spectators have a process of their own, so that they do not delay the players."""
         shared: list[object] = ["--spectators", spectators] if spectators else []
-        if rate and rooms > 1:
+        if rate and rooms > 1 and peer != "relay":
             shared += ["--stagger"]
         if spectators and peer != "relay":
             shared += ["--timings", self.scratch / "trial" / "timings"]

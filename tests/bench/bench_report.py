@@ -11,7 +11,8 @@ PAGE = ROOT / "docs" / "performance.md"
 PUBLISHED = ROOT / "docs" / "performance.json"
 CHART = ROOT / "docs" / "performance.svg"
 
-SUBJECTS = {"meadow": "Meadow", "relay": "Bare relay", "colyseus": "Colyseus",
+SUBJECTS = {"meadow": "Meadow", "websocket": "Over WebSocket",
+            "relay": "Bare relay", "colyseus": "Colyseus",
             "boardgameio": "boardgame.io", "disk": "The disk", "small": "100,000 games",
             "large": "A million games"}
 FIGURES = {
@@ -55,7 +56,7 @@ FIGURES = {
 }
 SIZES_OF_A_TRIAL = "timed", "connections"
 # The targets table already has these.
-AMONG_TARGETS = "meadow.connection_kib", "meadow.rss_mib"
+AMONG_TARGETS = "meadow.connection_kib", "websocket.connection_kib", "websocket.rss_mib"
 
 PLAYER_COUNTS = 100_000, 1_000_000
 SECONDS_PER_MOVE, HEARTBEAT_S, MOVES_PER_GAME = 5, 10, 100

@@ -65,6 +65,10 @@ def ratio(top: str, bottom: str) -> Callable[[Values], float]:
     return lambda values: values[top] / values[bottom]
 
 
+def allowance_ms(values: Values) -> float:
+    return 3 * values["disk.sync_ms.p99"] + 2
+
+
 def slowest_list(values: Values) -> float:
     return max(values[f"meadow.{name}_ms.p99"]
                for name in ("rooms", "leaderboard", "who", "profile", "history", "export"))
@@ -77,6 +81,10 @@ TARGETS = [
            ratio("meadow.move_us", "colyseus.move_us")),
     Target("move", "CPU per move, against boardgame.io", 0.15, "x",
            ratio("meadow.move_us", "boardgameio.move_us")),
+    Target("move", "CPU per move over WebSocket, against TCP", 1.15, "x",
+           ratio("websocket.move_us", "meadow.move_us")),
+    Target("move", "CPU per move over WebSocket, against Colyseus", 0.55, "x",
+           ratio("websocket.move_us", "colyseus.move_us")),
     Target("rooms", "CPU per move, 5,000 rooms against 500", 1.3, "x",
            ratio("meadow.move_us", "meadow.base_us")),
     Target("fanout", "CPU per delivery, against the bare relay", 1.15, "x",
@@ -85,12 +93,17 @@ TARGETS = [
            ratio("meadow.delivery_us", "colyseus.delivery_us")),
     Target("crowd", "Players' p99 in a crowd, against the bare relay", 0.2, "x",
            ratio("meadow.players_ms.p99", "relay.players_ms.p99"), ("meadow", "relay")),
-    Target("latency", "p99 at half of peak, against 3 disk syncs + 2 ms", 1, "x",
-           lambda values: values["meadow.players_ms.p99"] / (3 * values["disk.sync_ms.p99"] + 2),
-           ("meadow",)),
+    Target("latency", "p99 at half of peak, against the relay's + 3 syncs + 2 ms", 1, "x",
+           lambda values: values["meadow.players_ms.p99"]
+           / (values["relay.players_ms.p99"] + allowance_ms(values)), ("meadow", "relay")),
+    Target("latency", "p99 at half of peak, against 3 syncs + 2 ms alone", 1, "x",
+           lambda values: values["meadow.players_ms.p99"] / allowance_ms(values), ("meadow",)),
     Target("memory", "Memory per seated connection", 2, " KiB",
            lambda values: values["meadow.connection_kib"]),
-    Target("empty", "Memory when empty", 12, " MiB", lambda values: values["meadow.rss_mib"]),
+    Target("memory", "Memory per seated WebSocket", 4, " KiB",
+           lambda values: values["websocket.connection_kib"]),
+    Target("empty", "Memory when empty, with the browser's side on", 14, " MiB",
+           lambda values: values["websocket.rss_mib"]),
     Target("empty", "Share of a core when empty", 0.1, "%",
            lambda values: values["meadow.idle_percent"]),
     Target("reconnect", "CPU per login, against a handshake and an accept", 1.5, "x",

@@ -9,7 +9,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, Callable, Iterable
 
-from bench_lab import FOREVER_S, NODE_PEERS, Lab, Play
+from bench_lab import FOREVER_S, MEADOW_DRIVERS, NODE_PEERS, Lab, Play
 from bench_neighbour import visit_street
 from bench_programs import Failure, Program
 from bench_setup import output
@@ -115,15 +115,15 @@ def memory(this: Round, peer: str) -> Figures:
     count = lab.scaled(500 if peer in NODE_PEERS else 7500)
     server = lab.serve(peer)
     empty_kib = server.rss_kib()
-    pace = ["--rate", count / 1.5] if peer == "meadow" else []
+    pace = ["--rate", count / 1.5] if peer in MEADOW_DRIVERS else []
     driver = lab.drive(peer, server, count, "--seconds", FOREVER_S, *pace)
     if peer == "relay":
         server.await_connections(2 * count)
-    if peer == "meadow":
+    if peer in MEADOW_DRIVERS:
         lab.release(driver)
         time.sleep(1.5)
     grown_kib = server.rss_kib() - empty_kib
-    if peer == "meadow":
+    if peer in MEADOW_DRIVERS:
         driver.signal(signal.SIGINT)
         driver.summary()
     return {"connection_kib": grown_kib / (2 * count), "connections": 2 * count}
@@ -131,7 +131,7 @@ def memory(this: Round, peer: str) -> Figures:
 
 def empty(this: Round, peer: str) -> Figures:
     server = this.lab.serve(peer)
-    if peer != "meadow":
+    if peer not in MEADOW_DRIVERS:
         return {"rss_mib": server.rss_kib() / 1024}
     time.sleep(0.2)
     began_us, rest_s = server.cpu_us(), this.lab.seconds or 2
@@ -238,13 +238,13 @@ EVERYONE = "meadow", "relay", *NODE_PEERS
 ONCE = {("fanout", "boardgameio"),
         *((row, peer) for row in ("memory", "empty") for peer in EVERYONE[1:])}
 ROWS: dict[str, tuple[Callable[[Round, str], Figures], tuple[str, ...]]] = {
-    "move": (move, EVERYONE),
+    "move": (move, (*EVERYONE, "websocket")),
     "rooms": (rooms, ("meadow",)),
     "fanout": (fanout, EVERYONE),
     "crowd": (crowd, ("meadow", "relay")),
-    "latency": (latency, ("meadow", "disk")),
-    "memory": (memory, EVERYONE),
-    "empty": (empty, EVERYONE),
+    "latency": (latency, ("meadow", "relay", "disk")),
+    "memory": (memory, (*EVERYONE, "websocket")),
+    "empty": (empty, (*EVERYONE, "websocket")),
     "reconnect": (reconnect, ("meadow", "relay")),
     "archive": (archive, tuple(ARCHIVES)),
     "lists": (lists, ("meadow",)),

@@ -12,13 +12,14 @@
 #include <sys/epoll.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
+#include <utlist.h>
 
 enum { EVENTS_AT_ONCE = 256, FRAMES_AT_ONCE = 128, WAKE_US = 20 * 1000 };
 
 static const struct cli_program program = {
     .name = "bench-relay-load",
     .usage = "Usage: bench-relay-load --server 127.0.0.1:PORT --rooms N [OPTION]...\n\n"
-             "The options are meadow-load's. --rate and --spectators take one room.\n",
+             "The options are meadow-load's. --spectators takes one room.\n",
     .options = (const struct cli_option[]){{"rooms", "N", .help = "Rooms of two players"},
                                            {"spectators", "N", .help = "With --role spectators"},
                                            {"role", "ROLE", .help = "players or spectators"},
@@ -39,12 +40,13 @@ struct link {
     int fd;
     size_t partial_size;
     struct frame partial;
+    struct link *prev, *next; /* Among those that wait. */
 };
 
 struct driver {
     struct load load;
     struct link *links;
-    struct link *waiting; /* With --rate, the player whose turn it is. */
+    struct link *waiting; /* With --rate, the players whose turn it is, longest first. */
     int epoll, timer;
     int64_t due_us;
 };
@@ -82,7 +84,7 @@ static void move(const struct driver *driver, const struct link *link, int64_t d
 
 static void take_turn(struct driver *driver, struct link *link) {
     if (driver->load.plan->moves_per_s > 0)
-        driver->waiting = link;
+        DL_APPEND(driver->waiting, link);
     else
         move(driver, link, lib_now_us());
 }
@@ -135,9 +137,10 @@ static void measure(struct driver *driver) {
     for (int64_t now_us = began_us; !interrupted; now_us = lib_now_us()) {
         load->figures.measured_us = now_us - began_us;
         if (load_has_measured_enough(load)) break;
-        if (driver->waiting && driver->due_us <= now_us) {
-            move(driver, driver->waiting, driver->due_us);
-            driver->waiting = NULL;
+        while (driver->waiting && driver->due_us <= now_us) {
+            struct link *link = driver->waiting;
+            DL_DELETE(driver->waiting, link);
+            move(driver, link, driver->due_us);
             driver->due_us += load_random_gap_us(load, plan->moves_per_s);
         }
         wait_and_serve(driver, driver->waiting ? driver->due_us : (now_us / WAKE_US + 1) * WAKE_US);
@@ -158,8 +161,7 @@ int main(int argc, char **argv) {
                         .seconds = cli_decimal(&cli, "seconds", 0.01, 1e8, 10),
                         .moves_per_s = cli_decimal(&cli, "rate", 0.001, 1e6, 0)};
     if (!port) cli_usage_error(&cli, "give --server 127.0.0.1:PORT");
-    if (plan.rooms > 1 && (plan.moves_per_s > 0 || plan.spectators))
-        cli_usage_error(&cli, "--rate and --spectators take one room");
+    if (plan.rooms > 1 && plan.spectators) cli_usage_error(&cli, "--spectators takes one room");
 
     static struct driver driver;
     driver.load.plan = &plan;

@@ -16,11 +16,13 @@ def verdicts(folder, row, rounds, failures=(), **settings):
 
 
 def test_a_ratio_is_of_medians_and_shows_each_rounds_spread(tmp_path):
-    rounds = [{"meadow.move_us": us, "relay.move_us": 10, "colyseus.move_us": 20}
-              for us in (12, 30, 13)]
+    rounds = [{"meadow.move_us": us, "relay.move_us": 10, "colyseus.move_us": 20,
+               "websocket.move_us": 1.1 * us} for us in (12, 30, 13)]
     assert verdicts(tmp_path, "move", rounds) == [["1.3x (1.2-3)", "1.4x", "met"],
                                                   ["0.65x (0.6-1.5)", "0.6x", "missed"],
-                                                  ["", "0.15x", "not measured"]]
+                                                  ["", "0.15x", "not measured"],
+                                                  ["1.1x", "1.15x", "met"],
+                                                  ["0.715x (0.66-1.65)", "0.55x", "missed"]]
 
 
 def crowd_round(meadow_ms):
@@ -37,7 +39,8 @@ def test_percentiles_pool_the_rounds_and_need_a_thousand_moves(tmp_path):
 
 def test_a_failed_trial_marks_its_row(tmp_path):
     assert verdicts(tmp_path, "memory", [{"meadow.connection_kib": 1}, {}], ["lost"]) == [
-        ["1 KiB", "2 KiB", "met, but a trial failed"]]
+        ["1 KiB", "2 KiB", "met, but a trial failed"],
+        ["", "4 KiB", "not measured, but a trial failed"]]
 
 
 def test_a_comparison_divides_todays_figure_by_the_other_builds(tmp_path):
