@@ -37,6 +37,7 @@ void meadow_close(meadow_client *client) {
     connection_hang_up(&client->connection);
     while (client->requests) queue_drop(client, client->requests);
     while (client->rooms) client_exit_room(client, client->rooms);
+    while (client->followed) tournaments_forget(client, client->followed);
     lib_room_free(client->departed);
     identity_free(&client->identity);
     buffer_free(&client->blocked);
@@ -56,6 +57,7 @@ static void drop_connection(meadow_client *client) {
     connection_hang_up(&client->connection);
     queue_connection_lost(client);
     client->envelope = NULL;
+    client->newly_followed = NULL;
 }
 
 void client_stop(meadow_client *client, const char *code, const char *text) {

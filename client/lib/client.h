@@ -3,7 +3,8 @@
  *   client_state.c  what it knows: its name, its rooms and whom it ignores
  *   requests.c      building each kind of request
  *   queue.c         sending requests, again if need be, and keeping them until they are answered
- *   events.c        turning what the server sends into events */
+ *   events.c        turning what the server sends into events
+ *   tournaments.c   the tournaments that it follows */
 #ifndef MEADOW_LIB_CLIENT_H
 #define MEADOW_LIB_CLIENT_H
 
@@ -11,6 +12,7 @@
 #include "identity.h"
 #include "record_pages.h"
 #include "room.h"
+#include "tournaments.h"
 
 enum { MAX_REQUESTS = 1024, MAX_IN_FLIGHT = 64, MAX_ROOMS = 1024, MAX_MUTED = 256 };
 
@@ -44,8 +46,8 @@ struct meadow_event {
 struct meadow_client {
     enum meadow_status status;
     bool reconnects, stop_told, refusal_told;
-    bool has_move_times, has_views, has_web_play; /* The server said so in its last welcome. */
-    char *web_url;                                /* Likewise, or NULL. */
+    bool has_move_times, has_views, has_tournaments, has_web_play; /* By its last welcome. */
+    char *web_url;                                                 /* Likewise, or NULL. */
     char *stop_code, *stop_text;
     struct identity identity;
     struct route route;
@@ -61,6 +63,7 @@ struct meadow_client {
     struct request *requests; /* Oldest first. */
     size_t request_count, in_flight;
     meadow_room *rooms;
+    struct followed *followed;
 
     /* What the current event borrows from. */
     struct arena arena;
@@ -68,6 +71,7 @@ struct meadow_client {
     size_t events_taken;
     meadow_room *departed;
     meadow_room *changed; /* It may have a loss, a result or a turn to tell next. */
+    const Meadow__Tournament *newly_followed; /* To tell next. */
     meadow_event event;
 };
 
@@ -109,7 +113,7 @@ bool queue_holds(const meadow_client *client, Meadow__Request__KindCase kind, co
 
 /* events.c */
 bool events_translate(meadow_client *client, Meadow__Event *event);
-/* Tells of a loss, a result or a turn in the room that changed last. */
+/* Tells of a loss, a result or a turn in the room that changed last, or of a new tournament. */
 bool events_follow_up(meadow_client *client);
 /* Answers the oldest request, if the library itself has refused it. */
 bool events_answer_refused(meadow_client *client);

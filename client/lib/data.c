@@ -41,6 +41,10 @@ int64_t meadow_data_number(const meadow_data *data, const char *field) {
     return meadow_data_number_at(data, field, 0);
 }
 
+double meadow_data_decimal(const meadow_data *data, const char *field) {
+    return message_decimal(message_of(data), find(data, field), 0);
+}
+
 const meadow_data *meadow_data_part(const meadow_data *data, const char *field) {
     return meadow_data_part_at(data, field, 0);
 }

@@ -31,7 +31,15 @@ static bool tell_loss(meadow_client *client, meadow_room *room) {
     return true;
 }
 
+static bool take_tournament(meadow_client *client, const Meadow__Tournament *tournament) {
+    return tournaments_take_news(client, tournament) &&
+           tell(client, (meadow_event){.type = MEADOW_EVENT_TOURNAMENT, .data = &tournament->base});
+}
+
 bool events_follow_up(meadow_client *client) {
+    const Meadow__Tournament *tournament = client->newly_followed;
+    client->newly_followed = NULL;
+    if (tournament) return take_tournament(client, tournament);
     meadow_room *room = client->changed;
     client->changed = NULL;
     if (!room) return false;
@@ -90,6 +98,7 @@ static bool take_welcome(meadow_client *client, const Meadow__Reply *reply) {
     take_blocked(client, welcome->blocked, welcome->n_blocked);
     client->has_move_times = has_feature(welcome, "move_time");
     client->has_views = has_feature(welcome, "views");
+    client->has_tournaments = has_feature(welcome, "tournaments");
     client->has_web_play = welcome->web_play;
     lib_set_text(&client->web_url,
                  invite_is_web_address(welcome->web_url) ? welcome->web_url : NULL);
@@ -119,6 +128,26 @@ static bool take_repair(meadow_client *client, meadow_room *room, const Meadow__
     if (!losses_explain_refusal(room, reply->error->code, text)) text = reply->error->message;
     room->seated = false;
     return tell_left(client, room, reply->error->code, text);
+}
+
+static bool take_following(meadow_client *client, struct followed *followed,
+                           const Meadow__Reply *reply) {
+    followed->repair_id = 0;
+    if (reply->kind_case != MEADOW__REPLY__KIND_ERROR) {
+        followed->lapsed = false;
+        return reply->kind_case == MEADOW__REPLY__KIND_TOURNAMENT &&
+               take_tournament(client, reply->tournament);
+    }
+    if (reply->error->temporary) {
+        client->repair_ms = lib_now_ms() + REPAIR_PAUSE_MS;
+        return false;
+    }
+    tell(client, (meadow_event){.type = MEADOW_EVENT_TOURNAMENT,
+                                .code = reply->error->code,
+                                .text = reply->error->message,
+                                .from = arena_text(&client->arena, followed->name)});
+    tournaments_forget(client, followed);
+    return true;
 }
 
 static bool take_doubted_record(meadow_client *client, meadow_room *room,
@@ -244,6 +273,8 @@ static bool take_reply(meadow_client *client, const Meadow__Reply *reply) {
         if (reply->id == room->repair_id) return take_repair(client, room, reply);
         if (reply->id == room->doubt_id) return take_doubted_record(client, room, reply);
     }
+    for (struct followed *followed = client->followed; followed; followed = followed->next)
+        if (reply->id == followed->repair_id) return take_following(client, followed, reply);
     struct request *request = queue_find(client, reply->id);
     if (!request) return false;
     if (reply->kind_case == MEADOW__REPLY__KIND_ERROR)
@@ -261,6 +292,9 @@ static bool take_reply(meadow_client *client, const Meadow__Reply *reply) {
     }
     if (reply->kind_case == MEADOW__REPLY__KIND_ENTERED && !take_entry(client, reply->entered))
         return answer(client, request, "too_many_rooms", "a client can be in 1,024 rooms", false);
+    if (reply->kind_case == MEADOW__REPLY__KIND_TOURNAMENT &&
+        tournaments_take_reply(client, request->kind, reply->tournament))
+        client->newly_followed = reply->tournament;
     answer(client, request, NULL, NULL, false);
     client->event.data = data_of(reply);
     if (reply->kind_case == MEADOW__REPLY__KIND_ENTERED)
@@ -379,6 +413,11 @@ bool events_translate(meadow_client *client, Meadow__Event *event) {
         return tell(client, (meadow_event){.type = MEADOW_EVENT_WITHDRAWN,
                                            .from = event->withdrawn->from,
                                            .data = &event->withdrawn->base});
+    case MEADOW__EVENT__KIND_TOURNAMENT:
+        return take_tournament(client, event->tournament);
+    case MEADOW__EVENT__KIND_YOUR_MOVE:
+        return tell(client, (meadow_event){.type = MEADOW_EVENT_TURN_ELSEWHERE,
+                                           .data = &event->your_move->base});
     case MEADOW__EVENT__KIND_NOTICE:
         return tell(client, (meadow_event){.type = MEADOW_EVENT_NOTICE,
                                            .code = event->notice->code,

@@ -13,6 +13,7 @@
 enum { DEFAULT_PORT = 7337, INVITE_SIZE = 1024 };
 
 static const char scheme[] = "meadow://";
+static const char tournaments_path[] = "/tournaments/";
 static const char blanks[] = " \t\r\n";
 
 bool address_parse(const char *text, struct host_port *address, char error[MEADOW_ERROR_SIZE]) {
@@ -43,7 +44,9 @@ bool invite_is_web_address(const char *text) {
 }
 
 bool meadow_is_invite(const char *text) {
-    return starts_with(text, scheme) || (invite_is_web_address(text) && strchr(text, '#'));
+    return starts_with(text, scheme) ||
+           (invite_is_web_address(text) && strchr(text, '#') &&
+            (!strstr(text, tournaments_path) || strstr(text, "server=")));
 }
 
 bool invite_read_hex(const char *text, char digits[SECRET_SIZE]) {
@@ -129,6 +132,26 @@ bool invite_parse(const char *text, struct invite *invite, char error[MEADOW_ERR
     return !fault ||
            lib_fail(error, "the invite is damaged: %s; copy all of it, and put it in quotes",
                     fault);
+}
+
+bool invite_parse_tournament(const char *text, struct invite *invite,
+                             char error[MEADOW_ERROR_SIZE]) {
+    if (meadow_is_invite(text)) return invite_parse(text, invite, error);
+    *invite = (struct invite){0};
+    char address[INVITE_SIZE], *server = NULL;
+    snprintf(address, sizeof address, "/%s", text);
+    const char *fault = read_query(cut(address, '#'), invite, &server);
+    const char *name = address[1] && address[1] != '?' ? room_in_link(address) : "";
+    if (text_check_room(name, strlen(name))) fault = "it does not name a tournament";
+    snprintf(invite->room, sizeof invite->room, "%s", name);
+    return !fault || lib_fail(error, "the link is damaged: %s; copy all of it", fault);
+}
+
+char *invite_format_tournament_link(const char *web_url, const char *name, const char *secret) {
+    struct buffer link = {0};
+    buffer_print(&link, "%s%s%s%s%s", web_url, tournaments_path, name, secret[0] ? "#secret=" : "",
+                 secret);
+    return (char *)link.data;
 }
 
 char *invite_format(const char *address, const char *room, const char *key, const char *secret) {

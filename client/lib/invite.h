@@ -23,10 +23,14 @@ struct invite {
 };
 
 bool invite_parse(const char *text, struct invite *invite, char error[MEADOW_ERROR_SIZE]);
+/* Also takes what names no server: WEB_URL/tournaments/NAME[#secret=SECRET], or its last part. */
+bool invite_parse_tournament(const char *text, struct invite *invite,
+                             char error[MEADOW_ERROR_SIZE]);
 /* Release with free. */
 char *invite_format(const char *address, const char *room, const char *key, const char *secret);
 char *invite_format_link(const char *web_url, const char *address, const char *room,
                          const char *key, const char *secret);
+char *invite_format_tournament_link(const char *web_url, const char *name, const char *secret);
 /* Whether it starts with http:// or https://, as a link does. */
 bool invite_is_web_address(const char *text);
 

@@ -338,6 +338,13 @@ enum meadow_event_type {
     MEADOW_EVENT_NOTICE,
     /* from, and data as for CHALLENGE: that challenge can no longer be accepted. */
     MEADOW_EVENT_WITHDRAWN,
+    /* data: a tournament that the client follows, as it is now. It follows the reply that begins
+     * that, each change, and each reconnect. With code and text instead, the tournament is gone,
+     * and `from` is its name. */
+    MEADOW_EVENT_TOURNAMENT,
+    /* data: one of your rooms, as meadow_list_rooms gives it, which this client is not in and where
+     * it has become your move. It is not repeated after an outage. */
+    MEADOW_EVENT_TURN_ELSEWHERE,
 };
 
 enum meadow_event_type meadow_event_type(const meadow_event *event);
@@ -437,11 +444,73 @@ uint32_t meadow_make_link_code(meadow_client *client);
 uint32_t meadow_list_keys(meadow_client *client);
 uint32_t meadow_revoke_key(meadow_client *client, const char *fingerprint);
 
+/* ------------------------------------------------------------------------------- Tournaments */
+
+/* These are requests too. `tournament` is a name, or a private one's invite or link, or
+ * NAME#secret=SECRET. Unless one says otherwise, its reply has the data: name, game, format, phase,
+ * round, rounds, entrants, organiser, secret, options[], clock{}, rated, cancelled, pairings and
+ * playing; and about you: entry, room and bye. `phase` is a meadow_phase. */
+
+enum meadow_entry {
+    MEADOW_ENTRY_NONE,
+    MEADOW_ENTRY_ENTERED,
+    MEADOW_ENTRY_WITHDRAWN,
+    MEADOW_ENTRY_REMOVED,
+};
+
+enum meadow_outcome {
+    MEADOW_OUTCOME_OPEN,
+    MEADOW_OUTCOME_FIRST_WON,
+    MEADOW_OUTCOME_SECOND_WON,
+    MEADOW_OUTCOME_DRAWN,
+    MEADOW_OUTCOME_NEITHER, /* No points for either. */
+};
+
+enum meadow_tournament_part {
+    /* places[rank, name, bot, entrant, entry, points, tiebreak, games, wins, draws, forfeits,
+     * byes], best first. Read `points` and `tiebreak` with meadow_data_decimal. */
+    MEADOW_TOURNAMENT_PLACES,
+    /* pairings[number, round, first, second, outcome, reason, corrected, game_id, room]. `first`
+     * and `second` are as a place's `entrant`, and `second` is 0 for a bye. */
+    MEADOW_TOURNAMENT_PAIRINGS,
+    MEADOW_TOURNAMENT_ACTS, /* acts[kind, done_unix, subject, text]: what the organiser did. */
+};
+
+/* Also follows it. `format` is "round-robin" or "swiss", and `rounds` may be 0 for the usual. Of
+ * `setup`, the game, its options, the time limits, privacy and rating count. */
+uint32_t meadow_create_tournament(meadow_client *client, const char *name, const char *format,
+                                  uint32_t rounds, const meadow_setup *setup);
+/* Brings MEADOW_EVENT_TOURNAMENT, across reconnects, until it is unfollowed. */
+uint32_t meadow_follow_tournament(meadow_client *client, const char *tournament);
+uint32_t meadow_unfollow_tournament(meadow_client *client, const char *tournament);
+/* Enters, or comes back, and follows it. The client then takes your seat in each game by itself:
+ * the event that names a new `room` is followed by that room's STATE, or else by LEFT. A game can
+ * be over by its first STATE, and then has no RESULT. Leave each room once its game is over. */
+uint32_t meadow_enter_tournament(meadow_client *client, const char *tournament);
+/* Forfeits a game in play. */
+uint32_t meadow_withdraw(meadow_client *client, const char *tournament);
+/* These four are for the organiser. `pairing` is a pairing's `number`. */
+uint32_t meadow_start_tournament(meadow_client *client, const char *tournament);
+uint32_t meadow_cancel_tournament(meadow_client *client, const char *tournament);
+uint32_t meadow_remove_entrant(meadow_client *client, const char *tournament, const char *name);
+uint32_t meadow_correct_result(meadow_client *client, const char *tournament, uint32_t pairing,
+                               enum meadow_outcome outcome);
+/* tournament{}, next, and one page of `part`. `skip` is 0, then `next`, which is 0 on the last. */
+uint32_t meadow_get_tournament(meadow_client *client, const char *tournament,
+                               enum meadow_tournament_part part, uint32_t skip);
+/* next, tournaments[]: the public ones, newest first, with nothing about you. */
+uint32_t meadow_list_tournaments(meadow_client *client, const char *cursor, uint32_t limit);
+
+/* From a tournament's data. The link is its web address, or NULL if the server has no HTTP side. */
+char *meadow_tournament_invite(const meadow_client *client, const meadow_data *tournament);
+char *meadow_tournament_link(const meadow_client *client, const meadow_data *tournament);
+
 /* -------------------------------------------------------------------------------------- Data */
 
 /* A missing field, or NULL for `data`, reads as "", 0 or NULL. A flag reads as 0 or 1. */
 const char *meadow_data_text(const meadow_data *data, const char *field);
 int64_t meadow_data_number(const meadow_data *data, const char *field);
+double meadow_data_decimal(const meadow_data *data, const char *field); /* Keeps a fraction. */
 const meadow_data *meadow_data_part(const meadow_data *data, const char *field);
 /* The same for a field that is a list. */
 size_t meadow_data_count(const meadow_data *data, const char *field);
@@ -489,6 +558,7 @@ bool meadow_room_is_private(const meadow_room *room);
 bool meadow_room_is_rated(const meadow_room *room);
 bool meadow_room_is_seeking(const meadow_room *room); /* The server is finding an opponent. */
 const char *meadow_room_challenged(const meadow_room *room); /* Whom a seat is kept for, or "". */
+const char *meadow_room_tournament(const meadow_room *room); /* That it is part of, or "". */
 uint32_t meadow_room_spectator_count(const meadow_room *room);
 /* False if the players have no clocks. There may still be a limit for each move. */
 bool meadow_room_clock(const meadow_room *room, uint32_t *base_ms, uint32_t *increment_ms);

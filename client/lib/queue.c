@@ -103,6 +103,17 @@ static bool repair_rooms(meadow_client *client) {
     return entered;
 }
 
+static void follow_again(meadow_client *client) {
+    for (struct followed *followed = client->followed; followed; followed = followed->next) {
+        if (client->repair_ms || client->in_flight >= MAX_IN_FLIGHT) return;
+        if (!followed->lapsed || followed->repair_id) continue;
+        Meadow__TournamentRef ref = {BASE(tournament_ref), .name = queue_bytes(followed->name),
+                                     .secret = queue_bytes(followed->secret)};
+        followed->repair_id =
+            send_own(client, REQUEST(FOLLOW_TOURNAMENT, .follow_tournament = &ref));
+    }
+}
+
 /* A repeated Play says so, and then gets back the seat that the first one may have taken. A
  * repeated GetGame may be for a later page. */
 static struct bytes bytes_to_send(meadow_client *client, struct request *request) {
@@ -129,6 +140,9 @@ static bool refuse_for_this_server(const meadow_client *client, struct request *
     else if (request->has_players && !client->has_views)
         queue_refuse(request, "old_server",
                      "this server is too old for Lua games, or to be told how many play");
+    else if (request->kind >= MEADOW__REQUEST__KIND_CREATE_TOURNAMENT &&
+             request->kind <= MEADOW__REQUEST__KIND_LIST_TOURNAMENTS && !client->has_tournaments)
+        queue_refuse(request, "old_server", "this server is too old for tournaments");
     return request->code;
 }
 
@@ -149,7 +163,9 @@ static void send_requests(meadow_client *client) {
 void queue_send(meadow_client *client) {
     if (client->status != MEADOW_STATUS_ONLINE) return;
     /* A move that overtook the retaking of its seat would be refused. */
-    if (repair_rooms(client)) send_requests(client);
+    bool entered = repair_rooms(client);
+    follow_again(client);
+    if (entered) send_requests(client);
     connection_flush(&client->connection);
 }
 
@@ -172,6 +188,10 @@ void queue_connection_lost(meadow_client *client) {
         room->need = ROOM_NEEDS_ENTRY;
         room->returning = true;
         room->repair_id = room->doubt_id = 0;
+    }
+    for (struct followed *followed = client->followed; followed; followed = followed->next) {
+        followed->lapsed = true;
+        followed->repair_id = 0;
     }
     client->in_flight = 0;
     client->hello_id = 0;

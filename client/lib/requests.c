@@ -42,29 +42,34 @@ static uint32_t ask_in(meadow_client *client, const meadow_room *room, Meadow__R
     return dispatch(client, request);
 }
 
+static Meadow__Play terms_of(const meadow_setup *setup, struct arena *arena) {
+    Meadow__Play play = {BASE(play), .game = queue_bytes(meadow_setup_game_name(setup)),
+                         .is_private = setup->is_private, .rated = setup->rated};
+    if (setup->base_ms || setup->increment_ms || setup->move_ms) {
+        play.clock = arena_take(arena, sizeof *play.clock);
+        *play.clock =
+            (Meadow__Clock){BASE(clock), .base_ms = setup->base_ms,
+                            .increment_ms = setup->increment_ms, .move_ms = setup->move_ms};
+    }
+    /* A server that cannot be told the number starts with the least. */
+    play.players = setup->name || setup->players != setup->game->min_players ? setup->players : 0;
+    play.options = (Meadow__Option **)setup->given_options;
+    play.n_options = setup->name
+                         ? setup->given_count
+                         : game_options_to_wire(arena, setup->game, &setup->options, &play.options);
+    while (!play.ticket) randombytes_buf(&play.ticket, sizeof play.ticket);
+    return play;
+}
+
 uint32_t meadow_play(meadow_client *client, const meadow_setup *setup) {
     struct destination to;
     read_destination(&to, setup->room);
     struct arena arena = {0};
-    Meadow__Clock clock = {BASE(clock), .base_ms = setup->base_ms,
-                           .increment_ms = setup->increment_ms, .move_ms = setup->move_ms};
-    Meadow__Play play = {BASE(play),
-                         .game = queue_bytes(meadow_setup_game_name(setup)),
-                         .room = to.room,
-                         .secret = to.secret,
-                         .clock =
-                             clock.base_ms || clock.increment_ms || clock.move_ms ? &clock : NULL,
-                         .is_private = setup->is_private,
-                         .rated = setup->rated,
-                         .bot_level = queue_bytes(setup->bot),
-                         .opponent = queue_bytes(setup->opponent)};
-    /* A server that cannot be told the number starts with the least. */
-    play.players = setup->name || setup->players != setup->game->min_players ? setup->players : 0;
-    play.options = (Meadow__Option **)setup->given_options;
-    play.n_options =
-        setup->name ? setup->given_count
-                    : game_options_to_wire(&arena, setup->game, &setup->options, &play.options);
-    while (!play.ticket) randombytes_buf(&play.ticket, sizeof play.ticket);
+    Meadow__Play play = terms_of(setup, &arena);
+    play.room = to.room;
+    play.secret = to.secret;
+    play.bot_level = queue_bytes(setup->bot);
+    play.opponent = queue_bytes(setup->opponent);
     uint32_t id = ask_at(client, &to, REQUEST(PLAY, .play = &play));
     arena_free(&arena);
     return id;
@@ -247,4 +252,90 @@ uint32_t meadow_list_keys(meadow_client *client) {
 uint32_t meadow_revoke_key(meadow_client *client, const char *fingerprint) {
     Meadow__RevokeKey revoke = {BASE(revoke_key), .fingerprint = queue_bytes(fingerprint)};
     return ask(client, REQUEST(REVOKE_KEY, .revoke_key = &revoke));
+}
+
+uint32_t meadow_create_tournament(meadow_client *client, const char *name, const char *format,
+                                  uint32_t rounds, const meadow_setup *setup) {
+    struct arena arena = {0};
+    Meadow__Play terms = terms_of(setup, &arena);
+    Meadow__CreateTournament create = {BASE(create_tournament), .name = queue_bytes(name),
+                                       .format = queue_bytes(format), .rounds = rounds,
+                                       .terms = &terms};
+    uint32_t id = ask(client, REQUEST(CREATE_TOURNAMENT, .create_tournament = &create));
+    arena_free(&arena);
+    return id;
+}
+
+/* Fills in `ref`, which `message` points to, and asks. */
+static uint32_t ask_about(meadow_client *client, const char *tournament, Meadow__TournamentRef *ref,
+                          Meadow__Request *message) {
+    struct destination to = {0};
+    *ref = (Meadow__TournamentRef){BASE(tournament_ref), .name = queue_bytes(tournament)};
+    if (strpbrk(tournament, "/#")) {
+        invite_parse_tournament(tournament, &to.invite, to.error);
+        ref->name = queue_bytes(to.invite.room);
+        ref->secret = queue_bytes(to.invite.secret);
+    }
+    return ask_at(client, &to, message);
+}
+
+uint32_t meadow_follow_tournament(meadow_client *client, const char *tournament) {
+    Meadow__TournamentRef ref;
+    return ask_about(client, tournament, &ref,
+                     REQUEST(FOLLOW_TOURNAMENT, .follow_tournament = &ref));
+}
+
+uint32_t meadow_unfollow_tournament(meadow_client *client, const char *tournament) {
+    Meadow__TournamentRef ref;
+    return ask_about(client, tournament, &ref,
+                     REQUEST(UNFOLLOW_TOURNAMENT, .unfollow_tournament = &ref));
+}
+
+uint32_t meadow_enter_tournament(meadow_client *client, const char *tournament) {
+    Meadow__TournamentRef ref;
+    return ask_about(client, tournament, &ref, REQUEST(ENTER_TOURNAMENT, .enter_tournament = &ref));
+}
+
+uint32_t meadow_withdraw(meadow_client *client, const char *tournament) {
+    Meadow__TournamentRef ref;
+    return ask_about(client, tournament, &ref, REQUEST(WITHDRAW, .withdraw = &ref));
+}
+
+uint32_t meadow_start_tournament(meadow_client *client, const char *tournament) {
+    Meadow__TournamentRef ref;
+    return ask_about(client, tournament, &ref, REQUEST(START_TOURNAMENT, .start_tournament = &ref));
+}
+
+uint32_t meadow_cancel_tournament(meadow_client *client, const char *tournament) {
+    Meadow__TournamentRef ref;
+    return ask_about(client, tournament, &ref,
+                     REQUEST(CANCEL_TOURNAMENT, .cancel_tournament = &ref));
+}
+
+uint32_t meadow_remove_entrant(meadow_client *client, const char *tournament, const char *name) {
+    Meadow__TournamentRef ref;
+    Meadow__RemoveEntrant remove = {BASE(remove_entrant), .tournament = &ref,
+                                    .name = queue_bytes(name)};
+    return ask_about(client, tournament, &ref, REQUEST(REMOVE_ENTRANT, .remove_entrant = &remove));
+}
+
+uint32_t meadow_correct_result(meadow_client *client, const char *tournament, uint32_t pairing,
+                               enum meadow_outcome outcome) {
+    Meadow__TournamentRef ref;
+    Meadow__CorrectResult correct = {BASE(correct_result), .tournament = &ref, .pairing = pairing,
+                                     .outcome = (Meadow__Outcome)outcome};
+    return ask_about(client, tournament, &ref, REQUEST(CORRECT_RESULT, .correct_result = &correct));
+}
+
+uint32_t meadow_get_tournament(meadow_client *client, const char *tournament,
+                               enum meadow_tournament_part part, uint32_t skip) {
+    Meadow__TournamentRef ref;
+    Meadow__GetTournament get = {BASE(get_tournament), .tournament = &ref,
+                                 .part = (Meadow__GetTournament__Part)part, .skip = skip};
+    return ask_about(client, tournament, &ref, REQUEST(GET_TOURNAMENT, .get_tournament = &get));
+}
+
+uint32_t meadow_list_tournaments(meadow_client *client, const char *cursor, uint32_t limit) {
+    Meadow__Page page = page_at(cursor, limit);
+    return ask(client, REQUEST(LIST_TOURNAMENTS, .list_tournaments = &page));
 }

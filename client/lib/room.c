@@ -80,6 +80,8 @@ enum mirror_outcome room_take_state(meadow_room *room, const Meadow__State *stat
     room->my_seat = room->seated ? mirror_seat_of(&room->mirror, me) : MEADOW_NOBODY;
     if (new_game || !room->mirror.reason[0])
         room->result_told = !room->shown && room->mirror.reason[0];
+    text_clean(room->tournament, sizeof room->tournament, state->tournament,
+               strlen(state->tournament));
     room->shown = true;
     room->behind = room->returning = false;
     room->board.given = room->mirror.given;
@@ -164,6 +166,10 @@ bool meadow_room_is_seeking(const meadow_room *room) {
 
 const char *meadow_room_challenged(const meadow_room *room) {
     return room->mirror.challenged;
+}
+
+const char *meadow_room_tournament(const meadow_room *room) {
+    return room->tournament;
 }
 
 uint32_t meadow_room_spectator_count(const meadow_room *room) {
@@ -330,5 +336,7 @@ char *meadow_room_json(const meadow_room *room) {
     json_t *state = mirror_json(&room->mirror, elapsed_ms(room), room->my_seat, room->invite);
     if (!mirror_script(&room->mirror)) add_grid_view(state, &room->mirror.board);
     if (room->link) json_object_set_new(state, "link", json_string(room->link));
+    if (room->tournament[0])
+        json_object_set_new(state, "tournament", json_string(room->tournament));
     return lib_json_line(state);
 }

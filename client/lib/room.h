@@ -21,7 +21,7 @@ struct seen_game {
 
 struct meadow_room {
     struct meadow_room *next;
-    char name[TEXT_ROOM_SIZE], secret[SECRET_SIZE];
+    char name[TEXT_ROOM_SIZE], secret[SECRET_SIZE], tournament[TEXT_ROOM_SIZE];
     char *invite, *link;
     char *seed_hash, *seed; /* In hex, or NULL. */
     bool seated;

@@ -3,6 +3,7 @@
 #include "meadow.pb-c.h"
 #include "text.h"
 
+#include <math.h>
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,6 +56,14 @@ int64_t message_number(const ProtobufCMessage *message, const ProtobufCFieldDesc
     default:
         return 0;
     }
+}
+
+double message_decimal(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field,
+                       size_t index) {
+    if (index >= message_count(message, field) || field->type != PROTOBUF_C_TYPE_DOUBLE)
+        return (double)message_number(message, field, index);
+    double value = ((const double *)values(message, field))[index];
+    return isfinite(value) ? value : 0;
 }
 
 ProtobufCMessage *message_part(const ProtobufCMessage *message,
@@ -174,6 +183,8 @@ static json_t *value_json(const ProtobufCMessage *message, const ProtobufCFieldD
         return json_string(message_text(message, field, index));
     case PROTOBUF_C_TYPE_MESSAGE:
         return message_json(message_part(message, field, index));
+    case PROTOBUF_C_TYPE_DOUBLE:
+        return json_real(message_decimal(message, field, index));
     case PROTOBUF_C_TYPE_BOOL:
         return json_boolean(message_number(message, field, index));
     default:

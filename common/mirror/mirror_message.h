@@ -17,6 +17,8 @@ const char *message_text(const ProtobufCMessage *message, const ProtobufCFieldDe
                          size_t index);
 int64_t message_number(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field,
                        size_t index);
+double message_decimal(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field,
+                       size_t index);
 ProtobufCMessage *message_part(const ProtobufCMessage *message,
                                const ProtobufCFieldDescriptor *field, size_t index);
 

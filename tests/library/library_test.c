@@ -341,6 +341,37 @@ static void look_ups_give_their_data(void **state) {
     assert_string_equal(meadow_client_blocked_at(north, 0), "south");
 }
 
+static void an_entrant_is_seated_in_each_game_whatever_the_connection_does(void **state) {
+    (void)state;
+    meadow_setup *setup = meadow_setup_new(meadow_game_find("graze"));
+    meadow_setup_set_private(setup, true);
+    uint32_t request = meadow_create_tournament(north, "Cup", "round-robin", 0, setup);
+    meadow_setup_free(setup);
+    char *invite = meadow_tournament_invite(north, succeed(north, request));
+    succeed(north, meadow_enter_tournament(north, "cup"));
+    succeed(south, meadow_enter_tournament(south, invite));
+    free(invite);
+
+    relay.loses_answers = true;
+    meadow_start_tournament(north, "cup");
+    while (!meadow_client_room_count(south)) run_relay(), meadow_wait(south, 1);
+    cut_relay();
+    const meadow_room *room = meadow_event_room(expect(north, MEADOW_EVENT_STATE));
+    assert_string_equal(meadow_room_tournament(room), "Cup");
+    assert_int_not_equal(meadow_room_my_seat(room), MEADOW_NOBODY);
+    meadow_forfeit(north, room, "crashed", NULL);
+    while (meadow_client_room_count(north) < 2) run_relay(), meadow_wait(north, 1);
+
+    meadow_cancel_tournament(north, "cup");
+    meadow_correct_result(north, "cup", 1, MEADOW_OUTCOME_DRAWN);
+    request = meadow_get_tournament(north, "cup", MEADOW_TOURNAMENT_PLACES, 0);
+    const meadow_event *event;
+    do run_relay();
+    while (!(event = meadow_wait(north, 1)) || meadow_event_request(event) != request);
+    const meadow_data *place = meadow_data_part_at(meadow_event_data(event), "places", 0);
+    assert_true(meadow_data_decimal(place, "points") == 0.5);
+}
+
 #define LIVE(test) cmocka_unit_test_setup_teardown(test, start, finish)
 
 int main(void) {
@@ -356,6 +387,7 @@ int main(void) {
         LIVE(a_changed_key_is_refused_until_the_old_one_is_forgotten),
         LIVE(a_link_code_adds_a_key_that_lasts_until_it_is_revoked),
         LIVE(look_ups_give_their_data),
+        LIVE(an_entrant_is_seated_in_each_game_whatever_the_connection_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
