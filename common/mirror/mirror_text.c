@@ -1,6 +1,7 @@
 #include "mirror_message.h"
 #include "mirror_output.h"
 
+#include "ranks.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -21,7 +22,7 @@ static void say_seat(struct buffer *out, const struct mirror *mirror, int seat) 
 }
 
 bool mirror_is_called_off(const char *reason) {
-    return strcmp(reason, "aborted") == 0 || strcmp(reason, "abandoned") == 0;
+    return reason_ranks_no_one(reason);
 }
 
 static const char *joint(int index, int count) {

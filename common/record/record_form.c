@@ -88,7 +88,9 @@ bool record_check_early_end(const Meadow__GameRecord *record, bool contest, uint
     bool fits, timeout = strcmp(reason, "timeout") == 0;
     if (strcmp(reason, "abandoned") == 0) {
         fits = contest || !winner;
-    } else if (strcmp(reason, "aborted") == 0 || (contest && strcmp(reason, "agreed") == 0)) {
+    } else if (contest && strcmp(reason, "forfeit") == 0) {
+        fits = record->n_players == 2;
+    } else if (reason_ranks_no_one(reason) || (contest && strcmp(reason, "agreed") == 0)) {
         fits = !winner;
     } else if (contest && is_loss(reason)) {
         if (timeout && !record->clock && !has_noted_timeout(record))
@@ -121,8 +123,7 @@ static bool check_forfeits(const Meadow__GameRecord *record, struct record_fault
 static bool check_ranks(const Meadow__GameRecord *record, struct record_fault *fault) {
     const Meadow__Result *result = record->result;
     /* A game that was called off has no order. */
-    if (!result->n_ranks && !result->winner &&
-        (strcmp(result->reason, "aborted") == 0 || strcmp(result->reason, "abandoned") == 0))
+    if (!result->n_ranks && !result->winner && reason_ranks_no_one(result->reason))
         return true;
     if (result->n_ranks > record->n_players)
         return record_fail(fault, RECORD_WINNER, 0, "There are more ranks than players");

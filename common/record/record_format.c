@@ -56,6 +56,7 @@ static void print_setup(struct buffer *out, const Meadow__GameRecord *record) {
     print_field(out, "game", record->game);
     if (*record->game_id) print_field(out, "game_id", record->game_id);
     if (*record->room) print_field(out, "room", record->room);
+    if (*record->tournament) print_field(out, "tournament", record->tournament);
     if (record->started_unix) print_date(out, "started", record->started_unix);
     if (record->ended_unix) print_date(out, "ended", record->ended_unix);
     for (size_t i = 0; i < record->n_options; i++) {

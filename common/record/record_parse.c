@@ -12,6 +12,7 @@ enum field {
     GAME,
     ID,
     ROOM,
+    TOURNAMENT,
     STARTED,
     ENDED,
     INCIDENT,
@@ -38,6 +39,7 @@ static const char *const field_names[FIELDS] = {
     [GAME] = "game",
     [ID] = "game_id",
     [ROOM] = "room",
+    [TOURNAMENT] = "tournament",
     [STARTED] = "started",
     [ENDED] = "ended",
     [INCIDENT] = "incident",
@@ -251,6 +253,8 @@ static bool parse_value(struct parser *parser, enum field field, char *value) {
         return keep_only_word(parser, value, &record->game_id);
     case ROOM:
         return keep_only_word(parser, value, &record->room);
+    case TOURNAMENT:
+        return keep_only_word(parser, value, &record->tournament);
     case STARTED:
     case ENDED:
         return record_parse_date(value,

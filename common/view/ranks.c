@@ -3,6 +3,7 @@
 #include "view.h"
 
 #include <assert.h>
+#include <string.h>
 
 void ranks_after_forfeits(uint8_t ranks[], size_t players, uint32_t forfeit_mask) {
     assert(players <= VIEW_MAX_SEATS);
@@ -25,4 +26,9 @@ uint32_t ranks_winner(const uint8_t ranks[], size_t players) {
         winner = i + 1;
     }
     return winner;
+}
+
+bool reason_ranks_no_one(const char *reason) {
+    return strcmp(reason, "abandoned") == 0 || strcmp(reason, "aborted") == 0 ||
+           strcmp(reason, "forfeit") == 0 || strcmp(reason, "cancelled") == 0;
 }

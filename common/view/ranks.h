@@ -2,6 +2,7 @@
 #ifndef MEADOW_RANKS_H
 #define MEADOW_RANKS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -12,5 +13,8 @@ void ranks_after_forfeits(uint8_t ranks[], size_t players, uint32_t forfeit_mask
 
 /* 1 + the index of the one player ranked first, or 0. */
 uint32_t ranks_winner(const uint8_t ranks[], size_t players);
+
+/* Whether a game that ends for this reason, and has no winner, is no draw either. */
+bool reason_ranks_no_one(const char *reason);
 
 #endif

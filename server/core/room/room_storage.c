@@ -1,5 +1,6 @@
 #include "room_storage.h"
 
+#include "ranks.h"
 #include "journal.h"
 #include "room_messages.h"
 
@@ -157,14 +158,6 @@ static bool load_people(struct room *room, const Meadow__StoredRoom *stored) {
     return true;
 }
 
-/* Of the reasons for a game without a winner, those that are not a draw. */
-static bool ranks_no_one(const char *reason) {
-    static const char *const reasons[] = {"abandoned", "aborted", "forfeit", "cancelled"};
-    for (size_t i = 0; i < COUNT_OF(reasons); i++)
-        if (strcmp(reasons[i], reason) == 0) return true;
-    return false;
-}
-
 static bool load_contestants(struct room *room, const Meadow__StoredRoom *stored) {
     const Meadow__Result *result = stored->result;
     for (size_t i = 0; i < room->player_count; i++) {
@@ -178,7 +171,7 @@ static bool load_contestants(struct room *room, const Meadow__StoredRoom *stored
         else if (result && !room->terms.rules.scripted && result->winner)
             contestant->rank = result->winner == i + 1 ? 1 : 2;
         else if (result && !room->terms.rules.scripted)
-            contestant->rank = !ranks_no_one(result->reason);
+            contestant->rank = !reason_ranks_no_one(result->reason);
     }
     return true;
 }
