@@ -11,11 +11,13 @@
 #include "leaving.h"
 #include "loading.h"
 #include "look_ups.h"
+#include "resuming.h"
 #include "room_storage.h"
 #include "rounds.h"
 #include "searches.h"
 #include "shares.h"
 #include "subscriptions.h"
+#include "tournament_storage.h"
 #include "tournaments.h"
 #include "turns.h"
 #include "upkeep.h"
@@ -63,7 +65,7 @@ struct core *core_create(const struct core_settings *settings, struct core_host 
     all->commits.gathering = &all->commits.stages[0];
     all->lobby.sweep_due_ms = CORE_NEVER;
     bans_load(&all->core);
-    rounds_wake(&all->core);
+    tournaments_wake(&all->core);
     rooms_wake(&all->core);
     return &all->core;
 }
@@ -125,6 +127,8 @@ static void run_timers(struct core *core) {
     if (core->lobby->sweep_due_ms <= core->real_ms) searches_sweep(core);
     events_pass_on_news(core);
     turns_take(core);
+    if (!core->commits->committing && core->real_ms >= core->commits->next_ms)
+        rounds_take_turn(core);
     tournaments_do_upkeep(core);
     house_bots_start_thinking(core);
 }
@@ -179,7 +183,7 @@ static void drop_refused_rooms(struct core *core, struct stage *stage) {
         if (room->status == ROOM_READY && batch_refuses(&stage->batch, room->id))
             room_drop(core, room);
     }
-    if (tournaments_drop_refused(core)) rounds_wake(core);
+    if (tournaments_drop_refused(core)) tournaments_wake(core);
     events_pass_on_news(core);
 }
 
@@ -251,6 +255,13 @@ bool core_can_load_room(struct rulebook *rulebook, const struct room_row *row,
     bool sound = room_decode(&room, row, rulebook, scratch);
     room_empty(&room);
     return sound;
+}
+
+bool core_can_load_tournament(const struct op_tournament *stored) {
+    struct tournament *tournament = tournament_decode(stored);
+    if (!tournament) return false;
+    tournament_free(tournament);
+    return true;
 }
 
 void core_count_refusal(struct core *core, const char *code) {

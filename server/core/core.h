@@ -79,6 +79,7 @@ bool core_bans_address(const struct core *core, const uint8_t address[16]);
 /* Whether a stored room decodes, and its moves keep to the rules. */
 bool core_can_load_room(struct rulebook *rulebook, const struct room_row *row,
                         struct arena *scratch);
+bool core_can_load_tournament(const struct op_tournament *stored);
 
 /* Frees the buffers that a busy time has left large. Call only while settled. */
 void core_shrink(struct core *core);

@@ -8,7 +8,7 @@
 #include "lapses.h"
 #include "loading.h"
 #include "requests.h"
-#include "rounds.h"
+#include "resuming.h"
 #include "shares.h"
 #include "summons.h"
 
@@ -154,7 +154,7 @@ void core_excuse_absences(struct core *core) {
 }
 
 void core_wake_rooms(struct core *core) {
-    rounds_wake(core);
+    tournaments_wake(core);
     rooms_wake(core);
 }
 

@@ -41,6 +41,7 @@ static void (*const operations[OP_KIND_COUNT])(struct work *work, struct op *op)
     [OP_CREATE_TOURNAMENT] = table_create_tournament,
     [OP_SAVE_TOURNAMENT] = table_save_tournament,
     [OP_AWAKE_TOURNAMENTS] = table_awake_tournaments,
+    [OP_EXPIRE_TOURNAMENTS] = table_expire_tournaments,
     [OP_LIST_TOURNAMENTS] = table_list_tournaments,
     [OP_PROFILE] = table_profile,
     [OP_LIST_GAMES] = table_list_games,

@@ -2,6 +2,7 @@
 
 #include "journal_table.h"
 #include "room_tables.h"
+#include "tournament_tables.h"
 
 /* PostgreSQL's driver holds a statement's whole answer. */
 enum { ROWS_PER_PAGE = 1000 };
@@ -56,17 +57,36 @@ static void scan_rooms_of(struct sql *sql, uint32_t node, bool has_scripts,
     arena_free(&arena);
 }
 
+static void scan_tournaments(struct sql *sql, struct store_visitor visitor) {
+    struct batch batch = {0};
+    struct work work = {.sql = sql, .batch = &batch, .arena = &batch.arena};
+    for (struct op_tournament each = {0}; table_read_next_tournament(&work, each.row.id, &each);
+         arena_reset(work.arena)) {
+        visitor.tournament(visitor.context, &each);
+        SQL_RUN(sql,
+                "SELECT number, outcome, coalesce(record, '') FROM pairings LEFT JOIN games ON id "
+                "= game"
+                " WHERE tournament = ?1 AND game <> 0 AND outcome <> 0 AND corrected = 0",
+                sql_id(each.row.id));
+        while (sql_row(sql))
+            visitor.pairing(visitor.context, each.row.key, (size_t)sql_get_int(sql, 0),
+                            (Meadow__Outcome)sql_get_int(sql, 1), sql_get_blob(sql, 2));
+    }
+    batch_free(&batch);
+}
+
 bool store_scan(struct store *store, struct store_visitor visitor) {
     struct sql *sql = store_sql(store);
     sql_begin(sql);
     sql_run(sql, "SELECT (SELECT count(*) FROM games) + (SELECT count(*) FROM rooms)");
     if (sql_row(sql)) visitor.count(visitor.context, (uint64_t)sql_get_int(sql, 0));
-    bool has_scripts = sql->driver->version(sql) > 1; /* A backup is read as it is. */
-    if (has_scripts) scan_scripts(sql, visitor);
+    bool has_second_step = sql->driver->version(sql) > 1; /* A backup is read as it is. */
+    if (has_second_step) scan_scripts(sql, visitor);
     scan_games(sql, visitor);
+    if (has_second_step) scan_tournaments(sql, visitor);
     uint32_t node = 0;
     do {
-        scan_rooms_of(sql, node, has_scripts, visitor);
+        scan_rooms_of(sql, node, has_second_step, visitor);
         SQL_RUN(sql, "SELECT id FROM nodes WHERE id > ?1 ORDER BY id LIMIT 1", sql_int(node));
     } while ((node = (uint32_t)sql_next_int(sql)));
     return sql_end(sql) == STORE_OK;

@@ -49,8 +49,9 @@ enum op_kind {
     OP_LOAD_TOURNAMENT,   /* tournament; MISSING. */
     OP_CREATE_TOURNAMENT, /* tournament: then loads it. TAKEN, or FULL as for a room. */
     OP_SAVE_TOURNAMENT,   /* tournament; it is refused, like a room, unless this server holds it. */
-    OP_AWAKE_TOURNAMENTS, /* tournaments: those in play that no one holds. */
-    OP_LIST_TOURNAMENTS,  /* tournaments, by the page. */
+    OP_AWAKE_TOURNAMENTS, /* tournaments: those in play, for the lobby's node. */
+    OP_EXPIRE_TOURNAMENTS, /* tournaments: deletes up to `limit` that never started. */
+    OP_LIST_TOURNAMENTS,   /* tournaments, by the page. */
 
     OP_PROFILE,     /* lookup; MISSING. */
     OP_LIST_GAMES,  /* lookup; MISSING player. */

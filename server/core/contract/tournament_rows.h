@@ -9,8 +9,9 @@ enum { NO_ENTRANT = UINT16_MAX };
 
 struct entrant {
     int64_t account;
-    char name[TEXT_NAME_SIZE]; /* This and `bot` are read from the account. */
+    char name[TEXT_NAME_SIZE]; /* This and the next two are read from the account. */
     bool bot;
+    bool barred;    /* Banned or erased, as of the load. */
     bool took_part; /* False for one who went before the start. */
     Meadow__Entry entry;
 };

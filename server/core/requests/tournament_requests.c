@@ -3,6 +3,7 @@
 #include "followers.h"
 #include "handlers.h"
 #include "play_plan.h"
+#include "resuming.h"
 #include "room_messages.h"
 #include "rounds.h"
 #include "tournament_messages.h"
@@ -30,13 +31,13 @@ static bool read_name(struct call *call, ProtobufCBinaryData text, char name[TEX
 
 static struct op_tournament *ask_store(struct call *call, enum op_kind kind, const char *name,
                                        call_step *resume) {
-    if (!tournaments_have_space(call->core)) {
+    if (!tournaments_make_space(call->core)) {
         call_refuse(call, "server_full",
                     "The server has all the tournaments it can hold. Try later.");
         return NULL;
     }
     struct follow_up *follow_up = call_store(call, kind, resume);
-    follow_up->done = rounds_resume;
+    follow_up->done = tournament_resume;
     char *key = commit_keep(call->core, name);
     text_lower_all(key);
     follow_up->op->tournament.row.key = key;
@@ -76,7 +77,7 @@ static struct tournament *find(struct call *call, const Meadow__TournamentRef *r
     }
     if (tournament)
         refuse_unknown(call, name);
-    else if (call->op)
+    else if (call->op && call->op->kind == OP_LOAD_TOURNAMENT)
         explain_absence(call, name);
     else
         ask_store(call, OP_LOAD_TOURNAMENT, name, resume);
@@ -153,22 +154,28 @@ static bool read_game(struct call *call, Meadow__Tournament *facts) {
     return true;
 }
 
+/* One that was there already is the caller's only if this is the same request again. */
+static void answer_creation(struct call *call, struct tournament *tournament, bool is_new) {
+    uint64_t ticket = call->request->create_tournament->terms->ticket;
+    if (!is_new && (tournament->organiser.account != caller(call) || !ticket ||
+                    tournament->stored->ticket != ticket)) {
+        call_refuse(call, "room_exists", "There is a tournament called %s. Choose another name.",
+                    tournament->key);
+        return;
+    }
+    if (session_can_follow(call->session, tournament))
+        follower_add(call->core, call->session, tournament);
+    session_depend_on(call->core, call->session, tournament);
+    answer(call, tournament);
+}
+
 static void after_creating(struct call *call) {
-    const Meadow__CreateTournament *request = call->request->create_tournament;
     const char *key = call->op->tournament.row.key;
     struct tournament *tournament = tournaments_find(call->core, key);
-    if (!tournament) {
+    if (tournament)
+        answer_creation(call, tournament, call->op->outcome == OUTCOME_OK);
+    else
         explain_absence(call, key);
-    } else if (call->op->outcome != OUTCOME_OK &&
-               (tournament->organiser.account != caller(call) || !request->terms->ticket ||
-                tournament->stored->ticket != request->terms->ticket)) {
-        call_refuse(call, "room_exists", "There is a tournament called %s. Choose another name.",
-                    key);
-    } else {
-        if (session_can_follow(call->session, tournament))
-            follower_add(call->core, call->session, tournament);
-        answer(call, tournament);
-    }
 }
 
 void handle_create_tournament(struct call *call) {
@@ -179,13 +186,19 @@ void handle_create_tournament(struct call *call) {
     if (!read_name(call, request->name, name) || !read_format(call, &facts) ||
         !read_game(call, &facts))
         return;
+    struct tournament *namesake = tournaments_find(core, name);
+    if (namesake) {
+        answer_creation(call, namesake, false);
+        return;
+    }
     if (request->terms->is_private) room_make_secret(core, secret);
     facts.name = name;
     facts.secret = secret;
     Meadow__StoredTournament stored = MEADOW__STORED_TOURNAMENT__INIT;
     stored.described = &facts;
     stored.ticket = request->terms->ticket;
-    stored.suffix = (ProtobufCBinaryData){TOURNAMENT_SUFFIX_LENGTH, (uint8_t *)"000000"};
+    uint8_t no_key_yet[TOURNAMENT_ROOM_KEY_BYTES] = {0};
+    stored.room_key = (ProtobufCBinaryData){sizeof no_key_yet, no_key_yet};
     struct op_tournament *op = ask_store(call, OP_CREATE_TOURNAMENT, name, after_creating);
     if (!op) return;
     op->row.id = core->next_id++;
@@ -212,10 +225,29 @@ void handle_unfollow_tournament(struct call *call) {
     answer(call, tournament);
 }
 
+/* Only the organiser's blocks count: one between entrants would be a way to dodge an opponent. To
+ * the one who is blocked it looks like a full tournament. */
+static bool passes_blocks(struct call *call, const struct tournament *tournament) {
+    uint16_t entrant = caller_in(call, tournament);
+    if (entrant != NO_ENTRANT &&
+        entrant_at(tournament, entrant)->entry != MEADOW__ENTRY__ENTRY_WITHDRAWN)
+        return true;
+    if (!call->op || call->op->kind != OP_FIND_BLOCK) {
+        call_store(call, OP_FIND_BLOCK, handle_enter_tournament)->op->company =
+            (struct op_company){.account = caller(call), .others = {tournament->organiser.account}};
+        return false;
+    }
+    if (call->op->outcome == OUTCOME_MISSING) return true;
+    if (call->op->company.blocks)
+        return call_refuse(call, "not_allowed", "You have blocked the organiser of %s.",
+                           tournament->facts->name);
+    return call_refuse(call, "tournament_full", "%s is full.", tournament->facts->name);
+}
+
 void handle_enter_tournament(struct call *call) {
     struct tournament *tournament =
         find(call, call->request->enter_tournament, handle_enter_tournament);
-    if (!tournament || !may_follow(call, tournament)) return;
+    if (!tournament || !may_follow(call, tournament) || !passes_blocks(call, tournament)) return;
     struct game_error error;
     bool entered = entry_add(call->core, tournament, &call->session->account->person, &error);
     if (entered) follower_add(call->core, call->session, tournament);

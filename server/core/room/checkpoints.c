@@ -16,7 +16,8 @@ enum {
 /* A game in play waits for ever, and so does a garden that has had a season. */
 static int64_t expiry_s(const struct core *core, const struct room *room) {
     bool played = room->previous_game_id || room->phase == MEADOW__PHASE__PHASE_OVER;
-    bool begun = room->phase == MEADOW__PHASE__PHASE_PLAYING && room_ply(room) > 0;
+    bool begun =
+        room->phase == MEADOW__PHASE__PHASE_PLAYING && (room_ply(room) > 0 || room_fixture(room));
     if (begun || (played && room->terms.rules.open_seats)) return 0;
     return core->unix_s +
            (played ? core->settings->finished_expiry_s : core->settings->unplayed_expiry_s);

@@ -1,7 +1,7 @@
 #include "room_storage.h"
 
-#include "ranks.h"
 #include "journal.h"
+#include "ranks.h"
 #include "room_messages.h"
 
 #include <strings.h>

@@ -19,13 +19,12 @@ static bool takes_entries(const struct tournament *tournament, struct game_error
            game_fail(error, "entries_closed", "%s is in its last round.", facts->name);
 }
 
-static bool has_space(const struct tournament *tournament, struct game_error *error) {
+/* One who went before the start keeps their number, and no longer counts towards the games. */
+static bool has_space(const struct tournament *tournament, bool is_new, struct game_error *error) {
     const Meadow__Tournament *facts = tournament->facts;
-    bool fits =
-        tournament_is_swiss(tournament)
-            ? entrant_count(tournament) < TOURNAMENT_MAX_ENTRANTS
-            : entrant_count(tournament) < TOURNAMENT_MAX_ENTRANTS &&
-                  (facts->entrants + 1) * facts->entrants * facts->rounds <= TOURNAMENT_MAX_GAMES;
+    bool fits = entrant_count(tournament) + is_new <= TOURNAMENT_MAX_ENTRANTS &&
+                (tournament_is_swiss(tournament) ||
+                 (facts->entrants + 1) * facts->entrants * facts->rounds <= TOURNAMENT_MAX_GAMES);
     return fits || game_fail(error, "tournament_full",
                              "%s is full: a tournament has at most %d entrants and %d games.",
                              facts->name, TOURNAMENT_MAX_ENTRANTS, TOURNAMENT_MAX_GAMES);
@@ -41,7 +40,7 @@ bool entry_add(struct core *core, struct tournament *tournament, const struct pe
                          tournament->facts->name);
     bool is_back =
         entrant && entrant->took_part && tournament_is_in(tournament, MEADOW__PHASE__PHASE_PLAYING);
-    if (!is_back && !(takes_entries(tournament, error) && has_space(tournament, error)))
+    if (!is_back && !(takes_entries(tournament, error) && has_space(tournament, !entrant, error)))
         return false;
     if (!entrant) {
         index = (uint16_t)entrant_count(tournament);
@@ -93,7 +92,7 @@ void entries_bar(struct core *core, int64_t account, bool erased) {
 /* It may also decide a pairing whose room is lost, so that nothing can hold a tournament up. */
 bool result_correct(struct core *core, struct tournament *tournament, uint32_t number,
                     Meadow__Outcome outcome, struct game_error *error) {
-    if (outcome < MEADOW__OUTCOME__OUTCOME_FIRST_WON || outcome > MEADOW__OUTCOME__OUTCOME_NEITHER)
+    if (!outcome_is_final(outcome))
         return game_fail(error, "bad_option", "A result is 1-0, 0-1, a draw or 0-0.");
     struct pairing *pairing =
         number && number <= pairing_count(tournament) ? pairing_at(tournament, number - 1) : NULL;
@@ -104,7 +103,8 @@ bool result_correct(struct core *core, struct tournament *tournament, uint32_t n
         return game_fail(error, "not_over", "Game %u is still in play.", number);
     if (pairing->outcome == outcome) return true;
     if (act_count(tournament) >= TOURNAMENT_MAX_CORRECTIONS)
-        return game_fail(error, "not_allowed", "A tournament takes at most %d corrections.",
+        return game_fail(error, "not_allowed",
+                         "A tournament takes at most %d corrections and removals.",
                          TOURNAMENT_MAX_CORRECTIONS);
     tournament->open_pairings -= pairing->outcome == MEADOW__OUTCOME__OUTCOME_OPEN;
     pairing->outcome = outcome;

@@ -7,7 +7,9 @@
 #include <utlist.h>
 
 /* A tournament thus sends at most some 500 events a second, however large. */
-enum { WAIT_MS_PER_FOLLOWER = 2, UNHURRIED_FOLLOWERS = 16 };
+enum { WAIT_MS_PER_FOLLOWER = 2 };
+/* A crowd is told this many in each millisecond, so that moves get through between. */
+enum { TOLD_AT_ONCE = 16 };
 
 struct follower *follower_of(const struct session *session, const struct tournament *tournament) {
     struct follower *follower = session->followers;
@@ -47,7 +49,8 @@ void follower_remove(struct core *core, struct follower *follower) {
     LL_DELETE2(session->followers, follower, next_of_session);
     DL_DELETE(tournament->followers, follower);
     tournament->follower_count--;
-    tournament->used_ms = core->real_ms;
+    tournament->untold = (uint32_t)earlier(tournament->untold, tournament->follower_count);
+    tournament->used_ms = core->play_ms;
     free(follower);
 }
 
@@ -73,24 +76,34 @@ void session_depend_on(struct core *core, struct session *session,
 
 void followers_owe_news(struct core *core, struct tournament *tournament, bool urgent) {
     uint64_t due_ms = core->real_ms;
-    if (!urgent && tournament->follower_count > UNHURRIED_FOLLOWERS)
+    if (!urgent && tournament->follower_count > TOLD_AT_ONCE)
         due_ms += (uint64_t)tournament->follower_count * WAIT_MS_PER_FOLLOWER;
-    if (!tournament->telling.slot || due_ms < tournament->telling.due_ms)
-        deadline_set(&core->tournaments->tellings, &tournament->telling, due_ms);
+    tournament->news_due_ms = earlier(tournament->news_due_ms, due_ms);
+    if (!tournament->untold)
+        deadline_set(&core->tournaments->tellings, &tournament->telling, tournament->news_due_ms);
+}
+
+/* Each goes to the back once told, so that fresh news starves no one. */
+static void tell_some(struct core *core, struct tournament *tournament) {
+    if (tournament->news_due_ms <= core->real_ms) {
+        tournament->news_due_ms = CORE_NEVER;
+        tournament->untold = tournament->follower_count;
+    }
+    for (int told = 0; told < TOLD_AT_ONCE && tournament->untold; told++, tournament->untold--) {
+        struct follower *to = tournament->followers;
+        DL_DELETE(tournament->followers, to);
+        DL_APPEND(tournament->followers, to);
+        arena_reset(&core->scratch);
+        session_depend_on(core, to->session, tournament);
+        session_tell(core, to->session, NULL, MEADOW__EVENT__KIND_TOURNAMENT,
+                     describe_tournament(tournament, to->entrant, &core->scratch));
+    }
+    deadline_set(&core->tournaments->tellings, &tournament->telling,
+                 tournament->untold ? core->real_ms + 1 : tournament->news_due_ms);
 }
 
 void followers_tell_due(struct core *core) {
-    struct buffer *tellings = &core->tournaments->tellings;
     for (struct deadline *first;
-         (first = deadline_first(tellings)) && first->due_ms <= core->real_ms;) {
-        deadline_set(tellings, first, CORE_NEVER);
-        struct tournament *tournament =
-            (void *)((char *)first - offsetof(struct tournament, telling));
-        for (struct follower *to = tournament->followers; to; to = to->next) {
-            arena_reset(&core->scratch);
-            session_depend_on(core, to->session, tournament);
-            session_tell(core, to->session, NULL, MEADOW__EVENT__KIND_TOURNAMENT,
-                         describe_tournament(tournament, to->entrant, &core->scratch));
-        }
-    }
+         (first = deadline_first(&core->tournaments->tellings)) && first->due_ms <= core->real_ms;)
+        tell_some(core, (void *)((char *)first - offsetof(struct tournament, telling)));
 }

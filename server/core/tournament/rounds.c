@@ -5,26 +5,30 @@
 #include "match.h"
 #include "pairing.h"
 #include "tournaments.h"
+#include "upkeep.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+
+/* More would be in front of other rooms' moves, here and in the store. */
+enum { GAMES_PER_BATCH = 8 };
 
 static bool has_gone(const struct tournament *tournament, uint16_t entrant) {
     return entrant_at(tournament, entrant)->entry != MEADOW__ENTRY__ENTRY_ENTERED;
 }
 
-/* No one waits twice for the same person, until they are back. Release with free. */
-static bool *list_available(const struct tournament *tournament, size_t *count) {
-    bool *available = allocate(entrant_count(tournament) + 1);
+/* No one waits twice for the same person, until they are back. Returns how many there are. */
+static size_t list_available(const struct tournament *tournament, bool *available) {
+    for (const struct follower *each = tournament->followers; each; each = each->next)
+        if (each->entrant != NO_ENTRANT) available[each->entrant] = true;
     struct place *places = standings_count(tournament_history(tournament));
-    *count = 0;
+    size_t count = 0;
     for (uint16_t i = 0; i < entrant_count(tournament); i++) {
-        available[i] = !has_gone(tournament, i) &&
-                       (!places[i].missed_last || entrant_is_following(tournament, i));
-        *count += available[i];
+        available[i] = !has_gone(tournament, i) && (available[i] || !places[i].missed_last);
+        count += available[i];
     }
     free(places);
-    return available;
+    return count;
 }
 
 static bool read_terms(struct core *core, const Meadow__Tournament *facts, struct terms *terms,
@@ -42,6 +46,7 @@ static bool read_terms(struct core *core, const Meadow__Tournament *facts, struc
 
 static void finish(struct core *core, struct tournament *tournament, struct run acts) {
     tournament->facts->phase = MEADOW__PHASE__PHASE_OVER;
+    tournament_set_queued(core, tournament, false);
     tournament_changed(core, tournament, (struct changed_rows){.acts = acts});
     followers_owe_news(core, tournament, true);
 }
@@ -53,10 +58,16 @@ static struct person person_of(const struct tournament *tournament, uint16_t ind
     return person;
 }
 
-static void open_pairing(struct core *core, struct tournament *tournament, size_t index,
-                         const struct terms *terms) {
-    struct pairing *pairing = pairing_at(tournament, index);
-    pairing->round = (uint16_t)tournament->facts->round;
+static void begin_planned(struct core *core, struct tournament *tournament,
+                          const struct terms *terms) {
+    Meadow__StoredTournament *stored = tournament->stored;
+    size_t index = pairing_count(tournament);
+    struct pairing *pairing = buffer_extend(&tournament->pairings, sizeof *pairing);
+    *pairing = (struct pairing){.round = (uint16_t)tournament->facts->round,
+                                .first = (uint16_t)stored->planned[0],
+                                .second = (uint16_t)stored->planned[1]};
+    stored->planned += 2;
+    stored->n_planned -= 2;
     if (pairing->second == NO_ENTRANT) {
         pairing->outcome = MEADOW__OUTCOME__OUTCOME_FIRST_WON;
         return;
@@ -91,59 +102,82 @@ static size_t pair_field(const struct tournament *tournament, size_t field, stru
     return count;
 }
 
-/* Returns how many pairings it has added: none if the tournament has run its course. */
-static size_t pair_next_wave(struct tournament *tournament) {
-    Meadow__Tournament *facts = tournament->facts;
-    bool swiss = tournament_is_swiss(tournament);
-    size_t count = 0, available_count;
-    uint32_t round =
-        tournament->stored->waves / (swiss ? 1 : (uint32_t)round_robin_waves(facts->entrants)) + 1;
-    if (round > facts->rounds) return 0;
-    struct pairing *wave = allocate((entrant_count(tournament) / 2 + 1) * sizeof *wave);
-    bool *available = list_available(tournament, &available_count);
-    if (!swiss)
-        count = pair_field(tournament, facts->entrants, wave);
-    else if (available_count >= 2)
-        count = pair_swiss(tournament_history(tournament), available, wave);
-    if (count) {
-        facts->round = round;
-        facts->earlier_pairings = (uint32_t)pairing_count(tournament);
-        tournament->stored->waves++;
-        buffer_append(&tournament->pairings, wave, count * sizeof *wave);
-    }
-    free(available);
-    free(wave);
-    return count;
+static size_t pair_available(const struct tournament *tournament, struct pairing *out) {
+    bool available[TOURNAMENT_MAX_ENTRANTS] = {0};
+    return list_available(tournament, available) < 2
+               ? 0
+               : pair_swiss(tournament_history(tournament), available, out);
 }
 
-static void begin_wave(struct core *core, struct tournament *tournament) {
-    struct terms terms;
-    if (!read_terms(core, tournament->facts, &terms, NULL)) {
-        tournament->facts->cancelled = true;
-        finish(
-            core, tournament,
-            tournament_add_act(core, tournament, (struct act){.kind = MEADOW__ACT__KIND__STOPPED}));
-        return;
+/* False if the tournament has run its course. */
+static bool plan_wave(struct core *core, struct tournament *tournament) {
+    Meadow__Tournament *facts = tournament->facts;
+    Meadow__StoredTournament *stored = tournament->stored;
+    bool swiss = tournament_is_swiss(tournament);
+    uint32_t round = stored->waves / (swiss ? 1 : (uint32_t)round_robin_waves(facts->entrants)) + 1;
+    if (round > facts->rounds) return false;
+    struct pairing wave[TOURNAMENT_MAX_ENTRANTS / 2 + 1];
+    size_t count =
+        swiss ? pair_available(tournament, wave) : pair_field(tournament, facts->entrants, wave);
+    if (!count) return false;
+    facts->round = round;
+    facts->earlier_pairings = (uint32_t)pairing_count(tournament);
+    stored->waves++;
+    stored->planned = arena_take(&tournament->arena, 2 * count * sizeof *stored->planned);
+    for (size_t i = 0; i < count; i++) {
+        stored->planned[stored->n_planned++] = wave[i].first;
+        stored->planned[stored->n_planned++] = wave[i].second;
     }
-    size_t first = pairing_count(tournament), count = pair_next_wave(tournament);
-    if (!count) {
-        finish(core, tournament, (struct run){0});
-        return;
-    }
-    char suffix[TOURNAMENT_SUFFIX_LENGTH + 1];
-    id_random_text(&core->host, suffix, TOURNAMENT_SUFFIX_LENGTH);
-    memcpy(tournament->stored->suffix.data, suffix, TOURNAMENT_SUFFIX_LENGTH);
+    core->host.random(core->host.context, stored->room_key.data, stored->room_key.len);
+    return true;
+}
+
+static void begin_some(struct core *core, struct tournament *tournament,
+                       const struct terms *terms) {
+    struct run begun = {pairing_count(tournament), 0};
     /* First, so that the store knows whether to make the rooms. */
     tournament_changed(core, tournament, (struct changed_rows){0});
-    for (size_t i = first; i < first + count; i++) open_pairing(core, tournament, i, &terms);
-    tournament_changed(core, tournament, (struct changed_rows){.pairings = {first, count}});
-    followers_owe_news(core, tournament, true);
+    for (; begun.count < GAMES_PER_BATCH && planned_count(tournament) && rooms_make_space(core);
+         begun.count++)
+        begin_planned(core, tournament, terms);
+    tournament_changed(core, tournament, (struct changed_rows){.pairings = begun});
+    if (!planned_count(tournament)) followers_owe_news(core, tournament, true);
+}
+
+static void call_off(struct core *core, struct tournament *tournament, Meadow__Act__Kind why) {
+    tournament->facts->cancelled = true;
+    tournament->stored->n_planned = 0;
+    finish(core, tournament, tournament_add_act(core, tournament, (struct act){.kind = why}));
+    for (size_t i = tournament->facts->earlier_pairings; i < pairing_count(tournament); i++) {
+        struct room *room = pairing_room_in_play(core, tournament, pairing_at(tournament, i));
+        if (room) match_end(core, room, "cancelled");
+    }
+}
+
+static bool can_go_on(const struct tournament *tournament) {
+    return tournament_is_in(tournament, MEADOW__PHASE__PHASE_PLAYING) &&
+           (planned_count(tournament) || !tournament->open_pairings);
+}
+
+static void take_step(struct core *core, struct tournament *tournament) {
+    struct terms terms;
+    if (!planned_count(tournament) && !plan_wave(core, tournament))
+        finish(core, tournament, (struct run){0});
+    else if (!read_terms(core, tournament->facts, &terms, NULL))
+        call_off(core, tournament, MEADOW__ACT__KIND__STOPPED);
+    else
+        begin_some(core, tournament, &terms);
+    tournament_set_queued(core, tournament, can_go_on(tournament));
 }
 
 void rounds_go_on(struct core *core, struct tournament *tournament) {
-    while (tournament_is_in(tournament, MEADOW__PHASE__PHASE_PLAYING) &&
-           !tournament->open_pairings && !core->stopping)
-        begin_wave(core, tournament);
+    if (can_go_on(tournament) && !tournament->prev_queued && !core->stopping)
+        take_step(core, tournament);
+}
+
+void rounds_take_turn(struct core *core) {
+    struct tournament *first = core->tournaments->queued;
+    if (first && rooms_make_space(core)) take_step(core, first);
 }
 
 bool rounds_start(struct core *core, struct tournament *tournament, struct game_error *error) {
@@ -174,14 +208,7 @@ struct room *pairing_room_in_play(struct core *core, const struct tournament *to
 }
 
 void rounds_cancel(struct core *core, struct tournament *tournament) {
-    tournament->facts->cancelled = true;
-    finish(
-        core, tournament,
-        tournament_add_act(core, tournament, (struct act){.kind = MEADOW__ACT__KIND__CANCELLED}));
-    for (size_t i = tournament->facts->earlier_pairings; i < pairing_count(tournament); i++) {
-        struct room *room = pairing_room_in_play(core, tournament, pairing_at(tournament, i));
-        if (room) match_end(core, room, "cancelled");
-    }
+    call_off(core, tournament, MEADOW__ACT__KIND__CANCELLED);
 }
 
 static struct tournament *find_by_fixture(struct core *core, const char *name, uint64_t id,
@@ -194,10 +221,10 @@ static struct tournament *find_by_fixture(struct core *core, const char *name, u
 /* After a load, those who are not following may only be slow to reconnect. */
 static bool cannot_play(struct tournament *tournament, uint16_t entrant, enum arrival arrival) {
     if (has_gone(tournament, entrant)) return true;
-    if (arrival != ARRIVAL_CREATED) return false;
+    if (arrival != ARRIVAL_CREATED || entrant_is_following(tournament, entrant)) return false;
     const struct place *place = tournament_places(tournament);
     while (place->entrant != entrant) place++;
-    return place->missed_last && !entrant_is_following(tournament, entrant);
+    return place->missed_last;
 }
 
 /* Even a game that one side cannot play is made, so that it has a record. */
@@ -229,24 +256,4 @@ void rounds_note_result(struct core *core, const struct finished_game *finished)
     tournament->open_pairings--;
     tournament_recount(core, tournament);
     rounds_go_on(core, tournament);
-}
-
-void rounds_resume(struct core *core, struct op *op, void *unused) {
-    (void)unused;
-    bool has_row = op->outcome == OUTCOME_OK || op->outcome == OUTCOME_TAKEN;
-    struct tournament *tournament = has_row ? tournaments_take_in(core, &op->tournament) : NULL;
-    if (tournament) rounds_go_on(core, tournament);
-}
-
-static void load_awake(struct core *core, struct op *op, void *unused) {
-    (void)unused;
-    if (core->stopping) return;
-    for (size_t i = 0; i < op->tournaments.count; i++)
-        if (!tournaments_find(core, op->tournaments.rows[i].key))
-            commit_ask(core, OP_LOAD_TOURNAMENT, rounds_resume, NULL)->op->tournament.row.key =
-                commit_keep(core, op->tournaments.rows[i].key);
-}
-
-void rounds_wake(struct core *core) {
-    commit_ask(core, OP_AWAKE_TOURNAMENTS, load_awake, NULL);
 }

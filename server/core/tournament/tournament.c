@@ -1,5 +1,6 @@
 #include "tournament.h"
 
+#include <assert.h>
 #include <sodium.h>
 #include <stdio.h>
 
@@ -39,13 +40,15 @@ struct pairing *tournament_pairing_of(const struct tournament *tournament, uint1
     return NULL;
 }
 
-/* The suffix is new for each wave, so that no one can take a name first. */
+/* The suffix cannot be foreseen, so that no one can take a name first. */
 void pairing_room_name(const struct tournament *tournament, const struct pairing *pairing,
                        char name[TEXT_ROOM_SIZE]) {
+    static_assert(TOURNAMENT_ROOM_KEY_BYTES == crypto_shorthash_KEYBYTES, "it is that key");
     uint16_t number = (uint16_t)(pairing - pairing_at(tournament, 0) + 1);
-    snprintf(name, TEXT_ROOM_SIZE, "%.*s-%u-%.*s", TOURNAMENT_MAX_NAME_BYTES,
-             tournament->facts->name, number, TOURNAMENT_SUFFIX_LENGTH,
-             (char *)tournament->stored->suffix.data);
+    uint8_t counter[] = {(uint8_t)(number >> 8), (uint8_t)number}, hash[crypto_shorthash_BYTES];
+    crypto_shorthash(hash, counter, sizeof counter, tournament->stored->room_key.data);
+    snprintf(name, TEXT_ROOM_SIZE, "%.*s-%u-%02x%02x%02x%02x", TOURNAMENT_MAX_NAME_BYTES,
+             tournament->facts->name, number, hash[0], hash[1], hash[2], hash[3]);
 }
 
 bool tournament_is_visible_to(const struct tournament *tournament, const struct session *session,

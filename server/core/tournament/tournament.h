@@ -11,7 +11,7 @@ enum {
     TOURNAMENT_MAX_ENTRANTS = 1000,
     TOURNAMENT_MAX_GAMES = 10000,
     TOURNAMENT_MAX_CORRECTIONS = 1000,
-    TOURNAMENT_SUFFIX_LENGTH = 6,
+    TOURNAMENT_ROOM_KEY_BYTES = 16,
 };
 
 #define FORMAT_ROUND_ROBIN "round-robin"
@@ -38,15 +38,20 @@ struct tournament {
 
     struct follower *followers;
     uint32_t follower_count;
-    struct deadline telling; /* Set while the followers are owed news. In real time. */
-    uint64_t used_ms;
+    uint32_t untold;         /* How many, from the first, have yet to hear the latest news. */
+    uint64_t news_due_ms;    /* When all are owed newer news. */
+    struct deadline telling; /* For whichever of those comes first. In real time. */
+
+    uint64_t used_ms;                             /* In play time. */
+    struct tournament *prev_queued, *next_queued; /* While it has games to begin. */
     UT_hash_handle hh;
 };
 
 struct tournaments {
     struct tournament *by_key;
+    struct tournament *queued;
     struct buffer tellings; /* Deadlines. */
-    uint64_t sweep_due_ms;
+    uint64_t sweep_due_ms, expiry_due_ms;
 };
 
 static inline size_t entrant_count(const struct tournament *tournament) {
@@ -65,8 +70,22 @@ static inline struct pairing *pairing_at(const struct tournament *tournament, si
     return (struct pairing *)(void *)tournament->pairings.data + index;
 }
 
+/* The pairings of the latest wave that have yet to begin, and are not among `pairings`. */
+static inline size_t planned_count(const struct tournament *tournament) {
+    return tournament->stored->n_planned / 2;
+}
+
 static inline size_t act_count(const struct tournament *tournament) {
     return tournament->acts.size / sizeof(struct act);
+}
+
+static inline struct act *act_at(const struct tournament *tournament, size_t index) {
+    return (struct act *)(void *)tournament->acts.data + index;
+}
+
+static inline bool outcome_is_final(Meadow__Outcome outcome) {
+    return outcome >= MEADOW__OUTCOME__OUTCOME_FIRST_WON &&
+           outcome <= MEADOW__OUTCOME__OUTCOME_NEITHER;
 }
 
 bool tournament_is_swiss(const struct tournament *tournament);

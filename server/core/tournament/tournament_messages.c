@@ -17,14 +17,14 @@ Meadow__Tournament *describe_tournament(const struct tournament *tournament, uin
     Meadow__Tournament *described = arena_take(arena, sizeof *described);
     *described = *tournament->facts;
     described->organiser = (char *)tournament->organiser.name;
-    described->playing = tournament->open_pairings;
+    described->playing = tournament->open_pairings + (uint32_t)planned_count(tournament);
     if (reader == NO_ENTRANT) return described;
     described->entry = entrant_at(tournament, reader)->entry;
     if (described->entry != MEADOW__ENTRY__ENTRY_ENTERED ||
         !tournament_is_in(tournament, MEADOW__PHASE__PHASE_PLAYING))
         return described;
     const struct pairing *pairing = tournament_pairing_of(tournament, reader);
-    described->bye = !pairing || pairing->second == NO_ENTRANT;
+    described->bye = pairing ? pairing->second == NO_ENTRANT : !planned_count(tournament);
     if (pairing) described->room = room_name(tournament, pairing, arena);
     return described;
 }
@@ -76,7 +76,7 @@ static void word_correction(const struct tournament *tournament, const struct ac
 
 static void fill_act(Meadow__Act *out, const struct tournament *tournament, size_t index,
                      struct arena *arena) {
-    const struct act *act = (struct act *)(void *)tournament->acts.data + index;
+    const struct act *act = act_at(tournament, index);
     const char *organiser = tournament->organiser.name;
     out->kind = act->kind;
     out->done_unix = act->unix_s;

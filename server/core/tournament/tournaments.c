@@ -1,85 +1,42 @@
 #include "tournaments.h"
 
 #include "followers.h"
+#include "tournament_storage.h"
 
 #include <stdlib.h>
+#include <utlist.h>
 
-enum { IDLE_MS = 60000 };
+enum {
+    IDLE_MS = 60000,
+    /* Play time stops for a slow commit, so after this much no change is still on its way. */
+    LEAST_IDLE_MS = 1000,
+    EXPIRY_SWEEP_MS = 3600000,
+    EXPIRED_PER_BATCH = 4,
+};
 
 struct tournament *tournaments_find(struct core *core, const char *name) {
     char key[TEXT_ROOM_SIZE];
     text_lower_all(text_clean(key, sizeof key, name, strlen(name)));
     struct tournament *tournament;
     HASH_FIND_STR(core->tournaments->by_key, key, tournament);
-    if (tournament) tournament->used_ms = core->real_ms;
+    if (tournament) tournament->used_ms = core->play_ms;
     return tournament;
-}
-
-static void release(struct tournament *tournament) {
-    arena_free(&tournament->arena);
-    buffer_free(&tournament->entrants);
-    buffer_free(&tournament->pairings);
-    buffer_free(&tournament->acts);
-    free(tournament->places);
-    free(tournament);
-}
-
-static bool is_outcome(Meadow__Outcome outcome) {
-    return outcome >= MEADOW__OUTCOME__OUTCOME_FIRST_WON &&
-           outcome <= MEADOW__OUTCOME__OUTCOME_NEITHER;
-}
-
-static bool act_adds_up(const struct tournament *tournament, const struct act *act) {
-    if (act->kind == MEADOW__ACT__KIND__REMOVED) return act->subject < entrant_count(tournament);
-    return act->kind != MEADOW__ACT__KIND__CORRECTED ||
-           (act->subject < pairing_count(tournament) && is_outcome(act->outcome) &&
-            pairing_at(tournament, act->subject)->second != NO_ENTRANT);
-}
-
-static bool adds_up(const struct tournament *tournament) {
-    const Meadow__Tournament *facts = tournament->facts;
-    size_t entrants = entrant_count(tournament);
-    if (!facts || !facts->clock || tournament->stored->suffix.len != TOURNAMENT_SUFFIX_LENGTH ||
-        facts->pairings != pairing_count(tournament) || entrants > TOURNAMENT_MAX_ENTRANTS ||
-        (facts->phase == MEADOW__PHASE__PHASE_PLAYING && entrants < 2))
-        return false;
-    for (size_t i = 0; i < pairing_count(tournament); i++) {
-        const struct pairing *pairing = pairing_at(tournament, i);
-        if (pairing->first >= entrants ||
-            (pairing->second >= entrants && (pairing->second != NO_ENTRANT || !pairing->outcome)))
-            return false;
-    }
-    for (size_t i = 0; i < act_count(tournament); i++)
-        if (!act_adds_up(tournament, (struct act *)(void *)tournament->acts.data + i)) return false;
-    return true;
 }
 
 struct tournament *tournaments_take_in(struct core *core, const struct op_tournament *loaded) {
-    const struct tournament_row *row = &loaded->row;
-    if (tournaments_find(core, row->key)) return NULL;
-    struct tournament *tournament = allocate(sizeof *tournament);
-    *tournament = (struct tournament){
-        .id = row->id, .organiser.account = row->organiser, .used_ms = core->real_ms};
-    text_clean(tournament->key, sizeof tournament->key, row->key, strlen(row->key));
-    text_clean(tournament->organiser.name, TEXT_NAME_SIZE, row->organiser_name,
-               strlen(row->organiser_name));
-    tournament->stored = arena_decode(&tournament->arena, &meadow__stored_tournament__descriptor,
-                                      row->record.data, row->record.size);
-    tournament->facts = tournament->stored ? tournament->stored->described : NULL;
-    buffer_append(&tournament->entrants, loaded->entrants.items,
-                  loaded->entrants.count * sizeof(struct entrant));
-    buffer_append(&tournament->pairings, loaded->pairings.items,
-                  loaded->pairings.count * sizeof(struct pairing));
-    buffer_append(&tournament->acts, loaded->acts.items, loaded->acts.count * sizeof(struct act));
-    if (!adds_up(tournament)) {
-        release(tournament);
-        return NULL;
-    }
-    for (size_t i = 0; i < pairing_count(tournament); i++)
-        tournament->open_pairings +=
-            pairing_at(tournament, i)->outcome == MEADOW__OUTCOME__OUTCOME_OPEN;
+    struct tournament *tournament =
+        tournaments_find(core, loaded->row.key) ? NULL : tournament_decode(loaded);
+    if (!tournament) return NULL;
+    tournament->used_ms = core->play_ms;
     HASH_ADD_STR(core->tournaments->by_key, key, tournament);
     return tournament;
+}
+
+void tournament_set_queued(struct core *core, struct tournament *tournament, bool queued) {
+    if (tournament->prev_queued)
+        DL_DELETE2(core->tournaments->queued, tournament, prev_queued, next_queued);
+    tournament->prev_queued = NULL;
+    if (queued) DL_APPEND2(core->tournaments->queued, tournament, prev_queued, next_queued);
 }
 
 void tournaments_drop(struct core *core, struct tournament *tournament) {
@@ -89,8 +46,9 @@ void tournaments_drop(struct core *core, struct tournament *tournament) {
         follower_remove(core, tournament->followers);
     }
     deadline_set(&core->tournaments->tellings, &tournament->telling, CORE_NEVER);
+    tournament_set_queued(core, tournament, false);
     HASH_DEL(core->tournaments->by_key, tournament);
-    release(tournament);
+    tournament_free(tournament);
 }
 
 bool tournaments_drop_refused(struct core *core) {
@@ -109,12 +67,14 @@ static void forget_idle(struct core *core, uint64_t idle_ms) {
     struct tournament *tournament, *next;
     HASH_ITER(hh, core->tournaments->by_key, tournament, next) {
         if (!tournament->followers && !tournament_is_in(tournament, MEADOW__PHASE__PHASE_PLAYING) &&
-            tournament->used_ms + idle_ms <= core->real_ms)
+            tournament->used_ms + idle_ms <= core->play_ms)
             tournaments_drop(core, tournament);
     }
 }
 
-bool tournaments_have_space(struct core *core) {
+bool tournaments_make_space(struct core *core) {
+    if (HASH_COUNT(core->tournaments->by_key) >= MAX_TOURNAMENTS_IN_MEMORY)
+        forget_idle(core, LEAST_IDLE_MS);
     return HASH_COUNT(core->tournaments->by_key) < MAX_TOURNAMENTS_IN_MEMORY;
 }
 
@@ -134,6 +94,7 @@ void tournament_recount(struct core *core, struct tournament *tournament) {
 void tournament_changed(struct core *core, struct tournament *tournament,
                         struct changed_rows changed) {
     struct arena *arena = &commit_batch(core)->arena;
+    tournament->used_ms = core->play_ms;
     tournament->facts->pairings = (uint32_t)pairing_count(tournament);
     commit_ask(core, OP_SAVE_TOURNAMENT, NULL, NULL)->op->tournament = (struct op_tournament){
         .row = {.id = tournament->id, .record = arena_encode(arena, &tournament->stored->base)},
@@ -152,16 +113,33 @@ struct run tournament_add_act(struct core *core, struct tournament *tournament, 
     return (struct run){act_count(tournament) - 1, 1};
 }
 
+static void drop_expired(struct core *core, struct op *op, void *unused) {
+    (void)unused;
+    const struct op_tournaments *expired = &op->tournaments;
+    for (size_t i = 0; i < expired->count; i++) {
+        struct tournament *tournament = tournaments_find(core, expired->rows[i].key);
+        if (tournament) tournaments_drop(core, tournament);
+    }
+    if (expired->count == expired->limit) core->tournaments->expiry_due_ms = core->real_ms;
+}
+
 void tournaments_do_upkeep(struct core *core) {
-    if (!core->tournaments->by_key) return;
+    struct tournaments *all = core->tournaments;
     followers_tell_due(core);
-    if (core->tournaments->sweep_due_ms > core->real_ms) return;
-    core->tournaments->sweep_due_ms = core->real_ms + IDLE_MS;
-    forget_idle(core, IDLE_MS);
+    if (all->expiry_due_ms <= core->real_ms) {
+        all->expiry_due_ms = core->real_ms + EXPIRY_SWEEP_MS;
+        commit_ask(core, OP_EXPIRE_TOURNAMENTS, drop_expired, NULL)->op->tournaments.limit =
+            EXPIRED_PER_BATCH;
+    }
+    if (all->by_key && all->sweep_due_ms <= core->real_ms) {
+        all->sweep_due_ms = core->real_ms + IDLE_MS;
+        forget_idle(core, IDLE_MS);
+    }
 }
 
 uint64_t tournaments_due_ms(const struct core *core) {
-    if (!core->tournaments->by_key) return CORE_NEVER;
-    const struct deadline *first = deadline_first(&core->tournaments->tellings);
-    return earlier(first ? first->due_ms : CORE_NEVER, core->tournaments->sweep_due_ms);
+    const struct tournaments *all = core->tournaments;
+    const struct deadline *first = deadline_first(&all->tellings);
+    uint64_t due_ms = earlier(all->expiry_due_ms, first ? first->due_ms : CORE_NEVER);
+    return all->by_key ? earlier(due_ms, all->sweep_due_ms) : due_ms;
 }

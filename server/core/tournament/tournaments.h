@@ -13,7 +13,10 @@ struct tournament *tournaments_take_in(struct core *core, const struct op_tourna
 void tournaments_drop(struct core *core, struct tournament *tournament);
 /* Drops those that the commit has refused. Returns whether there were any. */
 bool tournaments_drop_refused(struct core *core);
-bool tournaments_have_space(struct core *core);
+/* Returns whether there is space for another. */
+bool tournaments_make_space(struct core *core);
+/* Puts it last among those that have games to begin, or takes it out. */
+void tournament_set_queued(struct core *core, struct tournament *tournament, bool queued);
 
 struct changed_rows {
     struct run {
@@ -28,7 +31,7 @@ void tournament_changed(struct core *core, struct tournament *tournament,
 void tournament_recount(struct core *core, struct tournament *tournament);
 struct run tournament_add_act(struct core *core, struct tournament *tournament, struct act act);
 
-/* Tells followers their news, and forgets the tournaments that are idle. */
+/* Tells followers their news, forgets idle tournaments, and deletes those that never started. */
 void tournaments_do_upkeep(struct core *core);
 uint64_t tournaments_due_ms(const struct core *core);
 

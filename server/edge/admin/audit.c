@@ -74,12 +74,35 @@ static void check_room(void *context, const struct room_row *row) {
     log_line(LOG_LEVEL_ERROR, "room %s cannot be loaded; `meadowctl close` deletes it", row->key);
 }
 
+static void check_tournament(void *context, const struct op_tournament *tournament) {
+    struct audit *audit = context;
+    if (core_can_load_tournament(tournament)) return;
+    audit->totals.damaged++;
+    log_line(LOG_LEVEL_ERROR, "tournament %s cannot be loaded", tournament->row.key);
+}
+
+static void check_pairing(void *context, const char *tournament, size_t index,
+                          Meadow__Outcome outcome, struct bytes stored) {
+    struct audit *audit = context;
+    arena_reset(&audit->scratch);
+    const Meadow__GameRecord *record =
+        arena_decode(&audit->scratch, &meadow__game_record__descriptor, stored.data, stored.size);
+    uint32_t winner = outcome == MEADOW__OUTCOME__OUTCOME_FIRST_WON    ? 1
+                      : outcome == MEADOW__OUTCOME__OUTCOME_SECOND_WON ? 2
+                                                                       : 0;
+    if (record && record->result && record->result->winner == winner) return;
+    audit->totals.damaged++;
+    log_line(LOG_LEVEL_ERROR, "tournament %s: no record bears out the result of game %zu",
+             tournament, index + 1);
+}
+
 bool audit_store(struct store *store, struct audit_totals *totals) {
     struct audit *audit = allocate(sizeof *audit);
     audit->progress = progress_start("replaying");
     audit->rulebook = rulebook_new((struct rules_host){0});
-    bool read = store_scan(
-        store, (struct store_visitor){note_count, note_script, check_game, check_room, audit});
+    bool read =
+        store_scan(store, (struct store_visitor){note_count, note_script, check_game, check_room,
+                                                 check_tournament, check_pairing, audit});
     *totals = audit->totals;
     arena_free(&audit->scratch);
     arena_free(&audit->texts);

@@ -8,7 +8,7 @@ struct audit_totals {
     unsigned long long games, rooms, damaged;
 };
 
-/* Logs each game or room that is damaged. False if the store could not be read. */
+/* Logs each game, room or tournament that is damaged. False if the store could not be read. */
 bool audit_store(struct store *store, struct audit_totals *totals);
 
 #endif

@@ -77,6 +77,7 @@
     " listed BIGINT NOT NULL, active_s BIGINT NOT NULL, record " BYTES " NOT NULL);"               \
     "CREATE INDEX tournaments_listed ON tournaments (id) WHERE listed = 1;"                        \
     "CREATE INDEX tournaments_in_play ON tournaments (id) WHERE phase = 1;"                        \
+    "CREATE INDEX tournaments_waiting ON tournaments (active_s) WHERE phase = 0;"                  \
     "CREATE INDEX tournaments_by_organiser ON tournaments (organiser, phase, active_s);"           \
     "CREATE TABLE entrants (tournament BIGINT NOT NULL, number BIGINT NOT NULL,"                   \
     " account BIGINT NOT NULL, entry BIGINT NOT NULL, took_part BIGINT NOT NULL,"                  \

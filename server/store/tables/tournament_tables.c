@@ -1,6 +1,8 @@
 #include "tournament_tables.h"
 
-enum { QUOTA_PERIOD_S = 86400 };
+enum { QUOTA_PERIOD_S = 86400, UNSTARTED_EXPIRY_S = 30 * 86400 };
+
+#define IS_LOBBY(node) node " = coalesce((SELECT min(id) FROM nodes), 0)"
 
 /* Names are kept only with their accounts, so an erasure has nothing to do here. */
 #define NAME_OF(account)                                                                           \
@@ -25,7 +27,8 @@ static void read_entrant(struct work *work, void *item) {
     *entrant = (struct entrant){.account = sql_get_int(sql, 0),
                                 .entry = (Meadow__Entry)sql_get_int(sql, 1),
                                 .took_part = sql_get_int(sql, 2) != 0,
-                                .bot = sql_get_int(sql, 3) != 0};
+                                .bot = sql_get_int(sql, 3) != 0,
+                                .barred = sql_get_int(sql, 5) != 0};
     read_text(sql, 4, entrant->name, sizeof entrant->name);
 }
 
@@ -72,21 +75,17 @@ static bool has_lobby(struct work *work, struct op *op) {
     return op->tournament.owner == work->node;
 }
 
-static bool claim(struct work *work, struct op_tournament *tournament) {
+static void read_lists(struct work *work, struct op_tournament *tournament) {
     struct sql *sql = work->sql;
-    struct sql_value key = sql_text(tournament->row.key);
-    SQL_RUN(sql, "UPDATE tournaments SET owner = ?2 WHERE key = ?1 AND owner <> ?2", key,
-            sql_int(work->node));
-    SQL_RUN(sql, "SELECT " TOURNAMENT_COLUMNS " FROM tournaments WHERE key = ?1", key);
-    if (!sql_row(sql)) return false;
-    tournament->row = read_row(work);
     struct sql_value id = sql_id(tournament->row.id);
-    SQL_RUN(
-        sql,
-        "SELECT account, entry, took_part, coalesce(bot, 0), coalesce(name, '" ADMIN_ERASED_NAME
-        "')"
-        " FROM entrants LEFT JOIN accounts ON id = account WHERE tournament = ?1 ORDER BY number",
-        id);
+    SQL_RUN(sql,
+            "SELECT entrants.account, entry, took_part, coalesce(bot, 0),"
+            " coalesce(name, '" ADMIN_ERASED_NAME "'),"
+            " CASE WHEN id IS NULL OR until_s > ?2 THEN 1 ELSE 0 END"
+            " FROM entrants LEFT JOIN accounts ON id = entrants.account"
+            " LEFT JOIN sanctions ON sanctions.account = id AND kind = 'ban'"
+            " WHERE tournament = ?1 ORDER BY number",
+            id, sql_int(work->batch->unix_s));
     tournament->entrants = read_rows(work, sizeof(struct entrant), read_entrant);
     SQL_RUN(sql,
             "SELECT round, first_seat, second_seat, game, outcome, corrected, reason FROM pairings"
@@ -97,11 +96,48 @@ static bool claim(struct work *work, struct op_tournament *tournament) {
             "SELECT kind, subject, outcome, done_s FROM acts WHERE tournament = ?1 ORDER BY number",
             id);
     tournament->acts = read_rows(work, sizeof(struct act), read_act);
+}
+
+static const struct op_tournament *find_earlier_load(const struct batch *batch,
+                                                     const struct op *op) {
+    for (const struct op *earlier = batch->first; earlier != op; earlier = earlier->next)
+        if (earlier->kind == OP_LOAD_TOURNAMENT &&
+            earlier->tournament.row.id == op->tournament.row.id)
+            return &earlier->tournament;
+    return NULL;
+}
+
+/* When a thousand entrants come back at once, its lists are read only for the first. */
+static bool claim(struct work *work, struct op *op) {
+    struct sql *sql = work->sql;
+    struct op_tournament *tournament = &op->tournament;
+    struct sql_value key = sql_text(tournament->row.key);
+    SQL_RUN(sql, "UPDATE tournaments SET owner = ?2 WHERE key = ?1 AND owner <> ?2", key,
+            sql_int(work->node));
+    SQL_RUN(sql, "SELECT " TOURNAMENT_COLUMNS " FROM tournaments WHERE key = ?1", key);
+    if (!sql_row(sql)) return false;
+    tournament->row = read_row(work);
+    const struct op_tournament *earlier = find_earlier_load(work->batch, op);
+    if (earlier)
+        *tournament = *earlier;
+    else
+        read_lists(work, tournament);
     return true;
 }
 
 void table_load_tournament(struct work *work, struct op *op) {
-    if (has_lobby(work, op) && !claim(work, &op->tournament)) op->outcome = OUTCOME_MISSING;
+    if (has_lobby(work, op) && !claim(work, op)) op->outcome = OUTCOME_MISSING;
+}
+
+bool table_read_next_tournament(struct work *work, uint64_t after,
+                                struct op_tournament *tournament) {
+    SQL_RUN(work->sql,
+            "SELECT " TOURNAMENT_COLUMNS " FROM tournaments WHERE id > ?1 ORDER BY id LIMIT 1",
+            sql_id(after));
+    if (!sql_row(work->sql)) return false;
+    tournament->row = read_row(work);
+    read_lists(work, tournament);
+    return true;
 }
 
 static bool is_over_quota(struct work *work, const struct op_tournament *tournament) {
@@ -117,7 +153,7 @@ void table_create_tournament(struct work *work, struct op *op) {
     struct op_tournament *tournament = &op->tournament;
     const struct tournament_row *row = &tournament->row;
     if (!has_lobby(work, op)) return;
-    if (claim(work, tournament)) {
+    if (claim(work, op)) {
         op->outcome = OUTCOME_TAKEN;
     } else if (is_over_quota(work, tournament)) {
         op->outcome = OUTCOME_FULL;
@@ -129,7 +165,7 @@ void table_create_tournament(struct work *work, struct op *op) {
             sql_id(row->id), sql_text(row->key), sql_int(work->node), sql_int(row->organiser),
             sql_int(tournament->listed), sql_int(work->batch->unix_s),
             sql_blob(row->record.data, row->record.size));
-        claim(work, tournament);
+        claim(work, op);
     }
 }
 
@@ -148,8 +184,8 @@ static void save_rows(struct sql *sql, const struct op_tournament *tournament) {
         SQL_RUN(sql,
                 "INSERT INTO pairings (tournament, number, round, first_seat, second_seat, game,"
                 " outcome, corrected, reason) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)"
-                " ON CONFLICT (tournament, number) DO UPDATE SET outcome = ?7, corrected = ?8, "
-                "reason = ?9",
+                " ON CONFLICT (tournament, number) DO UPDATE"
+                " SET outcome = ?7, corrected = ?8, reason = ?9",
                 id, sql_id(tournament->pairings.first + i), sql_int(pairing->round),
                 sql_int(pairing->first), sql_int(pairing->second), sql_id(pairing->game_id),
                 sql_int(pairing->outcome), sql_int(pairing->corrected), sql_text(pairing->reason));
@@ -168,8 +204,8 @@ void table_save_tournament(struct work *work, struct op *op) {
     const struct tournament_row *row = &op->tournament.row;
     if (batch_refuses(work->batch, row->id)) return;
     SQL_RUN(work->sql,
-            "UPDATE tournaments SET record = ?3, phase = ?4, active_s = ?5 WHERE id = ?1 AND owner "
-            "= ?2",
+            "UPDATE tournaments SET record = ?3, phase = ?4, active_s = ?5"
+            " WHERE id = ?1 AND owner = ?2",
             sql_id(row->id), sql_int(work->node), sql_blob(row->record.data, row->record.size),
             sql_int(op->tournament.phase), sql_int(work->batch->unix_s));
     if (sql_changes(work->sql))
@@ -194,10 +230,25 @@ static void read_listing(struct work *work, struct op_tournaments *listing) {
 
 void table_awake_tournaments(struct work *work, struct op *op) {
     SQL_RUN(work->sql,
-            "SELECT " TOURNAMENT_COLUMNS " FROM tournaments WHERE phase = 1"
-            " AND ?1 = coalesce((SELECT min(id) FROM nodes), 0)",
+            "SELECT " TOURNAMENT_COLUMNS " FROM tournaments WHERE phase = 1 AND " IS_LOBBY("?1"),
             sql_int(work->node));
     read_listing(work, &op->tournaments);
+}
+
+void table_expire_tournaments(struct work *work, struct op *op) {
+    struct op_tournaments *expired = &op->tournaments;
+    SQL_RUN(work->sql,
+            "SELECT " TOURNAMENT_COLUMNS " FROM tournaments WHERE phase = 0 AND active_s < ?2"
+            " AND " IS_LOBBY("?1") " LIMIT ?3",
+            sql_int(work->node), sql_int(work->batch->unix_s - UNSTARTED_EXPIRY_S),
+            sql_int(expired->limit));
+    read_listing(work, expired);
+    for (size_t i = 0; i < expired->count; i++) {
+        struct sql_value id = sql_id(expired->rows[i].id);
+        SQL_RUN(work->sql, "DELETE FROM entrants WHERE tournament = ?1", id);
+        SQL_RUN(work->sql, "DELETE FROM acts WHERE tournament = ?1", id);
+        SQL_RUN(work->sql, "DELETE FROM tournaments WHERE id = ?1", id);
+    }
 }
 
 void table_list_tournaments(struct work *work, struct op *op) {

@@ -9,7 +9,11 @@ void table_load_tournament(struct work *work, struct op *op);
 void table_create_tournament(struct work *work, struct op *op);
 void table_save_tournament(struct work *work, struct op *op);
 void table_awake_tournaments(struct work *work, struct op *op);
+void table_expire_tournaments(struct work *work, struct op *op);
 void table_list_tournaments(struct work *work, struct op *op);
+/* Reads the one with the next id above `after`, without claiming it. False if there is none. */
+bool table_read_next_tournament(struct work *work, uint64_t after,
+                                struct op_tournament *tournament);
 /* Leaves alone a pairing that the organiser has decided meanwhile. */
 void table_decide_pairing(struct work *work, const struct finished_game *finished);
 
