@@ -15,6 +15,7 @@ bench_program(bench-lua-move lua_move.c script)
 bench_program(bench-seed seed.c store)
 file(GLOB neighbour_sources CONFIGURE_DEPENDS neighbour/*.c)
 bench_program(bench-neighbour "${neighbour_sources}" wire text)
+bench_program(bench-entrants "entrants.c;neighbour/channels.c;neighbour/dial.c" wire text)
 add_custom_target(bench DEPENDS bench-relay bench-relay-load bench-handshake bench-seed
                                 bench-neighbour meadowd meadow-load meadow)
-add_dependencies(bench bench-websocket-load meadow-bot)
+add_dependencies(bench bench-entrants bench-websocket-load meadow-bot)

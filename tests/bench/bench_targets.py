@@ -23,6 +23,7 @@ TITLES = {
     "archive": "A million finished games",
     "lists": "Lists, with 10,000 rooms and a million games",
     "neighbour": "Beside one account that does its worst",
+    "pairing": "Beside a Swiss of 1,000 entrants",
 }
 
 
@@ -116,6 +117,8 @@ TARGETS = [
     Target("lists", "p99 of the slowest list", 20, " ms", slowest_list),
     Target("neighbour", "Median move beside the worst account, against alone", 2, "x",
            ratio("meadow.beside_ms.p50", "meadow.alone_ms.p50"), ("meadow",)),
+    Target("pairing", "p99 move beside a Swiss of 1,000, against alone", 3, "x",
+           ratio("meadow.beside_ms.p99", "meadow.alone_ms.p99"), ("meadow",)),
 ]
 
 

@@ -233,6 +233,27 @@ def neighbour(this: Round, peer: str) -> Figures:
             **street.typical_deeds()}
 
 
+def pairing(this: Round, peer: str) -> Figures:
+    lab, figures = this.lab, {}
+    server, rounds = lab.serve(peer), min(20, math.ceil(lab.seconds or 6))
+    for company in "alone", "beside":
+        players = lab.drive(peer, server, lab.scaled(200), "--seconds", FOREVER_S, "--rate", 1000)
+        if company == "beside":
+            entrants = lab.start(lab.programs / "bench-entrants", server.address.split(":")[1],
+                                 lab.scaled(1000), rounds)
+            entrants.expect("holding")
+        lab.release(players)
+        if company == "beside":
+            entrants.send("start")
+            entrants.expect(f"played {rounds * (lab.scaled(1000) // 2)} games")
+        else:
+            time.sleep(rounds)
+        players.signal(signal.SIGINT)
+        summary = players.summary()
+        figures[f"{company}_ms"], figures["timed"] = summary["histogram"], summary["moves"]
+    return figures
+
+
 EVERYONE = "meadow", "relay", *NODE_PEERS
 # No target rests on these, so to save time they run in the first round only.
 ONCE = {("fanout", "boardgameio"),
@@ -249,4 +270,5 @@ ROWS: dict[str, tuple[Callable[[Round, str], Figures], tuple[str, ...]]] = {
     "archive": (archive, tuple(ARCHIVES)),
     "lists": (lists, ("meadow",)),
     "neighbour": (neighbour, ("meadow",)),
+    "pairing": (pairing, ("meadow",)),
 }
