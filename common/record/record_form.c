@@ -123,8 +123,7 @@ static bool check_forfeits(const Meadow__GameRecord *record, struct record_fault
 static bool check_ranks(const Meadow__GameRecord *record, struct record_fault *fault) {
     const Meadow__Result *result = record->result;
     /* A game that was called off has no order. */
-    if (!result->n_ranks && !result->winner && reason_ranks_no_one(result->reason))
-        return true;
+    if (!result->n_ranks && !result->winner && reason_ranks_no_one(result->reason)) return true;
     if (result->n_ranks > record->n_players)
         return record_fail(fault, RECORD_WINNER, 0, "There are more ranks than players");
     uint8_t ranks[RECORD_MAX_PLAYERS];

@@ -6,6 +6,7 @@ import pytest
 from support.harness import wait_until
 from support.load import finish, wait_for_moves
 from support.operating import ctl, greet, start_game
+from support.organising import CUP, organise, pairings, play_through
 from support.peer import Peer
 from support.scripting import GAMES, do, final_state, lobby, results, take_turns
 from support.terminal import ENTER, open_terminal
@@ -195,3 +196,14 @@ def test_the_release_follows_a_game_with_incidents_and_reads_any_that_it_could_h
         assert replay.returncode == 1 and 'The reason is "crashed"' in replay.stderr
     else:
         assert "south wins" in replay.stdout, replay.stderr
+
+
+def test_the_release_reads_a_tournaments_games(world, builds):
+    server = world.server()
+    organiser, entrants = organise(server, "round-robin", 2, is_private=True)
+    organiser.ask("start_tournament", **CUP)
+    record = world.folder / "game.txt"
+    for pairing in pairings(play_through(organiser, entrants, lambda: None)):
+        record.write_text(ctl(server.data, "export", pairing.game_id)[0]["record"])
+        replay = world.run(server, None, "replay", record, folder=builds["released"])
+        assert replay.returncode == 0 and pairing.reason in replay.stdout, replay.stderr

@@ -172,6 +172,19 @@ def test_a_move_time_waits_until_the_last_node_that_would_drop_it_has_gone(clust
     assert north.look("lawn").clock.move_ms == 5000
 
 
+def test_a_tournament_waits_likewise(cluster, nodes):
+    north = Peer(nodes["today"].port, "north")
+    cup = {"name": "cup", "format": "swiss", "terms": {"game": "graze"}}
+    wait_until(lambda: north.refusal("enter_tournament", name="cup") == "upgrading",
+               "the node to see that the release has joined afresh")
+    error = north.call("create_tournament", **cup).error
+    assert (error.code, error.temporary) == ("upgrading", True) and "0.1.0" in error.message
+    nodes["released"].stop()
+    wait_until(lambda: not north.call("create_tournament", **cup).HasField("error"),
+               "the node to notice")
+    assert north.ask("enter_tournament", name="cup").tournament.entrants == 1
+
+
 @pytest.mark.parametrize("killed", BUILDS)
 def test_no_seen_move_is_lost_when_either_node_dies_under_load(cluster, builds, killed):
     nodes = start_both(cluster, builds, settings=BEHIND_BALANCER)
