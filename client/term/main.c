@@ -59,6 +59,7 @@ static void run(const struct invocation *given, struct interpreter *interpreter)
     bool json = cli_value(cli, "json"), stays = !session->ends_with_startup && !session->closing;
     bool at_terminal = stays && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
     session->attended = at_terminal && !json;
+    session->json = json;
     if (session->attended && !cli_value(cli, "plain") && screen_run(interpreter)) return;
 
     bool watching = is(given, "watch");

@@ -30,6 +30,11 @@ name and the server default to the last ones used, then to your login name and 1
 invite, or a room's web link, works wherever ROOM does, and brings its own server. Typing *invite*
 shows both, and the link as a QR code.
 
+*tournament join* enters you, takes you to each game as it starts, and shows the standings in between.
+Without the full screen it exits when the tournament ends. Quitting leaves you entered, and
+*tournament leave* withdraws. NAME may be a tournament's invite or link, one of which a private
+tournament needs. It is casual unless *--rated*, and with no time limit each move has a minute.
+
 # COMMANDS
 
 @commands
@@ -79,6 +84,16 @@ Make a room, and print the invite for a friend:
 Play Liar's Dice against three bots, with three dice each:
 
 	meadow play liars --players 4 --option dice=3 --bot normal
+
+Run a tournament, starting it once everyone has run *meadow tournament join cup*:
+
+	meadow tournament create cup sboard --format swiss --clock 3+2
+
+	meadow tournament start cup
+
+Be told when it is your move in any game:
+
+	meadow wait && notify-send "Your move"
 
 # SEE ALSO
 

@@ -9,17 +9,19 @@
 enum need { NEEDS_NOTHING, NEEDS_SERVER, NEEDS_ACCOUNT, NEEDS_ROOM, NEEDS_REPLAY };
 
 enum takes {
-    TAKES_SETUP = 1,      /* The last argument is a game, and the room options apply. */
-    TAKES_PAGE = 2,       /* --limit, --cursor and --all */
-    TAKES_SECRET = 4,     /* --secret */
-    TAKES_CODES = 8,      /* --link-code and --signup-code */
-    TAKES_TEXT = 16,      /* The rest of the line is the one argument. */
-    TAKES_ROOM = 32,      /* The argument may be an invite. */
-    TAKES_GAME = 64,      /* The argument is a game. */
-    TAKES_OPPONENT = 128, /* The first argument stands for --opponent. */
-    TAKES_GAMES = 256,    /* --games, on the command line */
-    TAKES_FOLLOW = 512,   /* --follow, likewise */
-    TAKES_SEAT = 1024,    /* --seat */
+    TAKES_SETUP = 1,         /* The last argument is a game, and the room options apply. */
+    TAKES_PAGE = 2,          /* --limit, --cursor and --all */
+    TAKES_SECRET = 4,        /* --secret */
+    TAKES_CODES = 8,         /* --link-code and --signup-code */
+    TAKES_TEXT = 16,         /* The rest of the line is the one argument. */
+    TAKES_ROOM = 32,         /* The argument may be an invite. */
+    TAKES_GAME = 64,         /* The argument is a game. */
+    TAKES_OPPONENT = 128,    /* The first argument stands for --opponent. */
+    TAKES_GAMES = 256,       /* --games, on the command line */
+    TAKES_FOLLOW = 512,      /* --follow, likewise */
+    TAKES_SEAT = 1024,       /* --seat */
+    TAKES_FORMAT = 2048,     /* --format and --rounds */
+    TAKES_TOURNAMENT = 4096, /* The first argument is one's name, invite or link; and --secret. */
 };
 
 /* A command as the user gave it. Borrows from the command line or the typed line. */
@@ -30,6 +32,7 @@ struct invocation {
     const char *room;     /* The argument or --room, or NULL. */
     meadow_setup *setup;  /* Owned. NULL without TAKES_SETUP. */
     uint32_t limit;       /* 0 without --limit. */
+    uint32_t rounds;      /* 0 without --rounds. */
 };
 
 struct command {
@@ -51,11 +54,17 @@ struct command {
     uint32_t (*room_request)(meadow_client *client, const meadow_room *room);
     enum listing_kind listing;
     bool undoes;
+
+    /* Instead of the rest: a table whose names have a second word, which chooses among them. */
+    const struct command *actions;
 };
 
 /* The first work on the command line and typed, the second only typed. Each table ends with an
  * entry that has no name. */
-extern const struct command main_commands[], typed_commands[];
+extern const struct command main_commands[], typed_commands[], tournament_commands[];
+
+/* The `run` of every command that has a `listing`. */
+void commands_list(struct session *session, const struct invocation *given);
 
 /* Ignores case. NULL if `table` has no such entry. */
 const struct command *commands_find(const struct command *table, const char *name, size_t length);

@@ -22,6 +22,10 @@ static void run_command(struct interpreter *interpreter, const struct invocation
                        given->command->name);
     } else if (needs == NEEDS_ACCOUNT && session_is_keyless_visitor()) {
         session_refuse(session, "no_ssh_key", VISITOR_WITHOUT_KEY);
+    } else if (is_web_page(given->room) && strstr(given->room, "/tournaments/")) {
+        session_refuse(
+            session, "bad_invite",
+            "that is a tournament's link; put tournament join or tournament show before it");
     } else if (is_web_page(given->room)) {
         session_refuse(session, "bad_invite",
                        "that address is for a browser or curl; give the room's name, its invite, "
@@ -132,9 +136,11 @@ static bool take_refusal(struct interpreter *interpreter, const meadow_event *ev
     const struct command *command = interpreter->running;
     bool refused = session->stage == LINE_AWAITS_REPLY && meadow_event_code(event) &&
                    meadow_event_request(event) == session->request;
+    uint32_t request = session->request;
     if (!refused || !command || !command->otherwise || !command->otherwise(session, event))
         return false;
-    if (session->stage == LINE_AWAITS_REPLY) session->stage = LINE_RUNNING;
+    if (session->stage == LINE_AWAITS_REPLY && session->request == request)
+        session->stage = LINE_RUNNING;
     return true;
 }
 

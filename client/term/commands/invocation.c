@@ -8,7 +8,9 @@
     {"cursor", "CURSOR", "With a list: start where an earlier page ended", .over_ssh = true}, \
     {"all", NULL, "With a list: show every page", .over_ssh = true}, \
     {"seat", "NAME", "With replay: see a hidden game as this player did", .over_ssh = true}, \
-    {"secret", "SECRET", "With export or replay: a private room's secret or invite", .over_ssh = true}
+    {"secret", "SECRET", "A private room's or tournament's secret or invite", .over_ssh = true}, \
+    {"format", "FORMAT", "With tournament create: round-robin or swiss", .over_ssh = true}, \
+    {"rounds", "N", "With tournament create: how many rounds", .over_ssh = true}
 /* clang-format on */
 
 const struct cli_option command_line_options[] = {
@@ -57,9 +59,11 @@ static void refuse_stray_options(const struct command *command, const struct cli
         {"limit", TAKES_PAGE},    {"cursor", TAKES_PAGE},     {"all", TAKES_PAGE},
         {"secret", TAKES_SECRET}, {"seat", TAKES_SEAT},       {"games", TAKES_GAMES},
         {"follow", TAKES_FOLLOW}, {"link-code", TAKES_CODES}, {"signup-code", TAKES_CODES},
+        {"format", TAKES_FORMAT}, {"rounds", TAKES_FORMAT},
     };
     /* Any command line may have to sign in. */
     unsigned takes = (command ? command->takes : 0) | (cli->report ? 0 : TAKES_CODES);
+    if (takes & TAKES_TOURNAMENT) takes |= TAKES_SECRET;
     if (!(takes & TAKES_SETUP)) cli_refuse_setup(cli);
     for (size_t i = 0; i < COUNT_OF(options); i++)
         if (!(takes & options[i].needed) && cli_value(cli, options[i].name))
@@ -67,7 +71,46 @@ static void refuse_stray_options(const struct command *command, const struct cli
                        command ? command->name : "the lobby");
 }
 
+/* Makes the second word the command. */
+static bool choose_action(struct invocation *given) {
+    struct cli *cli = &given->cli;
+    const struct command *group = given->command;
+    struct short_text name = text_of("%s %s", group->name, cli->words[1] ? cli->words[1] : "");
+    const struct command *action = commands_find(group->actions, name.text, strlen(name.text));
+    if (action) {
+        given->command = action;
+        memmove((void *)cli->words, (void *)(cli->words + 1),
+                cli->word_count-- * sizeof *cli->words);
+        return true;
+    }
+    struct short_text choices = {""};
+    for (action = group->actions; action->name; action++)
+        text_add(&choices, action[1].name ? ", " : " or ", "%s", strchr(action->name, ' ') + 1);
+    cli_refuse(cli, "bad_command", "after %s comes %s", group->name, choices.text);
+    return false;
+}
+
+/* Like a named room, a tournament is casual unless it is asked to be rated. */
+static void read_format(struct invocation *given) {
+    static const char *const strays[] = {"room", "bot", "opponent"};
+    struct cli *cli = &given->cli;
+    for (size_t i = 0; i < COUNT_OF(strays); i++)
+        if (cli_value(cli, strays[i]))
+            cli_refuse(cli, "bad_option", "--%s does not go with a tournament", strays[i]);
+    if (!cli_value(cli, "format"))
+        cli_refuse(cli, "bad_option", "choose --format round-robin or --format swiss");
+    given->rounds = cli_number(cli, "rounds", 1, UINT16_MAX, 0);
+    if (!cli_value(cli, "rated")) cli_give(cli, "casual", "");
+}
+
+/* A typed line takes the session to another server only to stay there. */
+static bool brings_server(const struct invocation *given) {
+    return given->command->takes & TAKES_TOURNAMENT && meadow_is_invite(given->argument) &&
+           (!given->cli.report || given->command->stays);
+}
+
 bool invocation_read(struct invocation *given, char error[MEADOW_ERROR_SIZE]) {
+    if (given->command && given->command->actions && !choose_action(given)) return true;
     const struct command *command = given->command;
     struct cli *cli = &given->cli;
     size_t count = command ? cli->word_count - 1 : 0;
@@ -75,7 +118,9 @@ bool invocation_read(struct invocation *given, char error[MEADOW_ERROR_SIZE]) {
     refuse_stray_options(command, cli);
     if (!command) return true;
     given->argument = cli->words[1];
-    given->room = command->takes & TAKES_ROOM ? given->argument : cli_value(cli, "room");
+    given->room = command->takes & TAKES_ROOM || brings_server(given) ? given->argument
+                                                                      : cli_value(cli, "room");
+    if (command->takes & TAKES_FORMAT) read_format(given);
     given->limit = cli_number(cli, "limit", 1, LISTING_MAX_ROWS, 0);
 
     bool names_game = command->takes & (TAKES_GAME | TAKES_SETUP) && count > 0;

@@ -60,7 +60,7 @@ static void after_accepting(struct session *session, const meadow_event *reply) 
     if (meadow_event_data(reply)) await_room(session, reply);
 }
 
-static void list(struct session *session, const struct invocation *given) {
+static void begin_listing(struct session *session, const struct invocation *given) {
     struct listing_query query = {.kind = given->command->listing,
                                   .all = cli_value(&given->cli, "all")};
     query.limit = given->limit ? given->limit : query.all ? LISTING_MAX_ROWS : session->page_size;
@@ -74,7 +74,20 @@ static void list(struct session *session, const struct invocation *given) {
     listing_clear(&session->listing);
     session->listing.query = query;
     session->listing.pages = 0;
+}
+
+void commands_list(struct session *session, const struct invocation *given) {
+    begin_listing(session, given);
     session_list(session);
+}
+
+/* Someone who is typing gets a sign of each turn anyway, and must not be held up. */
+static void await_turn(struct session *session, const struct invocation *given) {
+    begin_listing(session, given);
+    if (session->attended)
+        session_list(session);
+    else
+        turns_await(session);
 }
 
 static void rules(struct session *session, const struct invocation *given) {
@@ -139,7 +152,7 @@ static void forget(struct session *session, const struct invocation *given) {
         session_refuse(session, "not_pinned", "%s", error);
 }
 
-#define LIST(kind, needs, takes) list, needs, takes, session_take_page, .listing = kind
+#define LIST(kind, needs, takes) commands_list, needs, takes, session_take_page, .listing = kind
 
 /* clang-format off */
 const struct command main_commands[] = {
@@ -150,7 +163,7 @@ const struct command main_commands[] = {
     {"watch", "ROOM", "follow a game as a spectator", ask, NEEDS_SERVER,
      TAKES_ROOM | TAKES_GAMES | TAKES_FOLLOW, await_room, .stays = true, .request = meadow_watch,
      .over_ssh = true},
-    {"challenge", "NAME GAME", "offer a game to a player who is online", play, NEEDS_ACCOUNT,
+    {"challenge", "NAME GAME", "offer a game; a timed one needs them online", play, NEEDS_ACCOUNT,
      TAKES_SETUP | TAKES_OPPONENT | TAKES_GAMES, await_room, .stays = true, .over_ssh = true},
     {"accept", "[ROOM]", "accept a challenge, or else a draw or a rematch", answer, NEEDS_ACCOUNT,
      TAKES_ROOM | TAKES_GAMES, after_accepting, .stays = true, .request = meadow_join,
@@ -161,6 +174,8 @@ const struct command main_commands[] = {
      .over_ssh = true},
     {"games", "", "list your unfinished games", LIST(LISTING_MY_ROOMS, NEEDS_ACCOUNT, TAKES_PAGE),
      .over_ssh = true},
+    {"wait", "", "list them once it is your move in any", await_turn, NEEDS_ACCOUNT, TAKES_PAGE,
+     turns_take_list, .listing = LISTING_MY_ROOMS, .over_ssh = true},
     {"who", "", "list who is online", LIST(LISTING_ONLINE, NEEDS_SERVER, TAKES_PAGE),
      .over_ssh = true},
     {"profile", "[NAME]", "show a player's ratings", LIST(LISTING_PROFILE, NEEDS_SERVER, 0),
@@ -186,6 +201,7 @@ const struct command main_commands[] = {
     {"revoke", "FINGERPRINT", "sign a device out for good", ask, NEEDS_ACCOUNT,
      .then = tell_revoked, .request = meadow_revoke_key, .over_ssh = true},
     {"forget", "HOST:PORT", "drop a pinned server key", forget, .needs = NEEDS_NOTHING},
+    {"tournament", .actions = tournament_commands},
     {0},
 };
 /* clang-format on */
@@ -196,9 +212,17 @@ const struct command *commands_find(const struct command *table, const char *nam
     return NULL;
 }
 
+static void describe(const struct command *command, struct buffer *text, int width) {
+    struct short_text usage = text_of("%s %s", command->name, command->arguments);
+    if (visitor_may_use(command->over_ssh))
+        buffer_print(text, "  %-*s %s\n", width, usage.text, command->help);
+}
+
 void commands_describe(const struct command *table, struct buffer *text) {
-    for (; table->name; table++)
-        if (visitor_may_use(table->over_ssh))
-            buffer_print(text, "  %-21s %s\n", text_of("%s %s", table->name, table->arguments).text,
-                         table->help);
+    enum { WIDTH = 21, ACTION_WIDTH = 38 };
+    for (; table->name; table++) {
+        if (!table->actions) describe(table, text, WIDTH);
+        for (const struct command *action = table->actions; action && action->name; action++)
+            describe(action, text, ACTION_WIDTH);
+    }
 }

@@ -21,6 +21,8 @@ static void print_listing(struct buffer *out, const struct listing *listing) {
 void json_output(const struct session *session, const struct news *news, struct buffer *out) {
     /* An answer repeats its line uncleaned, and so with every oddity escaped. */
     bool escapes = news->kind == NEWS_ANSWER || news->kind == NEWS_FAILURE;
-    print(out, news->fields, escapes ? JSON_ENSURE_ASCII : 0);
+    const json_t *lines = news->kind == NEWS_TABLE ? json_object_get(news->fields, "lines") : NULL;
+    if (!lines) print(out, news->fields, escapes ? JSON_ENSURE_ASCII : 0);
+    for (size_t i = 0; i < json_array_size(lines); i++) print(out, json_array_get(lines, i), 0);
     if (news->kind == NEWS_LISTING) print_listing(out, &session->listing);
 }

@@ -23,9 +23,10 @@ static void print_room(struct buffer *out, const struct session *session, bool e
         print(out,
               text_of("You are %s %s.", seated ? "playing" : "watching", describe_room(room).text)
                   .text);
+    bool is_fixture = *meadow_room_tournament(room);
     if (entered && seated) {
-        print(out, describe_invitation(session->client, room).text);
-        if (meadow_room_link(room)) print(out, "Type invite for a QR code.");
+        if (!is_fixture) print(out, describe_invitation(session->client, room).text);
+        if (!is_fixture && meadow_room_link(room)) print(out, "Type invite for a QR code.");
         buffer_print(out, "%s Type rules or help for more.\n",
                      meadow_game_move_help(meadow_room_game(room)));
     }
@@ -33,7 +34,8 @@ static void print_room(struct buffer *out, const struct session *session, bool e
     print(out, "");
     print(out, text);
     free(text);
-    if (meadow_room_phase(room) == MEADOW_PHASE_OVER && seated && !session->results_left)
+    if (meadow_room_phase(room) == MEADOW_PHASE_OVER && seated && !session->results_left &&
+        !is_fixture)
         buffer_print(out, "Type again for another game, replay %s, or quit.\n",
                      meadow_room_game_id(room));
 }
@@ -88,7 +90,7 @@ void plain_output(const struct session *session, const struct news *news, struct
     if (kind == NEWS_NOTE && news->tone != TONE_GAME &&
         strcmp(news_field(news, "type"), "tally") != 0)
         print(out, news->text.text);
-    if (kind == NEWS_PAGE) print(out, news_field(news, "text"));
+    if (kind == NEWS_PAGE || kind == NEWS_TABLE) print(out, news_field(news, "text"));
     if (kind == NEWS_PAGE) print_codes(out, news_field(news, "link"));
     if (kind == NEWS_ENTERED || kind == NEWS_STATE) print_room(out, session, kind == NEWS_ENTERED);
     if (kind == NEWS_YOUR_TURN)

@@ -106,10 +106,23 @@ static bool draw_lua_games(struct targets *targets, struct area line, const mead
     return any;
 }
 
+static void draw_entry(struct targets *targets, const struct following *following,
+                       struct area line) {
+    const char *name = meadow_data_text(following->facts, "name");
+    if (!following_plays_on(following)) return;
+    targets_button(targets, &line, "Standings", text_of("tournament show %s", name).text,
+                   "see the tournament");
+    canvas_print(line, 0, 0, MEADOW_COLOUR_BLUE, "You are in %s, and will be taken to each game.",
+                 name);
+}
+
 static void draw_challenge(struct screen *screen, struct area line) {
     const struct challenge *newest = challenges_find(&screen->session->challenges, NULL);
-    if (!newest) return;
     screen->targets.group = 1;
+    if (!newest) {
+        draw_entry(&screen->targets, &screen->session->following, line);
+        return;
+    }
     targets_button(&screen->targets, &line, "Accept", text_of("accept %s", newest->from).text,
                    "start this game");
     targets_button(&screen->targets, &line, "Decline", text_of("decline %s", newest->from).text,
@@ -146,6 +159,8 @@ static void draw_buttons(struct targets *targets, struct area line) {
     targets_button(targets, &line, "Leaderboards",
                    text_of("leaderboard %s", meadow_game_name(meadow_game_at(0))).text,
                    "the best players at each game");
+    targets_button(targets, &line, "Tournaments", "tournament list",
+                   "enter, watch or organise one");
     targets_button(targets, &line, "Devices", "keys", "link or revoke a device");
     targets_button(targets, &line, "Help", "help", "everything that you can type");
     targets_button(targets, &line, "Quit", "quit", "exit; your unfinished games wait for you");

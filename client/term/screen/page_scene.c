@@ -12,7 +12,7 @@ static int count_lines(const char *text, int width) {
     return lines;
 }
 
-static int clamp_scroll(int *scroll, int lines, int height) {
+int clamp_scroll(int *scroll, int lines, int height) {
     if (*scroll > lines - height) *scroll = lines - height;
     if (*scroll < 0) *scroll = 0;
     return *scroll;
@@ -76,6 +76,9 @@ static void draw_listing_buttons(struct screen *screen, struct area *line) {
     enum listing_kind kind = listing->query.kind;
     if (listing->next[0]) targets_button(targets, line, "Next page", "more", "show more");
     if (kind == LISTING_PROFILE) draw_profile_buttons(screen, line, listing->query.subject);
+    if (kind == LISTING_TOURNAMENTS)
+        targets_button(targets, line, "Organise", "tournament create --format swiss ",
+                       "add a name and a game; the other format is round-robin");
     if (kind == LISTING_KEYS)
         targets_button(targets, line, "Link a device", "link", "make a code for another device");
     for (size_t i = 0; kind == LISTING_LEADERS && i < meadow_game_count(); i++)

@@ -80,7 +80,7 @@ static void draw_contest_buttons(struct targets *targets, struct area *line,
                        "a draw needs both players");
     if (offered) targets_button(targets, line, "Decline", "decline draw", "play on");
     if (meadow_board_ply(meadow_room_board(room)) < (uint32_t)meadow_room_seat_count(room) &&
-        !meadow_data_number(meadow_room_script(room), "hidden"))
+        !meadow_data_number(meadow_room_script(room), "hidden") && !*meadow_room_tournament(room))
         targets_button(targets, line, "Abort", "abort ", "no one wins; Enter again confirms it");
     else
         targets_button(targets, line, "Resign", "resign ", "give up; Enter again confirms it");
@@ -98,6 +98,7 @@ static void draw_player_buttons(struct screen *screen, struct area *line) {
         targets_button(targets, line, "Play a bot", "bot", "give each open seat to a bot");
         if (told->seeking && !told->offer_bot_at_ms) targets_prefer_last(targets);
     } else if (phase == MEADOW_PHASE_OVER) {
+        if (*meadow_room_tournament(room)) return;
         targets_button(targets, line, "Play again", "again", "ask for another game");
         targets_prefer_last(targets);
         if (offers_find(room, NULL))
@@ -122,12 +123,16 @@ static void draw_buttons(struct screen *screen, struct area line) {
     const meadow_room *room = screen->session->room;
     int seats = meadow_room_script(room) ? meadow_room_seats_wanted(room)
                                          : meadow_game_max_players(meadow_room_game(room));
+    const char *tournament = meadow_room_tournament(room);
     targets->group = GROUP_BUTTONS;
     if (meadow_room_my_seat(room) != MEADOW_NOBODY)
         draw_player_buttons(screen, &line);
-    else if (meadow_room_seat_count(room) < seats)
+    else if (meadow_room_seat_count(room) < seats && !*tournament)
         targets_button(targets, &line, "Sit down", text_of("join %s", meadow_room_name(room)).text,
                        "take the open seat");
+    if (*tournament)
+        targets_button(targets, &line, "Standings", text_of("tournament show %s", tournament).text,
+                       "see the tournament");
     if (meadow_room_phase(room) == MEADOW_PHASE_OVER)
         targets_button(targets, &line, "Replay",
                        text_of("replay %s", meadow_room_game_id(room)).text,

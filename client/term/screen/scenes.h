@@ -21,6 +21,7 @@ enum scene {
     SCENE_PAGE,
     SCENE_REPLAY,
     SCENE_LISTING,
+    SCENE_TOURNAMENT,
     SCENE_ROOM,
     SCENE_LOBBY,
     SCENE_NONE
@@ -68,7 +69,9 @@ struct screen {
     struct picking picking;
     struct view_scroll room_scroll, replay_scroll;
     bool shows_listing;
-    int scroll, log_scroll; /* Lines down from the top of a page, and up from the log's end. */
+    bool tournament_is_home; /* It shows in place of the lobby. */
+    int64_t standings_at_ms; /* When they are to follow a game that has ended, or 0. */
+    int scroll, log_scroll;  /* Lines down from the top of a page, and up from the log's end. */
 
     char queue[SCREEN_QUEUE_LINES][SESSION_LINE_SIZE]; /* Typed while another line was in hand. */
     size_t queued;
@@ -99,6 +102,9 @@ void draw_replay_scene(struct screen *screen, struct area body);
 /* The newest lines that fit. */
 void draw_log(struct screen *screen, struct area area);
 
+void draw_tournament_scene(struct screen *screen, struct area body);
+/* Keeps `scroll` within a text, and returns it. */
+int clamp_scroll(int *scroll, int lines, int height);
 void draw_page_scene(struct screen *screen, struct area body);
 void draw_listing_scene(struct screen *screen, struct area body);
 

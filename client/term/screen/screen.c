@@ -11,6 +11,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+enum { LAST_BOARD_MS = 3000 }; /* How long a tournament's game stays up once it is over. */
 enum { CLOCK_FRAME_MS = 100, IDLE_FRAME_MS = 1000, SCROLL_LINES = 10, LOG_SCROLL_LINES = 3 };
 
 static void close_page(struct screen *screen) {
@@ -29,8 +30,9 @@ static void note(struct screen *screen, enum tone tone, const char *text) {
 }
 
 static void enter_room(struct screen *screen) {
-    const struct session *session = screen->session;
-    screen->shows_listing = false;
+    struct session *session = screen->session;
+    screen->shows_listing = session->standings_cover_room = false;
+    screen->standings_at_ms = 0;
     screen->logged = screen->logged_by_last_frame = 0;
     screen->visits[SCENE_ROOM].subject.text[0] = '\0';
     /* On the way back, the lobby must not show this game as it was. */
@@ -57,15 +59,40 @@ static void enter_room(struct screen *screen) {
             "The invite works only on this machine, or through a tunnel: its address is loopback.");
 }
 
+static void open_tournament(struct screen *screen) {
+    replay_close(&screen->session->replay);
+    screen->shows_listing = false;
+    screen->tournament_is_home = true;
+    screen->session->standings_cover_room = screen->session->room;
+}
+
+static void show_standings_between_games(struct screen *screen) {
+    struct session *session = screen->session;
+    const meadow_room *room = session->room;
+    if (!room || meadow_room_phase(room) != MEADOW_PHASE_OVER ||
+        meadow_room_my_seat(room) == MEADOW_NOBODY ||
+        !following_is(&session->following, meadow_room_tournament(room)))
+        return;
+    if (!screen->standings_at_ms) screen->standings_at_ms = lib_now_ms() + LAST_BOARD_MS;
+    if (lib_now_ms() < screen->standings_at_ms) return;
+    screen->standings_at_ms = INT64_MAX;
+    screen->tournament_is_home = session->standings_cover_room = true;
+}
+
 static void take_news(struct screen *screen, const struct news *news) {
     struct session *session = screen->session;
     enum news_kind kind = news->kind;
     const char *code = news_field(news, "code");
-    if (kind == NEWS_PAGE || kind == NEWS_ENTERED || kind == NEWS_LISTING || kind == NEWS_REPLAY)
+    bool is_page = kind == NEWS_PAGE || kind == NEWS_TABLE;
+    if (is_page || kind == NEWS_ENTERED || kind == NEWS_LISTING || kind == NEWS_REPLAY)
         close_page(screen);
     if (kind == NEWS_NOTE) {
         note(screen, news->tone, news->text.text);
-    } else if (kind == NEWS_PAGE) {
+        if (strcmp(news_field(news, "type"), "turn_elsewhere") == 0)
+            screen->lobby.refresh_at_ms = 0;
+    } else if (kind == NEWS_TOURNAMENT) {
+        open_tournament(screen);
+    } else if (is_page) {
         lib_set_text(&screen->page, news_field(news, "text"));
         screen->page_title = news->text;
         screen->page_game = text_of("%s", news_field(news, "game"));
@@ -109,6 +136,8 @@ static void catch_up(struct screen *screen) {
         const char *line = screen->queue[0];
         close_page(screen);
         if (strcasecmp(line, "lobby") == 0) screen->shows_listing = false;
+        if (strcasecmp(line, "lobby") == 0 && screen->scene == SCENE_TOURNAMENT)
+            screen->tournament_is_home = false;
         interpreter_submit(screen->interpreter, line, strlen(line));
         memmove(screen->queue, screen->queue + 1, --screen->queued * sizeof *screen->queue);
     }
@@ -123,6 +152,9 @@ static void go_back(struct screen *screen) {
         replay_close(&session->replay);
     } else if (screen->shows_listing) {
         screen->shows_listing = false;
+    } else if (screen->scene == SCENE_TOURNAMENT) {
+        screen->tournament_is_home = room;
+        session->standings_cover_room = false;
     } else if (moves_unconfirmed(session)) {
         moves_drop_unconfirmed(session);
     } else if (room && !picking_restart(&screen->picking)) {
@@ -169,6 +201,8 @@ static void send_line(struct screen *screen) {
     bool is_name = screen->session->name_trouble.text[0];
     /* A move must not be played behind a list. */
     if (screen->session->room) screen->shows_listing = false;
+    if (screen->session->room && meadow_room_is_my_turn(screen->session->room))
+        screen->session->standings_cover_room = false;
     if (enqueue(screen,
                 is_name ? text_of("name %s", screen->editor.text).text : screen->editor.text))
         editor_set(&screen->editor, "");
@@ -181,7 +215,7 @@ static bool scroll(struct screen *screen, enum press_kind kind) {
     struct view_scroll *view = shown_view(screen);
     bool view_moves = screen->scene != SCENE_LOBBY &&
                       (pages < 0 ? view->rows : view->rows_below && !screen->log_scroll);
-    if (screen->page || screen->shows_listing)
+    if (screen->page || screen->shows_listing || screen->scene == SCENE_TOURNAMENT)
         screen->scroll += pages * SCROLL_LINES + lines;
     else if (view_moves)
         view->rows += pages * SCROLL_LINES;
@@ -240,6 +274,8 @@ static void loop(struct screen *screen) {
         catch_up(screen);
         if (session_is_done(session)) return;
         if (window_shows_lobby(screen)) lobby_refresh(&screen->lobby, session);
+        if (window_shows_lobby(screen)) session->turns.room.text[0] = '\0';
+        show_standings_between_games(screen);
         window_draw(screen);
         bool ticking = session->room && room_time_is_running(session->room);
         struct pollfd inputs[] = {{.fd = STDIN_FILENO, .events = POLLIN},
@@ -261,6 +297,15 @@ static void loop(struct screen *screen) {
 /* The full screen vanishes, so leave behind what the user may need. */
 static void say_goodbye(const struct session *session) {
     const meadow_room *room = session->room;
+    if (following_plays_on(&session->following) && !session->status) {
+        printf("You are still entered, and forfeit the games that you miss. To come back: %s "
+               "tournament join %s\n",
+               visitor_here()
+                   ? ssh_command(session->client, meadow_client_name(session->client)).text
+                   : "meadow",
+               meadow_data_text(session->following.facts, "name"));
+        return;
+    }
     if (!room || session->status) return;
     char *status = meadow_room_status_text(room);
     bool seat_is_kept = meadow_room_my_seat(room) != MEADOW_NOBODY && !meadow_room_is_seeking(room);
@@ -285,6 +330,7 @@ bool screen_run(struct interpreter *interpreter) {
         struct screen *screen = allocate(sizeof *screen);
         screen->interpreter = interpreter;
         screen->session = &interpreter->session;
+        screen->session->full_screen = true;
         loop(screen);
         canvas_close();
         say_goodbye(screen->session);

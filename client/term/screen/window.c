@@ -14,6 +14,7 @@ static const struct {
     [SCENE_PAGE] = {draw_page_scene, "Up, Down scroll  Esc closes"},
     [SCENE_REPLAY] = {draw_replay_scene, "Left, Right step  Esc closes"},
     [SCENE_LISTING] = {draw_listing_scene, "Arrows move  Esc closes"},
+    [SCENE_TOURNAMENT] = {draw_tournament_scene, "Arrows move  Esc closes"},
     [SCENE_ROOM] = {draw_room_scene, "Arrows move  Tab buttons  ? rules"},
     [SCENE_LOBBY] = {draw_lobby_scene, "Arrows move  ? help"},
     [SCENE_NONE] = {NULL, "Ctrl-C quits"},
@@ -25,6 +26,9 @@ static enum scene current_scene(const struct screen *screen) {
     if (screen->page) return SCENE_PAGE;
     if (session->replay.board) return SCENE_REPLAY;
     if (screen->shows_listing) return SCENE_LISTING;
+    if (session->following.facts &&
+        (session->room ? session->standings_cover_room : screen->tournament_is_home))
+        return SCENE_TOURNAMENT;
     if (session->room) return SCENE_ROOM;
     bool on_the_way = session_is_starting(session) || session->expected_room[0];
     return on_the_way || !session->was_online ? SCENE_NONE : SCENE_LOBBY;
@@ -59,7 +63,12 @@ static void draw_header(const struct screen *screen, struct area line, enum scen
     if (!client) return;
     struct short_text right = text_of(
         "  %s, %s ", session->is_guest ? "guest" : meadow_client_name(client), statuses[status]);
-    canvas_print(line, 0, line.width - (int)strlen(right.text), bar, "%s", right.text);
+    column = line.width - (int)strlen(right.text);
+    canvas_print(line, 0, column, bar, "%s", right.text);
+    if (!session->turns.room.text[0]) return;
+    struct short_text sign = text_of(" Your move in %.16s ", session->turns.room.text);
+    canvas_print(line, 0, column - (int)strlen(sign.text),
+                 MEADOW_COLOUR_YELLOW | STYLE_BOLD | STYLE_REVERSE, "%s", sign.text);
 }
 
 /* Edge to edge and unbroken, so that it can be copied. */
@@ -129,6 +138,8 @@ static void note_scene(struct screen *screen, enum scene scene) {
                  meadow_room_phase(session->room));
     if (scene == SCENE_REPLAY)
         text_add(&subject, " ", "%s", meadow_data_text(session->replay.record, "game_id"));
+    if (scene == SCENE_TOURNAMENT)
+        text_add(&subject, " ", "%s", meadow_data_text(session->following.facts, "name"));
     if (scene == SCENE_PAGE) text_add(&subject, " ", "%s", screen->page_title.text);
     if (scene == SCENE_LISTING) text_add(&subject, " ", "%d", session->listing.query.kind);
     screen->visits[screen->scene].focus = screen->targets.focus;

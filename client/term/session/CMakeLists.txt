@@ -1,3 +1,3 @@
 meadow_require(qrencode libqrencode)
 
-meadow_folder(term_session cli PkgConfig::qrencode)
+meadow_folder(term_session cli standings PkgConfig::qrencode)

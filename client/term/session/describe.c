@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <time.h>
 
 enum { TALLY_NAMES_SHOWN = 5, MOVES_SHOWN_BYTES = 600 };
@@ -19,6 +20,16 @@ static struct short_text describe_clock(uint32_t base_ms, uint32_t increment_ms,
         text = text_of("%u+%.10g", base_ms / MINUTE_MS, increment_ms / 1000.0);
     if (move_ms) text_add(&text, ", ", "%.10gs a move", move_ms / 1000.0);
     return text.text[0] ? text : text_of("untimed");
+}
+
+static bool sits_at(const meadow_data *room, int64_t seat, const char *name) {
+    return seat && strcasecmp(meadow_data_text_at(room, "seats", (size_t)seat - 1), name) == 0;
+}
+
+bool describe_is_turn_of(const meadow_data *room, const char *name) {
+    for (size_t i = 0; i < meadow_data_count(room, "acting"); i++)
+        if (sits_at(room, meadow_data_number_at(room, "acting", i), name)) return true;
+    return sits_at(room, meadow_data_number(room, "turn"), name);
 }
 
 struct short_text describe_time_left(uint32_t left_ms) {
@@ -134,11 +145,9 @@ struct short_text describe_tally(const meadow_room *room) {
 }
 
 struct short_text describe_invitation(const meadow_client *client, const meadow_room *room) {
-    static const char warning[] =
-        "That address is loopback, so it works only on this machine or through a tunnel.\n";
     struct short_text text =
         text_of("A friend joins with: meadow join '%s'\n%s", meadow_room_invite(room),
-                meadow_client_invites_are_local(client) ? warning : "");
+                meadow_client_invites_are_local(client) ? DESCRIBE_LOOPBACK : "");
     if (meadow_room_link(room))
         text_add(&text, "", "%s in a browser: %s\n",
                  meadow_client_has_web_play(client) ? "Or" : "Or watches", meadow_room_link(room));

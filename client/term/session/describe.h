@@ -8,7 +8,11 @@
 #include <jansson.h>
 
 #define DESCRIBE_RANDOM_BOTS "The server's bots play this game at random, whatever their level."
+#define DESCRIBE_LOOPBACK                                                                          \
+    "That address is loopback, so it works only on this machine or through a tunnel.\n"
 
+/* Whether `name` may move in a room of a list, which may be NULL. */
+bool describe_is_turn_of(const meadow_data *room, const char *name);
 /* The `clock` part of some data: "5+3" or "30s+0" as for --clock, "10s a move", or "untimed". */
 struct short_text describe_clock_in(const meadow_data *data);
 /* "4:07", rounded up so that 0:00 means that the time is gone. */

@@ -1,6 +1,7 @@
 #include "listing.h"
 
 #include "mirror_output.h"
+#include "tournament_text.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -19,15 +20,11 @@ static void room_row(struct listing_row *row, const meadow_data *room, const cha
     row->fields = json_pack("{ss}", "type", "room");
     json_object_update_new(row->fields, mirror_summary_json((const Meadow__RoomSummary *)room));
     struct short_text players = {""};
-    bool mine = false, my_turn = false, open = number(room, "open_seats");
+    bool mine = false, my_turn = describe_is_turn_of(room, me), open = number(room, "open_seats");
     for (size_t i = 0; i < meadow_data_count(room, "seats"); i++) {
         const char *player = meadow_data_text_at(room, "seats", i);
         text_add(&players, ", ", "%s", player);
-        if (strcasecmp(player, me) != 0) continue;
-        mine = true;
-        my_turn |= number(room, "turn") == (long long)i + 1;
-        for (size_t acting = 0; acting < meadow_data_count(room, "acting"); acting++)
-            my_turn |= meadow_data_number_at(room, "acting", acting) == (int64_t)i + 1;
+        mine |= strcasecmp(player, me) == 0;
     }
     const char *phase = json_string_value(json_object_get(row->fields, "phase"));
     const char *status = my_turn ? "your move" : open && !mine ? "open seat" : phase;
@@ -114,6 +111,16 @@ static void key_row(struct listing_row *row, const meadow_data *key, const char 
     row->fields = describe_as_json("key", key);
 }
 
+static void tournament_row(struct listing_row *row, const meadow_data *facts, const char *me) {
+    (void)me;
+    const char *name = meadow_data_text(facts, "name");
+    row->cells = text_of("%s\t%s\t%s\t%s\t%lld\t%s", name, meadow_data_text(facts, "game"),
+                         meadow_data_text(facts, "format"), describe_clock_in(facts).text,
+                         number(facts, "entrants"), tournament_stage(facts).text);
+    row->action = text_of("tournament show %s", name);
+    row->fields = tournament_json(NULL, facts);
+}
+
 static const struct {
     const char *title, *field, *headings, *if_empty;
     void (*make_row)(struct listing_row *row, const meadow_data *item, const char *me);
@@ -130,6 +137,9 @@ static const struct {
     [LISTING_LEADERS] = {"Leaders at", "standings", "RANK\tNAME\tRATING\tGAMES\tWINS\tDRAWS",
                          "No one is ranked yet.", leader_row},
     [LISTING_KEYS] = {"Your keys", "keys", "FINGERPRINT\tADDED", "No keys.", key_row},
+    [LISTING_TOURNAMENTS] = {"Tournaments", "tournaments",
+                             "NAME\tGAME\tFORMAT\tCLOCK\tENTRANTS\tSTATUS",
+                             "There are no public tournaments.", tournament_row},
 };
 
 uint32_t listing_ask(const struct listing *listing, meadow_client *client) {
@@ -148,6 +158,8 @@ uint32_t listing_ask(const struct listing *listing, meadow_client *client) {
         return meadow_list_games(client, query->subject, cursor, query->limit);
     case LISTING_LEADERS:
         return meadow_get_leaderboard(client, query->subject, cursor, query->limit);
+    case LISTING_TOURNAMENTS:
+        return meadow_list_tournaments(client, cursor, query->limit);
     default:
         return meadow_list_keys(client);
     }

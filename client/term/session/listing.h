@@ -15,6 +15,7 @@ enum listing_kind {
     LISTING_HISTORY,
     LISTING_LEADERS,
     LISTING_KEYS,
+    LISTING_TOURNAMENTS,
 };
 
 struct listing_query {

@@ -36,8 +36,9 @@ static void send_or_ask(struct session *session, const char *move) {
 
 void moves_play(struct session *session, const char *move) {
     const meadow_room *room = session->room;
-    bool between_rooms = session->expected_room[0];
-    bool between_games = room && session->results_left &&
+    bool more_games = session->moves_wait && following_plays_on(&session->following);
+    bool between_rooms = session->expected_room[0] || more_games;
+    bool between_games = room && (session->results_left || more_games) &&
                          meadow_room_phase(room) == MEADOW_PHASE_OVER &&
                          meadow_room_my_seat(room) != MEADOW_NOBODY;
     if (!room && !between_rooms)

@@ -28,6 +28,11 @@ void news_page(struct news_queue *queue, json_t *fields, const char *title, cons
     news_add(queue, (struct news){NEWS_PAGE, .fields = fields, .text = text_of("%s", title)});
 }
 
+void news_table(struct news_queue *queue, json_t *lines, const char *title, const char *text) {
+    json_t *fields = json_pack("{so ss?}", "lines", lines, "text", text);
+    news_add(queue, (struct news){NEWS_TABLE, .fields = fields, .text = text_of("%s", title)});
+}
+
 void news_answer(struct news_queue *queue, const char *line, const char *code, const char *text) {
     /* A line comes back exactly as it was sent, if it is UTF-8. */
     json_t *echo = line ? json_string(line) : json_null();

@@ -17,9 +17,12 @@ enum news_kind {
     NEWS_ENTERED, /* The first state of a room. */
     NEWS_STATE,   /* A later one. */
     NEWS_YOUR_TURN,
-    NEWS_LISTING, /* The listing has a new page, whose rows have their own JSON lines. */
-    NEWS_REPLAY,  /* The replay is at a new position. */
-    NEWS_REPLY,   /* `reply` answers a request that was not the session's. */
+    NEWS_LISTING,     /* The listing has a new page, whose rows have their own JSON lines. */
+    NEWS_REPLAY,      /* The replay is at a new position. */
+    NEWS_TABLE,       /* Like a page, but its JSON lines are those in the field "lines". */
+    NEWS_TOURNAMENT,  /* The user has asked for the tournament that the session now follows. */
+    NEWS_FOR_SCRIPTS, /* Has only its JSON line. */
+    NEWS_REPLY,       /* `reply` answers a request that was not the session's. */
 };
 
 enum tone { TONE_NEWS, TONE_CHAT, TONE_GAME, TONE_URGENT, TONE_WARNING, TONE_QUIET };
@@ -43,6 +46,7 @@ void news_add(struct news_queue *queue, struct news news);
 void news_tell(struct news_queue *queue, enum tone tone, json_t *fields, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 void news_page(struct news_queue *queue, json_t *fields, const char *title, const char *text);
+void news_table(struct news_queue *queue, json_t *lines, const char *title, const char *text);
 /* `code` is NULL for success. With no `line`, it is NEWS_FAILURE. */
 void news_answer(struct news_queue *queue, const char *line, const char *code, const char *text);
 

@@ -11,6 +11,7 @@ void session_fail(struct session *session, const char *code, const char *text) {
 void session_answer(struct session *session, const char *code, const char *text) {
     session->stage = LINE_NONE;
     session->request = 0;
+    session->turns.awaited = false;
     session->asked_time = (struct cli_time_limits){0};
     if (!session->line_is_startup) {
         news_answer(&session->news, session->line, code, text);
@@ -53,7 +54,8 @@ void session_disconnect(struct session *session) {
     session->client = NULL;
     session->was_online = false;
     session->challenges = (struct challenges){0};
-    session->expected_room[0] = '\0';
+    session->expected_room[0] = session->turns.room.text[0] = '\0';
+    following_end(&session->following);
 }
 
 bool session_is_keyless_visitor(void) {
@@ -136,6 +138,7 @@ void session_free(struct session *session) {
     replay_close(&session->replay);
     replay_close(&session->fetching.replay);
     rulebook_free(&session->rulebook);
+    report_free(&session->report);
     news_free(&session->news);
     meadow_config_free(session->config);
 }

@@ -5,6 +5,7 @@
 
 #include "challenges.h"
 #include "cli.h"
+#include "following.h"
 #include "listing.h"
 #include "moves.h"
 #include "news.h"
@@ -12,6 +13,7 @@
 #include "room_changes.h"
 #include "rulebook.h"
 #include "series.h"
+#include "turns.h"
 
 enum { SESSION_RETRY_MS = 250 };
 
@@ -29,6 +31,12 @@ enum line_stage {
 /* Of the command on the command line. It falls due again if the user had to choose a name first. */
 enum startup_stage { STARTUP_NONE, STARTUP_DUE, STARTUP_UNDER_WAY, STARTUP_DONE };
 
+/* How far `tournament export` has got. */
+struct exporting {
+    char folder[PATH_MAX];
+    size_t pairing, written;
+};
+
 /* Starts zeroed but for the first group. */
 struct session {
     meadow_config *config;
@@ -38,6 +46,8 @@ struct session {
     bool attended;       /* A person is typing, and can put things right. */
     bool moves_wait;     /* A move is held until the player's turn. */
     bool guest_if_keyless, as_bot;
+    bool full_screen, json;    /* Which front end shows it, and so what is worth fetching. */
+    bool standings_cover_room; /* On the full screen. */
     struct confirmation confirmation;
     uint32_t results_left; /* 0 without --games. */
     uint32_t page_size;    /* 0 for the server's. */
@@ -68,6 +78,10 @@ struct session {
         struct short_text secret, seat;
     } fetching;
     struct rulebook rulebook;
+    struct turns turns;
+    struct following following;
+    struct tournament_report report; /* For the line in hand. */
+    struct exporting exporting;
     struct news_queue news;
 
     bool closing; /* Done once the line in hand is answered. */

@@ -44,6 +44,7 @@ static void on_connected(struct session *session) {
                   meadow_game_name(meadow_game_at(0)));
     else
         json_decref(fields);
+    if (again) turns_look_again(session);
     if (session->stage != LINE_AWAITS_SIGN_IN) return;
     session_answer(session, NULL, "");
     if (session_is_starting(session)) session->startup = STARTUP_DUE;
@@ -80,6 +81,7 @@ static bool on_reply(struct session *session, const meadow_event *event) {
     const char *code = meadow_event_code(event);
     if (session->stage != LINE_AWAITS_REPLY || meadow_event_request(event) != session->request) {
         series_take_reply(session, event);
+        following_take_reply(session, event);
         news_add(&session->news, (struct news){NEWS_REPLY, .reply = event});
     } else if (!code) {
         return true;
@@ -103,16 +105,19 @@ static void on_room(struct session *session, const meadow_room *room) {
     bool entered = room != session->room;
     bool expected = strcmp(meadow_room_name(room), session->expected_room) == 0;
     /* News may still come from a room that the session is stepping out of. */
-    if (entered && !expected) return;
+    if (!following_claims(&session->following, room) && entered && !expected) return;
     if (entered) {
         if (session->room) session_step_out(session);
         session_forget_room(session);
         replay_close(&session->replay);
         session->room = room;
+        if (strcmp(meadow_room_name(room), session->turns.room.text) == 0)
+            session->turns.room.text[0] = '\0';
     }
     if (!entered) room_changes_report_log(session);
     room_changes_report(session, entered);
     if (entered) room_changes_report_log(session);
+    if (entered) following_note_room(session);
     if (expected && session->stage == LINE_AWAITS_ROOM) check_time_limits(session);
     if (expected) session->expected_room[0] = '\0';
     if (expected && session->stage == LINE_AWAITS_ROOM) session_answer(session, NULL, "");
@@ -125,6 +130,7 @@ static void on_result(struct session *session) {
     if (session->stage == LINE_AWAITS_TURN)
         session_refuse(session, "game_over", "the game ended before your turn came");
     if (session->ends_with_game) session->closing = true;
+    following_note_room(session);
     series_count_result(session);
 }
 
@@ -141,6 +147,7 @@ static void on_left(struct session *session, const meadow_event *event) {
         snprintf(session->expected_room, sizeof session->expected_room, "%s", moved_to);
         return;
     }
+    if (session->following.plays && strcmp(code, "seat_taken") != 0) return;
     /* A script that was started for this room has nothing left to do. */
     if (session->attended || session->startup == STARTUP_NONE) return;
     if (session->stage != LINE_NONE) session_answer(session, code, text);
@@ -174,6 +181,7 @@ static void on_your_turn(struct session *session) {
     const meadow_board *board = meadow_room_board(session->room);
     json_t *legal = json_array();
     moves_drop_unconfirmed(session);
+    turns_look_again(session);
     for (size_t i = 0; i < meadow_board_legal_count(board); i++)
         json_array_append_new(legal, json_string(meadow_board_legal(board, i)));
     json_t *fields = json_pack("{ss si so}", "type", "your_turn", "ply", meadow_board_ply(board),
@@ -240,6 +248,12 @@ bool session_take_event(struct session *session, const meadow_event *event) {
     case MEADOW_EVENT_WITHDRAWN:
         challenges_withdraw(session, event);
         break;
+    case MEADOW_EVENT_TOURNAMENT:
+        following_take_event(session, event);
+        break;
+    case MEADOW_EVENT_TURN_ELSEWHERE:
+        turns_take_sign(session, meadow_event_data(event));
+        break;
     case MEADOW_EVENT_NOTICE:
         on_notice(session, event);
         break;
@@ -254,7 +268,7 @@ bool session_take_event(struct session *session, const meadow_event *event) {
 
 int64_t session_next_timer_ms(const struct session *session) {
     const int64_t timers_ms[] = {session->told.offer_bot_at_ms, session->series.retry_at_ms,
-                                 session->retry_at_ms};
+                                 session->retry_at_ms, following_timer_ms(session)};
     int64_t next_ms = INT64_MAX;
     for (size_t i = 0; i < COUNT_OF(timers_ms); i++)
         if (timers_ms[i] && timers_ms[i] < next_ms) next_ms = timers_ms[i];
@@ -268,11 +282,14 @@ static bool goes_off(int64_t *timer_ms) {
 }
 
 bool session_run_timer(struct session *session) {
+    int64_t refresh_at_ms = following_timer_ms(session);
     if (goes_off(&session->told.offer_bot_at_ms))
         news_tell(&session->news, TONE_URGENT, json_pack("{ss}", "type", "bot_offer"),
                   "No one has come yet. Keep waiting, or type bot to play a bot.");
     else if (goes_off(&session->series.retry_at_ms))
         series_ask_again(session);
+    else if (goes_off(&refresh_at_ms))
+        following_refresh(session);
     else if (goes_off(&session->retry_at_ms) && session->stage == LINE_AWAITS_RETRY)
         session->if_busy(session);
     else
