@@ -291,9 +291,9 @@ void handle_remove_entrant(struct call *call) {
     if (!tournament || !is_unfinished(call, tournament) ||
         !call_read_name(call, request->name, name))
         return;
-    for (uint16_t i = 0; i < entrant_count(tournament); i++) {
+    for (size_t i = 0; i < entrant_count(tournament); i++) {
         if (strcasecmp(entrant_at(tournament, i)->name, name) != 0) continue;
-        entry_end(call->core, tournament, i, MEADOW__ENTRY__ENTRY_REMOVED);
+        entry_end(call->core, tournament, (uint16_t)i, MEADOW__ENTRY__ENTRY_REMOVED);
         answer(call, tournament);
         return;
     }

@@ -13,7 +13,7 @@
 /* More would be in front of other rooms' moves, here and in the store. */
 enum { GAMES_PER_BATCH = 8 };
 
-static bool has_gone(const struct tournament *tournament, uint16_t entrant) {
+static bool has_gone(const struct tournament *tournament, size_t entrant) {
     return entrant_at(tournament, entrant)->entry != MEADOW__ENTRY__ENTRY_ENTERED;
 }
 
@@ -23,7 +23,7 @@ static size_t list_available(const struct tournament *tournament, bool *availabl
         if (each->entrant != NO_ENTRANT) available[each->entrant] = true;
     struct place *places = standings_count(tournament_history(tournament));
     size_t count = 0;
-    for (uint16_t i = 0; i < entrant_count(tournament); i++) {
+    for (size_t i = 0; i < entrant_count(tournament); i++) {
         available[i] = !has_gone(tournament, i) && (available[i] || !places[i].missed_last);
         count += available[i];
     }
@@ -92,8 +92,8 @@ static void begin_planned(struct core *core, struct tournament *tournament,
 /* Those who had gone before the start are no part of a round robin. */
 static size_t pair_field(const struct tournament *tournament, size_t field, struct pairing *out) {
     uint16_t entrants[TOURNAMENT_MAX_ENTRANTS] = {0};
-    for (uint16_t i = 0, taken = 0; taken < field; i++)
-        if (entrant_at(tournament, i)->took_part) entrants[taken++] = i;
+    for (size_t i = 0, taken = 0; taken < field; i++)
+        if (entrant_at(tournament, i)->took_part) entrants[taken++] = (uint16_t)i;
     size_t count = pair_round_robin(field, tournament->stored->waves, out);
     for (size_t i = 0; i < count; i++) {
         out[i].first = entrants[out[i].first];

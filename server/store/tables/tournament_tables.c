@@ -258,7 +258,7 @@ void table_list_tournaments(struct work *work, struct op *op) {
             " ORDER BY id DESC LIMIT ?2",
             cursor_below(&listing->cursor, 0), sql_int(listing->limit + 1));
     read_listing(work, listing);
-    listing->cursor.set = listing->count > listing->limit;
+    listing->cursor.set = listing->rows && listing->count > listing->limit;
     if (listing->cursor.set)
         listing->cursor.keys[0] = (int64_t)listing->rows[--listing->count - 1].id;
 }
