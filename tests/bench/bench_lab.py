@@ -6,7 +6,7 @@ import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Iterator
+from typing import Any, Iterator, Protocol, Sequence
 
 from bench_programs import PATIENCE_S, Failure, Program, Server
 from bench_setup import CACHE, Seeder, seeded_database, todays_seeder
@@ -18,6 +18,10 @@ FOREVER_S = 86400
 FULL_BOARD = "--game", "sboard", "--target", 285
 # They are slow, and start no new games, so a few seconds show their cost.
 NODE_SECONDS = 3
+
+
+class Reachable(Protocol):
+    address: str
 
 
 @dataclass
@@ -52,13 +56,13 @@ class Lab:
 
     def serve(self, peer: str, room_size: int = 2, data: Path | None = None,
               address: str = "127.0.0.1:0", trust: str = "127.0.0.0/8",
-              http: bool = False) -> Server:
+              http: bool = False, flags: Sequence[object] = ()) -> Server:
         command: list[object] = [self.node, CACHE / "peers" / f"{peer}-server.js"]
         if peer == "relay":
             command = [self.programs / "bench-relay", room_size]
         if peer in MEADOW_DRIVERS:
             command = [self.meadowd, "--data", data or self.scratch / "trial",
-                       "--listen", address, "--trust", trust,
+                       "--listen", address, "--trust", trust, *flags,
                        *(["--http", "127.0.0.1:0"] if http else [])]
         if peer == "websocket":
             command += ["--http", "127.0.0.1:0", "--web-play"]
@@ -68,7 +72,7 @@ class Lab:
             server.address = server.expect("http on ").split()[-1]
         return server
 
-    def drive(self, peer: str, server: Server, rooms: int, *flags: object) -> Program:
+    def drive(self, peer: str, server: Reachable, rooms: int, *flags: object) -> Program:
         """Returns once every client is seated. They then wait for `release`."""
         command: list[object] = [self.node, CACHE / "peers" / "drive.js", peer]
         if peer == "relay":
@@ -85,7 +89,7 @@ class Lab:
         driver.signal(signal.SIGUSR2)
         driver.expect("running")
 
-    def _length(self, peer: str, moves: int) -> list[object]:
+    def length(self, peer: str, moves: int) -> list[object]:
         if self.seconds or peer in NODE_PEERS:
             return ["--seconds", self.seconds or NODE_SECONDS]
         return ["--seconds", FOREVER_S, "--moves", moves]
@@ -114,7 +118,7 @@ class Lab:
             shared += ["--timings", self.scratch / "trial" / "timings"]
         if spectators and peer == "meadow":
             shared += ["--seed", server.address]  # It also picks the gaps, so it must vary.
-        players = self.drive(peer, server, rooms, *shared, *self._length(peer, moves),
+        players = self.drive(peer, server, rooms, *shared, *self.length(peer, moves),
                              *(["--rate", rate] if rate else []),
                              *(["--role", "players"] if spectators else []))
         crowd = None

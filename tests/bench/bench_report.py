@@ -14,11 +14,20 @@ CHART = ROOT / "docs" / "performance.svg"
 SUBJECTS = {"meadow": "Meadow", "websocket": "Over WebSocket",
             "relay": "Bare relay", "colyseus": "Colyseus",
             "boardgameio": "boardgame.io", "disk": "The disk", "small": "100,000 games",
-            "large": "A million games"}
+            "large": "A million games", "one_node": "One node", "three_nodes": "Three nodes"}
 FIGURES = {
     "move_us": "CPU per move, µs",
     "delivery_us": "CPU per delivery, µs",
     "moves_per_s": "Moves a second",
+    "commit_moves": "Moves in a commit",
+    "postgres_us": "PostgreSQL's CPU per move, µs",
+    "nats_us": "NATS' CPU per move, µs",
+    "haproxy_us": "HAProxy's CPU per move, µs",
+    "busiest_percent": "Games on the busiest node, %",
+    "killed_s": "After `kill -9`, s",
+    "frozen_s": "After SIGSTOP, s",
+    "without_postgres_s": "After a cut from PostgreSQL, s",
+    "without_nats_s": "After a cut from NATS, s",
     "players_ms.p50": "Players' p50, ms",
     "players_ms.p99": "Players' p99, ms",
     "spectators_ms.p50": "Spectators' p50, ms",

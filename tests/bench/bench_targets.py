@@ -24,6 +24,9 @@ TITLES = {
     "lists": "Lists, with 10,000 rooms and a million games",
     "neighbour": "Beside one account that does its worst",
     "pairing": "Beside a Swiss of 1,000 entrants",
+    "nodes": "500 SBoard rooms, flat out, in a cluster",
+    "spread": "Quick play on three nodes",
+    "failover": "Losing one of three nodes, among 1,000 rooms in play",
 }
 
 
@@ -119,6 +122,13 @@ TARGETS = [
            ratio("meadow.beside_ms.p50", "meadow.alone_ms.p50"), ("meadow",)),
     Target("pairing", "p99 move beside a Swiss of 1,000, against alone", 3, "x",
            ratio("meadow.beside_ms.p99", "meadow.alone_ms.p99"), ("meadow",)),
+    Target("nodes", "Nodes' CPU per move on three nodes, against one", 1.4, "x",
+           ratio("three_nodes.move_us", "one_node.move_us")),
+    Target("spread", "The busiest of three nodes' share of quick-play games", 45, "%",
+           lambda values: values["meadow.busiest_percent"]),
+    Target("failover", "The slowest kind of failover, with the default lease", 3, " s",
+           lambda values: max(values[f"meadow.{fault}_s"] for fault in (
+               "killed", "frozen", "without_postgres", "without_nats"))),
 ]
 
 

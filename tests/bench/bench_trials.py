@@ -9,6 +9,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, Callable, Iterable
 
+from bench_cluster import NODE_COUNTS, measure_failover, measure_moves, measure_spread
 from bench_lab import FOREVER_S, MEADOW_DRIVERS, NODE_PEERS, Lab, Play
 from bench_neighbour import visit_street
 from bench_programs import Failure, Program
@@ -271,4 +272,7 @@ ROWS: dict[str, tuple[Callable[[Round, str], Figures], tuple[str, ...]]] = {
     "lists": (lists, ("meadow",)),
     "neighbour": (neighbour, ("meadow",)),
     "pairing": (pairing, ("meadow",)),
+    "nodes": (lambda this, subject: measure_moves(this.lab, subject), tuple(NODE_COUNTS)),
+    "spread": (lambda this, _: measure_spread(this.lab), ("meadow",)),
+    "failover": (lambda this, _: measure_failover(this.lab), ("meadow",)),
 }
