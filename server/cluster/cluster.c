@@ -1,6 +1,7 @@
 #include "cluster.h"
 
 #include "forwarding.h"
+#include "handovers.h"
 #include "log.h"
 #include "membership.h"
 #include "remote_sessions.h"
@@ -129,7 +130,8 @@ struct cluster *cluster_start(struct engine *engine, const struct cluster_settin
         .neighbours = {cluster, find_lobby, forwarding_locate, forwarding_room, forward,
                        forwarding_note, remote_sessions_follow, remote_sessions_unfollow,
                        remote_sessions_broadcast, share_rating, share_busy, share_chat,
-                       remote_sessions_overdue_ms, remote_summons_send},
+                       remote_sessions_overdue_ms, remote_summons_send, handovers_find_home,
+                       handovers_send},
         .hook = {before_flush, after_flush, cluster},
         .tick.data = cluster,
     };

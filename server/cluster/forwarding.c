@@ -40,6 +40,12 @@ static struct node *find_reachable(const struct cluster *cluster, uint32_t id) {
     return node && node->up && !node->leaving ? node : NULL;
 }
 
+static struct tunnel *find_tunnel(const struct node *node, uint64_t id) {
+    struct tunnel *tunnel;
+    HASH_FIND(hh, node->tunnels, &id, sizeof id, tunnel);
+    return tunnel;
+}
+
 static struct tunnel *tunnel_to(struct node *node, struct session *session) {
     struct client *client = client_of(session);
     struct tunnel *tunnel;
@@ -90,6 +96,22 @@ void forwarding_send(struct cluster *cluster, struct session *session, uint32_t 
     }
     client->asked = tunnel_to(node, session);
     node_send(node, ITEM(REQUEST, .stay = client->asked->id, .data = {request.size, request.data}));
+}
+
+bool forwarding_follow_room(struct cluster *cluster, struct session *session, uint32_t node_id,
+                            Meadow__Item *item) {
+    struct node *node = find_reachable(cluster, node_id);
+    if (!node) return false;
+    struct tunnel *tunnel = tunnel_to(node, session);
+    item->stay = tunnel->id;
+    remote_room_enter(node, &tunnel->rooms, session, item);
+    node_send(node, item);
+    return true;
+}
+
+struct session *forwarding_session(const struct node *node, uint64_t tunnel_id) {
+    const struct tunnel *tunnel = find_tunnel(node, tunnel_id);
+    return tunnel ? tunnel->client->session : NULL;
 }
 
 uint32_t forwarding_locate(void *context, const struct session *session, const uint8_t *name,
@@ -188,8 +210,7 @@ static void take_event(struct cluster *cluster, struct tunnel *tunnel, const Mea
 
 void forwarding_take(struct node *node, const Meadow__Item *item) {
     struct cluster *cluster = node->cluster;
-    struct tunnel *tunnel;
-    HASH_FIND(hh, node->tunnels, &item->stay, sizeof item->stay, tunnel);
+    struct tunnel *tunnel = find_tunnel(node, item->stay);
     if (!tunnel) return;
     if (item->kind == MEADOW__ITEM__KIND__EVENT) {
         take_event(cluster, tunnel, item);

@@ -1,6 +1,7 @@
 #include "membership.h"
 
 #include "forwarding.h"
+#include "handovers.h"
 #include "log.h"
 #include "remote_rooms.h"
 #include "remote_sessions.h"
@@ -55,6 +56,9 @@ static void take_item(struct node *node, const Meadow__Item *item) {
         who_take(node, item);
     else if (item->kind == MEADOW__ITEM__KIND__CHATTED)
         core_note_chat(node->cluster->core, (int64_t)item->stay);
+    else if (item->kind == MEADOW__ITEM__KIND__HANDED_OVER ||
+             item->kind == MEADOW__ITEM__KIND__ARRIVE)
+        handovers_take(node, item);
     else if (text_check_name(item->name, strlen(item->name)))
         return;
     else if (item->kind == MEADOW__ITEM__KIND__YOUR_MOVE || item->kind == MEADOW__ITEM__KIND__ALONE)

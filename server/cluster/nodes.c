@@ -33,6 +33,7 @@ static void send_packet(struct node *node) {
     packet.sequence = node->sent;
     packet.saving = lease_is_fresh(&cluster->lease, cluster_now_ms(cluster));
     packet.leaving = cluster->stopping;
+    packet.takes_handovers = true;
     uint8_t header[64];
     bus_send(cluster->bus, node->id, (struct bytes){header, meadow__packet__pack(&packet, header)},
              (struct bytes){node->items.data, node->items.size});
@@ -73,6 +74,7 @@ bool node_hear(struct node *node, const Meadow__Packet *packet) {
         node->heard_ms = cluster_now_ms(node->cluster);
         node->saving = packet->saving;
         node->leaving = packet->leaving;
+        node->takes_handovers = packet->takes_handovers;
         node->received += packet->n_items > 0;
     }
     /* The sender learns at once of a new generation, or that it has been heard. */

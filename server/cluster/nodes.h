@@ -18,7 +18,7 @@ struct node {
     uint32_t id;
     uint64_t generation, sent, received, heard_ms;
     bool up; /* It has been heard in this generation, and lately. */
-    bool connected, saving, leaving;
+    bool connected, saving, leaving, takes_handovers;
     /* The store shows it alive and on NATS, yet it is not heard. It is `apart` once that has
      * lasted. */
     bool unheard, apart;

@@ -155,10 +155,32 @@ static void end_session(struct remote_session *remote, bool excused) {
     free(remote);
 }
 
+static struct remote_session *find_remote(const struct node *node, uint64_t tunnel) {
+    struct remote_session *remote;
+    HASH_FIND(hh, node->remote_sessions, &tunnel, sizeof tunnel, remote);
+    return remote;
+}
+
+struct session *remote_session_find(const struct node *node, uint64_t tunnel) {
+    const struct remote_session *remote = find_remote(node, tunnel);
+    return remote ? remote->session : NULL;
+}
+
+const struct node *remote_session_home(const struct session *session) {
+    const struct remote_session *remote = core_outlet(session)->connection;
+    return remote ? remote->node : NULL;
+}
+
+void remote_session_tell_home(struct session *session, Meadow__Item *item) {
+    const struct remote_session *remote = core_outlet(session)->connection;
+    if (!remote) return;
+    item->stay = remote->tunnel;
+    node_send(remote->node, item);
+}
+
 void remote_sessions_take(struct node *node, const Meadow__Item *item) {
     struct core *core = node->cluster->core;
-    struct remote_session *remote;
-    HASH_FIND(hh, node->remote_sessions, &item->stay, sizeof item->stay, remote);
+    struct remote_session *remote = find_remote(node, item->stay);
     if (!remote && item->kind == MEADOW__ITEM__KIND__OPEN) admit(node, item);
     if (!remote) return;
     if (item->kind == MEADOW__ITEM__KIND__REQUEST)

@@ -1,6 +1,7 @@
 #include "events.h"
 
 #include "followers.h"
+#include "handover.h"
 #include "lapses.h"
 #include "leaving.h"
 #include "look_ups.h"
@@ -17,6 +18,7 @@ static void stop_waiting(struct session *session) {
 
 static void see_off(struct core *core, struct session *session) {
     stop_waiting(session);
+    handover_forget(session);
     if (core->look_ups->asker == session) core->look_ups->asker = NULL;
     while (session->members) member_exit(core, session->members);
     while (session->followers) follower_remove(core, session->followers);
@@ -35,6 +37,7 @@ static void pass_on_room_news(struct core *core, const struct room_news *news) {
         rounds_note_result(core, news->finished);
         break;
     case ROOM_ARRIVED:
+        handover_finish(core, news->room);
         rounds_note_arrival(core, news->room, news->arrival);
         for (struct session *session; (session = news->room->waiters);) {
             stop_waiting(session);

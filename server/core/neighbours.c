@@ -5,6 +5,7 @@
 #include "audience.h"
 #include "clocks.h"
 #include "events.h"
+#include "handover.h"
 #include "lapses.h"
 #include "loading.h"
 #include "requests.h"
@@ -86,6 +87,13 @@ void core_forward_done(struct core *core, struct session *session) {
 
 void core_forward_again(struct core *core, struct session *session) {
     events_resume((struct call){.core = core, .session = session}, request_dispatch);
+}
+
+void core_take_handover(struct core *core, struct session *session,
+                        const struct handover *handover) {
+    arena_reset(&core->scratch);
+    handover_expect(core, session, handover);
+    events_pass_on_news(core);
 }
 
 void core_show_again(struct core *core, struct session *session, uint64_t room_id) {

@@ -49,6 +49,9 @@ struct session *core_connect_remote(struct core *core, const struct transport *t
 void core_forward_done(struct core *core, struct session *session);
 /* Handles the forwarded request from the start, to find where it belongs now. */
 void core_forward_again(struct core *core, struct session *session);
+/* Seats the session in a room that has been handed over to this node. */
+void core_take_handover(struct core *core, struct session *session,
+                        const struct handover *handover);
 /* Sends a remote session the State of a room again. */
 void core_show_again(struct core *core, struct session *remote, uint64_t room_id);
 void core_set_rating(struct core *core, const char *name, struct bytes game, uint16_t rating);

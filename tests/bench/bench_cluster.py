@@ -132,7 +132,7 @@ def measure_spread(lab: Lab) -> dict[str, float]:
         return {"busiest_percent": 100 * max(Counter(owners()).values()) / games}
 
 
-FAULTS: dict[str, Callable[[Site], None]] = {
+FAULTS: dict[str, Callable[[Site], object]] = {
     "killed_s": lambda site: site.nodes[0].kill(),
     "frozen_s": lambda site: site.nodes[0].signal(signal.SIGSTOP),
     "without_postgres_s": lambda site: site.wires[0].cut(),

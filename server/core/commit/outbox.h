@@ -11,7 +11,8 @@ enum outbox_action {
     OUTBOX_FORWARD, /* Waits its turn, so that the Reply cannot overtake earlier ones. */
     OUTBOX_LOOK_UP, /* Waits its turn, so that it sees what earlier requests did. */
     OUTBOX_WELCOMED,
-    OUTBOX_DEPEND, /* Its bytes are an id. Becomes OUTBOX_CUT_OFF if a commit refuses that. */
+    OUTBOX_HAND_OVER, /* Its bytes are a struct handover. */
+    OUTBOX_DEPEND,    /* Its bytes are an id. Becomes OUTBOX_CUT_OFF if a commit refuses that. */
     OUTBOX_CUT_OFF,
     OUTBOX_HANG_UP,
     OUTBOX_FREE_SESSION,

@@ -89,6 +89,13 @@ enum session_news { SESSION_SIGNED_IN, SESSION_DRAINED, SESSION_SPECTATORS_CHANG
 
 #define LOBBY_OUT_OF_REACH UINT32_MAX
 
+/* A room that is going to another node, as its players last saw it. */
+struct handover {
+    char room[TEXT_ROOM_SIZE];
+    uint64_t room_id, epoch, sequence;
+    uint32_t node, players;
+};
+
 /* Nodes are numbered from 1, and 0 means this one. These must not call back into the core, but for
  * the fan-out. */
 struct neighbours {
@@ -116,6 +123,10 @@ struct neighbours {
     uint64_t (*overdue_ms)(const struct session *remote);
     /* Passes on a `your_move`, for the account's clients at other nodes. */
     void (*summon)(void *context, const char *name, struct bytes event);
+    /* Where the session's client is connected. False if that node cannot join in a handover. */
+    bool (*find_home)(void *context, const struct session *session, uint32_t *node);
+    /* Leads to core_take_handover on the room's new node. */
+    void (*hand_over)(void *context, struct session *session, const struct handover *handover);
 };
 
 #endif

@@ -158,7 +158,7 @@ struct op_room {
     bool seats_changed;
     bool only_if_expired; /* Spares a room that was saved or moved in since it was listed. */
     bool in_lobby;        /* Only the node that has the lobby may load it. */
-    bool released;        /* It is leaving memory, so any node may load it. */
+    bool released;        /* It is leaving memory, for `owner` to load, or with 0 any node. */
     uint32_t owner;
     int64_t seated[RULES_MAX_PLAYERS]; /* Accounts, or 0. */
     uint32_t quota;

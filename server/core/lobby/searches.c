@@ -1,6 +1,7 @@
 #include "searches.h"
 
 #include "audience.h"
+#include "handover.h"
 #include "leaving.h"
 #include "match.h"
 #include "seats.h"
@@ -74,6 +75,7 @@ static void search_end(struct core *core, struct room *room) {
     free(room->search);
     room->search = NULL;
     core->stats.seekers--;
+    handover_begin(core, room);
 }
 
 void search_withdraw(struct core *core, const struct account *account, const struct room *except) {

@@ -5,6 +5,7 @@
 #include "handlers.h"
 #include "look_ups.h"
 #include "pacing.h"
+#include "room_checks.h"
 #include "timeouts.h"
 
 /* Each includes the ones before it, but that a guest may be a member. */
@@ -108,7 +109,7 @@ static bool find_member(struct call *call) {
     uint32_t node =
         neighbours ? neighbours->locate(neighbours->context, call->session, name.data, name.len)
                    : 0;
-    return !call_forward(call, node) &&
+    return !call_forward(call, node ? node : call->session->handed_to) &&
            call_refuse(call, "not_seated", "You are not in that room. Join or watch it first.");
 }
 
@@ -135,6 +136,10 @@ static const struct request_kind *kind_of(const Meadow__Request *request) {
 static bool is_ready(struct call *call, const struct request_kind *kind) {
     if (!kind->handle)
         return call_refuse(call, "unknown_request", "This server is too old for that request.");
+    if (call->session->bound_for) {
+        call_await(call, call->session->bound_for, request_dispatch);
+        return false;
+    }
     return meet_needs(call, kind->needs) &&
            (!kind->in_tournament || call_may_use_new_feature(call, "A tournament")) &&
            !(kind->in_lobby && call_forward_to_lobby(call)) &&

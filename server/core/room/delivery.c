@@ -37,6 +37,15 @@ static void publish(struct core *core, struct room *room, struct bytes event, bo
     if (room->relayed) core->neighbours->broadcast(core->neighbours->context, room->id, event);
 }
 
+static void hand_over(struct core *core, struct session *session, struct bytes bytes) {
+    struct handover handover;
+    memcpy(&handover, bytes.data, sizeof handover);
+    if (!session->closed)
+        core->neighbours->hand_over(core->neighbours->context, session, &handover);
+    /* A remote session's home may have sent requests before it hears. */
+    if (session->kind != SESSION_REMOTE) session->handed_to = 0;
+}
+
 static void perform(struct core *core, struct outbox_entry *entry) {
     struct bytes bytes = {entry->bytes, entry->size};
     struct fanout *fanout = &core->fanout;
@@ -58,6 +67,12 @@ static void perform(struct core *core, struct outbox_entry *entry) {
         break;
     case OUTBOX_WELCOMED:
         session->welcomed = true;
+        break;
+    case OUTBOX_HAND_OVER:
+        if (voided)
+            cut_off(&session->outlet);
+        else
+            hand_over(core, session, bytes);
         break;
     case OUTBOX_SUBSCRIBE:
         subscribe(core, member);
@@ -89,6 +104,7 @@ static void perform(struct core *core, struct outbox_entry *entry) {
         break;
     case OUTBOX_FREE_ROOM:
         room_empty(entry->room);
+        free(entry->room->party);
         free(entry->room);
         break;
     }

@@ -27,7 +27,10 @@ static enum arrival take_in(struct core *core, struct room *room, const struct o
     for (size_t i = 0; i < room->seat_count; i++) room->seats[i].away_since_ms = core->play_ms;
     room->summoned = summons_due(room);
     room->status = ROOM_READY;
-    if (!created && room_is_timed_play(room)) incident_note(core, room, NULL, "restarted", NULL);
+    if (room->party && room->party->handover.epoch + 1 == room->epoch)
+        room->sequence = room->party->handover.sequence;
+    else if (!created && room_is_timed_play(room))
+        incident_note(core, room, NULL, "restarted", NULL);
     return created ? ARRIVAL_CREATED : ARRIVAL_LOADED;
 }
 
@@ -96,11 +99,17 @@ struct room *rooms_create(struct core *core, const struct new_room *wanted,
     return room;
 }
 
+void rooms_load(struct core *core, struct room *room) {
+    if (room->party) room->party->gathering = false;
+    deadline_set(&core->rooms->deadlines, &room->deadline, CORE_NEVER);
+    commit_ask(core, OP_LOAD_ROOM, arrive, room)->op->room.row.key = commit_keep(core, room->key);
+}
+
 struct room *rooms_fetch(struct core *core, const char *name) {
     struct room *room = rooms_find(core, name);
     if (room) return room;
     room = rooms_add(core, name);
-    commit_ask(core, OP_LOAD_ROOM, arrive, room)->op->room.row.key = commit_keep(core, room->key);
+    rooms_load(core, room);
     return room;
 }
 

@@ -29,6 +29,8 @@ struct new_fixture {
 
 /* Stores a tournament's room with its game begun. No clock runs until both players are there. */
 struct room *rooms_create_fixture(struct core *core, const struct new_fixture *wanted);
+/* Asks the store for a room that has just been added, or whose party is gathering. */
+void rooms_load(struct core *core, struct room *room);
 /* Loads a stored room, unless it is in memory or on its way. */
 struct room *rooms_fetch(struct core *core, const char *name);
 /* Loads the rooms that must be running and that no one holds. */

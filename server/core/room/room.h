@@ -79,6 +79,14 @@ struct room_extras {
     struct incident_list incidents; /* Of the game in play. */
 };
 
+/* The players who have followed a room to this node, while it loads. */
+struct party {
+    struct handover handover;
+    struct session *sessions[RULES_MAX_PLAYERS];
+    size_t count;
+    bool gathering; /* The store has yet to be asked for the room. */
+};
+
 /* Queues of rooms, each oldest first. */
 enum room_queue { ROOMS_UNSAVED, ROOMS_JOURNALED, ROOMS_IDLE, ROOM_QUEUE_COUNT };
 
@@ -115,6 +123,7 @@ struct room {
     uint32_t viewers;           /* The members who have asked for views. */
     uint32_t relayed;           /* The remote sessions that its stream must be broadcast for. */
     struct session *waiters;    /* While it loads. */
+    struct party *party;        /* Likewise, if it was handed over. */
     struct fair_turn *bot_turn; /* While its bot waits to think. */
     struct search *search;      /* The lobby's, while the room is in its queue. */
 

@@ -55,6 +55,7 @@ void summons_deliver(struct core *core, const struct outbox_entry *entry) {
 static bool is_in_room(const struct core *core, const struct session *session, const char *room) {
     for (const struct member *member = session->members; member; member = member->next_of_session)
         if (strcmp(member->room->name, room) == 0) return true;
+    if (session->handed_to) return true; /* It was, when the summons was issued. */
     return core->neighbours && core->neighbours->locate(core->neighbours->context, session,
                                                         (const uint8_t *)room, strlen(room));
 }

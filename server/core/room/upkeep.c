@@ -46,6 +46,10 @@ static void run_deadlines(struct core *core) {
     for (struct deadline *first;
          (first = deadline_first(&core->rooms->deadlines)) && first->due_ms <= core->play_ms;) {
         struct room *room = (void *)((char *)first - offsetof(struct room, deadline));
+        if (room->status == ROOM_LOADING) { /* Some of its party have not come. */
+            rooms_load(core, room);
+            continue;
+        }
         arena_reset(&core->scratch);
         audience_tell_count(core, room);
         timeouts_apply(core, room);

@@ -27,6 +27,8 @@ struct session {
     bool waiting;  /* The request that waits is first in `parked`, and goes on at `resume`. */
     uint16_t parked_count;
     uint32_t forward_to;
+    uint32_t handed_to;     /* Where one of its rooms has gone, unknown to the neighbours. Or 0. */
+    struct room *bound_for; /* The room, handed over to this node, in which it is to be seated. */
     call_step *resume;
     struct buffer parked;
     /* It may wait for a room, for its share to refill, or for the reader. */

@@ -112,7 +112,7 @@ void table_save_room(struct work *work, struct op *op) {
             sql_blob(room->row.record.data, room->row.record.size), sql_blob(NULL, 0),
             sql_int(room->row.active_s), sql_int(room->expires_s), sql_int(room->unfinished),
             sql_int(room->listed), sql_int(room->awake), sql_int(room->in_lobby),
-            sql_int(room->released ? 0 : work->node), sql_int(work->node),
+            sql_int(room->released ? room->owner : work->node), sql_int(work->node),
             sql_int(prominence(room)), sql_int(room->is_challenge));
     if (!sql_changes(sql)) {
         /* The room will be loaded again, and needs its earlier moves from the journal. */

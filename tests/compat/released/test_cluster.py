@@ -117,6 +117,15 @@ def test_the_lobby_serves_both_nodes(nodes):
     await_online(south, "south")
 
 
+def test_a_paired_game_moves_only_among_nodes_that_know_how(cluster, nodes):
+    lobby = int(cluster.postgres.ask("SELECT min(id) FROM nodes")[0])
+    north, south = (Peer(nodes["released"].port, name) for name in ("north", "south"))
+    north.ask("play", game="graze")
+    south.ask("play", game="graze")
+    play_out(south.expect("state"), north, south)
+    assert owners(cluster) == {lobby}
+
+
 def test_a_key_revoked_on_one_node_is_signed_out_of_the_other(nodes):
     for name, (here, there) in {"north": BUILDS, "south": BUILDS[::-1]}.items():
         desk, phone = Peer(nodes[here].port, name), Peer(nodes[there].port)
