@@ -35,10 +35,10 @@ static bool can_begin(struct workbench *bench, struct text_problem *problem) {
     return begun;
 }
 
-static bool load(struct workbench *bench, char error[TEXT_PROBLEM_SIZE]) {
+static bool load(struct workbench *bench, const char *called, char error[TEXT_PROBLEM_SIZE]) {
     struct text_problem problem;
     if (workbench_load(bench, &problem) && can_begin(bench, &problem)) return true;
-    text_describe_problem(&problem, bench->cli->words[1], error);
+    text_describe_problem(&problem, called, error);
     return false;
 }
 
@@ -53,19 +53,21 @@ static void name_hosted_file(struct trial *trial) {
 static bool start_client(struct trial *trial, char error[MEADOW_ERROR_SIZE]) {
     const struct cli *cli = trial->bench.cli;
     char home[PATH_MAX];
-    const char *words[2 * CLI_MAX_GIVEN + 16] = {"meadow",
-                                                 "play",
-                                                 trial->bench.rules->name,
-                                                 "--room",
-                                                 ROOM,
-                                                 "--bot",
-                                                 "normal",
-                                                 "--name",
-                                                 "author",
-                                                 "--server",
-                                                 trial->server.address,
-                                                 "--home",
-                                                 throwaway_path(&trial->server, "home", home)};
+    const char *words[2 * CLI_MAX_GIVEN + 16] = {
+        "meadow",
+        "play",
+        trial->bench.rules->name,
+        "--room",
+        ROOM,
+        "--bot",
+        "normal",
+        "--quiet", /* There will be no seat to come back to. */
+        "--name",
+        "author",
+        "--server",
+        trial->server.address,
+        "--home",
+        throwaway_path(&trial->server, "home", home)};
     size_t count = 0;
     while (words[count]) count++;
     char flags[CLI_MAX_GIVEN][sizeof "--players"];
@@ -97,7 +99,9 @@ static void greet_if_seated(struct trial *trial) {
 /* Returns false only if the trial cannot go on. */
 static bool take_save(struct trial *trial) {
     char error[TEXT_PROBLEM_SIZE];
-    if (!load(&trial->bench, error) ||
+    /* A path would crowd the cause out of the side of the screen. */
+    const char *path = trial->bench.cli->words[1], *slash = strrchr(path, '/');
+    if (!load(&trial->bench, slash ? slash + 1 : path, error) ||
         !throwaway_host_rules(&trial->server, trial->hosted_name, trial->bench.rules->source.text,
                               error)) {
         announce(trial, "Not loaded: ", error);
@@ -143,7 +147,7 @@ static bool begin(struct trial *trial, char error[TEXT_PROBLEM_SIZE]) {
     const char *http = cli_value(cli, "http");
     name_hosted_file(trial);
     trial->saves = saves_watch(cli->words[1]);
-    if (!load(&trial->bench, error) ||
+    if (!load(&trial->bench, cli->words[1], error) ||
         !throwaway_open(&trial->server, http ? http : "127.0.0.1:0", error) ||
         !throwaway_host_rules(&trial->server, trial->hosted_name, trial->bench.rules->source.text,
                               error))

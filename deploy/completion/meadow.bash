@@ -41,6 +41,12 @@ _meadow() {
         wanted=OPTION
     elif [ ${#operands[@]} = 0 ]; then
         wanted=COMMAND
+    elif [[ ${operands[0]} = tournament && $help = *'  tournament create '* ]]; then
+        case ${#operands[@]}:${operands[1]} in
+        1:) wanted=ACTION ;;
+        3:create) wanted=GAME ;;
+        3:export) wanted=DIR ;;
+        esac
     elif [ ${#operands[@]} = 1 ]; then
         wanted=$(_meadow_placeholder "$help" "${operands[0]}")
     elif [[ ${#operands[@]} = 2 && ${operands[0]} = challenge ]]; then
@@ -57,6 +63,8 @@ _meadow() {
         words=$(_meadow_games "$program")
         if [ "$previous" = --game ]; then words+=' mix'; fi
         ;;
+    ACTION) words=$(sed -nE 's/^  tournament ([a-z]+).*/\1/p' <<<"$help") ;;
+    FORMAT) words='round-robin swiss' ;;
     LEVEL) words='easy normal hard' ;;
     ROLE) words='players spectators' ;;
     SECTION.*)
@@ -66,7 +74,7 @@ _meadow() {
     *FILE) compopt -o default 2>/dev/null ;;
     DIR) compopt -o dirnames 2>/dev/null ;;
     esac
-    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
+    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current" | uniq)
 }
 
 complete -F _meadow meadow meadow-bot meadow-game meadow-load meadow-ssh meadowd meadowctl

@@ -125,9 +125,14 @@ static void show_link_code(struct session *session, const meadow_event *reply) {
         visitor_here() ? client_invite_address(client) : meadow_client_server(client), name, code);
     struct short_text ssh = ssh_command(client, name);
     if (ssh.text[0]) text_add(&text, "", "or: %s -- --link-code %s\n", ssh.text, code);
+    json_t *fields = describe_as_json("link_code", data);
+    if (client->has_web_play && client->web_url) {
+        struct short_text link = text_of("%s/account#name=%s&code=%s", client->web_url, name, code);
+        text_add(&text, "", "or, in a browser, open: %s\n", link.text);
+        json_object_set_new(fields, "link", json_string(link.text));
+    }
     text_add(&text, "\n", "The code works once.\n");
-    news_page(&session->news, describe_as_json("link_code", data), "Link another device",
-              text.text);
+    news_page(&session->news, fields, "Link another device", text.text);
 }
 
 static void link_device(struct session *session, const struct invocation *given) {

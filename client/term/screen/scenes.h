@@ -59,6 +59,7 @@ struct screen {
     size_t logged;
     bool log_is_crowded_out; /* Of its place beside the board, by the players. */
     size_t logged_by_last_frame, logged_before_scene;
+    struct short_text logged_game;
     struct short_text introduced; /* The game whose rules were last pointed out. */
     struct short_text refusal;    /* Until the next key. */
 

@@ -33,6 +33,8 @@ static void enter_room(struct screen *screen) {
     struct session *session = screen->session;
     screen->shows_listing = session->standings_cover_room = false;
     screen->standings_at_ms = 0;
+    /* No key brought the user to a tournament's game, so none has cleared this. */
+    if (*meadow_room_tournament(session->room)) screen->refusal.text[0] = '\0';
     screen->logged = screen->logged_by_last_frame = 0;
     screen->visits[SCENE_ROOM].subject.text[0] = '\0';
     /* On the way back, the lobby must not show this game as it was. */
@@ -57,6 +59,15 @@ static void enter_room(struct screen *screen) {
         note(
             screen, TONE_NEWS,
             "The invite works only on this machine, or through a tunnel: its address is loopback.");
+}
+
+/* The log runs on through a rematch. */
+static void mark_new_game(struct screen *screen, bool entered) {
+    const char *game_id = meadow_room_game_id(screen->session->room);
+    if (!entered && screen->logged && meadow_room_script(screen->session->room) &&
+        strcmp(game_id, screen->logged_game.text) != 0)
+        note(screen, TONE_NEWS, "This is a new game.");
+    screen->logged_game = text_of("%s", game_id);
 }
 
 static void open_tournament(struct screen *screen) {
@@ -86,6 +97,7 @@ static void take_news(struct screen *screen, const struct news *news) {
     bool is_page = kind == NEWS_PAGE || kind == NEWS_TABLE;
     if (is_page || kind == NEWS_ENTERED || kind == NEWS_LISTING || kind == NEWS_REPLAY)
         close_page(screen);
+    if (kind == NEWS_ENTERED || kind == NEWS_STATE) mark_new_game(screen, kind == NEWS_ENTERED);
     if (kind == NEWS_NOTE) {
         note(screen, news->tone, news->text.text);
         if (strcmp(news_field(news, "type"), "turn_elsewhere") == 0)
@@ -294,31 +306,30 @@ static void loop(struct screen *screen) {
     }
 }
 
+static void say_way_back(const struct session *session, const char *lead, const char *command,
+                         const char *subject) {
+    const char *name = meadow_client_name(session->client);
+    if (visitor_here())
+        printf("%s To come back: %s %s %s\n", lead, ssh_command(session->client, name).text,
+               command, subject);
+    else
+        printf("%s To come back: meadow %s %s --name %s --server %s\n", lead, command, subject,
+               name, meadow_client_server(session->client));
+}
+
 /* The full screen vanishes, so leave behind what the user may need. */
 static void say_goodbye(const struct session *session) {
     const meadow_room *room = session->room;
-    if (following_plays_on(&session->following) && !session->status) {
-        printf("You are still entered, and forfeit the games that you miss. To come back: %s "
-               "tournament join %s\n",
-               visitor_here()
-                   ? ssh_command(session->client, meadow_client_name(session->client)).text
-                   : "meadow",
-               meadow_data_text(session->following.facts, "name"));
-        return;
-    }
-    if (!room || session->status) return;
+    if (session->status || session->quiet) return;
+    if (following_plays_on(&session->following))
+        say_way_back(session, "You are still entered, and forfeit the games that you miss.",
+                     "tournament join", meadow_data_text(session->following.facts, "name"));
+    if (!room) return;
     char *status = meadow_room_status_text(room);
-    bool seat_is_kept = meadow_room_my_seat(room) != MEADOW_NOBODY && !meadow_room_is_seeking(room);
     if (meadow_room_phase(room) == MEADOW_PHASE_OVER)
         printf("%s\n", status);
-    else if (seat_is_kept && visitor_here())
-        printf("Your seat is kept. To come back: %s join %s\n",
-               ssh_command(session->client, meadow_client_name(session->client)).text,
-               meadow_room_name(room));
-    else if (seat_is_kept)
-        printf("Your seat is kept. To come back: meadow join %s --name %s --server %s\n",
-               meadow_room_name(room), meadow_client_name(session->client),
-               meadow_client_server(session->client));
+    else if (meadow_room_my_seat(room) != MEADOW_NOBODY && !meadow_room_is_seeking(room))
+        say_way_back(session, "Your seat is kept.", "join", meadow_room_name(room));
     free(status);
 }
 

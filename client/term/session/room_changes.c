@@ -61,7 +61,8 @@ static void report_seat(struct session *session, int seat, const struct seat_tol
     if (!before && !entered) tell_presence(session, now->name, "joined", "sits down");
     if (!before) before = &newcomer;
     if (now->connected && !before->connected)
-        tell_presence(session, now->name, "connected", "is back");
+        tell_presence(session, now->name, "connected",
+                      *meadow_room_tournament(session->room) ? "is here" : "is back");
     if (!now->connected && before->connected)
         tell_presence(session, now->name, "disconnected", "is away; their seat is kept");
     if (now->offers_draw && !before->offers_draw)

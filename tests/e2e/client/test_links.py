@@ -2,7 +2,7 @@
 import subprocess
 from urllib.parse import quote
 
-from support.scripting import ask, do, meadow, objects
+from support.scripting import ask, do, lobby, meadow, objects
 from support.terminal import ENTER, open_terminal
 from support.web import Site
 
@@ -11,7 +11,8 @@ BLOCKS = {" ": (0, 0), "▀": (1, 0), "▄": (0, 1), "█": (1, 1)}
 
 def scan(world, rows):
     """Reads the one QR code in rows of (character, whether its ink is dark)."""
-    pixels = [[int(BLOCKS.get(glyph, (0, 0))[half] == dark) for glyph, dark in row for _ in range(4)]
+    pixels = [[int(BLOCKS.get(glyph, (0, 0))[half] == dark)
+               for glyph, dark in row for _ in range(4)]
               for row in rows for half in (0, 1) for _ in range(4)]
     picture = world.folder / "code.pbm"
     picture.write_text(f"P1 {len(pixels[0])} {len(pixels)}\n"
@@ -48,6 +49,19 @@ def test_a_link_works_wherever_an_invite_does(world):
                             for line in ["", *lines, "", ""]]) == link
 
 
+def test_a_tournament_and_a_link_code_have_addresses_for_a_browser(world):
+    site = Site(world, "--web-play")
+    north = lobby(world, site.server, "north")
+    made, = do(north, "tournament create cup graze --format swiss --private", "tournament")
+    secret = made["invite"].split("&")[1]
+    assert made["link"] == f"http://127.0.0.1:{site.port}/tournaments/cup#{secret}"
+    shown = world.run(site.server, "south", "tournament", "invite", made["link"])
+    assert "scan this" in shown.stdout
+    assert "put tournament join" in ask(north, f"join {made['link']}")[-1]["message"]
+    linking, = do(north, "link", "link_code")
+    assert linking["link"].endswith(f":{site.port}/account#name=north&code={linking['code']}")
+
+
 def test_the_full_screen_shows_the_code_in_its_own_colours(world):
     site = Site(world, "--web-play")
     north = open_terminal(world, world.command(site.server, "north", "play", "graze", "--private"))
@@ -65,6 +79,7 @@ def test_the_full_screen_shows_the_code_in_its_own_colours(world):
     north.until(lambda: scan(world, picture()) == link)
     north.type("x")
     north.click_on("[Close]")
+    north.see("Waiting for a player")
     north.resize(40, 120)
     north.until(lambda: "Waiting for a player" in north.text() and scan(world, picture()) == link)
 

@@ -65,12 +65,13 @@ def test_each_save_starts_a_game_and_a_bad_one_keeps_the_last(world, scratch, no
     noughts.write_text(original.replace("owners = {}", "owners = {"))
     terminal.see("Not loaded", "line 15", "author has crosses")
     noughts.write_text(original.replace("turn = 1", "turn = 1 // 0"))
-    terminal.see("line 15: in setup", "author has crosses")
+    terminal.see("Not loaded: noughts.lua", "line 15: in setup", "author has crosses")
     noughts.write_text(original.replace('"noughts"', '"renamed"').replace("is X", "is back"))
     terminal.see("author is back")
 
     terminal.type("\x03")
     assert terminal.wait() == 0 and terminal.modes() == terminal.first_modes
+    assert b"To come back" not in terminal.output
     assert not list(scratch.iterdir()) and not processes_in(scratch)
 
 

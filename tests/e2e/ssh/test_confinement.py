@@ -49,11 +49,13 @@ def test_no_flag_or_word_reaches_a_file_a_home_or_another_server(world, server, 
     values = {"HOST:PORT": address, "DIR": world.home, "FILE": opening, "": ""}
     commands = [f"{name} {values.get(value, 'south')}" + " play sboard" * name.startswith("--")
                 for name, value in closed.items()]
-    commands += [f"--HOME={world.home} games", f"replay {record}", "replay ~", "replay $HOME"]
+    commands += [f"--HOME={world.home} games", f"replay {record}", "replay ~", "replay $HOME",
+                 f"tournament export cup {world.folder}/made"]
     for command in commands:
         status, _, errors = execute(client, command)
         assert status and "not available over ssh" in errors, command
-    for command in (*(f"{word} '{invite}'" for word in ("join", "watch", "play graze --room")
+    for command in (*(f"{word} '{invite}'"
+                      for word in ("join", "watch", "play graze --room", "tournament show")
                       for invite in invites),
                     "--ssh-visitor games", f"games; touch {world.folder}/made", "sh -c id"):
         status, output, _ = execute(client, command)
@@ -63,10 +65,12 @@ def test_no_flag_or_word_reaches_a_file_a_home_or_another_server(world, server, 
     north = gateway.spawn("north", "--json")
     north.expect("connection", name="north")
     for line in (f"replay {record}", f"play sboard --opening {opening}", "name south",
-                 f"forget {server.address}", f"/meadow FORGET {server.address}"):
+                 f"forget {server.address}", f"/meadow FORGET {server.address}",
+                 f"Tournament EXPORT cup {world.folder}/made"):
         assert ask(north, line)[-1]["code"] == "not_allowed", line
     for line in (f"rooms --server {address}", f"games --home {world.home}",
-                 *(f"{word} {invite}" for word in ("join", "watch", "accept", "decline")
+                 *(f"{word} {invite}"
+                   for word in ("join", "watch", "accept", "decline", "tournament join")
                    for invite in invites)):
         assert ask(north, line)[-1]["type"] == "error", line
     assert do(north, f"replay {game_id}", "replay")
