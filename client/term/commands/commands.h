@@ -63,9 +63,6 @@ struct command {
  * entry that has no name. */
 extern const struct command main_commands[], typed_commands[], tournament_commands[];
 
-/* The `run` of every command that has a `listing`. */
-void commands_list(struct session *session, const struct invocation *given);
-
 /* Ignores case. NULL if `table` has no such entry. */
 const struct command *commands_find(const struct command *table, const char *name, size_t length);
 /* Appends a line of help for each entry that the user may use. */

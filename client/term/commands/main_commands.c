@@ -1,6 +1,7 @@
 /* The commands that work both on the command line and typed. */
 #include "client.h"
 #include "commands.h"
+#include "list_commands.h"
 #include "offers.h"
 #include "record_commands.h"
 #include "ssh_command.h"
@@ -58,36 +59,6 @@ static void answer(struct session *session, const struct invocation *given) {
 
 static void after_accepting(struct session *session, const meadow_event *reply) {
     if (meadow_event_data(reply)) await_room(session, reply);
-}
-
-static void begin_listing(struct session *session, const struct invocation *given) {
-    struct listing_query query = {.kind = given->command->listing,
-                                  .all = cli_value(&given->cli, "all")};
-    query.limit = given->limit ? given->limit : query.all ? LISTING_MAX_ROWS : session->page_size;
-    const char *subject = given->argument, *cursor = cli_value(&given->cli, "cursor");
-    if (!subject && (query.kind == LISTING_PROFILE || query.kind == LISTING_HISTORY)) {
-        session_connect(session, true);
-        subject = meadow_client_name(session->client);
-    }
-    snprintf(query.subject, sizeof query.subject, "%s", subject ? subject : "");
-    snprintf(query.cursor, sizeof query.cursor, "%s", cursor ? cursor : "");
-    listing_clear(&session->listing);
-    session->listing.query = query;
-    session->listing.pages = 0;
-}
-
-void commands_list(struct session *session, const struct invocation *given) {
-    begin_listing(session, given);
-    session_list(session);
-}
-
-/* Someone who is typing gets a sign of each turn anyway, and must not be held up. */
-static void await_turn(struct session *session, const struct invocation *given) {
-    begin_listing(session, given);
-    if (session->attended)
-        session_list(session);
-    else
-        turns_await(session);
 }
 
 static void rules(struct session *session, const struct invocation *given) {
@@ -157,7 +128,7 @@ static void forget(struct session *session, const struct invocation *given) {
         session_refuse(session, "not_pinned", "%s", error);
 }
 
-#define LIST(kind, needs, takes) commands_list, needs, takes, session_take_page, .listing = kind
+#define LIST(kind, needs, takes) list_now, needs, takes, session_take_page, .listing = kind
 
 /* clang-format off */
 const struct command main_commands[] = {
@@ -179,7 +150,7 @@ const struct command main_commands[] = {
      .over_ssh = true},
     {"games", "", "list your unfinished games", LIST(LISTING_MY_ROOMS, NEEDS_ACCOUNT, TAKES_PAGE),
      .over_ssh = true},
-    {"wait", "", "list them once it is your move in any", await_turn, NEEDS_ACCOUNT, TAKES_PAGE,
+    {"wait", "", "list them once it is your move in any", list_on_turn, NEEDS_ACCOUNT, TAKES_PAGE,
      turns_take_list, .listing = LISTING_MY_ROOMS, .over_ssh = true},
     {"who", "", "list who is online", LIST(LISTING_ONLINE, NEEDS_SERVER, TAKES_PAGE),
      .over_ssh = true},

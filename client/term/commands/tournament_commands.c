@@ -1,5 +1,5 @@
 /* The actions of `tournament`. */
-#include "commands.h"
+#include "list_commands.h"
 #include "tournament_text.h"
 #include "typed_path.h"
 
@@ -228,7 +228,7 @@ static bool export_skip_missing(struct session *session, const meadow_event *rep
 
 /* clang-format off */
 const struct command tournament_commands[] = {
-    {"tournament list", "", "list the public tournaments", commands_list, NEEDS_SERVER, TAKES_PAGE,
+    {"tournament list", "", "list the public tournaments", list_now, NEEDS_SERVER, TAKES_PAGE,
      session_take_page, .listing = LISTING_TOURNAMENTS, .over_ssh = true},
     {"tournament create", "NAME GAME", "organise one, with --format", create, NEEDS_ACCOUNT,
      TAKES_SETUP | TAKES_FORMAT, after_creating, .over_ssh = true},

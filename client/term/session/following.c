@@ -24,19 +24,11 @@ bool following_is(const struct following *following, const char *name) {
     return following->facts && strcasecmp(name_of(following), name) == 0;
 }
 
-void following_end(struct following *following) {
-    meadow_data_free(following->facts);
-    json_decref(following->told);
-    report_free(&following->report);
-    report_free(&following->next_report);
-    *following = (struct following){0};
-}
-
 void following_begin(struct session *session, const meadow_data *facts, bool plays) {
     struct following *following = &session->following;
     if (!following_is(following, meadow_data_text(facts, "name"))) {
         if (following->facts) meadow_unfollow_tournament(session->client, name_of(following));
-        following_end(following);
+        session_forget_tournament(session);
     }
     following->plays |= plays;
     following->ends_session |= plays && session->line_is_startup && !session->full_screen;
@@ -79,7 +71,7 @@ static void lose(struct session *session, const char *code, const char *text) {
     else
         news_tell(&session->news, TONE_URGENT, json_pack("{ss ss}", "type", "notice", "code", code),
                   "%s", text);
-    following_end(&session->following);
+    session_forget_tournament(session);
 }
 
 void following_take_event(struct session *session, const meadow_event *event) {

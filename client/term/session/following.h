@@ -32,7 +32,6 @@ bool following_plays_on(const struct following *following);
 bool following_is(const struct following *following, const char *name);
 /* Takes the data of a reply that began to follow a tournament. */
 void following_begin(struct session *session, const meadow_data *facts, bool plays);
-void following_end(struct following *following);
 
 void following_take_event(struct session *session, const meadow_event *event);
 /* Takes the latest data of the tournament that is followed. */

@@ -48,6 +48,15 @@ void session_forget_room(struct session *session) {
     session->told = (struct room_told){0};
 }
 
+void session_forget_tournament(struct session *session) {
+    struct following *following = &session->following;
+    meadow_data_free(following->facts);
+    json_decref(following->told);
+    report_free(&following->report);
+    report_free(&following->next_report);
+    *following = (struct following){0};
+}
+
 void session_disconnect(struct session *session) {
     session_forget_room(session);
     if (session->client) meadow_close(session->client);
@@ -55,7 +64,7 @@ void session_disconnect(struct session *session) {
     session->was_online = false;
     session->challenges = (struct challenges){0};
     session->expected_room[0] = session->turns.room.text[0] = '\0';
-    following_end(&session->following);
+    session_forget_tournament(session);
 }
 
 bool session_is_keyless_visitor(void) {

@@ -117,6 +117,7 @@ json_t *session_online_json(const struct session *session);
 /* Stops following the room. Keeps the seat only if there is a game to come back to. */
 uint32_t session_step_out(struct session *session);
 void session_forget_room(struct session *session);
+void session_forget_tournament(struct session *session);
 
 /* Asks for the page that `listing` describes. Give the reply to session_take_page. */
 void session_list(struct session *session);

@@ -27,7 +27,7 @@ json_t *tournament_act_json(const meadow_data *act);
 /* Borrows from `place`. */
 struct place tournament_place(const meadow_data *place);
 /* Lines up with TOURNAMENT_PLACE_HEADINGS. */
-struct short_text tournament_place_text(const meadow_data *place);
+struct short_text tournament_place_text(const meadow_data *data);
 /* "north - south  1-0 (line)" */
 struct short_text tournament_pairing_text(const struct tournament_report *report,
                                           const meadow_data *pairing);
