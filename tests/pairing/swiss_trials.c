@@ -8,8 +8,8 @@
 enum { TOURNAMENTS = 1000, FEWEST = 4, MOST = 200, MOST_ROUNDS = 20 };
 
 /* One in eight is drawn, and the lower number wins most of the rest. */
-static Meadow__Outcome play(const struct pairing *pairing, uint64_t *random) {
-    if (pairing->second == NO_ENTRANT) return MEADOW__OUTCOME__OUTCOME_FIRST_WON;
+static Meadow__Outcome play(const struct pairing *pairing, bool favours_first, uint64_t *random) {
+    if (pairing->second == NO_ENTRANT || favours_first) return MEADOW__OUTCOME__OUTCOME_FIRST_WON;
     if (!random_below(random, 8)) return MEADOW__OUTCOME__OUTCOME_DRAWN;
     return (pairing->first < pairing->second) == (random_below(random, 4) > 0)
                ? MEADOW__OUTCOME__OUTCOME_FIRST_WON
@@ -17,7 +17,7 @@ static Meadow__Outcome play(const struct pairing *pairing, uint64_t *random) {
 }
 
 static size_t play_round(struct history history, const bool *available, struct pairing *out,
-                         uint64_t *random) {
+                         bool favours_first, uint64_t *random) {
     const char *comma = "";
     printf("[[");
     for (size_t i = 0; i < history.entrant_count; i++) {
@@ -28,7 +28,7 @@ static size_t play_round(struct history history, const bool *available, struct p
     printf("],[");
     size_t count = pair_swiss(history, available, out);
     for (size_t i = 0; i < count; i++) {
-        out[i].outcome = play(&out[i], random);
+        out[i].outcome = play(&out[i], favours_first, random);
         printf("%s[%d,%d]", i ? "," : "", out[i].first,
                out[i].second == NO_ENTRANT ? -1 : out[i].second);
     }
@@ -36,7 +36,8 @@ static size_t play_round(struct history history, const bool *available, struct p
     return count;
 }
 
-/* Half are small and long, since those run out of new opponents. In a third, people come and go. */
+/* Half are small and long, since those run out of new opponents. In a third, people come and go.
+ * In a fifth the first seat always wins, so that those equal in points are due the same seat. */
 static void play_tournament(uint64_t seed) {
     static struct pairing pairings[MOST_ROUNDS * MOST / 2 + 1];
     uint64_t random = seed;
@@ -48,8 +49,8 @@ static void play_tournament(uint64_t seed) {
         for (size_t i = 0; i < entrants; i++)
             available[i] = seed % 3 || i < 2 || random_below(&random, 6);
         printf(round ? "," : "[");
-        history.pairing_count +=
-            play_round(history, available, pairings + history.pairing_count, &random);
+        history.pairing_count += play_round(history, available, pairings + history.pairing_count,
+                                            seed % 5 == 0, &random);
     }
     printf("]\n");
 }

@@ -8,9 +8,12 @@
  * the matching and in it. An odd cycle, a blossom, counts as the single vertex that is its base. */
 struct search {
     int *mates, count;
+    matching_allows *allows;
+    const void *context;
     struct vertex {
         int parent, base;
         bool outer, marked;
+        bool spent; /* A search that failed has reached it, so no later path can. */
     } * vertices;
     int *queue, queued;
 };
@@ -90,30 +93,72 @@ static bool follow_edge(struct search *search, int from, int to) {
     return false;
 }
 
-static void search_from(struct search *search, int root, matching_allows *allows,
-                        const void *context) {
+/* The vertices in order of distance from one, for steps from 2 to twice their count. Or UNMATCHED.
+ */
+static int near(const struct search *search, int from, int step) {
+    int to = from + (step % 2 ? step / 2 : -step / 2);
+    return to >= 0 && to < search->count ? to : UNMATCHED;
+}
+
+static bool is_reached(const struct vertex *vertex) {
+    return vertex->outer || vertex->parent != UNMATCHED;
+}
+
+static void search_from(struct search *search, int root) {
+    struct vertex *vertices = search->vertices;
     for (int i = 0; i < search->count; i++)
-        search->vertices[i] = (struct vertex){.parent = UNMATCHED, .base = i};
+        vertices[i] = (struct vertex){.parent = UNMATCHED, .base = i, .spent = vertices[i].spent};
     search->queued = 0;
     make_outer(search, root);
     for (int taken = 0; taken < search->queued; taken++) {
         int from = search->queue[taken];
         for (int step = 2; step < 2 * search->count; step++) {
-            int to = from + (step % 2 ? step / 2 : -step / 2);
-            if (to >= 0 && to < search->count && allows(context, from, to) &&
-                follow_edge(search, from, to))
+            int to = near(search, from, step);
+            if (to != UNMATCHED && !vertices[to].spent &&
+                search->allows(search->context, from, to) && follow_edge(search, from, to))
                 return;
         }
     }
+    for (int i = 0; i < search->count; i++) vertices[i].spent |= is_reached(&vertices[i]);
+}
+
+/* Pairs two with each other, or with the halves of a pair. That is nearly always enough, and a full
+ * search for each of hundreds would stop the server for a quarter of a second. */
+static bool try_short_path(struct search *search, int one, int other) {
+    int *mates = search->mates;
+    if (search->allows(search->context, one, other)) {
+        matching_join(mates, one, other);
+        return true;
+    }
+    for (int step = 2; step < 2 * search->count; step++) {
+        int half = near(search, one, step);
+        if (half == UNMATCHED || mates[half] == UNMATCHED ||
+            !search->allows(search->context, one, half) ||
+            !search->allows(search->context, other, mates[half]))
+            continue;
+        matching_join(mates, other, mates[half]);
+        matching_join(mates, one, half);
+        return true;
+    }
+    return false;
+}
+
+void matching_join(int *mates, int one, int other) {
+    mates[one] = other;
+    mates[other] = one;
 }
 
 void matching_enlarge(int *mates, int count, matching_allows *allows, const void *context) {
-    struct search search = {.count = count};
+    struct search search = {.count = count, .allows = allows, .context = context};
     search.mates = mates;
     search.vertices = allocate((size_t)count * sizeof *search.vertices);
     search.queue = allocate((size_t)count * sizeof *search.queue);
+    for (int next = 0, waiting = UNMATCHED; next < count; next++)
+        if (mates[next] == UNMATCHED)
+            waiting =
+                waiting != UNMATCHED && try_short_path(&search, waiting, next) ? UNMATCHED : next;
     for (int root = 0; root < count; root++)
-        if (mates[root] == UNMATCHED) search_from(&search, root, allows, context);
+        if (mates[root] == UNMATCHED) search_from(&search, root);
     free(search.vertices);
     free(search.queue);
 }

@@ -89,11 +89,6 @@ static int seat_debt(const struct candidate *candidate) {
     return 3 * candidate->seat_lead + candidate->last_seat;
 }
 
-static void join(int *mates, int one, int other) {
-    mates[one] = other;
-    mates[other] = one;
-}
-
 /* The closest below in points, and among those one who is due the other seat. */
 static void pair_downward(const struct swiss *swiss, int *mates, int top) {
     const struct candidate *all = swiss->candidates;
@@ -106,7 +101,7 @@ static void pair_downward(const struct swiss *swiss, int *mates, int top) {
         if (cost < best_cost && mates[other] == UNMATCHED && allows(swiss, top, other))
             best = other, best_cost = cost;
     }
-    if (best != UNMATCHED) join(mates, top, best);
+    if (best != UNMATCHED) matching_join(mates, top, best);
 }
 
 /* The bye goes as low as it can. Then the leaders choose, and any dead end is mended from below. */
@@ -114,7 +109,7 @@ static void find_mates(struct swiss *swiss, int *mates) {
     int last = swiss->count - 1;
     for (int i = 0; i <= last; i++) mates[i] = UNMATCHED;
     for (int i = last - 1; i >= 0 && swiss->candidates[last].entrant == NO_ENTRANT; i--)
-        if (mates[last] == UNMATCHED && allows(swiss, i, last)) join(mates, i, last);
+        if (mates[last] == UNMATCHED && allows(swiss, i, last)) matching_join(mates, i, last);
     for (int top = 0; top < last; top++)
         if (mates[top] == UNMATCHED) pair_downward(swiss, mates, top);
     for (; swiss->minds <= MINDS_NOTHING; swiss->minds++)
