@@ -83,6 +83,9 @@ const struct setting setting_table[] = {
             "How long an empty room is kept if no move was ever made in it."),
     SECONDS("rooms.finished_expiry", core.finished_expiry_s, "30d", 1, 315360000,
             "How long an empty room is kept after its last game. Its games, and gardens, stay."),
+    PLAIN("rooms.dice_key", SETTING_SECRET, dice_key, "",
+          "For meadow-arena's own server. Rooms whose names match up to the first dash then always "
+          "roll the same dice, which anyone who knows the key can foresee."),
 
     PLAIN("http.listen", SETTING_ADDRESS, http.listen, "",
           "Where the page, watch streams, JSON, metrics and probes are served. Empty for nowhere."),

@@ -167,7 +167,8 @@ void setting_reset(const struct setting *setting, struct settings *settings) {
 void settings_preset(struct settings *settings) {
     *settings = (struct settings){.core.advertise = settings->advertise,
                                   .core.web_url = settings->web_url,
-                                  .core.ssh = settings->ssh};
+                                  .core.ssh = settings->ssh,
+                                  .core.dice_key = settings->dice_key};
     for (size_t i = 0; i < setting_count; i++) setting_reset(&setting_table[i], settings);
 }
 

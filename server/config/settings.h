@@ -37,7 +37,7 @@ struct settings {
     char data[SETTING_TEXT_SIZE], listen[SETTING_TEXT_SIZE], advertise[SETTING_TEXT_SIZE];
     char rules[SETTING_TEXT_SIZE];
     char web_url[WEB_ADDRESS_SIZE]; /* No setting: http_listen works it out. */
-    char ssh[SETTING_TEXT_SIZE];
+    char ssh[SETTING_TEXT_SIZE], dice_key[SETTING_TEXT_SIZE];
     struct net_settings net;
     struct http_settings http;
     struct core_settings core;

@@ -23,6 +23,7 @@ enum core_signup { CORE_SIGNUP_OPEN, CORE_SIGNUP_CODE };
 /* Read on each use, so the owner may change them between calls. */
 struct core_settings {
     const char *advertise, *web_url, *ssh;
+    const char *dice_key; /* May be NULL. */
     uint32_t web_play;
     uint32_t signup; /* enum core_signup */
     uint32_t new_accounts_per_hour;

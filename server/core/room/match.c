@@ -6,6 +6,8 @@
 #include "incidents.h"
 #include "results.h"
 
+#include <sodium.h>
+
 static void add_player(struct room *room, struct seat *seat) {
     seat->player = (int8_t)room->player_count++;
     room->players[seat->player] = seat->person;
@@ -16,11 +18,24 @@ static void give_turn(struct room *room) {
         if (position_awaits(&room->position, i)) room->turn = i;
 }
 
+static void draw_seed(struct core *core, const struct room *room, uint8_t seed[RULES_SEED_BYTES]) {
+    const char *key = core->settings->dice_key;
+    if (!key || !*key) {
+        core->host.random(core->host.context, seed, RULES_SEED_BYTES);
+        return;
+    }
+    crypto_generichash_state hash;
+    crypto_generichash_init(&hash, NULL, 0, RULES_SEED_BYTES);
+    crypto_generichash_update(&hash, (const uint8_t *)key, strlen(key));
+    crypto_generichash_update(&hash, (const uint8_t *)room->name, strcspn(room->name, "-"));
+    crypto_generichash_final(&hash, seed, RULES_SEED_BYTES);
+}
+
 static bool set_up(struct core *core, struct room *room, struct game_error *error) {
     struct rules rules = room->terms.rules;
     uint8_t seed[RULES_SEED_BYTES];
     bool is_latest = rulebook_is_latest(core->host.rulebook, &rules);
-    if (rules.scripted) core->host.random(core->host.context, seed, sizeof seed);
+    if (rules.scripted) draw_seed(core, room, seed);
     if (!rulebook_renew(core->host.rulebook, &rules, error) ||
         !position_start(&room->position, &rules, seed, error))
         return false;
