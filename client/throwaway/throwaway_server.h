@@ -13,12 +13,23 @@ enum { THROWAWAY_ADDRESS_SIZE = 300, THROWAWAY_LINE_SIZE = 2048 };
 struct throwaway_server {
     char folder[PATH_MAX];
     char address[THROWAWAY_ADDRESS_SIZE], web_url[THROWAWAY_ADDRESS_SIZE];
-    pid_t process;
+    pid_t process, sweeper;
+    int sweeper_pipe;
+    bool web_play;
     FILE *log;
 };
 
-/* Browsers can play at `http`, which is HOST:PORT. Close the server whether or not this succeeds.
- */
+struct throwaway_wishes {
+    const char *http;    /* HOST:PORT, or NULL. */
+    const char *setting; /* SECTION.KEY=VALUE, or NULL. */
+    bool web_play;
+    bool in_memory; /* Unless TMPDIR is set. No move then waits for a disk. */
+};
+
+/* Close the server whether or not this succeeds. */
+bool throwaway_open_with(struct throwaway_server *server, const struct throwaway_wishes *wishes,
+                         char error[MEADOW_ERROR_SIZE]);
+/* Likewise, for browsers to play at `http`. */
 bool throwaway_open(struct throwaway_server *server, const char *http,
                     char error[MEADOW_ERROR_SIZE]);
 void throwaway_close(struct throwaway_server *server);
