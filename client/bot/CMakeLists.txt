@@ -1,1 +1,2 @@
-meadow_program(meadow-bot cli)
+meadow_folder(bot_parts cli program)
+meadow_program(meadow-bot bot_parts)

@@ -1,8 +1,10 @@
-/* meadow-bot: plays in one room, with no one at the keyboard. */
+/* meadow-bot: plays in one room or one tournament, with no one at the keyboard. */
 #include "cli.h"
+#include "mover.h"
 #include "offers.h"
-#include "random.h"
+#include "program.h"
 
+#include <signal.h>
 #include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,16 +16,19 @@ enum { RUNNING = -1, RETRY_MS = 200, WORD_SIZE = 64, MAX_FAILED_MOVES = 25 };
 static const struct cli_program program = {
     .name = "meadow-bot",
     .usage = "Usage: meadow-bot [OPTION]... play GAME\n"
-             "       meadow-bot [OPTION]... join ROOM|INVITE\n\n"
+             "       meadow-bot [OPTION]... join ROOM|INVITE\n"
+             "       meadow-bot [OPTION]... tournament NAME|INVITE\n\n"
              "Plays on a Meadow server, and prints the invite and each result. Without\n"
              "--games it accepts every rematch, and ends once it is left alone, except in\n"
              "a contest's --room, where it waits for the next opponent. It plays a Lua game\n"
-             "at random, whatever its level.\n",
+             "at random, whatever its level. In a tournament it stays until the end.\n",
     .groups = CLI_IDENTITY | CLI_ROOM | CLI_GAME_OPTIONS,
     .options =
         (const struct cli_option[]){
             {"level", "LEVEL",
              .help = "How well to play a built-in game: easy, normal (default) or hard"},
+            {"program", "COMMAND", .help = "Let this choose the moves, as in meadow-arena"},
+            {"memory", "MIB", .help = "The most that the program may use (default 1024)"},
             {"games", "N", .help = "Ask for rematches, and exit after N results"},
             {0},
         },
@@ -32,27 +37,23 @@ static const struct cli_program program = {
 struct bot {
     struct cli cli;
     meadow_client *client;
-    meadow_setup *setup; /* NULL for `join`. */
+    meadow_setup *setup;    /* Only for `play`. */
+    const char *tournament; /* Or NULL. */
+    bool has_entered, tournament_is_over;
     const meadow_room *room;
-    const char *level;
-    uint64_t random;
+    struct mover mover;
     uint32_t games_wanted, games_played;
-    uint32_t failed_moves;              /* In a row, because the game's rules have a mistake. */
-    uint32_t entry, move, again, leave; /* The latest request of each kind. */
-    uint32_t to_retry;                  /* One of them that may yet succeed. */
-    char ended_game[WORD_SIZE];         /* The last one whose result was counted. */
-    char asked_game[WORD_SIZE];         /* The last one after which it asked for more. */
+    uint32_t failed_moves;        /* In a row, because the game's rules have a mistake. */
+    uint32_t entry, again, leave; /* The latest request of each kind. */
+    uint32_t to_retry;            /* One of them, or a move, that may yet succeed. */
+    char ended_game[WORD_SIZE];   /* The last one whose result was counted. */
+    char asked_game[WORD_SIZE];   /* The last one after which it asked for more. */
 };
 
 static void enter(struct bot *bot) {
-    bot->entry = bot->setup ? meadow_play(bot->client, bot->setup)
-                            : meadow_join(bot->client, bot->cli.words[1]);
-}
-
-static void make_move(struct bot *bot) {
-    const char *move =
-        meadow_board_suggest(meadow_room_board(bot->room), bot->level, random_next(&bot->random));
-    if (move) bot->move = meadow_move(bot->client, bot->room, move);
+    bot->entry = bot->setup        ? meadow_play(bot->client, bot->setup)
+                 : bot->tournament ? meadow_enter_tournament(bot->client, bot->tournament)
+                                   : meadow_join(bot->client, bot->cli.words[1]);
 }
 
 static bool someone_wants_again(const meadow_room *room) {
@@ -81,11 +82,15 @@ static int go_on(struct bot *bot) {
     return RUNNING;
 }
 
-static int count_result(struct bot *bot) {
-    char *status = meadow_room_status_text(bot->room);
-    snprintf(bot->ended_game, sizeof bot->ended_game, "%s", meadow_room_game_id(bot->room));
+static void print_result(struct bot *bot, const meadow_room *room) {
+    char *status = meadow_room_status_text(room);
+    snprintf(bot->ended_game, sizeof bot->ended_game, "%s", meadow_room_game_id(room));
     printf("%s %s\n", bot->ended_game, status);
     free(status);
+}
+
+static int count_result(struct bot *bot) {
+    print_result(bot, bot->room);
     return ++bot->games_played == bot->games_wanted ? EXIT_SUCCESS : go_on(bot);
 }
 
@@ -93,7 +98,7 @@ static void announce(const struct bot *bot, const meadow_room *room) {
     printf("%s plays %s in %s\n", meadow_client_name(bot->client), meadow_room_game_name(room),
            meadow_room_invite(room));
     if (meadow_room_link(room)) cli_complain(&bot->cli, "on the web: %s", meadow_room_link(room));
-    if (meadow_room_script(room))
+    if (meadow_room_script(room) && !bot->mover.command)
         cli_complain(&bot->cli,
                      "only the server has the rules of %s, so every level plays it at random",
                      meadow_room_game_name(room));
@@ -125,14 +130,18 @@ static int take_reply(struct bot *bot, const meadow_event *event) {
         bot->leave = 0;
         enter(bot);
     }
-    bool rules_failed = code && request == bot->move && strcmp(code, "rules_failed") == 0;
-    if (request == bot->move) bot->failed_moves = rules_failed ? bot->failed_moves + 1 : 0;
+    bool rules_failed = code && request == bot->mover.request && strcmp(code, "rules_failed") == 0;
+    if (request == bot->mover.request) bot->failed_moves = rules_failed ? bot->failed_moves + 1 : 0;
     if (bot->failed_moves == MAX_FAILED_MOVES) return fail(bot, event);
     if (!code) return RUNNING;
     if (rules_failed || (meadow_event_is_temporary(event) && request != bot->entry)) {
         bot->to_retry = request;
         return RUNNING;
     }
+    /* Where no one can forfeit, as in a garden, there is no going on without the program. */
+    if (request == bot->mover.request && bot->mover.has_forfeited &&
+        strcmp(code, "not_allowed") == 0)
+        return EXIT_FAILURE;
     /* A move or a rematch can be overtaken by events, which then say what to do next. */
     return request == bot->entry || request == bot->leave ? fail(bot, event) : RUNNING;
 }
@@ -141,7 +150,7 @@ static void retry(struct bot *bot) {
     uint32_t request = bot->to_retry;
     bot->to_retry = 0;
     if (!bot->room) return;
-    if (request == bot->move && meadow_room_is_my_turn(bot->room)) make_move(bot);
+    if (request == bot->mover.request) mover_retry(&bot->mover);
     if (request == bot->again) bot->again = meadow_again(bot->client, bot->room);
     if (request == bot->leave) bot->leave = meadow_leave(bot->client, bot->room);
 }
@@ -160,9 +169,6 @@ static int take_event(struct bot *bot, const meadow_event *event) {
     switch (meadow_event_type(event)) {
     case MEADOW_EVENT_STATE:
         return take_state(bot, meadow_event_room(event));
-    case MEADOW_EVENT_YOUR_TURN:
-        make_move(bot);
-        return RUNNING;
     case MEADOW_EVENT_RESULT:
         return count_result(bot);
     case MEADOW_EVENT_REPLY:
@@ -181,6 +187,61 @@ static int take_event(struct bot *bot, const meadow_event *event) {
         return RUNNING;
     }
 }
+
+/* ---------------------------------------------------------------- In a tournament */
+
+/* The library takes the seat in each game. The bot gives it up afterwards. */
+static int take_tournament_room(struct bot *bot, const meadow_room *room) {
+    if (meadow_room_phase(room) != MEADOW_PHASE_OVER) {
+        if (room != bot->room) announce(bot, room);
+        bot->room = room;
+        if (offers_find(room, NULL) == OFFER_DRAW) meadow_decline_offer(bot->client, room);
+    } else if (strcmp(bot->ended_game, meadow_room_game_id(room)) != 0) {
+        print_result(bot, room);
+        meadow_leave(bot->client, room);
+        if (room == bot->room) bot->room = NULL;
+    }
+    return RUNNING;
+}
+
+static int take_tournament(struct bot *bot, const meadow_event *event) {
+    if (meadow_event_code(event)) return fail(bot, event);
+    const meadow_data *data = meadow_event_data(event);
+    const char *me = meadow_client_name(bot->client), *name = meadow_data_text(data, "name");
+    int64_t entry = meadow_data_number(data, "entry");
+    if (!bot->has_entered) printf("%s has entered %s\n", me, name);
+    bot->has_entered = true;
+    if (entry != MEADOW_ENTRY_ENTERED) {
+        cli_complain(&bot->cli, "%s has been %s from %s", me,
+                     entry == MEADOW_ENTRY_REMOVED ? "removed" : "withdrawn", name);
+        return EXIT_FAILURE;
+    }
+    if (meadow_data_number(data, "phase") != MEADOW_PHASE_OVER || bot->tournament_is_over)
+        return RUNNING;
+    printf("%s %s\n", name, meadow_data_number(data, "cancelled") ? "was cancelled" : "is over");
+    bot->tournament_is_over = true;
+    return RUNNING;
+}
+
+static int take_tournament_event(struct bot *bot, const meadow_event *event) {
+    const meadow_room *room = meadow_event_room(event);
+    switch (meadow_event_type(event)) {
+    case MEADOW_EVENT_STATE:
+    case MEADOW_EVENT_RESULT:
+        return take_tournament_room(bot, room);
+    case MEADOW_EVENT_TOURNAMENT:
+        return take_tournament(bot, event);
+    case MEADOW_EVENT_LEFT:
+        if (room == bot->room) bot->room = NULL;
+        return strcmp(meadow_event_code(event), "seat_taken") == 0 ? fail(bot, event) : RUNNING;
+    case MEADOW_EVENT_NOTICE:
+        return RUNNING;
+    default:
+        return take_event(bot, event);
+    }
+}
+
+/* ---------------------------------------------------------------- Starting */
 
 static meadow_client *sign_in(const struct cli *cli, const char *room) {
     meadow_config *config = cli_config(cli, room);
@@ -201,37 +262,69 @@ static meadow_client *sign_in(const struct cli *cli, const char *room) {
     return client;
 }
 
+static struct mover read_mover(const struct cli *cli) {
+    const char *command = cli_value(cli, "program");
+    if (command && cli_value(cli, "level"))
+        cli_usage_error(cli, "choose one of --level and --program");
+    if (command && !*command) cli_usage_error(cli, "--program needs a file or a command");
+    if (!command && cli_value(cli, "memory"))
+        cli_usage_error(cli, "--memory goes only with --program");
+    return (struct mover){.cli = cli,
+                          .level = cli_level(cli, "level", "normal"),
+                          .command = command,
+                          .memory_mib =
+                              cli_number(cli, "memory", PROGRAM_MIN_MEMORY_MIB,
+                                         PROGRAM_MAX_MEMORY_MIB, PROGRAM_DEFAULT_MEMORY_MIB)};
+}
+
+static bool is_command(const struct cli *cli, const char *command) {
+    return cli->word_count == 2 && strcasecmp(cli->words[0], command) == 0;
+}
+
+static int run(struct bot *bot) {
+    int status = RUNNING;
+    while (status == RUNNING) {
+        if (bot->tournament_is_over && !bot->room) return EXIT_SUCCESS;
+        const meadow_event *event = mover_wait(&bot->mover, bot->to_retry ? RETRY_MS : -1);
+        if (event) {
+            mover_take_event(&bot->mover, event);
+            status = bot->tournament ? take_tournament_event(bot, event) : take_event(bot, event);
+        } else if (bot->to_retry) {
+            retry(bot);
+        }
+    }
+    return status;
+}
+
 int main(int argc, char **argv) {
     struct bot bot = {0};
     const struct cli *cli = &bot.cli;
     cli_parse(&bot.cli, &program, argc, argv);
-    bool joins = cli->word_count == 2 && strcasecmp(cli->words[0], "join") == 0;
-    if (!joins && (cli->word_count != 2 || strcasecmp(cli->words[0], "play") != 0))
-        cli_usage_error(cli, "expected 'play GAME' or 'join ROOM'");
-    bot.level = cli_level(cli, "level", "normal");
+    bool plays = is_command(cli, "play");
+    if (is_command(cli, "tournament"))
+        bot.tournament = cli->words[1];
+    else if (!plays && !is_command(cli, "join"))
+        cli_usage_error(cli, "expected 'play GAME' or 'join ROOM' or 'tournament NAME'");
+    bot.mover = read_mover(cli);
     bot.games_wanted = cli_number(cli, "games", 1, UINT32_MAX, 0);
+    if (bot.tournament && bot.games_wanted)
+        cli_usage_error(cli, "--games does not go with a tournament, which decides the games");
     char error[MEADOW_ERROR_SIZE] = "libsodium cannot start";
-    if (joins)
+    if (!plays)
         cli_refuse_setup(cli);
     else if (cli_check_game(cli, cli->words[1]))
         bot.setup = cli_setup(cli, cli->words[1], false, error);
-    if ((!joins && !bot.setup) || sodium_init() < 0) {
+    if ((plays && !bot.setup) || sodium_init() < 0) {
         cli_complain(cli, "%s", error);
         return EXIT_FAILURE;
     }
     setvbuf(stdout, NULL, _IOLBF, 0);
-    randombytes_buf(&bot.random, sizeof bot.random);
-    bot.client = sign_in(cli, joins ? cli->words[1] : NULL);
+    if (bot.mover.command) signal(SIGPIPE, SIG_IGN);
+    randombytes_buf(&bot.mover.random, sizeof bot.mover.random);
+    bot.client = bot.mover.client = sign_in(cli, plays ? NULL : cli->words[1]);
     enter(&bot);
-
-    int status = RUNNING;
-    while (status == RUNNING) {
-        const meadow_event *event = meadow_wait(bot.client, bot.to_retry ? RETRY_MS : -1);
-        if (event)
-            status = take_event(&bot, event);
-        else if (bot.to_retry)
-            retry(&bot);
-    }
+    int status = run(&bot);
+    mover_close(&bot.mover);
     meadow_close(bot.client);
     meadow_setup_free(bot.setup);
     return status;

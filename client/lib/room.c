@@ -320,7 +320,9 @@ char *meadow_room_status_text(const meadow_room *room) {
 }
 
 /* A built-in game's view comes from the rules here. */
-static void add_grid_view(json_t *state, const struct mirror_board *board) {
+json_t *room_grid_json(const meadow_room *room) {
+    const struct mirror_board *board = &room->mirror.board;
+    json_t *state = json_object();
     struct arena arena = {0};
     struct bytes encoded = mirror_has_rules(board)
                                ? grid_view_encode(board->game, &board->state, &arena)
@@ -330,13 +332,28 @@ static void add_grid_view(json_t *state, const struct mirror_board *board) {
                         view ? view_json_blocks(view, &(struct view_seats){0}) : json_array());
     json_object_set_new(state, "data", json_null());
     arena_free(&arena);
+    return state;
 }
 
-char *meadow_room_json(const meadow_room *room) {
+json_t *room_json_without_grid(const meadow_room *room) {
     json_t *state = mirror_json(&room->mirror, elapsed_ms(room), room->my_seat, room->invite);
-    if (!mirror_script(&room->mirror)) add_grid_view(state, &room->mirror.board);
     if (room->link) json_object_set_new(state, "link", json_string(room->link));
     if (room->tournament[0])
         json_object_set_new(state, "tournament", json_string(room->tournament));
+    return state;
+}
+
+char *meadow_room_json(const meadow_room *room) {
+    json_t *state = room_json_without_grid(room);
+    if (!mirror_script(&room->mirror)) json_object_update_new(state, room_grid_json(room));
     return lib_json_line(state);
+}
+
+json_t *room_your_turn_json(const meadow_room *room) {
+    const meadow_board *board = &room->board;
+    json_t *legal = json_array();
+    for (size_t i = 0; i < meadow_board_legal_count(board); i++)
+        json_array_append_new(legal, json_string(meadow_board_legal(board, i)));
+    return json_pack("{ss si so}", "type", "your_turn", "ply", meadow_board_ply(board), "legal",
+                     legal);
 }

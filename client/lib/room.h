@@ -5,6 +5,8 @@
 #include "board.h"
 #include "invite.h"
 
+#include <jansson.h>
+
 enum room_need {
     ROOM_NEEDS_NOTHING,
     ROOM_NEEDS_STATE, /* It missed an event. */
@@ -50,5 +52,11 @@ enum mirror_outcome room_take_state(meadow_room *room, const Meadow__State *stat
                                     struct game_error *error);
 enum mirror_outcome room_take_move(meadow_room *room, const Meadow__Moved *moved,
                                    struct game_error *error);
+
+/* The `state` line of `meadow --json` in two parts. A Lua game's has only the first. */
+json_t *room_json_without_grid(const meadow_room *room);
+json_t *room_grid_json(const meadow_room *room);
+/* Its `your_turn` line. */
+json_t *room_your_turn_json(const meadow_room *room);
 
 #endif

@@ -1,0 +1,1 @@
+meadow_folder(program meadow_client)
