@@ -10,6 +10,7 @@ if(NOT MEADOW_CLIENT_ONLY)
   add_subdirectory(ssh)  # It uses signalfd and prctl.
   add_subdirectory(throwaway) # It starts meadowd.
   add_subdirectory(game) # It runs rules as the server does.
+  add_subdirectory(arena) # It starts meadowd.
 endif()
 if(NOT MEADOW_CLIENT_ONLY) # The server serves it.
   add_subdirectory(web)

@@ -42,6 +42,7 @@ meadow_install(meadowd 8 server)
 meadow_install(meadowctl 8 server)
 meadow_install(meadow-ssh 8 ssh)
 meadow_install(meadow-game 1 server)
+meadow_install(meadow-arena 1 server)
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/examples DESTINATION ${CMAKE_INSTALL_DATADIR}/meadow
         USE_SOURCE_PERMISSIONS COMPONENT development PATTERN __pycache__ EXCLUDE

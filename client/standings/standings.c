@@ -49,10 +49,10 @@ static bool stays_text(const char *name) {
            strcasecmp(name, "false") != 0;
 }
 
-static void print_name(struct buffer *out, const char *name) {
-    const char *quote = strpbrk(name, ",;\"\t\r\n") ? "\"" : "";
-    buffer_print(out, "%s%s", quote, stays_text(name) ? "" : "'");
-    for (; *name; name++) buffer_print(out, "%c%s", *name, *name == '"' ? "\"" : "");
+void standings_print_cell(struct buffer *out, const char *text) {
+    const char *quote = strpbrk(text, ",;\"\t\r\n") ? "\"" : "";
+    buffer_print(out, "%s%s", quote, !*text || stays_text(text) ? "" : "'");
+    for (; *text; text++) buffer_print(out, "%c%s", *text, *text == '"' ? "\"" : "");
     buffer_print(out, "%s", quote);
 }
 
@@ -74,7 +74,7 @@ bool standings_write(const char *folder, const struct place *places, size_t coun
                  count && places->has_elo ? ",elo,elo_error" : "");
     for (const struct place *place = places; place < places + count; place++) {
         buffer_print(&out, "%u,", place->rank);
-        print_name(&out, place->name);
+        standings_print_cell(&out, place->name);
         /* Not %f, whose point the locale could make a comma. */
         buffer_print(&out, ",%ld%s,%u,%u,%u,%u", (long)place->points,
                      place->points == floor(place->points) ? "" : ".5", place->games, place->wins,

@@ -3,6 +3,7 @@
 #ifndef MEADOW_STANDINGS_H
 #define MEADOW_STANDINGS_H
 
+#include "buffer.h"
 #include "meadow.h"
 
 #include <jansson.h>
@@ -19,8 +20,9 @@ struct place {
 /* The `place` line of --json. */
 json_t *place_json(const struct place *place);
 
-/* The columns are the fields of a `place` line. A name that a spreadsheet would take for a formula,
- * a number or a date gets an apostrophe in front. */
+/* Text that a spreadsheet would take for a formula, a number or a date gets an apostrophe first. */
+void standings_print_cell(struct buffer *out, const char *text);
+/* The columns are the fields of a `place` line. */
 bool standings_write(const char *folder, const struct place *places, size_t count,
                      char error[MEADOW_ERROR_SIZE]);
 /* `record` is the text. Refuses an id that could name a file elsewhere. */

@@ -53,6 +53,10 @@ _meadow() {
         wanted=GAME
     fi
 
+    if [[ $program = *meadow-arena && $wanted != OPTION && $previous != --* ]]; then
+        if [ ${#operands[@]} = 0 ]; then wanted=GAME; else wanted=FILE; fi
+    fi
+
     case $wanted in
     OPTION) words=$(grep -oE -e '--[a-z][a-z-]*' <<<"$help" | sort -u) ;;
     COMMAND)
@@ -77,4 +81,4 @@ _meadow() {
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current" | uniq)
 }
 
-complete -F _meadow meadow meadow-bot meadow-game meadow-load meadow-ssh meadowd meadowctl
+complete -F _meadow meadow meadow-arena meadow-bot meadow-game meadow-load meadow-ssh meadowd meadowctl

@@ -14,6 +14,9 @@ meadow-bot - let the computer play on a Meadow server
 marked as a bot. Without *--name* it makes one up and keeps no key. Without *--games* it accepts
 every rematch. It declines draws.
 
+With *--program*, a program of the kind that *meadow-arena*(1) takes chooses the moves. One is
+started for each game. If it crashes or answers with an illegal move, the bot forfeits that game.
+
 # OPTIONS
 
 @options
@@ -28,6 +31,10 @@ Keep a strong opponent waiting in a room:
 
 	meadow-bot --name north --level hard play graze --room lawn
 
+Enter a program in a tournament:
+
+	meadow-bot --name south --program starter.py tournament spring
+
 # SEE ALSO
 
-*meadow*(6), *meadow-load*(1)
+*meadow*(6), *meadow-arena*(1), *meadow-load*(1)

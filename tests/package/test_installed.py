@@ -11,8 +11,8 @@ from support.terminal import open_terminal
 
 pytestmark = [pytest.mark.package, pytest.mark.xdist_group("source")]
 
-PROGRAMS = ["meadow", "meadow-bot", "meadow-game", "meadow-load", "meadow-ssh", "meadowd",
-            "meadowctl"]
+PROGRAMS = ["meadow", "meadow-arena", "meadow-bot", "meadow-game", "meadow-load", "meadow-ssh",
+            "meadowd", "meadowctl"]
 
 
 def options_in(text):
@@ -85,7 +85,8 @@ def test_the_manual_says_what_help_says(prefix, program):
 def test_completion_offers_what_help_lists(prefix, program):
     printed = run(prefix / "bin" / program, "--help")
     assert completions(prefix, f"{program} --") == options_in(printed)
-    commands = {"play", "join"} if program == "meadow-bot" else set(commands_in(printed))
+    commands = {"meadow-bot": {"play", "join", "tournament"},
+                "meadow-arena": {"graze", "sboard", "garden"}}.get(program, {*commands_in(printed)})
     assert completions(prefix, f"{program} ") == commands
 
 

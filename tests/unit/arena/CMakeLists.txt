@@ -1,0 +1,1 @@
+meadow_tests(league)
