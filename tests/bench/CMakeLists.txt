@@ -12,10 +12,13 @@ bench_program(bench-websocket-load "websocket_link.c;${PROJECT_SOURCE_DIR}/clien
 target_link_options(bench-websocket-load PRIVATE LINKER:--wrap=connect,--wrap=send,--wrap=recv)
 bench_program(bench-handshake handshake.c wire)
 bench_program(bench-lua-move lua_move.c script)
+bench_program(bench-pipes pipes.c)
+target_compile_definitions(bench-pipes PRIVATE _GNU_SOURCE)
 bench_program(bench-seed seed.c store)
 file(GLOB neighbour_sources CONFIGURE_DEPENDS neighbour/*.c)
 bench_program(bench-neighbour "${neighbour_sources}" wire text)
 bench_program(bench-entrants "entrants.c;neighbour/channels.c;neighbour/dial.c" wire text)
 add_custom_target(bench DEPENDS bench-relay bench-relay-load bench-handshake bench-seed
                                 bench-neighbour meadowd meadow-load meadow)
+add_dependencies(bench bench-pipes meadow-arena)
 add_dependencies(bench bench-entrants bench-websocket-load meadow-bot)

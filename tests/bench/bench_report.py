@@ -14,10 +14,12 @@ CHART = ROOT / "docs" / "performance.svg"
 SUBJECTS = {"meadow": "Meadow", "websocket": "Over WebSocket",
             "relay": "Bare relay", "colyseus": "Colyseus",
             "boardgameio": "boardgame.io", "disk": "The disk", "small": "100,000 games",
-            "large": "A million games", "one_node": "One node", "three_nodes": "Three nodes"}
+            "large": "A million games", "one_node": "One node", "three_nodes": "Three nodes",
+            "pipes": "Bare pipes"}
 FIGURES = {
     "move_us": "CPU per move, µs",
     "delivery_us": "CPU per delivery, µs",
+    "turn_ms": "Time per move, ms",
     "moves_per_s": "Moves a second",
     "commit_moves": "Moves in a commit",
     "postgres_us": "PostgreSQL's CPU per move, µs",

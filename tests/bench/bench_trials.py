@@ -9,6 +9,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, Callable, Iterable
 
+from bench_arena import time_moves
 from bench_cluster import NODE_COUNTS, measure_failover, measure_moves, measure_spread
 from bench_lab import FOREVER_S, MEADOW_DRIVERS, NODE_PEERS, Lab, Play
 from bench_neighbour import visit_street
@@ -226,6 +227,10 @@ def lists(this: Round, peer: str) -> Figures:
     return {f"{name}_ms": histogram(samples) for name, samples in times.items()}
 
 
+def arena(this: Round, subject: str) -> Figures:
+    return {"turn_ms": time_moves(this.lab, subject)}
+
+
 def neighbour(this: Round, peer: str) -> Figures:
     street = visit_street(this.lab)
     return {**{f"{company}_ms": moves for company, moves in street.moves_ms.items()},
@@ -270,6 +275,7 @@ ROWS: dict[str, tuple[Callable[[Round, str], Figures], tuple[str, ...]]] = {
     "reconnect": (reconnect, ("meadow", "relay")),
     "archive": (archive, tuple(ARCHIVES)),
     "lists": (lists, ("meadow",)),
+    "arena": (arena, ("meadow", "pipes")),
     "neighbour": (neighbour, ("meadow",)),
     "pairing": (pairing, ("meadow",)),
     "nodes": (lambda this, subject: measure_moves(this.lab, subject), tuple(NODE_COUNTS)),
