@@ -27,18 +27,18 @@ static char *record_path(const char *folder, const struct fixture *fixture, char
 
 /* ---------------------------------------------------------------- Whose folder it is */
 
-/* Of the file's contents if `path` is given, or else of `text`. */
-static void print_digest(struct buffer *out, const char *path, const char *text) {
+/* Of the text, or of the file that it names. */
+static void print_digest(struct buffer *out, const char *text, bool is_file) {
     static uint8_t chunk[CHUNK_BYTES];
     uint8_t digest[DIGEST_BYTES];
     char hex[2 * DIGEST_BYTES + 1];
     crypto_generichash_state state;
     crypto_generichash_init(&state, NULL, 0, sizeof digest);
-    FILE *file = path ? fopen(path, "rb") : NULL;
+    FILE *file = is_file ? fopen(text, "rb") : NULL;
     while (file && !feof(file) && !ferror(file))
         crypto_generichash_update(&state, chunk, fread(chunk, 1, sizeof chunk, file));
     if (file) fclose(file);
-    if (!path) crypto_generichash_update(&state, (const uint8_t *)text, strlen(text));
+    if (!is_file) crypto_generichash_update(&state, (const uint8_t *)text, strlen(text));
     crypto_generichash_final(&state, digest, sizeof digest);
     buffer_print(out, "%s\n", sodium_bin2hex(hex, sizeof hex, digest, sizeof digest));
 }
@@ -47,7 +47,7 @@ static void print_game(struct buffer *out, const struct league *league) {
     const struct script_rules *rules = league->rules;
     if (rules) {
         buffer_print(out, "game: %s, version ", rules->name);
-        print_digest(out, NULL, rules->source.text);
+        print_digest(out, rules->source.text, false);
         for (size_t i = 0; i < rules->option_count; i++)
             buffer_print(out, "option: %s %d\n", rules->options[i].name, league->match.options[i]);
         return;
@@ -74,7 +74,7 @@ static void print_terms(struct buffer *out, const struct league *league) {
         const struct entrant *entrant = &league->entrants.list[i];
         const char *command = entrant->command;
         buffer_print(out, "entrant: %s, as %s, version ", entrant->name, entrant->account);
-        print_digest(out, !entrant->level && launch_is_file(command) ? command : NULL, command);
+        print_digest(out, command, !entrant->level && launch_is_file(command));
     }
 }
 
