@@ -1,2 +1,2 @@
 add_subdirectory(lua)
-meadow_folder(rules games ai script script_bots stored_proto)
+meadow_folder(rules games ai script script_bots script_replay stored_proto)

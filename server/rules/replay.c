@@ -1,24 +1,31 @@
 #include "replay.h"
 
+#include "script_replay.h"
+
 /* One frame of any size fits. */
 enum { MAX_PAGE_BYTES = 60000, MAX_FRAMES = 1000, FRAME_OVERHEAD_BYTES = 4 };
 
-static bool begin(struct rulebook *book, const Meadow__GameRecord *record, struct bytes source,
-                  struct position *position) {
+static bool find_rules(struct rulebook *book, const Meadow__GameRecord *record, struct bytes source,
+                       struct rules *rules, struct game_error *error) {
     const Meadow__Script *script = record->script;
     struct rules_wanted wanted = {.name = {(uint8_t *)record->game, strlen(record->game)},
                                   .options = record->options,
                                   .option_count = record->n_options,
                                   .source = source};
-    if (!record->result || !record->history ||
-        record->history->n_movers != record->history->n_moves)
-        return false;
     if (script) {
         wanted.hash = (struct bytes){script->rules_hash.data, script->rules_hash.len};
         wanted.players = (uint32_t)record->n_players;
     }
+    return rulebook_choose(book, &wanted, rules, error);
+}
+
+static bool begin(struct rulebook *book, const Meadow__GameRecord *record, struct bytes source,
+                  struct position *position) {
     struct rules rules;
-    return rulebook_choose(book, &wanted, &rules, NULL) && record->n_players <= rules.max_players &&
+    return record->result && record->history &&
+           record->history->n_movers == record->history->n_moves &&
+           find_rules(book, record, source, &rules, NULL) &&
+           record->n_players <= rules.max_players &&
            (!rules.scripted || record->result->seed.len == RULES_SEED_BYTES) &&
            position_restart(position, &rules, record->result->seed.data);
 }
@@ -72,13 +79,14 @@ Meadow__Replay *replay_frames(struct rulebook *book, const Meadow__GameRecord *r
     return sound ? replay : NULL;
 }
 
-bool replay_is_sound(struct rulebook *book, const Meadow__GameRecord *record, struct bytes source) {
-    struct position position = {0};
-    bool sound = begin(book, record, source, &position);
-    while (sound && position_ply(&position) < record->history->n_moves)
-        sound = advance(record, &position);
-    const char *reason = sound ? position_result(&position, NULL) : NULL;
-    if (reason) sound = strcmp(reason, record->result->reason) == 0;
-    position_free(&position);
-    return sound;
+bool replay_check(struct rulebook *book, const Meadow__GameRecord *record, struct bytes source,
+                  struct record_fault *fault) {
+    struct rules rules;
+    struct game_error error;
+    if (!find_rules(book, record, source, &rules, &error))
+        return record_fail(fault, RECORD_GAME, 0, "%s", error.message);
+    if (!rules.scripted) return record_fail(fault, RECORD_GAME, 0, "It has no hash of its rules");
+    struct script_replay replay = {.engine = editions_begin_step(rules.edition->editions),
+                                   .rules = rules.edition->script};
+    return script_replay_record(&replay, record, fault);
 }

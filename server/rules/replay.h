@@ -2,6 +2,7 @@
 #ifndef MEADOW_REPLAY_H
 #define MEADOW_REPLAY_H
 
+#include "record.h"
 #include "rulebook.h"
 
 /* What `player` saw from `first_ply` on, in as many frames as fit a message. NULL if the record
@@ -9,7 +10,8 @@
 Meadow__Replay *replay_frames(struct rulebook *book, const Meadow__GameRecord *record,
                               struct bytes source, int player, uint32_t first_ply,
                               struct arena *arena);
-/* Whether every move keeps to the rules, and any ending that they give is the record's. */
-bool replay_is_sound(struct rulebook *book, const Meadow__GameRecord *record, struct bytes source);
+/* As script_replay_record, for a Lua game. */
+bool replay_check(struct rulebook *book, const Meadow__GameRecord *record, struct bytes source,
+                  struct record_fault *fault);
 
 #endif

@@ -33,13 +33,14 @@ static void note_script(void *context, struct bytes hash, struct bytes source) {
 static bool replays(struct audit *audit, const Meadow__GameRecord *record,
                     struct game_error *error) {
     if (!record->script) return record_replay(record, &audit->replay, error);
+    struct record_fault fault;
     ProtobufCBinaryData hash = record->script->rules_hash;
     const struct stored_script *scripts = (void *)audit->scripts.data;
     for (size_t i = 0; i < audit->scripts.size / sizeof *scripts; i++)
         if (hash.len && scripts[i].hash.size == hash.len &&
             memcmp(scripts[i].hash.data, hash.data, hash.len) == 0)
-            return replay_is_sound(audit->rulebook, record, scripts[i].source) ||
-                   game_fail(error, "bad_record", "It does not follow from its rules");
+            return replay_check(audit->rulebook, record, scripts[i].source, &fault) ||
+                   game_fail(error, "bad_record", "%s", fault.cause);
     return game_fail(error, "bad_record", "Its rules are missing");
 }
 
