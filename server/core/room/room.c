@@ -100,10 +100,12 @@ bool room_can_be_aborted(const struct room *room) {
     return !room_is_under_way(room) && !position_is_dealt(&room->position) && !room_fixture(room);
 }
 
-/* A game that ends before everyone has moved says nothing about their strength. */
+/* A game that ends before everyone has moved says nothing about their strength. But resigning must
+ * be no way out of a bad deal. */
 bool room_is_rated(const struct room *room) {
     if (!room->terms.rated || room->phase != MEADOW__PHASE__PHASE_OVER) return room->terms.rated;
-    return room_is_under_way(room) && room->contestants[0].rank;
+    bool fled_deal = position_is_dealt(&room->position) && strcmp(room->reason, "resigned") == 0;
+    return (room_is_under_way(room) || fled_deal) && room->contestants[0].rank;
 }
 
 struct seat *room_awaits_house_bot(const struct room *room) {
