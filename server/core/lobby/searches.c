@@ -97,8 +97,10 @@ void search_update(struct core *core, struct room *room) {
     const struct account *seeker =
         room->seeking && room->status == ROOM_READY ? seeker_of(room) : NULL;
     if (!seeker && room->search) search_end(core, room);
-    if (!seeker || room->search) return;
-    search_withdraw(core, seeker, room);
+    if (!seeker || (room->search && room->seat_count == 1)) return;
+    for (const struct seat *seat = room->seats; seat < room->seats + room->seat_count; seat++)
+        if (seat->member) search_withdraw(core, seat->member->session->account, room);
+    if (room->search) return;
     search_begin(core, room);
     core->lobby->sweep_due_ms = earlier(core->lobby->sweep_due_ms, core->real_ms + SWEEP_MS);
 }
@@ -114,6 +116,7 @@ static void move_seeker(struct core *core, struct room *into, struct room *from)
         room_close(core, from, "closed", "The player found an opponent in another room.");
     else
         seat_forfeit(core, from, old);
+    seats_remove_unready(core, into);
     struct seat *seat = seat_add(core, into, session->account);
     seat->ticket = ticket;
     match_start_if_ready(core, into);

@@ -49,6 +49,8 @@ void handle_add_bot(struct call *call) {
         call_refuse(call, "not_host", "Only the room's host can bring a bot here.");
     } else {
         audience_tell_challenged(call->core, room, MEADOW__EVENT__KIND_WITHDRAWN);
+        call->seat->busy = false;
+        seats_remove_unready(call->core, room);
         seats_add_bots(call->core, room, level);
         if (room->phase == MEADOW__PHASE__PHASE_OVER) match_next(call->core, room, NULL);
         match_start_if_ready(call->core, room);

@@ -38,17 +38,6 @@ static void clear_absent(struct core *core, struct room *room, int64_t account) 
     seats_remove_lone_bots(core, room);
 }
 
-/* The newcomer waits in their place, and they can come back. */
-static void clear_unready(struct core *core, struct room *room) {
-    for (size_t i = room->seat_count; i-- > 0;) {
-        struct seat *seat = &room->seats[i];
-        if (seat_is_ready(room, seat)) continue;
-        if (seat->member) member_expel(core, seat->member, "lapsed", SEAT_LAPSED, NULL);
-        seat_remove(core, room, seat);
-    }
-    seats_remove_lone_bots(core, room);
-}
-
 static bool free_a_seat(struct core *core, struct room *room, const struct account *account,
                         struct game_error *error) {
     if (*room_challenged(room) && !is_expected(room, account))
@@ -58,7 +47,7 @@ static bool free_a_seat(struct core *core, struct room *room, const struct accou
         return game_fail(error, "not_online", "%s has gone, so the challenge has lapsed.",
                          room->host.name);
     if (!room_is_full(room)) {
-        clear_unready(core, room);
+        seats_remove_unready(core, room);
         return true;
     }
     struct seat *away = room->terms.rules.open_seats ? longest_away(room, NULL) : NULL;

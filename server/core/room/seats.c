@@ -55,6 +55,16 @@ void seats_remove_lone_bots(struct core *core, struct room *room) {
     while (room->seat_count) seat_remove(core, room, room->seats);
 }
 
+void seats_remove_unready(struct core *core, struct room *room) {
+    for (size_t i = room->seat_count; i-- > 0;) {
+        struct seat *seat = &room->seats[i];
+        if (seat_is_ready(room, seat) && (!room->search || seat->member)) continue;
+        if (seat->member) member_expel(core, seat->member, "lapsed", SEAT_LAPSED, NULL);
+        seat_remove(core, room, seat);
+    }
+    seats_remove_lone_bots(core, room);
+}
+
 struct member *member_enter(struct core *core, struct session *session, struct room *room,
                             struct seat *seat) {
     struct member *member = session_member(session, room);

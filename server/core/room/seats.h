@@ -18,6 +18,9 @@ void seat_hand_to_stand_in(struct core *core, struct room *room, struct seat *se
 void seat_remove(struct core *core, struct room *room, struct seat *seat);
 /* A bot stays only as long as a person has a seat. */
 void seats_remove_lone_bots(struct core *core, struct room *room);
+/* Call before filling a seat: no clock starts on the absent or busy, and no search pairs with the
+ * absent. They can come back. */
+void seats_remove_unready(struct core *core, struct room *room);
 /* With a seat, takes it over from any other session. Follow with member_show. */
 struct member *member_enter(struct core *core, struct session *session, struct room *room,
                             struct seat *seat);
