@@ -1,4 +1,6 @@
 meadow_folder(simulation core_requests store config mirror record)
+set_source_files_properties(rules_files.c PROPERTIES COMPILE_DEFINITIONS
+                                                     RULES_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 # The fuzzers should steer by the product's branches, and not pay to trace the checks.
 if(MEADOW_SANITIZE MATCHES fuzzer)
   target_compile_options(simulation PRIVATE -fno-sanitize=fuzzer-no-link)

@@ -23,31 +23,43 @@ static char *link_code_of(struct simulation *sim, const struct client *client) {
     return sim->link_codes[person];
 }
 
-/* A value that makes a game short, or NULL. */
-static Meadow__Option *brief_option(const struct game *game, Meadow__Option *option) {
-    if (!game_option_count(game) || game->options[0].kind != GAME_OPTION_NUMBER) return NULL;
-    option->name = (char *)game->options[0].name;
-    option->value = game->tick ? "150" : "1";
-    return option;
+/* Fills in the game, and an option that makes it short. Returns whether it can have a clock. */
+static bool choose_game(struct simulation *sim, Meadow__Play *request, bool with_anyone) {
+    Meadow__Option *option = request->options[0];
+    if (simulation_below(sim, 4) < sim->lua_share) {
+        const struct rules_file *file = &PICK(sim, RULES_FILES);
+        request->game = wire_text(file->game);
+        request->players = with_anyone ? 3U + one_in(sim, 6) : 1 + simulation_below(sim, 5);
+        option->name = (char *)file->option;
+        option->value = (char *)file->brief_value;
+        request->n_options = with_anyone || one_in(sim, 2);
+        return true;
+    }
+    const struct game *game = game_at(simulation_below(sim, game_count()));
+    request->game = wire_text(game->name);
+    if (game_option_count(game) && game->options[0].kind == GAME_OPTION_NUMBER) {
+        option->name = (char *)game->options[0].name;
+        option->value = game->tick ? "150" : "1";
+        request->n_options = !one_in(sim, 20);
+    }
+    return !game->open_seats;
 }
 
 static void play(struct simulation *sim, struct client *client) {
-    const struct game *game = game_at(simulation_below(sim, game_count()));
-    Meadow__Option storage = MEADOW__OPTION__INIT, *option = brief_option(game, &storage);
+    Meadow__Option storage = MEADOW__OPTION__INIT, *option = &storage;
     Meadow__Clock clock = MEADOW__CLOCK__INIT;
     Meadow__Play request = MEADOW__PLAY__INIT;
     uint32_t way = simulation_below(sim, 10);
     bool with_anyone = way >= 6;
-    request.game = wire_text(game->name);
     request.ticket = ++sim->last_ticket;
     request.options = &option;
-    request.n_options = option && !one_in(sim, 20);
+    bool is_contest = choose_game(sim, &request, with_anyone);
     request.rated = with_anyone || one_in(sim, 2);
     clock.base_ms = with_anyone || one_in(sim, 2) ? 8000 : 300;
     clock.increment_ms = clock.base_ms / 20;
     if (!with_anyone && one_in(sim, 3)) clock.move_ms = 1500;
     if (clock.move_ms && one_in(sim, 2)) clock.base_ms = clock.increment_ms = 0;
-    if (!game->open_seats && one_in(sim, 2)) request.clock = &clock;
+    if (is_contest && one_in(sim, 2)) request.clock = &clock;
     if (way < 3) request.room = wire_text(PICK(sim, ROOMS));
     if (way == 3) request.bot_level = wire_text("easy");
     if (way == 4) request.opponent = wire_text(PICK(sim, PEOPLE));
@@ -69,7 +81,7 @@ static void look_up(struct simulation *sim, struct client *client) {
     ProtobufCBinaryData name = wire_text(PICK(sim, PEOPLE));
     Meadow__Page *page = MESSAGE(Page, page, .limit = 6);
     bool coin = one_in(sim, 2);
-    uint32_t roll = simulation_below(sim, 8);
+    uint32_t roll = simulation_below(sim, 10);
     if (roll < 2)
         SEND(client, LIST_ROOMS, ListRooms, list_rooms, .page = page, .mine = coin,
              .with_states = roll == 1);
@@ -83,6 +95,9 @@ static void look_up(struct simulation *sim, struct client *client) {
         SEND(client, GET_LEADERBOARD, GetLeaderboard, get_leaderboard,
              .game = wire_text(game_at(coin)->name));
     if (roll == 7) client_send_bytes(client, (struct bytes){0});
+    if (roll > 7)
+        SEND(client, GET_REPLAY, GetReplay, get_replay, .game_id = wire_text(rumour->game_id),
+             .secret = wire_text(rumour->secret), .player = simulation_below(sim, 3));
 }
 
 static void tend_account(struct simulation *sim, struct client *client) {
@@ -98,13 +113,22 @@ static void tend_account(struct simulation *sim, struct client *client) {
                     &empty);
 }
 
-static void move(struct simulation *sim, struct client *client, const struct view *view) {
-    const struct mirror_board *board = &view->mirror.board;
+static void choose_move(struct simulation *sim, const struct mirror *mirror,
+                        char text[RULES_MOVE_SIZE]) {
+    const Meadow__State *given = mirror->given;
+    if (given && given->n_legal)
+        snprintf(text, RULES_MOVE_SIZE, "%s", given->legal[simulation_below(sim, given->n_legal)]);
+    if (given) return;
+    const struct mirror_board *board = &mirror->board;
     game_move legal[GAME_MAX_LEGAL];
-    char text[GAME_MOVE_SIZE] = "nowhere";
     size_t count = game_legal(board->game, &board->state, legal);
     if (count) game_format_move(board->game, legal[simulation_below(sim, count)], text);
     if (board->state.ply && one_in(sim, 30)) game_format_move(board->game, board->state.last, text);
+}
+
+static void move(struct simulation *sim, struct client *client, const struct view *view) {
+    char text[RULES_MOVE_SIZE] = "nowhere";
+    choose_move(sim, &view->mirror, text);
     do send_move(client, view, text);
     while (one_in(sim, 10));
 }
@@ -184,6 +208,8 @@ static void resume(struct simulation *sim, struct client *client) {
 static void react_to_reply(struct simulation *sim, struct client *client,
                            const Meadow__Reply *reply) {
     if (reply->kind_case == MEADOW__REPLY__KIND_WELCOME) resume(sim, client);
+    sim->feats->failed_rules += strcmp(client->answer, "rules_failed") == 0;
+    sim->feats->replays += reply->kind_case == MEADOW__REPLY__KIND_REPLAY;
     if (reply->kind_case == MEADOW__REPLY__KIND_ENTERED)
         sim->feats->private_entries += *reply->entered->secret != '\0';
     if (reply->kind_case == MEADOW__REPLY__KIND_LINK_CODE)
@@ -214,6 +240,10 @@ void behaviour_react(struct simulation *sim, struct client *client, const Meadow
     sim->feats->lapsed_seats +=
         kind == MEADOW__EVENT__KIND_LEFT && strcmp(client->left, "lapsed") == 0;
     sim->feats->withdrawn_challenges += kind == MEADOW__EVENT__KIND_WITHDRAWN;
+    sim->feats->moves_at_once += kind == MEADOW__EVENT__KIND_MOVED && event->moved->n_acting > 1;
+    sim->feats->summonses += kind == MEADOW__EVENT__KIND_YOUR_MOVE;
+    if (kind == MEADOW__EVENT__KIND_YOUR_MOVE && one_in(sim, 4))
+        send_join(client, event->your_move->room, "", true);
     if (kind != MEADOW__EVENT__KIND_CHALLENGE) return;
     if (one_in(sim, 3))
         SEND(client, DECLINE, RoomRef, room_ref, .room = wire_text(event->challenge->room));

@@ -3,9 +3,8 @@
 static bool is_committed_move(const struct ledger_game *game, size_t ply, const char *text,
                               int player) {
     char committed[GAME_MOVE_SIZE];
-    if (ply >= game->plies) return false;
-    game_format_move(game->rules, game->moves[ply], committed);
-    return game->movers[ply] == player && strcmp(committed, text) == 0;
+    return ply < game->plies && game->movers[ply] == player &&
+           (strcmp(text, "?") == 0 || strcmp(ledger_move_text(game, ply, committed), text) == 0);
 }
 
 static void check_sent_state(const struct ledger *ledger, const Meadow__State *state) {
@@ -31,13 +30,23 @@ void check_sent(const struct ledger *ledger, const Meadow__Event *event) {
     if (event->kind_case == MEADOW__EVENT__KIND_MOVED) check_sent_move(ledger, event->moved);
 }
 
+static bool is_prefix(const struct mirror *mirror, const struct ledger_game *game) {
+    size_t plies = mirror_ply(mirror);
+    if (game->rules)
+        return memcmp(mirror->board.moves, game->moves, plies * sizeof *game->moves) == 0 &&
+               memcmp(mirror->board.movers, game->movers, plies) == 0;
+    const Meadow__History *history = mirror->given->history;
+    for (size_t i = 0; i < history->n_moves; i++)
+        if (!is_committed_move(game, i, history->moves[i], (int)history->movers[i] - 1))
+            return false;
+    return history->n_moves == plies;
+}
+
 static void check_mirror(const struct ledger *ledger, int64_t account, const struct view *view) {
     const struct mirror *mirror = &view->mirror;
     const struct ledger_game *game = ledger_game_named(ledger, mirror->game_id);
-    size_t plies = mirror->board.state.ply;
-    REQUIRE(game && plies <= game->plies &&
-                memcmp(mirror->board.moves, game->moves, plies * sizeof *game->moves) == 0 &&
-                memcmp(mirror->board.movers, game->movers, plies) == 0,
+    size_t plies = mirror_ply(mirror);
+    REQUIRE(game && plies <= game->plies && is_prefix(mirror, game),
             "a mirror of %s is not a prefix of what was committed", view->room);
     REQUIRE(!*mirror->reason || (strcmp(mirror->reason, game->reason) == 0 &&
                                  mirror->winner == game->winner && plies == game->plies),
@@ -46,20 +55,36 @@ static void check_mirror(const struct ledger *ledger, int64_t account, const str
             "someone entered the private room %s uninvited", view->room);
 }
 
+/* The first ply at which the request could have been played, and was. Else the number of plies. */
+static size_t find_answer(const struct ledger_game *game, int64_t account,
+                          const Meadow__Move *request) {
+    char text[RULES_MOVE_SIZE];
+    FROM_WIRE(text, request->move);
+    game_move move = 0;
+    if (game->rules && !game_parse_move(game->rules, text, strlen(text), &move, NULL))
+        return game->plies;
+    for (size_t ply = request->ply; ply < game->plies && (game->shadow || ply == request->ply);
+         ply++) {
+        if (game->shadow ? strcmp(game->shadow->positions[ply].move, text) != 0
+                         : game->moves[ply] != move)
+            continue;
+        /* With no account, they were erased in the batch of their first move. */
+        int64_t mover = game->players[game->movers[ply]];
+        if (mover == account || !mover) return ply;
+    }
+    return game->plies;
+}
+
 static void check_answer_to_move(const struct ledger *ledger, int64_t account,
                                  struct client *client, const Meadow__Move *request) {
     char text[TEXT_ROOM_SIZE];
     const struct ledger_game *game = ledger_game_named(ledger, FROM_WIRE(text, request->game_id));
-    game_move move;
-    bool played =
-        game && request->ply < game->plies &&
-        game_parse_move(game->rules, (char *)request->move.data, request->move.len, &move, NULL) &&
-        game->moves[request->ply] == move;
-    int64_t mover = played ? game->players[game->movers[request->ply]] : 0;
-    if (played && !mover) return; /* They were erased in the batch of their first move. */
-    played = played && mover == account;
+    size_t ply = game ? find_answer(game, account, request) : 0;
+    bool played = game && ply < game->plies;
     REQUIRE(played || strcmp(client->answer, "ok") != 0,
             "a move was acknowledged before it was committed");
+    played = played && game->players[game->movers[ply]] &&
+             (!game->shadow || game->shadow->positions[ply].able_since <= request->ply);
     if (!played || strcmp(client->answer, "stale") != 0) return;
     char room[TEXT_ROOM_SIZE];
     const struct view *view = client_view(client, FROM_WIRE(room, request->room));
@@ -89,6 +114,8 @@ static void check_reply(const struct ledger *ledger, int64_t account, const Mead
     char secret[CLIENT_WORD_SIZE];
     if (reply->kind_case == MEADOW__REPLY__KIND_GAME)
         check_record(ledger, account, FROM_WIRE(secret, request->get_game->secret), reply->game);
+    if (reply->kind_case == MEADOW__REPLY__KIND_REPLAY)
+        check_replay(ledger, request->get_replay, reply->replay);
     if (reply->kind_case == MEADOW__REPLY__KIND_GAMES)
         for (size_t i = 0; i < reply->games->n_games; i++)
             check_record(ledger, account, "", reply->games->games[i]);
@@ -100,6 +127,12 @@ static void check_reply(const struct ledger *ledger, int64_t account, const Mead
             "the server could not read what it had stored");
 }
 
+static void check_summons(const struct client *client, const Meadow__RoomSummary *summary) {
+    REQUIRE(client->greeted && summary->turn &&
+                strcmp(summary->seats[summary->turn - 1], client->signed_in_as) == 0,
+            "%s was summoned to %s for someone else's move", client->name, summary->room);
+}
+
 void check_read(const struct ledger *ledger, struct client *client, const Meadow__Event *event,
                 const Meadow__Request *request) {
     int64_t account = ledger_account_named(ledger, client->signed_in_as);
@@ -107,6 +140,8 @@ void check_read(const struct ledger *ledger, struct client *client, const Meadow
         check_mirror(ledger, account, client_view(client, event->state->room));
     if (event->kind_case == MEADOW__EVENT__KIND_MOVED)
         check_mirror(ledger, account, client_view(client, event->moved->room));
+    check_secrets(ledger, client, event, request);
+    if (event->kind_case == MEADOW__EVENT__KIND_YOUR_MOVE) check_summons(client, event->your_move);
     if (!request) return;
     check_reply(ledger, account, event->reply, request);
     if (request->kind_case == MEADOW__REQUEST__KIND_MOVE)

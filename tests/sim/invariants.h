@@ -12,6 +12,14 @@ void check_sent(const struct ledger *ledger, const Meadow__Event *event);
 void check_read(const struct ledger *ledger, struct client *client, const Meadow__Event *event,
                 const Meadow__Request *request);
 
+/* secret_invariants.c: each reader of a Lua game is told just what the rules give their seat. */
+
+/* As check_read. */
+void check_secrets(const struct ledger *ledger, struct client *client, const Meadow__Event *event,
+                   const Meadow__Request *request);
+void check_replay(const struct ledger *ledger, const Meadow__GetReplay *request,
+                  const Meadow__Replay *replay);
+
 /* state_invariants.c: what the core and the database hold. */
 
 /* Call after each step. `single` is whether it handled at most one request. Returns how many

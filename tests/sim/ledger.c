@@ -5,6 +5,7 @@
 #include "journal.h"
 #include "record.h"
 #include "scratch.h"
+#include "script_replay.h"
 #include "stored.pb-c.h"
 
 #include <ctype.h>
@@ -38,7 +39,19 @@ int64_t ledger_account_named(const struct ledger *ledger, const char *name) {
     return 0;
 }
 
-static uint64_t asking_bit(int64_t account, game_move move) {
+const char *ledger_game_name(size_t index) {
+    if (index < game_count()) return game_at(index)->name;
+    return index - game_count() < RULES_FILE_COUNT ? RULES_FILES[index - game_count()].game : NULL;
+}
+
+const char *ledger_move_text(const struct ledger_game *game, size_t ply,
+                             char buffer[GAME_MOVE_SIZE]) {
+    if (game->shadow) return game->shadow->positions[ply].move;
+    game_format_move(game->rules, game->moves[ply], buffer);
+    return buffer;
+}
+
+static uint64_t asking_bit(int64_t account, uint64_t move) {
     return 1ULL << ((uint64_t)account * 7 + move) % 64;
 }
 
@@ -46,8 +59,12 @@ static void note_move_asked(struct ledger *ledger, int64_t account, const Meadow
     struct ledger_game *game =
         ledger_game(ledger, id_parse(request->game_id.data, request->game_id.len));
     game_move move;
-    if (game && request->ply < GAME_MAX_PLIES &&
-        game_parse_move(game->rules, (char *)request->move.data, request->move.len, &move, NULL))
+    if (!game || request->ply >= GAME_MAX_PLIES) return;
+    if (!game->rules)
+        game->asked[request->ply] |=
+            asking_bit(account, shadow_digest(request->move.data, request->move.len));
+    else if (game_parse_move(game->rules, (char *)request->move.data, request->move.len, &move,
+                             NULL))
         game->asked[request->ply] |= asking_bit(account, move);
 }
 
@@ -71,7 +88,16 @@ void ledger_note_request(struct ledger *ledger, int64_t account, const Meadow__R
         note_entry(ledger, account, request->watch->room, request->watch->secret, false);
 }
 
-static void note_ply(struct ledger_game *game, size_t ply, game_move move, int mover) {
+static bool was_asked(const struct ledger_game *game, size_t ply, game_move move, int64_t account) {
+    if (!game->shadow) return game->asked[ply] & asking_bit(account, move);
+    const struct shadow_position *answered = &game->shadow->positions[ply];
+    uint64_t asked = 0;
+    for (size_t named = answered->able_since; named <= ply; named++) asked |= game->asked[named];
+    return asked & asking_bit(account, shadow_digest(answered->move, strlen(answered->move)));
+}
+
+static void note_ply(struct ledger *ledger, struct ledger_game *game, size_t ply, game_move move,
+                     int mover) {
     const char *room = game->room->key;
     if (ply < game->plies) {
         REQUIRE(game->moves[ply] == move && game->movers[ply] == mover,
@@ -80,7 +106,8 @@ static void note_ply(struct ledger_game *game, size_t ply, game_move move, int m
     }
     REQUIRE(ply == game->plies && !*game->reason, "a move in %s was stored out of place", room);
     int64_t account = mover == GAME_NO_PLAYER ? 0 : game->players[mover];
-    REQUIRE(account <= 0 || game->asked[ply] & asking_bit(account, move),
+    if (game->shadow) shadow_play(&ledger->shadows, game->shadow, mover, move, &ledger->arena);
+    REQUIRE(account <= 0 || game->forfeits >> mover & 1 || was_asked(game, ply, move, account),
             "%s has a move that its player did not ask for at that ply", room);
     game->moves[ply] = move;
     game->movers[ply] = (int8_t)mover;
@@ -90,27 +117,41 @@ static void note_ply(struct ledger_game *game, size_t ply, game_move move, int m
 static void note_standings(struct ledger *ledger, const struct ledger_game *game,
                            const struct finished_game *finished) {
     const Meadow__GameRecord *record = finished->record;
-    for (size_t i = 0; i < record->n_players && (record->rated || game->rules->tally); i++) {
+    size_t kind = 0;
+    while (strcmp(ledger_game_name(kind), record->game) != 0) kind++;
+    for (size_t i = 0; i < record->n_players && (record->rated || finished->tallied); i++) {
         const Meadow__Player *player = record->players[i];
         REQUIRE(!record->rated || (game->players[i] > 0 && !*game->room->secret),
                 "a private game, or one with the server's bot, was rated");
         if (game->players[i] < 0 || !finished->accounts[i] ||
             !*ledger->accounts[game->players[i]].name)
             continue;
-        struct ledger_standing *standing =
-            &ledger->accounts[game->players[i]].standings[game_index(game->rules)];
+        struct ledger_standing *standing = &ledger->accounts[game->players[i]].standings[kind];
         if (record->rated && !standing->games) standing->points = GLICKO_FIRST_RATING;
         REQUIRE(!record->rated || player->rating == standing->points,
                 "%s's rating does not follow from their results", player->name);
         standing->points += record->rated ? player->rating_change : player->score;
         standing->games++;
+        standing->wins += record->rated && record->result->winner == i + 1;
     }
+}
+
+static void check_replays(struct ledger *ledger, const struct ledger_game *game,
+                          const Meadow__GameRecord *record) {
+    static struct record_replay replay;
+    struct game_error error;
+    struct record_fault fault;
+    if (!game->shadow) {
+        REQUIRE(record_replay(record, &replay, &error), "a bad record: %s", error.message);
+        return;
+    }
+    struct script_replay script = {.engine = ledger->shadows.engine,
+                                   .rules = game->shadow->live.match.rules};
+    REQUIRE(script_replay_record(&script, record, &fault), "a bad record: %s", fault.cause);
 }
 
 static void note_result(struct ledger *ledger, struct ledger_game *game,
                         const Meadow__Result *result, const struct finished_game *finished) {
-    static struct record_replay replay;
-    struct game_error error;
     const char *room = game->room->key;
     if (*game->reason) {
         REQUIRE(result && !finished && strcmp(result->reason, game->reason) == 0 &&
@@ -120,7 +161,7 @@ static void note_result(struct ledger *ledger, struct ledger_game *game,
     }
     REQUIRE(!result == !finished, "the result in %s was not stored with its record", room);
     if (!result) return;
-    REQUIRE(record_replay(finished->record, &replay, &error), "a bad record: %s", error.message);
+    check_replays(ledger, game, finished->record);
     snprintf(game->reason, sizeof game->reason, "%s", result->reason);
     game->winner = (int)result->winner - 1;
     note_standings(ledger, game, finished);
@@ -158,12 +199,22 @@ static void note_checkpoint(struct ledger *ledger, const struct op *op) {
         HASH_ADD(hh, ledger->games, id, sizeof game->id, game);
     }
     REQUIRE(game->room == room, "two games have one id");
+    if (row->source.size) shadows_note_rules(&ledger->shadows, row->source);
+    if (stored->script && !game->shadow && stored->phase != MEADOW__PHASE__PHASE_WAITING)
+        game->shadow = shadow_start(&ledger->shadows, stored, &ledger->arena);
+    for (size_t i = 0; i < stored->n_players; i++) {
+        bool forfeited = i < stored->n_forfeits && *stored->forfeits[i];
+        REQUIRE(forfeited || !(game->forfeits >> i & 1), "a forfeit in %s was undone", row->key);
+        game->forfeits |= (uint32_t)forfeited << i;
+    }
     REQUIRE(stored->n_moves >= game->plies, "a checkpoint of %s lost a move", row->key);
     for (size_t i = 0; i < stored->n_players; i++)
         if (stored->players[i]->account)
             game->players[i] = stored->players[i]->account; /* Else erased. */
     for (size_t i = 0; i < stored->n_moves; i++)
-        note_ply(game, i, (game_move)stored->moves[i], (int)stored->movers[i] - 1);
+        note_ply(ledger, game, i, (game_move)stored->moves[i], (int)stored->movers[i] - 1);
+    REQUIRE(!game->shadow || shadow_agrees(game->shadow, stored),
+            "%s changed its rules, its dice or its state in play", row->key);
     note_result(ledger, game, stored->result, op->room.finished);
     scratch_return(&arena);
 }
@@ -194,11 +245,14 @@ void ledger_note_batch(struct ledger *ledger, const struct batch *batch) {
         struct journal_entry entry = journal_read(batch->journal.data + at);
         struct ledger_game *game = ledger_game(ledger, entry.game_id);
         REQUIRE(game, "a move was stored before its game");
-        note_ply(game, entry.ply - 1U, entry.move, entry.mover - 1);
+        note_ply(ledger, game, entry.ply - 1U, entry.move, entry.mover - 1);
     }
 }
 
 void ledger_free(struct ledger *ledger) {
+    for (struct ledger_game *game = ledger->games; game; game = game->hh.next)
+        if (game->shadow) live_match_free(&game->shadow->live);
+    shadows_free(&ledger->shadows);
     HASH_CLEAR(hh, ledger->rooms);
     HASH_CLEAR(hh, ledger->games);
     arena_free(&ledger->arena);

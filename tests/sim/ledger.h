@@ -3,6 +3,8 @@
 #ifndef MEADOW_LEDGER_H
 #define MEADOW_LEDGER_H
 
+#include "rules_files.h"
+#include "shadow.h"
 #include "sim_client.h"
 
 #include <uthash.h>
@@ -23,12 +25,14 @@ struct ledger_room {
 struct ledger_game {
     uint64_t id;
     struct ledger_room *room;
-    const struct game *rules;
+    const struct game *rules; /* NULL in a Lua game. */
+    struct shadow *shadow;    /* In a Lua game that has started. */
+    uint32_t forfeits;        /* A bit for each player. */
     size_t plies;
     game_move moves[GAME_MAX_PLIES];
     int8_t movers[GAME_MAX_PLIES];
     uint64_t asked[GAME_MAX_PLIES]; /* A bit for each account and move that was requested. */
-    int64_t players[GAME_MAX_PLAYERS];
+    int64_t players[RULES_MAX_PLAYERS];
     char reason[CLIENT_WORD_SIZE]; /* Empty until it is over. */
     int winner;
     bool audited;
@@ -41,8 +45,8 @@ struct ledger_account {
     uint64_t long_blocked; /* Those of them who were blocked all through the last batch. */
     uint64_t lines_said;   /* Since the server started. */
     struct ledger_standing {
-        int64_t points, games;
-    } standings[GAME_MAX_GAMES];
+        int64_t points, games, wins;
+    } standings[GAME_MAX_GAMES + RULES_FILE_COUNT]; /* As in ledger_game_name. */
 };
 
 /* Starts zeroed. */
@@ -51,6 +55,7 @@ struct ledger {
     struct ledger_game *games;
     struct ledger_account accounts[LEDGER_MAX_ACCOUNTS];
     int64_t last_account;
+    struct shadows shadows;
     struct arena arena; /* Holds the rooms and games. */
 };
 
@@ -58,6 +63,11 @@ struct ledger_room *ledger_room(const struct ledger *ledger, const char *name);
 struct ledger_game *ledger_game(const struct ledger *ledger, uint64_t id);
 struct ledger_game *ledger_game_named(const struct ledger *ledger, const char *id);
 int64_t ledger_account_named(const struct ledger *ledger, const char *name);
+/* Of each game that can be played, then NULL. */
+const char *ledger_game_name(size_t index);
+/* Of a committed move. It may be in `buffer`. */
+const char *ledger_move_text(const struct ledger_game *game, size_t ply,
+                             char buffer[GAME_MOVE_SIZE]);
 
 void ledger_note_request(struct ledger *ledger, int64_t account, const Meadow__Request *request);
 void ledger_note_batch(struct ledger *ledger, const struct batch *batch);

@@ -19,7 +19,16 @@ static void hear(void *context, const Meadow__AdminReply *reply) {
             snprintf(sim->link_codes[i], CLIENT_WORD_SIZE, "%s", reply->code);
 }
 
+static void edit_rules(struct simulation *sim) {
+    uint32_t *form = &sim->file_forms[simulation_below(sim, RULES_FILE_COUNT)];
+    for (size_t i = 0; i < RULES_FILE_COUNT; i++) sim->file_forms[i] %= RULES_FILE_EDITIONS;
+    *form = simulation_below(sim, RULES_FILE_FORMS);
+    rules_files_read(sim->rig.rulebook, sim->file_forms);
+    sim->feats->reloads++;
+}
+
 void operator_act(struct simulation *sim) {
+    if (one_in(sim, 3)) edit_rules(sim);
     static const Meadow__Action actions[] = {
         MEADOW__ACTION__ACTION_KICK,  MEADOW__ACTION__ACTION_BAN,   MEADOW__ACTION__ACTION_MUTE,
         MEADOW__ACTION__ACTION_CLOSE, MEADOW__ACTION__ACTION_CLOSE, MEADOW__ACTION__ACTION_ERASE,

@@ -26,7 +26,7 @@ struct rig_watcher {
 struct rig {
     struct settings settings; /* The server's defaults, until the test changes them. */
     struct store *store;
-    struct rulebook *rulebook, *readers_rulebook; /* The first outlives crashes, as files do. */
+    struct rulebook *rulebook, *readers_rulebook; /* The first can be replaced while it is down. */
     struct core *core;                            /* NULL while the server is down. */
     uint64_t now_ms, wake_ms, chance;
     struct batch *batch;   /* The one being committed, or NULL. */

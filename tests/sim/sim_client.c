@@ -269,7 +269,7 @@ void send_say(struct client *client, const char *room, const char *text) {
 
 void send_move(struct client *client, const struct view *view, const char *move) {
     SEND(client, MOVE, Move, move, .room = wire_text(view->room),
-         .game_id = wire_text(view->mirror.game_id), .ply = view->mirror.board.state.ply,
+         .game_id = wire_text(view->mirror.game_id), .ply = mirror_ply(&view->mirror),
          .move = wire_text(move));
 }
 
@@ -278,5 +278,5 @@ void send_about_game(struct client *client, const struct view *view,
     client_send(client, kind,
                 MESSAGE(GameRef, game_ref, .room = wire_text(view->room),
                         .game_id = wire_text(view->mirror.game_id),
-                        .ply = view->mirror.board.state.ply));
+                        .ply = mirror_ply(&view->mirror)));
 }

@@ -26,6 +26,11 @@ static void count_op(struct feats *feats, const struct op *op) {
     feats->results++;
     feats->aborted_games += strcmp(record->result->reason, "aborted") == 0;
     feats->rated_results += record->rated != 0;
+    feats->lua_results += record->script != NULL;
+    feats->lua_results_of_four += record->script && record->n_players >= 4;
+    feats->rated_lua_results += record->script && record->rated && record->n_players > 2;
+    for (size_t i = 0; i < record->n_players; i++)
+        feats->stand_ins += *record->players[i]->forfeit != '\0';
     feats->seasons += op->room.finished->tallied;
     feats->timeouts += strcmp(record->result->reason, "timeout") == 0;
     feats->forfeits += strcmp(record->result->reason, "abandoned") == 0;
@@ -99,6 +104,7 @@ static void choose_settings(struct simulation *sim) {
     settings->finished_expiry_s = 1 + simulation_below(sim, 40);
     sim->calm = 1U << simulation_below(sim, 4);
     sim->store_speed = 1 + simulation_below(sim, 8);
+    sim->lua_share = one_in(sim, 2) ? 1 : 3;
 }
 
 void simulation_open(struct simulation *sim, uint64_t seed, struct feats *feats) {
@@ -106,6 +112,7 @@ void simulation_open(struct simulation *sim, uint64_t seed, struct feats *feats)
     rig_open(&sim->rig, random_next(&sim->chance));
     sim->rig.watcher = (struct rig_watcher){sim, on_written, on_requested, on_sent, on_read};
     choose_settings(sim);
+    rules_files_read(sim->rig.rulebook, sim->file_forms);
     behaviour_add_clients(sim);
 }
 
@@ -132,6 +139,9 @@ static void restart(struct simulation *sim, bool cleanly) {
     for (size_t i = 0; i < rig->client_count; i++) rig->clients[i]->deaf = false;
     (cleanly ? rig_stop : rig_crash)(rig);
     rig_jump(rig, simulation_below(sim, one_in(sim, 2) ? 1000 : 60000));
+    rulebook_free(rig->rulebook);
+    rig->rulebook = rulebook_new((struct rules_host){0});
+    rules_files_read(rig->rulebook, sim->file_forms);
     rig_start(rig);
     for (size_t i = 0; i < LEDGER_MAX_ACCOUNTS; i++) sim->ledger.accounts[i].lines_said = 0;
     check_database(&sim->ledger, rig);

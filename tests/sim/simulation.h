@@ -17,7 +17,9 @@ enum { SIMULATION_PEOPLE = 6, SIMULATION_RUMOURS = 12 };
     X(expired_rooms) X(refused_rooms) X(stalls) X(crashes_before_commit) \
     X(crashes_after_commit) X(clean_stops) X(sanctions) X(closed_rooms) \
     X(erased_accounts) X(aborted_games) X(lapsed_seats) X(withdrawn_challenges) \
-    X(blocks_in_the_store)
+    X(blocks_in_the_store) X(summonses) X(lua_results) X(lua_results_of_four) \
+    X(rated_lua_results) X(stand_ins) X(moves_at_once) X(failed_rules) \
+    X(reloads) X(replays)
 // clang-format on
 
 struct feats {
@@ -35,6 +37,8 @@ struct simulation {
     bool tracing;
     uint32_t erasures;
     uint32_t calm, store_speed; /* Differ from seed to seed. */
+    uint32_t lua_share;         /* Of each four new games. So does this. */
+    uint32_t file_forms[RULES_FILE_COUNT];
     /* What people pass on to each other. */
     char link_codes[SIMULATION_PEOPLE][CLIENT_WORD_SIZE];
     struct rumour {

@@ -39,9 +39,10 @@ static bool is_thought_about(const struct rig *rig, const struct room *room) {
 static void check_progress(const struct rig *rig, const struct room *room) {
     const struct core *core = rig->core;
     uint64_t due_ms = room->deadline.slot ? room->deadline.due_ms : CORE_NEVER;
-    if (clock_is_running(room))
-        REQUIRE(due_ms <= core->play_ms + core->settings->lag_allowance_ms +
-                              clock_left_ms(core, room, room->turn),
+    for (int player = 0; clock_is_running(room) && player < room->player_count; player++)
+        REQUIRE(!seat_is_asked(room, &room->seats[player]) ||
+                    due_ms <= core->play_ms + core->settings->lag_allowance_ms +
+                                  clock_left_ms(core, room, player),
                 "the running clock in %s has no deadline", room->name);
     REQUIRE(due_ms <= clocks_due_ms(core, room), "%s will wake too late", room->name);
     REQUIRE(due_ms != CORE_NEVER || room->members || room_awaits_house_bot(room),
@@ -71,11 +72,13 @@ static uint64_t check_seekers(const struct core *core) {
     for (const struct search *search = core->lobby->searches; search; search = search->next) {
         const struct room *room = search->room;
         if (room->status != ROOM_READY) continue;
-        REQUIRE(room->seat_count == 1 && room->seats[0].member,
-                "%s seeks an opponent for someone who has left", room->name);
-        uint64_t seeker = account_bit(room->seats[0].person.account);
-        REQUIRE(!(seekers & seeker), "%s seeks two opponents", room->seats[0].person.name);
-        seekers |= seeker;
+        uint64_t present = 0;
+        for (size_t i = 0; i < room->seat_count; i++)
+            if (room->seats[i].member) present |= account_bit(room->seats[i].person.account);
+        REQUIRE(present && !room_is_full(room), "%s seeks an opponent for someone who has left",
+                room->name);
+        REQUIRE(!(seekers & present), "someone in %s seeks two games", room->name);
+        seekers |= present;
     }
     return seekers;
 }
@@ -86,16 +89,17 @@ static bool check_pairing(struct ledger *ledger, const struct rig *rig, const st
     struct ledger_room *known = ledger_room(ledger, room->name);
     if (!known || !known->seeking) return false;
     known->seeking = false;
-    if (room->seat_count < 2 || room->previous_game_id || room_ply(room)) return false;
-    int64_t first = room->seats[0].person.account, second = room->seats[1].person.account;
+    if (!room_is_full(room) || room->previous_game_id || room_ply(room)) return false;
+    const struct seat *last = &room->seats[room->seat_count - 1];
+    int64_t first = room->seats[0].person.account, second = last->person.account;
     if (second < 0 || known->named_by & account_bit(second)) return false;
     /* The ledger knows of a block before the core can. */
     if (!single || (rig->batch && rig->written)) return true;
     REQUIRE(!(ledger->accounts[first].blocked & account_bit(second)) &&
                 !(ledger->accounts[second].blocked & account_bit(first)),
             "%s paired two of whom one blocks the other", room->name);
-    REQUIRE(room->seats[0].member && room->seats[1].member, "%s paired someone who had left",
-            room->name);
+    for (size_t i = 0; i < room->seat_count; i++)
+        REQUIRE(room->seats[i].member, "%s paired someone who had left", room->name);
     REQUIRE(!(check_seekers(rig->core) & (account_bit(first) | account_bit(second))),
             "someone who was paired in %s can be paired again", room->name);
     return true;
@@ -144,7 +148,7 @@ void check_at_rest(const struct rig *rig) {
                         view->mirror.sequence == room->sequence &&
                         view->mirror.phase == room->phase &&
                         view->mirror.seat_count == room->seat_count &&
-                        view->mirror.turn == (room_turn(room) ? room->turn : MIRROR_NO_SEAT),
+                        view->mirror.acting == room_acting(room),
                     "%s never caught up with %s", client->name, room->name);
         }
     }
@@ -163,11 +167,15 @@ static void check_archived(struct sql *sql, const struct ledger_game *game, stru
 
 static void check_resumable(struct sql *sql, const struct ledger *ledger,
                             const struct ledger_game *game, struct arena *arena) {
-    SQL_RUN(sql, "SELECT record, tail FROM rooms WHERE key = ?1", sql_text(game->room->key));
+    SQL_RUN(sql,
+            "SELECT record, tail, (SELECT source FROM scripts WHERE hash = script) FROM rooms"
+            " WHERE key = ?1",
+            sql_text(game->room->key));
     REQUIRE(sql_row(sql), "%s was deleted with a game in play", game->room->key);
     struct room_row row = {.key = game->room->key,
                            .record = sql_copy_blob(sql, 0, arena),
-                           .tail = sql_copy_blob(sql, 1, arena)};
+                           .tail = sql_copy_blob(sql, 1, arena),
+                           .source = sql_copy_blob(sql, 2, arena)};
     struct room room = {0};
     struct rulebook *rulebook = rulebook_new((struct rules_host){0});
     REQUIRE(room_decode(&room, &row, rulebook, arena) && room.game_id == game->id,
@@ -181,12 +189,14 @@ static void check_resumable(struct sql *sql, const struct ledger *ledger,
 static void check_standings(struct sql *sql, const struct ledger *ledger) {
     for (int64_t account = 1; account < LEDGER_MAX_ACCOUNTS; account++) {
         const struct ledger_account *known = &ledger->accounts[account];
-        for (size_t i = 0; *known->name && i < game_count(); i++) {
-            SQL_RUN(sql, "SELECT points, games FROM standings WHERE account = ?1 AND game = ?2",
-                    sql_int(account), sql_text(game_at(i)->name));
+        for (size_t i = 0; *known->name && ledger_game_name(i); i++) {
+            SQL_RUN(sql,
+                    "SELECT points, games, wins FROM standings WHERE account = ?1 AND game = ?2",
+                    sql_int(account), sql_text(ledger_game_name(i)));
             bool found = sql_row(sql);
             REQUIRE(known->standings[i].points == (found ? sql_get_int(sql, 0) : 0) &&
-                        known->standings[i].games == (found ? sql_get_int(sql, 1) : 0),
+                        known->standings[i].games == (found ? sql_get_int(sql, 1) : 0) &&
+                        known->standings[i].wins == (found ? sql_get_int(sql, 2) : 0),
                     "%s's standing does not count each result once", known->name);
         }
     }
