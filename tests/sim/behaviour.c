@@ -23,8 +23,7 @@ static char *link_code_of(struct simulation *sim, const struct client *client) {
     return sim->link_codes[person];
 }
 
-/* Fills in the game, and an option that makes it short. Returns whether it can have a clock. */
-static bool choose_game(struct simulation *sim, Meadow__Play *request, bool with_anyone) {
+bool behaviour_choose_game(struct simulation *sim, Meadow__Play *request, bool with_anyone) {
     Meadow__Option *option = request->options[0];
     if (simulation_below(sim, 4) < sim->lua_share) {
         const struct rules_file *file = &PICK(sim, RULES_FILES);
@@ -53,7 +52,7 @@ static void play(struct simulation *sim, struct client *client) {
     bool with_anyone = way >= 6;
     request.ticket = ++sim->last_ticket;
     request.options = &option;
-    bool is_contest = choose_game(sim, &request, with_anyone);
+    bool is_contest = behaviour_choose_game(sim, &request, with_anyone);
     request.rated = with_anyone || one_in(sim, 2);
     clock.base_ms = with_anyone || one_in(sim, 2) ? 8000 : 300;
     clock.increment_ms = clock.base_ms / 20;
@@ -189,6 +188,8 @@ void behaviour_act(struct simulation *sim, struct client *client) {
         look_up(sim, client);
     else if (roll < 13)
         tend_account(sim, client);
+    else if (roll < 13 + sim->tournament_share)
+        tournament_behaviour_act(sim, client);
 }
 
 /* As libmeadow does after reconnecting. */
@@ -208,6 +209,8 @@ static void resume(struct simulation *sim, struct client *client) {
 static void react_to_reply(struct simulation *sim, struct client *client,
                            const Meadow__Reply *reply) {
     if (reply->kind_case == MEADOW__REPLY__KIND_WELCOME) resume(sim, client);
+    if (reply->kind_case == MEADOW__REPLY__KIND_TOURNAMENT)
+        tournament_behaviour_hear(sim, client, reply->tournament);
     sim->feats->failed_rules += strcmp(client->answer, "rules_failed") == 0;
     sim->feats->replays += reply->kind_case == MEADOW__REPLY__KIND_REPLAY;
     if (reply->kind_case == MEADOW__REPLY__KIND_ENTERED)
@@ -233,6 +236,8 @@ void behaviour_react(struct simulation *sim, struct client *client, const Meadow
     if (request) react_to_reply(sim, client, event->reply);
     if (kind == MEADOW__EVENT__KIND_STATE && one_in(sim, 3))
         spread_rumour(sim, client_view(client, event->state->room));
+    if (kind == MEADOW__EVENT__KIND_TOURNAMENT)
+        tournament_behaviour_hear(sim, client, event->tournament);
     if (kind == MEADOW__EVENT__KIND_CHAT)
         sim->feats->spectator_chats += event->chat->spectator != 0;
     if (kind == MEADOW__EVENT__KIND_LEFT)

@@ -62,7 +62,7 @@ void check_games(struct ledger *ledger, const struct rig *rig, bool single) {
         struct ledger_room *known = ledger_room(ledger, room->name);
         if (!known || known->started == room->game_id) continue;
         known->started = room->game_id;
-        check_start(ledger, rig, room, single && !room->clocks_wait);
+        if (!room_fixture(room)) check_start(ledger, rig, room, single && !room->clocks_wait);
     }
 }
 

@@ -41,4 +41,12 @@ void check_chat(struct ledger *ledger, const struct rig *rig, int64_t account);
 /* Call when a ban is answered. */
 void check_ban(const struct rig *rig, const Meadow__AdminCommand *ban);
 
+/* tournament_invariants.c: standings follow from the records, and no one holds a round up. */
+
+/* Call after rig_settle. */
+void check_tournaments_at_rest(const struct ledger *ledger, const struct rig *rig);
+void check_stored_tournaments(const struct ledger *ledger, const struct rig *rig);
+/* Call once everyone has long gone. */
+void check_tournaments_ended(const struct ledger *ledger);
+
 #endif

@@ -7,6 +7,7 @@
 #include "scratch.h"
 #include "script_replay.h"
 #include "stored.pb-c.h"
+#include "tournament_ledger.h"
 
 #include <ctype.h>
 
@@ -177,7 +178,9 @@ static struct ledger_room *note_new_room(struct ledger *ledger, const struct op_
     }
     FROM_WIRE(room->secret, stored->secret);
     int64_t challenged = ledger_account_named(ledger, stored->challenged);
-    room->admitted = account_bit(op->creator) | (challenged ? account_bit(challenged) : 0);
+    room->admitted = challenged ? account_bit(challenged) : 0;
+    for (size_t i = 0; i < COUNT_OF(op->seated); i++)
+        if (op->seated[i]) room->admitted |= account_bit(op->seated[i]);
     room->seeking = stored->seeking;
     return room;
 }
@@ -252,6 +255,8 @@ void ledger_note_batch(struct ledger *ledger, const struct batch *batch) {
 void ledger_free(struct ledger *ledger) {
     for (struct ledger_game *game = ledger->games; game; game = game->hh.next)
         if (game->shadow) live_match_free(&game->shadow->live);
+    for (struct ledger_tournament *each = ledger->tournaments; each; each = each->next)
+        buffer_free(&each->pairings);
     shadows_free(&ledger->shadows);
     HASH_CLEAR(hh, ledger->rooms);
     HASH_CLEAR(hh, ledger->games);

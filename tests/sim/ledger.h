@@ -15,7 +15,7 @@ uint64_t account_bit(int64_t account);
 
 struct ledger_room {
     char key[TEXT_ROOM_SIZE], secret[CLIENT_WORD_SIZE];
-    uint64_t admitted; /* Its host, whom they challenged, and those who showed the secret. */
+    uint64_t admitted; /* Those it was made for, and those who showed the secret. */
     uint64_t named_by; /* Those who asked for a seat in it by name. */
     uint64_t started;  /* The last game whose start was checked. */
     bool seeking;      /* Until the check of its pairing. */
@@ -53,6 +53,7 @@ struct ledger_account {
 struct ledger {
     struct ledger_room *rooms;
     struct ledger_game *games;
+    struct ledger_tournament *tournaments;
     struct ledger_account accounts[LEDGER_MAX_ACCOUNTS];
     int64_t last_account;
     struct shadows shadows;

@@ -3,6 +3,7 @@
 #include "commit.h"
 #include "invariants.h"
 #include "random.h"
+#include "tournament_ledger.h"
 
 #include <inttypes.h>
 
@@ -24,6 +25,7 @@ static void count_op(struct feats *feats, const struct op *op) {
     const Meadow__GameRecord *record = op->room.finished->record;
     check_result(record);
     feats->results++;
+    feats->tournament_games += op->room.finished->tournament && record->history->n_moves;
     feats->aborted_games += strcmp(record->result->reason, "aborted") == 0;
     feats->rated_results += record->rated != 0;
     feats->lua_results += record->script != NULL;
@@ -49,8 +51,11 @@ static void on_written(void *context, const struct batch *batch) {
     trace(sim, "store", "writes", batch->refused.size ? "and refuses a room" : "");
     check_games(&sim->ledger, &sim->rig, false);
     ledger_note_batch(&sim->ledger, batch);
+    ledger_note_tournaments(&sim->ledger, batch);
     sim->feats->refused_rooms += batch->refused.size > 0;
     for (const struct op *op = batch->first; op; op = op->next) {
+        sim->feats->refused_tournaments +=
+            op->kind == OP_SAVE_TOURNAMENT && batch_refuses(batch, op->tournament.row.id);
         count_op(sim->feats, op);
         operator_note(sim, op);
         reclaim_account_ids(sim, op);
@@ -105,6 +110,7 @@ static void choose_settings(struct simulation *sim) {
     sim->calm = 1U << simulation_below(sim, 4);
     sim->store_speed = 1 + simulation_below(sim, 8);
     sim->lua_share = one_in(sim, 2) ? 1 : 3;
+    sim->tournament_share = one_in(sim, 2) ? 0 : 20;
 }
 
 void simulation_open(struct simulation *sim, uint64_t seed, struct feats *feats) {
@@ -126,6 +132,7 @@ void simulation_settle(struct simulation *sim) {
     simulation_check(sim, false);
     check_keys(&sim->rig);
     check_at_rest(&sim->rig);
+    check_tournaments_at_rest(&sim->ledger, &sim->rig);
 }
 
 static void restart(struct simulation *sim, bool cleanly) {
@@ -133,6 +140,8 @@ static void restart(struct simulation *sim, bool cleanly) {
     trace(sim, "server", cleanly ? "stops" : "crashes", "");
     sim->feats->moves += core_stats(rig->core)->moves;
     sim->feats->skipped_spectators += core_stats(rig->core)->spectators_skipped;
+    for (const struct ledger_tournament *each = sim->ledger.tournaments; each; each = each->next)
+        sim->feats->crashes_in_mid_round += !cleanly && each->phase == MEADOW__PHASE__PHASE_PLAYING;
     sim->feats->clean_stops += cleanly;
     sim->feats->crashes_before_commit += !cleanly && rig->batch && !rig->written;
     sim->feats->crashes_after_commit += !cleanly && rig->batch && rig->written;
@@ -145,12 +154,16 @@ static void restart(struct simulation *sim, bool cleanly) {
     rig_start(rig);
     for (size_t i = 0; i < LEDGER_MAX_ACCOUNTS; i++) sim->ledger.accounts[i].lines_said = 0;
     check_database(&sim->ledger, rig);
+    check_stored_tournaments(&sim->ledger, rig);
 }
 
 static void refuse_a_room(struct simulation *sim) {
     struct rig *rig = &sim->rig;
     for (struct op *op = rig->batch && !rig->written ? rig->batch->first : NULL; op;
          op = op->next) {
+        if (op->kind == OP_SAVE_TOURNAMENT)
+            SQL_RUN(store_sql(rig->store), "UPDATE tournaments SET owner = 1 WHERE id = ?1",
+                    sql_id(op->tournament.row.id));
         if (op->kind != OP_SAVE_ROOM || one_in(sim, 3)) continue;
         rig_fence(rig, op->room.row.key);
         return;
@@ -249,7 +262,7 @@ void simulation_step(struct simulation *sim) {
 /* With everyone gone, clocks run out, gardens bloom, and memory empties. */
 static void check_winding_down(struct simulation *sim) {
     struct rig *rig = &sim->rig;
-    for (int second = 0; second < 60; second++) {
+    for (int second = 0; second < 300; second++) {
         rig_wait(rig, 1000);
         while (rig->thought_count) rig_finish_thought(rig, 0);
         simulation_check(sim, false);
@@ -258,12 +271,27 @@ static void check_winding_down(struct simulation *sim) {
     rig_fail("rooms stayed in memory with no one there");
 }
 
+static void count_tournament(struct feats *feats, const struct ledger_tournament *tournament) {
+    if (tournament->phase == MEADOW__PHASE__PHASE_OVER && !tournament->cancelled)
+        ++*(tournament->swiss ? &feats->swiss_tournaments : &feats->round_robins);
+    for (size_t i = 0; i < ledger_pairing_count(tournament); i++) {
+        feats->byes += ledger_pairing(tournament, i)->stored.second == NO_ENTRANT;
+        feats->corrections += ledger_pairing(tournament, i)->correction != 0;
+    }
+}
+
 void simulation_finish(struct simulation *sim) {
     for (size_t i = 0; i < sim->rig.client_count; i++) sim->rig.clients[i]->deaf = false;
     simulation_settle(sim);
     for (size_t i = 0; i < sim->rig.client_count; i++) client_drop(sim->rig.clients[i]);
     check_winding_down(sim);
     restart(sim, false);
+    if (!sim->ledger.tournaments) return;
+    check_winding_down(sim); /* Of any game that was taken from under the core. */
+    simulation_settle(sim);
+    check_tournaments_ended(&sim->ledger);
+    for (const struct ledger_tournament *each = sim->ledger.tournaments; each; each = each->next)
+        count_tournament(sim->feats, each);
 }
 
 void simulation_close(struct simulation *sim) {

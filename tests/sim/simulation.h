@@ -19,7 +19,9 @@ enum { SIMULATION_PEOPLE = 6, SIMULATION_RUMOURS = 12 };
     X(erased_accounts) X(aborted_games) X(lapsed_seats) X(withdrawn_challenges) \
     X(blocks_in_the_store) X(summonses) X(lua_results) X(lua_results_of_four) \
     X(rated_lua_results) X(stand_ins) X(moves_at_once) X(failed_rules) \
-    X(reloads) X(replays)
+    X(reloads) X(replays) X(tournament_games) X(round_robins) \
+    X(swiss_tournaments) X(byes) X(corrections) X(crashes_in_mid_round) \
+    X(refused_tournaments)
 // clang-format on
 
 struct feats {
@@ -38,12 +40,16 @@ struct simulation {
     uint32_t erasures;
     uint32_t calm, store_speed; /* Differ from seed to seed. */
     uint32_t lua_share;         /* Of each four new games. So does this. */
+    uint32_t tournament_share;  /* Of each hundred idle moments. And this. */
     uint32_t file_forms[RULES_FILE_COUNT];
     /* What people pass on to each other. */
     char link_codes[SIMULATION_PEOPLE][CLIENT_WORD_SIZE];
     struct rumour {
         char room[TEXT_ROOM_SIZE], secret[CLIENT_WORD_SIZE], game_id[MIRROR_WORD_SIZE];
     } rumours[SIMULATION_RUMOURS];
+    struct talked_of {
+        char name[TEXT_ROOM_SIZE], secret[CLIENT_WORD_SIZE], organiser[TEXT_NAME_SIZE];
+    } tournament;
 };
 
 /* Adds to `feats`. */
@@ -69,9 +75,17 @@ static inline bool one_in(struct simulation *sim, size_t odds) {
 extern const char *const PEOPLE[SIMULATION_PEOPLE];
 
 void behaviour_add_clients(struct simulation *sim);
+/* Fills in the game, and an option that makes it short. Returns whether it can have a clock. */
+bool behaviour_choose_game(struct simulation *sim, Meadow__Play *request, bool with_anyone);
 void behaviour_act(struct simulation *sim, struct client *client);
 void behaviour_react(struct simulation *sim, struct client *client, const Meadow__Event *event,
                      const Meadow__Request *request);
+
+/* tournament_behaviour.c: what they do about tournaments. */
+
+void tournament_behaviour_act(struct simulation *sim, struct client *client);
+void tournament_behaviour_hear(struct simulation *sim, struct client *client,
+                               const Meadow__Tournament *news);
 
 /* operator.c: what the operator does. */
 

@@ -11,8 +11,10 @@ static void check_seats(const struct room *room) {
     for (const struct seat *seat = room->seats; seat < room->seats + room->seat_count; seat++) {
         REQUIRE(room_seat_of(room, seat->person.account) == seat, "%s holds two seats in %s",
                 seat->person.name, room->name);
-        REQUIRE(strcmp(seat->person.name, ADMIN_ERASED_NAME) != 0, "an erased account sits in %s",
-                room->name);
+        /* A round robin still makes their later games, and ends them at once. */
+        bool is_token = room_fixture(room) && !room_ply(room) && !room_is_contest_in_play(room);
+        REQUIRE(strcmp(seat->person.name, ADMIN_ERASED_NAME) != 0 || is_token,
+                "an erased account sits in %s", room->name);
         if (!seat->member) continue;
         const struct account *account = seat->member->session->account;
         REQUIRE(account && account->person.account == seat->person.account,
