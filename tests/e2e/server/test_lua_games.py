@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from support.harness import ROOT, wait_until
-from support.operating import ctl, run
+from support.harness import OPTIMISED_BIN, ROOT, wait_until
+from support.operating import ctl, ctl_failure, query, run
 from support.peer import Peer, pb
 
 NAMES = ("north", "east", "south", "west")
@@ -39,6 +39,8 @@ RACE = """return {
 }
 """
 FUNCTIONS = ("setup", "moves", "play", "view")
+MISTAKES = ("error('oops')", "while true do end", "local s = 'x' while true do s = s .. s end",
+            "return 7")
 
 
 def race(goal=5, **faults):
@@ -195,20 +197,42 @@ def test_a_game_keeps_its_rules_through_an_edit_a_removal_and_a_restart(server, 
     removed[0].ask("again", **ref)
     assert removed[1].refusal("again", **ref) == "no_such_game"
     server.crash_and_restart()
-    assert "Sum 0" in Peer(server.port, "").look("lawn").board
+    guest = Peer(server.port, "")
+    assert "Sum 0" in guest.look("lawn").board
+    assert len(guest.ask("get_replay", game_id=ref["game_id"]).replay.frames) == 3
+
+
+def test_a_backup_holds_the_rules_and_the_secrets_and_check_replays_them(world, server):
+    done, peers = seat(server, "race", 2, room="pond"), seat(server, "liars", 3)
+    for peer in done + done[:1]:
+        play(peer, "add 2", "pond")
+    play(peers[0])
+    before = peers[1].look("lawn")
+    file, copy = world.folder / "backup", world.folder / "copy"
+    ctl(server.data, "backup", file)
+    ctl(copy, "restore", file)
+    assert ctl(copy, "check") == [{"games": 1, "rooms": 2, "damaged": 0}]
+    restored = world.server(data=copy)
+    east = come_back(restored, peers)[1]
+    assert east.look("lawn").view == before.view
+    play(east, "liar")
+    restored.stop()
+
+    record = pb.GameRecord.FromString(query(copy, "SELECT record FROM games")[0][0])
+    record.result.ranks.reverse()
+    query(copy, "UPDATE games SET record = ?", record.SerializeToString())
+    assert f"game {record.game_id}: " in ctl_failure(copy, "check")
 
 
 def test_a_mistake_in_any_function_hurts_one_move(world, rules):
-    mistakes = ("error('oops')", "while true do end",
-                "local t = {} for i = 1, 1e9 do t[i] = ('x'):rep(9999) .. i end")
     cases = {f"{function}{number}": (function, mistake) for function in FUNCTIONS
-             for number, mistake in enumerate(mistakes)}
+             for number, mistake in enumerate(MISTAKES)}
     for name, (function, mistake) in cases.items():
         (rules / f"{name}.lua").write_text(race(**{function: mistake}).replace("race", name))
     server = world.server("--rules", rules, "--trust", "127.0.0.1")
     others = seat(server, "race", 2, room="pond", options=option("goal", 100))
     north = Peer(server.port, "north")
-    for ply, (name, (function, _)) in enumerate(cases.items()):
+    for ply, (name, (function, mistake)) in enumerate(cases.items()):
         if function == "setup":
             error = north.call("play", game=name, room=name, options=option("goal", 13)).error
         else:
@@ -217,10 +241,96 @@ def test_a_mistake_in_any_function_hurts_one_move(world, rules):
             error = north.move(before, "add 2").error
             assert north.look(name) == before
             play(north, "add 1", name)
-        line = RACE[:RACE.index(f"FAULT_{function}")].count("\n") + 1
+        blamed = f"{function} = function" if mistake == "return 7" else f"FAULT_{function}"
+        line = RACE[:RACE.index(blamed)].count("\n") + 1
         assert error.code == "rules_failed" and f"{name}.lua, line {line}" in error.message
         play(others[ply % 2], "add 1", "pond")
-    wait_until(lambda: "setup0.lua, line 5: oops" in server.program.stderr(), "the log")
+    wait_until(lambda: "setup0.lua, line 5: in setup: oops" in server.program.stderr(), "the log")
+
+
+def test_a_mistake_at_the_top_of_a_file_leaves_its_last_good_version(server, rules):
+    north, east = seat(server, "race", 2, options=option("goal", 100))
+    for ply, mistake in enumerate(MISTAKES[:3] + ("do return 7 end", "end")):
+        (rules / "race.lua").write_text(f"\n{mistake}\n{race()}")
+        assert "race.lua" in run("meadowctl", "--data", server.data, "reload").stdout
+        play((north, east)[ply % 2], "add 1")
+        north.ask("play", game="race", room=f"after{ply}")
+    server.crash_and_restart()
+    assert "race.lua, line 2" in server.program.stderr()
+    play(come_back(server, (north, east))[1], "add 1")
+
+
+def test_a_bot_plays_on_through_a_mistake_in_guess_or_in_some_of_its_moves(world, rules):
+    for number, mistake in enumerate(MISTAKES):
+        text = race(goal=3, play=mistake).replace("race", f"race{number}")
+        (rules / f"play{number}.lua").write_text(text)
+        (rules / f"guess{number}.lua").write_text(race(goal=3).replace(
+            '"race",', f'"guess{number}", hidden = true, guess = function() {mistake} end,'))
+    north = Peer(world.server("--rules", rules).port, "north")
+    for game in (f"{kind}{number}" for kind in ("race", "guess") for number in range(4)):
+        room = north.ask("play", game=game, players=2, bot_level="normal").entered.room
+        play(north, "add 1", room)
+        north.expect("moved", room=room, ply=2)
+
+
+def test_a_server_hosts_256_files_and_names_the_next(world, tmp_path):
+    for number in range(257):
+        name = f"race{number:03}-{'x' * 24}"
+        (tmp_path / f"{name}.lua").write_text(
+            race().replace("race", name).replace("Reach the goal.", "x" * 8000))
+    server = world.server("--rules", tmp_path)
+    assert "race256" in server.program.stderr() and "at most 256" in server.program.stderr()
+    north, games, cursor = Peer(server.port, "north"), [], ""
+    while cursor or not games:
+        page = north.ask("get_rules", page={"cursor": cursor}).rules
+        games += page.games
+        cursor = page.next
+    assert len(games) == 3 + 256
+    north.ask("play", game=games[-1].name)
+
+
+def test_an_idle_room_holds_no_interpreter(world, rules):
+    """A bare interpreter takes over 20 KiB, and this game's would take 1 MiB."""
+    (rules / "race.lua").write_text(f"BOOK = ('x'):rep(1 << 20) {race()}")
+    server = world.server("--rules", rules, "--trust", "127.0.0.1", folder=OPTIMISED_BIN)
+    peers = []
+
+    def memory_with_more_rooms():
+        for _ in range(20):
+            peers.append(Peer(server.port, f"north{len(peers)}"))
+            for number in range(10):
+                room = f"lawn{len(peers)}-{number}"
+                peers[-1].ask("play", game="race", room=room)
+                play(peers[-1], "add 1", room)
+        return server.memory_kib()
+    before_kib = memory_with_more_rooms()
+    assert (memory_with_more_rooms() - before_kib) / 200 < 8
+
+
+def test_the_largest_view_moves_and_log_fit_every_message(world, rules):
+    (rules / "race.lua").write_text(race(goal=2).replace('{"add 1", "add 2"}', "MOVES").replace(
+        '{{text = "Total " .. state.total}}', "{{grid = GRID}}").replace(
+        "game.log(", "for _ = 1, 63 do game.log(('x'):rep(126)) end game.log(").replace(
+        "sub(5)", "sub(5, 5)").replace("return {", """MOVES, GRID = {}, {}
+        for i = 1, 1024 do MOVES[i] = ("add 1 %020d"):format(i) end
+        for row = 1, 19 do
+          GRID[row] = {}
+          for column = 1, 19 do GRID[row][column] = {text = ("x"):rep(49)} end
+        end
+        return {""", 1))
+    server = world.server("--rules", rules, "--trust", "127.0.0.1")
+    for room in ("pond", "lawn"):
+        peers = [Peer(server.port, f"{room}-{number}-{'x' * 12}") for number in range(8)]
+        for peer in peers:
+            peer.ask("play", game="race", room=room, players=8, clock={"base_ms": 600000})
+        play(peers[0], room=room)
+    state = peers[1].look("lawn")
+    assert (len(state.legal), len(state.log)) == (1024, 64) and state.ByteSize() > 58 * 1024
+    assert peers[1].ask("list_rooms", with_states=True).rooms.rooms
+    play(peers[1])
+    for ply in range(3):
+        replay = peers[1].ask("get_replay", game_id=state.game_id, first_ply=ply).replay
+        assert replay.frames[0].view == state.view
 
 
 def test_a_long_game_leaves_out_history_and_comes_in_pages(world, rules):
