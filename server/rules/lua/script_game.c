@@ -50,6 +50,31 @@ static struct value begin_call(lua_State *lua, const struct call *call,
 
 /* ---------------------------------------------------------------- Moves */
 
+/* An open hash table of the moves so far, in the sandbox's memory. Its size is a power of two. */
+struct move_set {
+    const char **slots;
+    size_t size;
+};
+
+static struct move_set move_set_make(lua_State *lua, size_t moves) {
+    struct move_set set = {.size = 2};
+    while (set.size < 2 * moves) set.size *= 2;
+    size_t bytes = set.size * sizeof *set.slots;
+    set.slots = memset(sandbox_grow(lua, NULL, 0, bytes), 0, bytes);
+    return set;
+}
+
+/* False if it was there. */
+static bool move_set_add(struct move_set set, struct text move) {
+    uint32_t hash = 0x811c9dc5; /* FNV-1a */
+    for (size_t i = 0; i < move.length; i++) hash = (hash ^ (uint8_t)move.bytes[i]) * 0x1000193;
+    const char **slot;
+    for (; *(slot = &set.slots[hash & (set.size - 1)]); hash++)
+        if (strcmp(*slot, move.bytes) == 0) return false;
+    *slot = move.bytes;
+    return true;
+}
+
 static void call_moves(lua_State *lua, void *context) {
     struct call *call = context;
     struct script_moves *moves = &call->to->moves[call->seat];
@@ -60,15 +85,11 @@ static void call_moves(lua_State *lua, void *context) {
     sandbox_charge(lua, STEPS_PER_MOVE * length);
 
     /* Two like cards in a hand make one move. */
-    lua_createtable(lua, 0, (int)length);
-    int seen = lua_gettop(lua);
+    struct move_set seen = move_set_make(lua, length);
     for (size_t position = 1; position <= length; position++) {
         struct value element = value_element(&list, position);
         struct text move = value_move(&element);
-        lua_pushvalue(lua, element.index);
-        if (lua_rawget(lua, seen) == LUA_TNIL) {
-            lua_copy(lua, seen, -1);
-            lua_rawset(lua, seen);
+        if (move_set_add(seen, move)) {
             buffer_append(&call->to->move_texts, move.bytes, move.length + 1);
             moves->count++;
             moves->wire_bytes += move.length + WIRE_BYTES_PER_MOVE;

@@ -90,16 +90,29 @@ static void write_item(struct buffer *out, const struct value *item) {
     end_message(out, start);
 }
 
-/* Returns its length. */
+static void repeat_item(struct buffer *out, size_t size) {
+    uint8_t *copy = buffer_extend(out, size);
+    memcpy(copy, copy - size, size);
+}
+
+/* Returns its length. Boards often use one table for a run of like cells, which is read once. */
 static size_t write_row(struct view_writer *writer, unsigned tag, const struct value *row,
                         size_t max_length) {
     size_t length = value_list(row, max_length), start = begin_message(writer->out, tag);
     writer->items += length;
     if (writer->items > VIEW_MAX_ITEMS)
         value_fail(row, "takes the view over its limit of %d items", VIEW_MAX_ITEMS);
-    for (size_t position = 1; position <= length; position++) {
+    const void *previous = NULL;
+    for (size_t position = 1, size = 0; position <= length; position++) {
         struct value item = value_element(row, position);
-        write_item(writer->out, &item);
+        const void *table = lua_topointer(item.lua, item.index);
+        size_t before = writer->out->size;
+        if (previous && table == previous)
+            repeat_item(writer->out, size);
+        else
+            write_item(writer->out, &item);
+        previous = table;
+        size = writer->out->size - before;
         value_drop(&item);
     }
     end_message(writer->out, start);

@@ -126,6 +126,15 @@ static void a_match_keeps_its_rules_beside_many_others(void **state) {
     play(0, "bid 5");
 }
 
+static void a_repeated_move_counts_once_and_a_repeated_item_each_time(void **state) {
+    (void)state;
+    start_parts((struct parts){
+        .moves = "local l = {} for i = 1, 900 do l[i] = i % 2 == 0 and i % 300 or 'a' end return l",
+        .view = "local x, o = {text = 'x'}, {text = 'oo'} return {{row = {x, x, o, o, o, x}}}"});
+    assert_int_equal(live.position.moves[0].count, 151);
+    assert_string_equal(drawn(SCRIPT_EVERYONE), "x x oo oo oo x\n");
+}
+
 static void the_promised_sizes_fit(void **state) {
     (void)state;
     start_parts((struct parts){
@@ -172,6 +181,7 @@ int main(void) {
         cmocka_unit_test(a_match_goes_on_in_another_engine_from_its_moves_or_its_state),
         cmocka_unit_test(a_replay_has_room_to_spare),
         cmocka_unit_test(a_match_keeps_its_rules_beside_many_others),
+        cmocka_unit_test(a_repeated_move_counts_once_and_a_repeated_item_each_time),
         cmocka_unit_test(the_promised_sizes_fit),
         cmocka_unit_test(a_game_that_never_ends_is_a_tie_at_the_limit),
         cmocka_unit_test(terms_outside_the_rules_are_refused_with_what_is_allowed),
