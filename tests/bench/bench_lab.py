@@ -16,6 +16,7 @@ MEADOW_DRIVERS = {"meadow": "meadow-load", "websocket": "bench-websocket-load"}
 FOREVER_S = 86400
 # No one reaches this score, so every game fills the board, as the peers' games do.
 FULL_BOARD = "--game", "sboard", "--target", 285
+FULL_BOARD_IN_LUA = "--game", "sboard-lua", "--option", "target=285"
 # They are slow, and start no new games, so a few seconds show their cost.
 NODE_SECONDS = 3
 
@@ -72,13 +73,15 @@ class Lab:
             server.address = server.expect("http on ").split()[-1]
         return server
 
-    def drive(self, peer: str, server: Reachable, rooms: int, *flags: object) -> Program:
+    def drive(self, peer: str, server: Reachable, rooms: int, *flags: object,
+              lua: bool = False) -> Program:
         """Returns once every client is seated. They then wait for `release`."""
         command: list[object] = [self.node, CACHE / "peers" / "drive.js", peer]
         if peer == "relay":
             command = [self.programs / "bench-relay-load"]
         if peer in MEADOW_DRIVERS:
-            command = [self.programs / MEADOW_DRIVERS[peer], *FULL_BOARD]
+            command = [self.programs / MEADOW_DRIVERS[peer],
+                       *(FULL_BOARD_IN_LUA if lua else FULL_BOARD)]
         driver = self.start(*command, "--server", server.address, "--rooms", rooms, "--json",
                             "--hold", *flags)
         driver.expect("holding")
@@ -109,7 +112,7 @@ class Lab:
         perf.process.wait()
 
     def play(self, peer: str, server: Server, rooms: int, moves: int, rate: float = 0,
-             spectators: int = 0) -> Play:
+             spectators: int = 0, lua: bool = False) -> Play:
         """Spectators have a process of their own, so that they do not delay the players."""
         shared: list[object] = ["--spectators", spectators] if spectators else []
         if rate and rooms > 1 and peer != "relay":
@@ -120,7 +123,7 @@ class Lab:
             shared += ["--seed", server.address]  # It also picks the gaps, so it must vary.
         players = self.drive(peer, server, rooms, *shared, *self.length(peer, moves),
                              *(["--rate", rate] if rate else []),
-                             *(["--role", "players"] if spectators else []))
+                             *(["--role", "players"] if spectators else []), lua=lua)
         crowd = None
         if spectators:
             crowd = self.drive(peer, server, rooms, *shared, "--role", "spectators",

@@ -67,7 +67,7 @@ def prepare(options: argparse.Namespace, scratch: Path) -> Lab:
     raise_file_limit(round(MOST_CONNECTIONS * options.scale) + 100)
     programs, node = setup.build(), None
     with_peers = not (options.relay_only or options.against)
-    if with_peers and any(NODE_PEERS[0] in ROWS[row][1] for row in options.rows):
+    if with_peers and any(set(NODE_PEERS) & set(ROWS[row][1]) for row in options.rows):
         node = setup.find_node()
         setup.install_peers(node)
     lab = Lab(programs, node, scratch, options.scale, options.seconds,

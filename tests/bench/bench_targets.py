@@ -14,6 +14,7 @@ Values = dict[str, float]
 TITLES = {
     "move": "500 SBoard rooms, flat out",
     "rooms": "5,000 SBoard rooms, flat out",
+    "lua": "500 rooms of SBoard written in Lua, flat out",
     "fanout": "1,000 spectators, 20 moves a second",
     "crowd": "10,000 spectators, 5 moves a second",
     "latency": "500 rooms at half of peak throughput",
@@ -92,6 +93,8 @@ TARGETS = [
            ratio("websocket.move_us", "colyseus.move_us")),
     Target("rooms", "CPU per move, 5,000 rooms against 500", 1.3, "x",
            ratio("meadow.move_us", "meadow.base_us")),
+    Target("lua", "CPU per move in Lua, against boardgame.io", 0.35, "x",
+           ratio("meadow.move_us", "boardgameio.move_us")),
     Target("fanout", "CPU per delivery, against the bare relay", 1.15, "x",
            ratio("meadow.delivery_us", "relay.delivery_us")),
     Target("fanout", "CPU per delivery, against Colyseus", 0.7, "x",

@@ -7,6 +7,7 @@ import statistics
 import time
 from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Callable, Iterable
 
 from bench_arena import time_moves
@@ -34,12 +35,13 @@ class Round:
         return self.lab.scaled(math.ceil(TIMED_MOVES / self.rounds))
 
     def whole_games(self, peer: str, rooms: int, games: int, rate: float = 0,
-                    archive: int = 0) -> Play:
+                    archive: int = 0, lua: bool = False) -> Play:
         """Rooms keep roughly in step, so a fixed time could miss the cost of ending games."""
         lab = self.lab
         rooms = lab.scaled(rooms)
-        server = lab.serve(peer, data=lab.archive(archive) if archive else None)
-        return lab.play(peer, server, rooms, rooms * (games * MOVES_PER_GAME + 5), rate)
+        server = lab.serve(peer, data=lab.archive(archive) if archive else None,
+                           flags=["--rules", Path(__file__).parent] if lua else [])
+        return lab.play(peer, server, rooms, rooms * (games * MOVES_PER_GAME + 5), rate, lua=lua)
 
     def base(self) -> Play:
         """Meadow with 500 rooms flat out, which several rows share."""
@@ -63,6 +65,10 @@ def move(this: Round, peer: str) -> Figures:
 
 def rooms(this: Round, peer: str) -> Figures:
     return {"base_us": cost(this.base())["move_us"], **cost(this.whole_games(peer, 5000, 1))}
+
+
+def lua(this: Round, peer: str) -> Figures:
+    return cost(this.whole_games(peer, 500, 2, lua=True))
 
 
 def watched(this: Round, peer: str, spectators: int, rate: float, moves: int) -> Figures:
@@ -267,6 +273,7 @@ ONCE = {("fanout", "boardgameio"),
 ROWS: dict[str, tuple[Callable[[Round, str], Figures], tuple[str, ...]]] = {
     "move": (move, (*EVERYONE, "websocket")),
     "rooms": (rooms, ("meadow",)),
+    "lua": (lua, ("meadow", "boardgameio")),
     "fanout": (fanout, EVERYONE),
     "crowd": (crowd, ("meadow", "relay")),
     "latency": (latency, ("meadow", "relay", "disk")),
