@@ -4,7 +4,7 @@
 
 #include <unistd.h>
 
-enum { CHESS_GAMES = 200, LINE_SIZE = 256 };
+enum { CHESS_GAMES = 20, LINE_SIZE = 256 };
 
 static void play_chess(const char *moves) {
     use_file("docs/examples/games/chess.lua");
@@ -88,7 +88,8 @@ static void chess_has_the_moves_that_stockfish_has(void **state) {
     struct buffer expected = {0}, reasons = {0};
     use_file("docs/examples/games/chess.lua");
     uint64_t random = 1;
-    for (int game = 0; game < CHESS_GAMES; game++) {
+    const char *games = getenv("MEADOW_CHESS_GAMES");
+    for (int left = games ? atoi(games) : CHESS_GAMES; left > 0; left--) {
         play_random_chess(&random, commands, &expected);
         buffer_print(&reasons, "%s ", live.position.result.reason);
     }

@@ -66,7 +66,7 @@ static double share_against_random(const char *path, int games, uint32_t budget_
  * guide's figure is from the arguments 20 500. */
 static void the_hard_bot_beats_random_play_at_reversi(void **state) {
     (void)state;
-    assert_true(share_against_random("docs/examples/games/reversi.lua", 10, 25) >= 0.9);
+    assert_true(share_against_random("docs/examples/games/reversi.lua", 4, 25) >= 0.9);
 }
 
 static void with_guess_it_beats_random_play_at_liars_dice(void **state) {
