@@ -125,6 +125,7 @@ static void take_state(struct mirror *mirror, const Meadow__State *state,
     COPY_TEXT(mirror->game_id, state->game_id);
     COPY_TEXT(mirror->host, state->host);
     COPY_TEXT(mirror->challenged, state->challenged);
+    COPY_TEXT(mirror->tournament, state->tournament);
     take_people(mirror, state);
     take_acting(mirror, state->turn, state->acting, state->n_acting);
     take_clocks(mirror, state->clocks_ms, state->n_clocks_ms);

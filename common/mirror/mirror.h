@@ -42,7 +42,7 @@ struct mirror_player {
 /* Starts zeroed, and `board.game` is NULL until the first State. */
 struct mirror {
     char room[TEXT_ROOM_SIZE], game_id[MIRROR_WORD_SIZE];
-    char host[TEXT_NAME_SIZE], challenged[TEXT_NAME_SIZE];
+    char host[TEXT_NAME_SIZE], challenged[TEXT_NAME_SIZE], tournament[TEXT_ROOM_SIZE];
     char reason[MIRROR_WORD_SIZE]; /* Empty until the game is over. */
     bool is_private, rated, seeking, clock_running;
     bool timed; /* Each player has a clock. A limit for each move is apart from that. */

@@ -1,4 +1,4 @@
-"""Real browsers, with one way to drive them. Each takes HOST for loopback, and can reach no other."""
+"""Real browsers, with one way to drive them. Each takes HOST for loopback, and reaches no other."""
 import base64
 import itertools
 import json
@@ -76,13 +76,13 @@ class Browser:
 
 
 class Chromium(Browser):
-    def __init__(self, profile, **preferences):
+    def __init__(self, folder, **preferences):
         options = webdriver.ChromeOptions()
         options.binary_location = shutil.which("chromium")
         for flag in ("headless", "disable-gpu", "disable-quic", "no-first-run", "disable-sync",
                      "disable-background-networking", "disable-component-update", "no-proxy-server",
-                     "disable-dev-shm-usage", "hide-scrollbars", f"user-data-dir={profile}",
-                     f"host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND"):
+                     "disable-dev-shm-usage", "hide-scrollbars", f"user-data-dir={folder}",
+                     f"host-resolver-rules=MAP *{HOST} 127.0.0.1, MAP * ~NOTFOUND"):
             options.add_argument(f"--{flag}")
         if os.geteuid() == 0:
             options.add_argument("--no-sandbox")
@@ -112,11 +112,30 @@ class Chromium(Browser):
     def new_tab(self):
         self.driver.switch_to.new_window("tab")
 
+    def window(self):
+        return self.driver.current_window_handle
+
+    def new_window(self):
+        """Unlike a new tab, it leaves the others in sight."""
+        self.driver.switch_to.new_window("window")
+        self.resize(390, 844)
+        return self.window()
+
+    def to_window(self, window):
+        self.driver.switch_to.window(window)
+
+    def scan(self, world, selector):
+        """What a camera would read from a QR code."""
+        picture = world.folder / "code.png"
+        wait_until(lambda: self.run(FIND, selector), f"{selector} to scan")
+        picture.write_bytes(self.driver.find_element("css selector", selector).screenshot_as_png)
+        return world.spawn(["zbarimg", "--quiet", "--raw", "--nodbus", picture]).next_line()
+
     def to_tab(self, index):
         self.driver.switch_to.window(self.driver.window_handles[index])
 
     def reset(self):
-        """Returns its script errors and breaches of policy. Failed fetches are part of the tests."""
+        """Returns its script errors and breaches of policy. Failed fetches are part of tests."""
         for _ in self.driver.window_handles[1:]:
             self.to_tab(-1)
             self.driver.close()

@@ -19,8 +19,11 @@ const SILENCE_MS = 25000;
 
 /** @param {Goodbye} goodbye */
 function errorOf({reason, comeBack}) {
-  return new MeadowError(reason?.code ?? 'disconnected',
-    reason?.message ?? 'the server said goodbye', comeBack);
+  return new MeadowError(
+    reason?.code ?? 'disconnected',
+    reason?.message ?? 'the server said goodbye',
+    comeBack,
+  );
 }
 
 export class Channel {
@@ -81,10 +84,15 @@ export class Channel {
 
   /** @param {string} cause */
   #lose(cause) {
-    this.#fail(this.#ciphers
-      ? new MeadowError('disconnected', `lost the connection to ${this.#address}: ${cause}`, true)
-      : new MeadowError('unreachable', `cannot reach the server at ${this.#address}: ${cause}`,
-        true));
+    this.#fail(
+      this.#ciphers
+        ? new MeadowError('disconnected', `lost the connection to ${this.#address}: ${cause}`, true)
+        : new MeadowError(
+            'unreachable',
+            `cannot reach the server at ${this.#address}: ${cause}`,
+            true,
+          ),
+    );
   }
 
   /** @param {Uint8Array} frame */
@@ -106,7 +114,7 @@ export class Channel {
     if (!this.#ciphers || this.#stalled) return this.#lose('the server stopped answering');
     if (this.#probed) {
       this.#wakeAt(this.#heardAt + SILENCE_MS);
-      return this.#owner.stalled(this.#stalled = true);
+      return this.#owner.stalled((this.#stalled = true));
     }
     this.#probed = true;
     this.send(new Uint8Array(0));
@@ -119,10 +127,10 @@ export class Channel {
     this.#heardAt = Date.now();
     this.#probed = false;
     this.#wakeAt((this.#ciphers ? this.#sentAt : this.#heardAt) + this.#heartbeatMs);
-    if (this.#stalled) this.#owner.stalled(this.#stalled = false);
+    if (this.#stalled) this.#owner.stalled((this.#stalled = false));
     this.#input = concatBytes(this.#input, bytes);
     while (!this.#closed && this.#input.length >= HEADER_BYTES) {
-      const end = HEADER_BYTES + (this.#input[0] << 8 | this.#input[1]);
+      const end = HEADER_BYTES + ((this.#input[0] << 8) | this.#input[1]);
       if (this.#input.length < end) return;
       const frame = this.#input.slice(HEADER_BYTES, end);
       this.#input = this.#input.subarray(end);
@@ -141,9 +149,17 @@ export class Channel {
       else if (!this.#ciphers) this.#finishHandshake(frame);
       else return Envelope.fromBinary(this.#ciphers.receiving.open(frame)).events;
     } catch (error) {
-      this.#fail(error instanceof MeadowError ? error : new MeadowError('bad_server',
-        this.#ciphers ? `a message from ${this.#address} was damaged on the way`
-          : `what answers at ${this.#address} is not a Meadow server`, true));
+      this.#fail(
+        error instanceof MeadowError
+          ? error
+          : new MeadowError(
+              'bad_server',
+              this.#ciphers
+                ? `a message from ${this.#address} was damaged on the way`
+                : `what answers at ${this.#address} is not a Meadow server`,
+              true,
+            ),
+      );
     }
     return [];
   }

@@ -3,15 +3,21 @@
 import {randomBytes} from '@noble/hashes/utils';
 import {Channel} from './channel.js';
 import {MeadowError} from './error.js';
+import {Tournament as TournamentNews} from './generated/meadow_pb.js';
 import {Home} from './home.js';
 import {findLoss} from './losses.js';
 import {Requests} from './requests.js';
 import {Room} from './room.js';
+import {Tournament} from './tournament.js';
 
 const PROTOCOL_VERSION = 1;
 const FIRST_BACKOFF_MS = 100;
 const MAX_BACKOFF_MS = 2000;
 const REPAIR_PAUSE_MS = 250;
+const FOLLOWING = ['createTournament', 'followTournament', 'enterTournament'];
+
+/** Lets the server know a request that is sent again. */
+const newTicket = () => new DataView(randomBytes(8).buffer).getBigUint64(0) | BigInt(1);
 
 /**
  * @typedef {object} Options
@@ -40,6 +46,7 @@ const REPAIR_PAUSE_MS = 250;
  * @property {import('./generated/meadow_pb.js').Chat} chat
  * @property {Challenge} challenge An open one comes again on each connection.
  * @property {Challenge} withdrawn
+ * @property {Tournament} tournament At each change in one that it follows.
  * @property {{code: string, message: string}} notice
  */
 /**
@@ -62,6 +69,8 @@ export class Client {
   #behind = new Set();
   /** @type {Set<Room>} */
   #exiting = new Set();
+  /** @type {Map<string, Tournament>} */
+  #tournaments = new Map();
   /** @type {?Channel} */
   #channel = null;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -94,6 +103,10 @@ export class Client {
     return [...this.#rooms.values()].filter(room => room.state.gameId);
   }
 
+  get tournaments() {
+    return [...this.#tournaments.values()];
+  }
+
   /**
    * @template {keyof Events} E
    * @param {E} event
@@ -112,7 +125,7 @@ export class Client {
    * @param {Events[E]} value
    */
   emit(event, value) {
-    for (const listener of [...this.#listeners.get(event) ?? []]) listener(value);
+    for (const listener of [...(this.#listeners.get(event) ?? [])]) listener(value);
   }
 
   /**
@@ -128,8 +141,9 @@ export class Client {
       if (this.status === 'stopped') throw this.error;
       this.#requests.add(kind, /** @type {object} */ (fields), false, (error, value, resent) => {
         if (error) return resent && wasDone?.() ? resolve(undefined) : reject(error);
-        // These two cannot wait for the promise: the same frame may hold events that need them.
+        // These cannot wait for the promise: the same frame may hold events that need them.
         if (kind === 'block') this.blocked = value.names;
+        if (value instanceof TournamentNews) return resolve(this.#takeAnswer(kind, value));
         resolve(['play', 'join', 'watch'].includes(kind) ? this.#enter(value) : value);
       });
       this.#send();
@@ -137,8 +151,13 @@ export class Client {
   }
 
   /** @type {(fields: Fields<'play'>) => Promise<Room>} */
-  play = fields => this.request('play',
-    {...fields, ticket: new DataView(randomBytes(8).buffer).getBigUint64(0) | BigInt(1)});
+  play = fields => this.request('play', {...fields, ticket: newTicket()});
+
+  /** @type {(fields: Fields<'createTournament'>) => Promise<Tournament>} */
+  createTournament = fields =>
+    this.request('createTournament', {...fields, terms: {...fields.terms, ticket: newTicket()}});
+  /** @type {(name: string, secret?: string) => Promise<Tournament>} */
+  followTournament = (name, secret) => this.request('followTournament', {name, secret});
 
   /** @type {(room: string, secret?: string) => Promise<Room>} */
   join = (room, secret) => this.request('join', {room, secret});
@@ -163,7 +182,8 @@ export class Client {
 
   /** Dials now, as when the network is back, unless the connection seems sound. */
   reconnect() {
-    if (this.status === 'stalled') this.#lose(new MeadowError('disconnected', 'reconnecting', true));
+    if (this.status === 'stalled')
+      this.#lose(new MeadowError('disconnected', 'reconnecting', true));
     if (this.status !== 'stopped' && !this.#channel) this.#dial();
   }
 
@@ -176,7 +196,7 @@ export class Client {
 
   /** @param {Status} status */
   #setStatus(status) {
-    this.emit('status', this.status = status);
+    this.emit('status', (this.status = status));
   }
 
   #dial() {
@@ -197,7 +217,10 @@ export class Client {
 
   /** @param {string} fingerprint */
   #trust(fingerprint) {
-    const {serverKey, transport: {address}} = this.#options;
+    const {
+      serverKey,
+      transport: {address},
+    } = this.#options;
     if (serverKey && serverKey.toLowerCase() !== fingerprint) {
       throw new MeadowError('wrong_key', `the server at ${address} is not the one in the invite`);
     }
@@ -214,6 +237,7 @@ export class Client {
       Object.assign(this, {welcome, name: welcome.name, blocked: welcome.blocked, error: null});
       this.#failures = 0;
       for (const room of this.#outside) this.#repair(room);
+      for (const tournament of this.tournaments) this.#followAgain(tournament);
       this.#setStatus('online');
     });
   }
@@ -233,7 +257,7 @@ export class Client {
     this.#behind = new Set(this.#rooms.values());
     // Jitter spreads out the clients of a server that has just restarted.
     const limitMs = Math.min(FIRST_BACKOFF_MS * 2 ** this.#failures++, MAX_BACKOFF_MS);
-    this.#redial = setTimeout(() => this.#dial(), limitMs * (1 + Math.random()) / 2);
+    this.#redial = setTimeout(() => this.#dial(), (limitMs * (1 + Math.random())) / 2);
     this.#setStatus(this.welcome ? 'reconnecting' : 'connecting');
   }
 
@@ -287,8 +311,11 @@ export class Client {
       const finish = settle => [...stops, settle].forEach(call => call());
       const stops = [
         this.on('change', changed => changed === room && finish(() => resolve(room))),
-        this.on('left', left => left.room === room &&
-          finish(() => reject(new MeadowError(left.code, left.message)))),
+        this.on(
+          'left',
+          left =>
+            left.room === room && finish(() => reject(new MeadowError(left.code, left.message))),
+        ),
         this.on('status', status => status === 'stopped' && finish(() => reject(this.error))),
       ];
     });
@@ -303,8 +330,10 @@ export class Client {
     const kind = room.seated && this.#outside.has(room) ? 'join' : 'watch';
     this.#ask(kind, {room: room.name, secret: room.secret, resume: true}, error => {
       if (error?.temporary) {
-        setTimeout(() => channel === this.#channel && this.#find(room.name) === room &&
-          this.#repair(room), REPAIR_PAUSE_MS);
+        setTimeout(
+          () => channel === this.#channel && this.#find(room.name) === room && this.#repair(room),
+          REPAIR_PAUSE_MS,
+        );
       } else if (error) {
         this.#putOut(room, error, null);
       } else {
@@ -328,8 +357,9 @@ export class Client {
     const room = this.#find(state.room);
     if (!room) return;
     if (this.#behind.delete(room) || state.epoch !== room.state.epoch) {
-      findLoss(this, room, state)
-        .then(message => message && this.emit('notice', {code: 'moves_lost', message}));
+      findLoss(this, room, state).then(
+        message => message && this.emit('notice', {code: 'moves_lost', message}),
+      );
     }
     room.takeState(state);
   }
@@ -342,6 +372,48 @@ export class Client {
     if (this.welcome?.features.includes('views') && room.takeMove(moved)) return;
     this.#behind.add(room);
     this.#repair(room);
+  }
+
+  // ---- Tournaments
+
+  /** @param {TournamentNews} news */
+  #takeNews(news) {
+    const tournament = this.#tournaments.get(news.name);
+    if (tournament) this.emit('tournament', Object.assign(tournament, {state: news}));
+    return tournament;
+  }
+
+  /**
+   * @param {Kind} kind
+   * @param {TournamentNews} news
+   */
+  #takeAnswer(kind, news) {
+    const tournament = this.#tournaments.get(news.name) ?? new Tournament(this);
+    if (FOLLOWING.includes(kind)) this.#tournaments.set(news.name, tournament);
+    if (kind === 'unfollowTournament') this.#tournaments.delete(news.name);
+    return this.#takeNews(news) ?? Object.assign(tournament, {state: news});
+  }
+
+  /** @param {Tournament} tournament */
+  #followAgain(tournament) {
+    const channel = this.#channel;
+    const {name, secret} = tournament.state;
+    this.#ask('followTournament', {name, secret}, (error, news) => {
+      if (error?.temporary) {
+        setTimeout(
+          () =>
+            channel === this.#channel &&
+            this.#tournaments.has(name) &&
+            this.#followAgain(tournament),
+          REPAIR_PAUSE_MS,
+        );
+      } else if (error) {
+        this.#tournaments.delete(name);
+        this.emit('notice', error);
+      } else {
+        this.#takeNews(news);
+      }
+    });
   }
 
   /** @param {import('./generated/meadow_pb.js').Event} event */
@@ -365,6 +437,8 @@ export class Client {
         if (room) room.state.spectators = kind.value.spectators;
         return room?.state.gameId && this.emit('change', room);
       }
+      case 'tournament':
+        return this.#takeNews(kind.value);
       case 'chat':
         return this.blocked.includes(kind.value.from) || this.emit('chat', kind.value);
       case 'yourMove':

@@ -19,8 +19,10 @@ function memoryStore() {
 /** @param {string} name It may become part of a path, so it is checked before the server does. */
 function keyItem(name) {
   if (/^[\w-]{2,20}$/.test(name)) return `keys/${name.toLowerCase()}.key`;
-  throw new MeadowError('bad_name',
-    'a name is 2 to 20 letters from A to Z, digits, - or _, with no spaces');
+  throw new MeadowError(
+    'bad_name',
+    'a name is 2 to 20 letters from A to Z, digits, - or _, with no spaces',
+  );
 }
 
 /**
@@ -80,8 +82,11 @@ export class Home {
     const pinned = this.store.getItem(`servers/${address}`)?.trim();
     if (!pinned) this.store.setItem(`servers/${address}`, `${fingerprint}\n`);
     if (!pinned || pinned === fingerprint) return;
-    throw new MeadowError('key_changed', `the key of ${address} has changed from ${pinned} to ` +
-      `${fingerprint}: either the server was set up afresh, or something is posing as it`);
+    throw new MeadowError(
+      'key_changed',
+      `the key of ${address} has changed from ${pinned} to ` +
+        `${fingerprint}: either the server was set up afresh, or something is posing as it`,
+    );
   }
 
   /** @param {string} address */

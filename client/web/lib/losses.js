@@ -11,7 +11,9 @@ function whatRemains(seen, now) {
   if (!now) return 'no longer has it';
   if (now.ply < seen.ply) return `now has ${now.ply}`;
   const moves = now.history?.moves ?? [];
-  const differs = seen.history?.moves.some((move, i) => move !== '?' && (moves[i] ?? move) !== move);
+  const differs = seen.history?.moves.some(
+    (move, i) => move !== '?' && (moves[i] ?? move) !== move,
+  );
   if (differs) return 'now has other moves';
   return seen.result && !now.result ? 'now has no result' : '';
 }
@@ -29,10 +31,16 @@ export async function findLoss(client, {state: seen, secret}, state) {
     remains = await client.request('getGame', {gameId: seen.gameId, secret}).then(
       (/** @type {import('./generated/meadow_pb.js').GameRecord} */ record) =>
         whatRemains(seen, {...record, ply: record.plies || (record.history?.moves.length ?? 0)}),
-      error => error instanceof MeadowError && error.code === 'no_such_record'
-        ? whatRemains(seen, null) : '');
+      error =>
+        error instanceof MeadowError && error.code === 'no_such_record'
+          ? whatRemains(seen, null)
+          : '',
+    );
   }
-  return remains && `Part of a game is lost. In ${seen.room}, game ${seen.gameId} had ` +
-    `${seen.ply} move${seen.ply === 1 ? '' : 's'}, but the server ${remains}. ` +
-    'It may have been restored from an older backup.';
+  return (
+    remains &&
+    `Part of a game is lost. In ${seen.room}, game ${seen.gameId} had ` +
+      `${seen.ply} move${seen.ply === 1 ? '' : 's'}, but the server ${remains}. ` +
+      'It may have been restored from an older backup.'
+  );
 }

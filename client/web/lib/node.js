@@ -22,7 +22,7 @@ export function overTcp(address) {
       const socket = connect({host: url.hostname.replace(/[[\]]/g, ''), port, noDelay: true})
         .on('connect', listener.opened)
         .on('data', listener.received)
-        .on('error', error => cause = error.message)
+        .on('error', error => (cause = error.message))
         .on('close', () => listener.closed(cause));
       return {send: bytes => socket.write(bytes), close: () => socket.destroy()};
     },
@@ -35,7 +35,8 @@ export function overTcp(address) {
  */
 export function homeIn(folder) {
   return new Home({
-    getItem: name => existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8') : null,
+    getItem: name =>
+      existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8') : null,
     removeItem: name => rmSync(join(folder, name), {force: true}),
     setItem(name, text) {
       mkdirSync(dirname(join(folder, name)), {recursive: true, mode: 0o700});

@@ -62,7 +62,7 @@ export class Requests {
    * @param {Asked['settle']} settle
    */
   add(kind, fields, own, settle) {
-    const id = this.#lastId = this.#lastId % 0xffffffff + 1;
+    const id = (this.#lastId = (this.#lastId % 0xffffffff) + 1);
     const value = withBytes(Request, {[kind]: fields})[kind];
     const request = new Request({id, kind: /** @type {any} */ ({case: kind, value})});
     if (request.toBinary().length > MAX_PLAINTEXT_BYTES) {
@@ -94,8 +94,10 @@ export class Requests {
     if (!asked?.sent) return;
     this.#waiting.delete(id);
     this.#inFlight--;
-    const error = kind.case === 'error'
-      ? new MeadowError(kind.value.code, kind.value.message, kind.value.temporary) : null;
+    const error =
+      kind.case === 'error'
+        ? new MeadowError(kind.value.code, kind.value.message, kind.value.temporary)
+        : null;
     asked.settle(error, kind.value, Boolean(asked.resent));
   }
 
@@ -108,9 +110,14 @@ export class Requests {
         this.#waiting.delete(id);
       } else if (asked.sent && UNSAFE_TO_REPEAT.includes(kind.case ?? '')) {
         this.#waiting.delete(id);
-        asked.settle(new MeadowError('disconnected',
-          'the connection broke before the answer came, so this may not have been done'),
-        undefined, false);
+        asked.settle(
+          new MeadowError(
+            'disconnected',
+            'the connection broke before the answer came, so this may not have been done',
+          ),
+          undefined,
+          false,
+        );
       } else if (asked.sent) {
         asked.sent = false;
         asked.resent = true;

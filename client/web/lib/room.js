@@ -32,7 +32,9 @@ export class Room {
 
   /** 1 + an index in `state.seats`, or 0 for a spectator. */
   get seat() {
-    return this.seated ? this.state.seats.findIndex(seat => seat.name === this.#client.name) + 1 : 0;
+    return this.seated
+      ? this.state.seats.findIndex(seat => seat.name === this.#client.name) + 1
+      : 0;
   }
 
   /** The moves open to this client now. */
@@ -68,8 +70,14 @@ export class Room {
     return () => this.state.result?.reason === reason;
   }
 
-  resign = () => this.#client.request('resign', this.#game, () => this.#endedBy('resigned')() &&
-    this.state.result?.winner !== this.state.seats[this.seat - 1]?.player);
+  resign = () =>
+    this.#client.request(
+      'resign',
+      this.#game,
+      () =>
+        this.#endedBy('resigned')() &&
+        this.state.result?.winner !== this.state.seats[this.seat - 1]?.player,
+    );
 
   abort = () => this.#client.request('abort', this.#game, this.#endedBy('aborted'));
   /** Offers a draw, or accepts one. */
@@ -80,8 +88,10 @@ export class Room {
   /** @type {(text: string) => Promise<void>} */
   say = text => this.#client.request('say', {room: this.name, text});
   /** @type {(level: string) => Promise<void>} */
-  addBot = level => this.#client.request('addBot', {room: this.name, level},
-    () => this.state.seats.some(seat => seat.bot));
+  addBot = level =>
+    this.#client.request('addBot', {room: this.name, level}, () =>
+      this.state.seats.some(seat => seat.bot),
+    );
 
   /** Gives up the seat, which resigns a game in play. */
   leave = () => this.#client.exit(this, 'leave', this.#game);
@@ -116,16 +126,39 @@ export class Room {
   takeMove(moved) {
     const {state} = this;
     if (!state.gameId || moved.sequence !== state.sequence + BigInt(1)) return false;
-    const {sequence, ply, turn, clocksMs, clockRunning, result, spectators, moveLeftMs, view,
-      acting, legal, mover} = moved;
-    Object.assign(state, {sequence, ply, turn, clocksMs, clockRunning, result, spectators,
-      moveLeftMs, view, acting, legal});
+    const {
+      sequence,
+      ply,
+      turn,
+      clocksMs,
+      clockRunning,
+      result,
+      spectators,
+      moveLeftMs,
+      view,
+      acting,
+      legal,
+      mover,
+    } = moved;
+    Object.assign(state, {
+      sequence,
+      ply,
+      turn,
+      clocksMs,
+      clockRunning,
+      result,
+      spectators,
+      moveLeftMs,
+      view,
+      acting,
+      legal,
+    });
     if (result) state.phase = Phase.OVER;
     state.history?.moves.push(moved.move);
     state.history?.movers.push(mover);
     if (clocksMs.length) state.history?.clocksMs.push(clocksMs[mover - 1] ?? 0);
     state.log = [...state.log, ...moved.log].slice(-MAX_LOG_LINES);
-    state.players.forEach((player, i) => player.score = moved.scores[i] ?? player.score);
+    state.players.forEach((player, i) => (player.score = moved.scores[i] ?? player.score));
     for (const seat of state.seats) seat.offersDraw &&= !result && seat.player === mover;
     if (mover === state.seats[this.seat - 1]?.player) this.#turnTold = null;
     this.#announce(false);

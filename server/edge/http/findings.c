@@ -21,10 +21,32 @@ static bool add_page(struct arena *arena, Meadow__History *all, const Meadow__Hi
     return true;
 }
 
+static void add_tournament_page(struct findings *found, Meadow__TournamentPage *page) {
+    struct arena *arena = &found->arena;
+    Meadow__TournamentPage **part = &found->tournament.parts[found->tournament.asked], *all = *part;
+    if (!all) {
+        *part = page;
+        return;
+    }
+    all->next = page->next;
+    all->places =
+        join(arena, all->places, &all->n_places, page->places, page->n_places, sizeof(void *));
+    all->pairings = join(arena, all->pairings, &all->n_pairings, page->pairings, page->n_pairings,
+                         sizeof(void *));
+    all->acts = join(arena, all->acts, &all->n_acts, page->acts, page->n_acts, sizeof(void *));
+}
+
+static void *keep(struct findings *found, const ProtobufCMessage *message) {
+    struct bytes encoded = arena_encode(&found->arena, message);
+    return arena_decode(&found->arena, message->descriptor, encoded.data, encoded.size);
+}
+
+void findings_add_state(struct findings *found, const Meadow__State *state) {
+    found->states[found->state_count++] = state ? keep(found, &state->base) : NULL;
+}
+
 bool findings_add(struct findings *found, const Meadow__Reply *reply) {
-    struct bytes encoded = arena_encode(&found->arena, &reply->base);
-    const Meadow__Reply *copy =
-        arena_decode(&found->arena, &meadow__reply__descriptor, encoded.data, encoded.size);
+    const Meadow__Reply *copy = keep(found, &reply->base);
     if (!copy) return false;
     switch (copy->kind_case) {
     case MEADOW__REPLY__KIND_ENTERED:
@@ -44,6 +66,12 @@ bool findings_add(struct findings *found, const Meadow__Reply *reply) {
         break;
     case MEADOW__REPLY__KIND_REPLAY:
         found->replay = copy->replay;
+        break;
+    case MEADOW__REPLY__KIND_TOURNAMENTS:
+        found->tournaments = copy->tournaments;
+        break;
+    case MEADOW__REPLY__KIND_TOURNAMENT_PAGE:
+        add_tournament_page(found, copy->tournament_page);
         break;
     case MEADOW__REPLY__KIND_GAME:
         if (found->record)

@@ -149,6 +149,8 @@ json_t *json_of_room(const struct mirror *mirror, uint64_t elapsed_ms) {
                                            closed ? 0 : seats - mirror->seat_count, "seats_wanted",
                                            mirror->seats_wanted, "challenged",
                                            *mirror->challenged ? mirror->challenged : NULL));
+    json_object_set_new(room, "tournament",
+                        json_pack("s?", *mirror->tournament ? mirror->tournament : NULL));
     add_status(room, mirror);
     size_t first_ply = start_of_latest(mirror_ply(mirror), LATEST_MOVES);
     if (given && first_ply < given->history->first_ply) first_ply = given->history->first_ply;
@@ -161,12 +163,17 @@ json_t *json_of_room(const struct mirror *mirror, uint64_t elapsed_ms) {
     return room;
 }
 
-json_t *json_of_summary(const Meadow__RoomSummary *summary) {
-    json_t *room = mirror_summary_json(summary);
+json_t *json_of_state(const Meadow__State *state) {
     struct mirror mirror = {0};
-    if (summary->state && mirror_apply_state(&mirror, summary->state, NULL) == MIRROR_APPLIED)
-        json_object_set_new(room, "state", json_of_room(&mirror, 0));
+    bool applied = state && mirror_apply_state(&mirror, state, NULL) == MIRROR_APPLIED;
+    json_t *room = applied ? json_of_room(&mirror, 0) : NULL;
     mirror_free(&mirror);
+    return room;
+}
+
+json_t *json_of_summary(const Meadow__RoomSummary *summary) {
+    json_t *room = mirror_summary_json(summary), *state = json_of_state(summary->state);
+    if (state) json_object_set_new(room, "state", state);
     return room;
 }
 

@@ -8,6 +8,8 @@
 
 /* The client's `state` object, with what it takes to draw the room without knowing the rules. */
 json_t *json_of_room(const struct mirror *mirror, uint64_t elapsed_ms);
+/* NULL if there is no State, or it cannot be read. */
+json_t *json_of_state(const Meadow__State *state);
 /* A room whose summary has a State gets json_of_room as its `state`. */
 json_t *json_of_summary(const Meadow__RoomSummary *summary);
 /* As the client's lines of these types. NULL if their text is not UTF-8. */

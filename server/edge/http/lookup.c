@@ -10,9 +10,10 @@ static unsigned status_of(const char *code) {
     static const struct {
         const char *code;
         unsigned status;
-    } statuses[] = {{"no_such_room", 404}, {"no_such_game", 404},   {"no_such_record", 404},
-                    {"bad_name", 404},     {"no_such_player", 404}, {"bad_cursor", 400},
-                    {"too_large", 400},    {"damaged", 500},        {"rules_failed", 500}};
+    } statuses[] = {{"no_such_room", 404},      {"no_such_game", 404},   {"no_such_record", 404},
+                    {"bad_name", 404},          {"no_such_player", 404}, {"bad_cursor", 400},
+                    {"too_large", 400},         {"damaged", 500},        {"rules_failed", 500},
+                    {"no_such_tournament", 404}};
     for (size_t i = 0; i < COUNT_OF(statuses); i++)
         if (strcmp(code, statuses[i].code) == 0) return statuses[i].status;
     return 503;
@@ -69,6 +70,18 @@ static bool refuse_if_banned(struct lookup *lookup) {
     return banned;
 }
 
+/* Asks the next question, or else answers. */
+static void go_on(struct lookup *lookup) {
+    if (!refuse_if_banned(lookup)) {
+        if (lookup->kind->ask(lookup)) return;
+        lookup->kind->answer(lookup);
+    }
+    if (lookup->writer.fields)
+        start_writing(lookup);
+    else
+        end(lookup);
+}
+
 static void on_event(void *owner, const Meadow__Event *event) {
     struct lookup *lookup = owner;
     if (event && event->kind_case != MEADOW__EVENT__KIND_REPLY) return;
@@ -79,14 +92,22 @@ static void on_event(void *owner, const Meadow__Event *event) {
         fail(lookup, &(struct failure){status_of(error->code), error->code, error->message});
     } else if (!findings_add(&lookup->found, event->reply)) {
         fail(lookup, &(struct failure){500, "damaged", "What is stored cannot be read."});
-    } else if (!refuse_if_banned(lookup)) {
-        if (lookup->kind->ask(lookup)) return;
-        lookup->kind->answer(lookup);
+    } else {
+        go_on(lookup);
+        return;
     }
-    if (lookup->writer.fields)
-        start_writing(lookup);
-    else
-        end(lookup);
+    end(lookup);
+}
+
+static void on_room_event(void *owner, const Meadow__Event *event) {
+    struct lookup *lookup = owner;
+    bool has_state = event && event->kind_case == MEADOW__EVENT__KIND_STATE;
+    bool gone = !event || event->kind_case == MEADOW__EVENT__KIND_LEFT ||
+                (event->kind_case == MEADOW__EVENT__KIND_REPLY &&
+                 event->reply->kind_case == MEADOW__REPLY__KIND_ERROR);
+    if (!has_state && !gone) return;
+    findings_add_state(&lookup->found, has_state ? event->state : NULL);
+    go_on(lookup);
 }
 
 bool lookup_ask(struct lookup *lookup, Meadow__Request__KindCase kind, void *body) {
@@ -98,6 +119,15 @@ bool lookup_ask(struct lookup *lookup, Meadow__Request__KindCase kind, void *bod
     lookup->inbox = inbox_open(&site->inboxes, on_event, lookup);
     lookup->inbox->subscription =
         core_look_up(engine_core(site->setup.engine), &request, inbox_keep, lookup->inbox);
+    return true;
+}
+
+bool lookup_ask_for_state(struct lookup *lookup, const char *room, const char *secret) {
+    struct site *site = lookup->site;
+    inbox_free(lookup->inbox);
+    lookup->inbox = inbox_open(&site->inboxes, on_room_event, lookup);
+    lookup->inbox->subscription =
+        core_subscribe(engine_core(site->setup.engine), room, secret, inbox_keep, lookup->inbox);
     return true;
 }
 

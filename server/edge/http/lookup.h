@@ -39,6 +39,8 @@ void lookup_start(struct site *site, const struct lookup_kind *kind, struct exch
                   const char *subject);
 /* Puts a request to the core. `kind` says which field of Request `body` is. Returns true. */
 bool lookup_ask(struct lookup *lookup, Meadow__Request__KindCase kind, void *body);
+/* After another question: adds a room to `found.states`, even if it has gone. Returns true. */
+bool lookup_ask_for_state(struct lookup *lookup, const char *room, const char *secret);
 /* Each does one step of one lookup, and returns whether there was any to do. */
 bool lookups_start_one(struct site *site);
 bool lookups_write(struct site *site);

@@ -9,26 +9,26 @@ static const struct request *request_of(const struct lookup *lookup) {
     return &lookup->exchange->request;
 }
 
-static ProtobufCBinaryData borrow(const char *text) {
+ProtobufCBinaryData question_bytes(const char *text) {
     return (ProtobufCBinaryData){strlen(text), (uint8_t *)text};
 }
 
 static ProtobufCBinaryData argument(const struct lookup *lookup, const char *name) {
-    return borrow(request_argument(request_of(lookup), name));
+    return question_bytes(request_argument(request_of(lookup), name));
 }
 
-static bool read_first_ply(const struct lookup *lookup, uint32_t *ply) {
+bool question_read_from(const struct lookup *lookup, uint32_t *first) {
     const char *text = request_argument(request_of(lookup), "from");
-    *ply = 0;
-    return !*text || text_parse_number(text, INT32_MAX, ply);
+    *first = 0;
+    return !*text || text_parse_number(text, INT32_MAX, first);
 }
 
 bool refuse_bad_paging(struct lookup *lookup) {
     static const struct failure bad_limit = {400, "bad_limit",
                                              "The limit is a whole number from 1 to 100."},
-                                bad_ply = {400, "bad_cursor", "?from= takes the number of a ply."};
+                                bad_start = {400, "bad_cursor", "?from= takes a whole number."};
     const struct failure *failure = NULL;
-    if (!read_first_ply(lookup, &(uint32_t){0})) failure = &bad_ply;
+    if (!question_read_from(lookup, &(uint32_t){0})) failure = &bad_start;
     if (!request_limit(request_of(lookup), &(uint32_t){0})) failure = &bad_limit;
     if (failure) exchange_fail(lookup->exchange, failure);
     return failure;
@@ -36,26 +36,27 @@ bool refuse_bad_paging(struct lookup *lookup) {
 
 bool ask_to_watch(struct lookup *lookup) {
     Meadow__Watch request = MEADOW__WATCH__INIT;
-    request.room = borrow(lookup->subject);
-    request.secret = borrow(request_secret(request_of(lookup)));
+    request.room = question_bytes(lookup->subject);
+    request.secret = question_bytes(request_secret(request_of(lookup)));
     return !lookup->found.entered && lookup_ask(lookup, MEADOW__REQUEST__KIND_WATCH, &request);
 }
 
 /* ---- Lists */
 
-static Meadow__Page read_page(const struct lookup *lookup) {
+Meadow__Page question_page(const struct lookup *lookup) {
     Meadow__Page page = MEADOW__PAGE__INIT;
     page.cursor = argument(lookup, "cursor");
     request_limit(request_of(lookup), &page.limit);
     return page;
 }
 
-static json_t *next_json(const char *cursor) {
-    return json_pack("{s:s?}", "next", *cursor ? cursor : NULL);
+void answer_page(struct lookup *lookup, const char *next, struct json_list list) {
+    lookup->writer =
+        (struct json_writer){json_pack("{s:s?}", "next", *next ? next : NULL), .lists = {list}};
 }
 
 bool ask_for_rooms(struct lookup *lookup) {
-    Meadow__Page page = read_page(lookup);
+    Meadow__Page page = question_page(lookup);
     Meadow__ListRooms request = MEADOW__LIST_ROOMS__INIT;
     request.page = &page;
     request.with_states = request_flag(request_of(lookup), "states");
@@ -68,15 +69,14 @@ static json_t *room_at(const struct findings *found, size_t index) {
 
 void answer_rooms(struct lookup *lookup) {
     const Meadow__RoomList *list = lookup->found.rooms;
-    lookup->writer =
-        (struct json_writer){next_json(list->next), "rooms", .end = list->n_rooms, .item = room_at};
+    answer_page(lookup, list->next, (struct json_list){"rooms", room_at, .end = list->n_rooms});
 }
 
 bool ask_for_leaderboard(struct lookup *lookup) {
-    Meadow__Page page = read_page(lookup);
+    Meadow__Page page = question_page(lookup);
     Meadow__GetLeaderboard request = MEADOW__GET_LEADERBOARD__INIT;
     request.page = &page;
-    request.game = borrow(lookup->subject);
+    request.game = question_bytes(lookup->subject);
     return !lookup->found.leaderboard &&
            lookup_ask(lookup, MEADOW__REQUEST__KIND_GET_LEADERBOARD, &request);
 }
@@ -87,15 +87,15 @@ static json_t *standing_at(const struct findings *found, size_t index) {
 
 void answer_leaderboard(struct lookup *lookup) {
     const Meadow__Leaderboard *board = lookup->found.leaderboard;
-    lookup->writer = (struct json_writer){next_json(board->next), "standings",
-                                          .end = board->n_standings, .item = standing_at};
+    answer_page(lookup, board->next,
+                (struct json_list){"standings", standing_at, .end = board->n_standings});
 }
 
 bool ask_for_games(struct lookup *lookup) {
-    Meadow__Page page = read_page(lookup);
+    Meadow__Page page = question_page(lookup);
     Meadow__ListGames request = MEADOW__LIST_GAMES__INIT;
     request.page = &page;
-    request.name = *lookup->subject ? borrow(lookup->subject) : argument(lookup, "player");
+    request.name = *lookup->subject ? question_bytes(lookup->subject) : argument(lookup, "player");
     request.game = argument(lookup, "game");
     return !lookup->found.games && lookup_ask(lookup, MEADOW__REQUEST__KIND_LIST_GAMES, &request);
 }
@@ -106,8 +106,8 @@ static json_t *game_at_index(const struct findings *found, size_t index) {
 
 void answer_games(struct lookup *lookup) {
     const Meadow__GameList *list = lookup->found.games;
-    lookup->writer = (struct json_writer){next_json(list->next), "games", .end = list->n_games,
-                                          .item = game_at_index};
+    answer_page(lookup, list->next,
+                (struct json_list){"games", game_at_index, .end = list->n_games});
 }
 
 /* ---- A player */
@@ -115,7 +115,7 @@ void answer_games(struct lookup *lookup) {
 bool ask_for_player(struct lookup *lookup) {
     if (lookup->found.profile) return ask_for_games(lookup);
     Meadow__GetProfile request = MEADOW__GET_PROFILE__INIT;
-    request.name = borrow(lookup->subject);
+    request.name = question_bytes(lookup->subject);
     return lookup_ask(lookup, MEADOW__REQUEST__KIND_GET_PROFILE, &request);
 }
 
@@ -136,8 +136,8 @@ void answer_player_text(struct lookup *lookup) {
 bool ask_for_record(struct lookup *lookup) {
     const Meadow__GameRecord *record = lookup->found.record;
     Meadow__GetGame request = MEADOW__GET_GAME__INIT;
-    request.game_id = borrow(lookup->subject);
-    request.secret = borrow(request_secret(request_of(lookup)));
+    request.game_id = question_bytes(lookup->subject);
+    request.secret = question_bytes(request_secret(request_of(lookup)));
     request.first_ply = record ? record_next_page(record) : 0;
     return (!record || request.first_ply) &&
            lookup_ask(lookup, MEADOW__REQUEST__KIND_GET_GAME, &request);
@@ -156,9 +156,9 @@ static bool wants_states(const struct lookup *lookup) {
 bool ask_for_replay(struct lookup *lookup) {
     if (ask_for_record(lookup)) return true;
     Meadow__GetReplay request = MEADOW__GET_REPLAY__INIT;
-    request.game_id = borrow(lookup->subject);
-    request.secret = borrow(request_secret(request_of(lookup)));
-    read_first_ply(lookup, &request.first_ply);
+    request.game_id = question_bytes(lookup->subject);
+    request.secret = question_bytes(request_secret(request_of(lookup)));
+    question_read_from(lookup, &request.first_ply);
     const Meadow__GameRecord *record = lookup->found.record;
     return record->script && wants_states(lookup) && request.first_ply <= record->plies &&
            !lookup->found.replay && lookup_ask(lookup, MEADOW__REQUEST__KIND_GET_REPLAY, &request);
@@ -174,17 +174,17 @@ static json_t *frame_at(const struct findings *found, size_t index) {
 
 static void add_states(struct lookup *lookup) {
     const struct findings *found = &lookup->found;
-    struct json_writer *writer = &lookup->writer;
+    struct json_list *list = &lookup->writer.lists[0];
     uint32_t first_ply;
-    read_first_ply(lookup, &first_ply);
-    writer->list = "states";
-    writer->item = found->positions ? position_at : frame_at;
-    if (found->positions) writer->next = first_ply;
-    if (found->positions) writer->end = found->positions->plies + 1;
-    if (found->replay) writer->end = found->replay->n_frames;
-    size_t next_ply = first_ply + writer->end;
-    bool more = found->replay && writer->end && next_ply <= found->replay->plies;
-    json_object_set_new(writer->fields, "next_from",
+    question_read_from(lookup, &first_ply);
+    list->name = "states";
+    list->item = found->positions ? position_at : frame_at;
+    if (found->positions) list->next = first_ply;
+    if (found->positions) list->end = found->positions->plies + 1;
+    if (found->replay) list->end = found->replay->n_frames;
+    size_t next_ply = first_ply + list->end;
+    bool more = found->replay && list->end && next_ply <= found->replay->plies;
+    json_object_set_new(lookup->writer.fields, "next_from",
                         more ? json_integer((json_int_t)next_ply) : json_null());
 }
 

@@ -131,6 +131,8 @@ json_t *json_of_record(const Meadow__GameRecord *record, struct game_error *erro
         json_object_set(game, kept[i], json_object_get(room, kept[i]));
     if (!record->script) json_object_set(game, "board", json_object_get(room, "board"));
     json_object_set_new(game, "seats", seats_json(record));
+    json_object_set_new(game, "tournament",
+                        json_pack("s?", *record->tournament ? record->tournament : NULL));
     json_add_history(game, &mirror, 0);
     mirror_free(&mirror);
     return game;

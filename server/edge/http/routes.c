@@ -4,6 +4,7 @@
 #include "pages.h"
 #include "questions.h"
 #include "server_json.h"
+#include "tournament_questions.h"
 #include "upgrade.h"
 #include "watched_room.h"
 
@@ -48,7 +49,7 @@ static void answer_entered(struct lookup *lookup) {
     answer_spectator(lookup, room);
 }
 
-/* ---- Finished games and players */
+/* ---- Finished games, players and tournaments */
 
 static void answer_game(struct lookup *lookup) {
     if (page_is_wanted(lookup->exchange))
@@ -62,6 +63,13 @@ static void answer_player(struct lookup *lookup) {
         page_answer(lookup->exchange, 200);
     else
         answer_player_text(lookup);
+}
+
+static void answer_tournament(struct lookup *lookup) {
+    if (page_is_wanted(lookup->exchange))
+        page_answer(lookup->exchange, 200);
+    else
+        answer_standings_text(lookup);
 }
 
 /* ---- What needs no question to the core */
@@ -176,6 +184,12 @@ static const struct route {
     {"/api/server", ON_SITE, .serve = serve_description},
     {"/play/*", ON_SITE, .serve = serve_invitation},
     {"/players/*", ON_SITE, .lookup = {refuse_bad_paging, ask_for_player, answer_player, true}},
+    {"/tournaments", ON_SITE, .serve = serve_page},
+    {"/tournaments/*", ON_SITE, .lookup = {NULL, ask_for_standings, answer_tournament, true}},
+    {"/api/tournaments", ON_SITE,
+     .lookup = {refuse_bad_paging, ask_for_tournaments, answer_tournaments}},
+    {"/api/tournaments/*", ON_SITE,
+     .lookup = {refuse_bad_paging, ask_for_tournament, answer_tournament_json}},
     {"/api/rules", ON_SITE, .serve = serve_rulebook},
     {"/api/rules/*", ON_SITE, .serve = serve_rules},
     {"/api/rooms", ON_SITE, .lookup = {refuse_bad_paging, ask_for_rooms, answer_rooms}},

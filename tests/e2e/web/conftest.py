@@ -30,4 +30,5 @@ def browser(request):
 def site(world):
     # A Peer says nothing while the test is busy with the browser.
     return Site(world, "--web-play", "--rules", ROOT / "docs/examples/games",
-                settings={"limits.silence_timeout": "1h"})
+                settings={"limits.silence_timeout": "1h", "rooms.first_move_timeout": "1h",
+                          "rooms.away_timeout": "1h"})

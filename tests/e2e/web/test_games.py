@@ -27,6 +27,10 @@ return table && {ply: Number(table.dataset.ply), over: Boolean(table.querySelect
   settled: !table.querySelector('.pending') && !document.querySelector('#trouble p')}"""
 
 
+def looks_of_board(browser):
+    return browser.attributes("#board .piece", "data-key"), browser.count("#board .hole")
+
+
 class Match:
     """The terminal opens the room, and the browser comes by its link."""
 
@@ -92,11 +96,13 @@ def test_every_game_is_played_through_a_reload_and_a_crash(world, site, browser)
         site.server.start()
         match.finish()
 
-        last_view = browser.attributes("#board .piece", "data-key")
+        last_view = looks_of_board(browser)
         browser.click("#actions .replay")
         browser.expect("#slider")
+        if game == "chess":
+            browser.click("[data-key=Flip]")
         if game not in ("liars", "prizes"):
-            assert browser.attributes("#board .piece", "data-key") == last_view != []
+            assert looks_of_board(browser) == last_view and last_view[0]
         browser.click("#first")
         browser.expect("#status", "The start.")
         assert browser.count("#board .cell, #board .item") > 0

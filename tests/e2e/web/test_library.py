@@ -6,7 +6,7 @@ import pytest
 
 from support.browser import PACKAGE
 from support.harness import ROOT
-from support.peer import Closed, FakeServer, fill, fingerprint, framed, new_key, pb
+from support.peer import Closed, FakeServer, Peer, fill, fingerprint, framed, new_key, pb
 from support.scripting import objects
 
 PLAYER = """import {Client, homeIn, overTcp} from 'meadow';
@@ -19,6 +19,17 @@ room.say('hello').catch(error => tell('unsaid', error.code));
 await room.move('1b');
 tell('moved', room.state.ply);
 """
+ENTRANT = """import {Client, Phase, overTcp} from 'meadow';
+const client = new Client({transport: overTcp(process.argv[2]), name: process.argv[3]});
+client.on('turn', room => room.move(room.legal[0]).catch(() => {}));
+client.on('tournament', async cup => {
+  if (cup.state.phase !== Phase.OVER) return cup.sit();
+  const [{games, forfeits}] = await cup.list('places');
+  console.log(JSON.stringify({type: 'over', games, forfeits, rooms: client.rooms.length}));
+  client.close();
+});
+await (await client.followTournament('cup')).enter();
+"""
 
 
 @pytest.fixture
@@ -26,6 +37,7 @@ def node(world):
     subprocess.run(["npm", "install", "--offline", "--prefix", world.folder, PACKAGE], check=True)
     shutil.copy(ROOT / "docs/examples/bot.mjs", world.folder)
     (world.folder / "player.mjs").write_text(PLAYER)
+    (world.folder / "entrant.mjs").write_text(ENTRANT)
     return lambda *words: world.spawn(["node", *words], cwd=world.folder)
 
 
@@ -104,3 +116,17 @@ def test_the_example_bot_plays_through_a_crash_and_shares_its_key_with_the_termi
     world.home = world.folder
     online = objects(world.run(server, "jsbot", "--json").stdout, "connection")
     assert online[0]["status"] == "online"
+
+
+def test_a_bot_follows_a_tournament_through_a_crash_and_takes_each_seat(world, node):
+    server = world.server()
+    organiser = Peer(server.port, "organiser")
+    organiser.ask("create_tournament", name="cup", format="round-robin", rounds=2,
+                  terms={"game": "graze"})
+    bots = [node("entrant.mjs", server.address, name) for name in ("north", "south")]
+    organiser.expect("tournament", entrants=2)
+    server.crash_and_restart()
+    Peer(server.port, "organiser", organiser.key).ask("start_tournament", name="cup")
+    for bot in bots:
+        bot.expect("over", games=4, forfeits=0, rooms=1)
+        assert bot.wait() == 0, bot.stderr()

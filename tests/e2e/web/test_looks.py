@@ -57,6 +57,17 @@ def test_every_page_fits_and_axe_finds_nothing_serious(site, browser):
     Table(site.server, "pond", "reversi", players).play("d3", "c3")
     Table(site.server, "cups", "liars", players)
 
+    entrants = [*players, *(Peer(site.server.port, name) for name in ("west", "centre", "up"))]
+    for name, form in (("club-night", "swiss"), ("league", "round-robin"), ("open", "swiss")):
+        north.ask("create_tournament", name=name, format=form,
+                  terms={"game": "graze", "clock": {"base_ms": 3600000}})
+        for entrant in entrants:
+            entrant.ask("enter_tournament", name=name)
+    for name in ("club-night", "league"):
+        north.ask("start_tournament", name=name)
+        entrants[2].ask("withdraw", name=name)
+        north.ask("remove_entrant", tournament={"name": name}, name="east-by-north-east")
+
     browser.get(address_of(site))
     visit("/", ".leaders", "front")
     visit("/games", "[role=search]", "games")
@@ -66,6 +77,11 @@ def test_every_page_fits_and_axe_finds_nothing_serious(site, browser):
     visit("/rules", "[href='/rules/chess']", "rules")
     visit("/rules/graze", ".sketches", "lesson")
     visit("/watch/pond", ".felt", "watch")
+    visit("/tournaments", ".spread", "tournaments")
+    visit("/tournaments?new=1", "#create", "new-tournament")
+    visit("/tournaments/open", ".entrants", "entries")
+    visit("/tournaments/club-night?projector=1", ".crosstable", "swiss")
+    visit("/tournaments/league", ".own", "round-robin")
     visit("/nothing", ".centred", "missing")
     visit("/account", "#link", "link")
     north.ask("play", game="graze", room="graze")

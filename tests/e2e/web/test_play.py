@@ -116,7 +116,7 @@ def test_invites_challenges_quick_play_and_the_list_of_ones_games(world, site, b
     browser.expect(".stage .invite code", "secret=")
     link = browser.texts(".stage .invite code")[0]
     assert link == browser.url() and "secret" not in link.split("#")[0]
-    assert scan(browser, world, ".stage .qr") == link
+    assert browser.scan(world, ".stage .qr") == link
     east = world.client(site.server, "east", "--json", "join", link.replace(HOST, "127.0.0.1"))
     browser.click('.lit[data-pick="1b"]')
     browser.click(".brand")
@@ -147,12 +147,6 @@ def test_invites_challenges_quick_play_and_the_list_of_ones_games(world, site, b
     browser.expect("#status", "Looking for an opponent")
     north.ask("play", game="prizes", rated=True)
     browser.expect("#board", "Your hand")
-
-
-def scan(browser, world, selector):
-    picture = world.folder / "code.png"
-    picture.write_bytes(browser.driver.find_element("css selector", selector).screenshot_as_png)
-    return world.spawn(["zbarimg", "--quiet", "--raw", "--nodbus", picture]).next_line()
 
 
 def test_a_browser_and_a_terminal_are_linked_either_way(world, site, browser):
@@ -216,6 +210,7 @@ def test_a_lua_games_text_stays_text(world, browser):
     browser.expect("#board .text", MARKUP[:38] + " south")
     browser.click('#choices [data-pick="<i>"]')
     browser.expect("#status", "You played <i>. north wins (tags).")
+    browser.resize(800, 800)
     for link in ("#actions .replay", "[href='/rules']", "[href='/rules/markup']", ".brand"):
         assert browser.count("main img, main i") == 0
         browser.click(link)
@@ -248,7 +243,7 @@ def test_a_socket_that_does_not_get_through_is_explained(site, browser):
 
 
 def test_a_browser_that_stores_nothing_is_told_and_can_still_play(site, tmp_path):
-    browser = Chromium(tmp_path / "profile", profile={"default_content_setting_values": {"cookies": 2}})
+    browser = Chromium(tmp_path, profile={"default_content_setting_values": {"cookies": 2}})
     try:
         browser.get(address_of(site))
         browser.expect("#no-storage", "does not let the page store anything")

@@ -28,8 +28,11 @@ def test_a_live_game_survives_a_freeze_and_a_restart_and_leads_to_its_replay(sit
     browser.expect("#status", "north played 1a. south to move.")
     table.play("2a")
     browser.expect("#board [aria-label='2 a: O, last move']")
-    Peer(site.server.port, "").ask("watch", room="lawn")
+    guest = Peer(site.server.port, "")
+    guest.ask("watch", room="lawn")
     browser.expect("#facts", "2 watching")
+    guest.close()
+    browser.expect("#facts", "1 watching")
     clock = browser.texts(".turn .clock")
     wait_until(lambda: browser.texts(".turn .clock") != clock, "the clock to run")
 

@@ -12,11 +12,18 @@ const look = (label, colour, text = label) => ({text, label, colour, picture: la
 
 /** By the character that stands for each in a terminal. */
 export const LOOKS = /** @type {Object<string, Look>} */ ({
-  'X': look('X', 'red'), 'O': look('O', 'blue'), 'x': look('token', 'plain'),
-  'D': look('daisy', 'yellow'), 'R': look('rose', 'red'), 'T': look('tulip', 'magenta'),
-  '#': look('gardener', 'plain'), '1': look('growing', 'green', '1'),
-  '2': look('growing', 'green', '2'), '3': look('growing', 'green', '3'),
-  '.': {text: '.', label: 'empty'}, ' ': {text: ' ', label: 'none'},
+  X: look('X', 'red'),
+  O: look('O', 'blue'),
+  x: look('token', 'plain'),
+  D: look('daisy', 'yellow'),
+  R: look('rose', 'red'),
+  T: look('tulip', 'magenta'),
+  '#': look('gardener', 'plain'),
+  1: look('growing', 'green', '1'),
+  2: look('growing', 'green', '2'),
+  3: look('growing', 'green', '3'),
+  '.': {text: '.', label: 'empty'},
+  ' ': {text: ' ', label: 'none'},
 });
 
 /** @type {Map<string, {sides?: Look[], placed?: Look, moves?: Look[]}>} */
@@ -46,10 +53,17 @@ function outlineSquares(grid, lastMove) {
   /** @type {(down: number, across: number) => boolean} */
   const scored = (down, across) => grid[row + down]?.[column + across]?.mark === 'scored';
   if (!last) return;
-  last.boxes = grid.flatMap((_, other) => {
-    const down = other - row;
-    return down ? [[down, down], [-down, down]] : [];
-  }).filter(([across, down]) => scored(down, across) && scored(down, 0) && scored(0, across));
+  last.boxes = grid
+    .flatMap((_, other) => {
+      const down = other - row;
+      return down
+        ? [
+            [down, down],
+            [-down, down],
+          ]
+        : [];
+    })
+    .filter(([across, down]) => scored(down, across) && scored(down, 0) && scored(0, across));
 }
 
 /**
@@ -60,8 +74,16 @@ function outlineSquares(grid, lastMove) {
 export function dress(game, view, lastMove) {
   if (!GAMES.has(game)) return view;
   // The garden's row of moves is drawn as buttons instead.
-  const dressed = mapItems(view.filter(block => block.grid), item =>
-    ({...item, shape: undefined, picture: pictures.has(item.label) ? item.label : undefined}));
+  const dressed = mapItems(
+    view.filter(block => block.grid),
+    item => ({
+      ...item,
+      // Graze's corners come bare, and its empty squares as the terminal's asterisks.
+      ...(item.label === 'empty' ? LOOKS['.'] : !item.text && LOOKS[' ']),
+      shape: undefined,
+      picture: pictures.has(item.label) ? item.label : undefined,
+    }),
+  );
   if (game === 'sboard' && dressed[0]?.grid) outlineSquares(dressed[0].grid, lastMove);
   return dressed;
 }

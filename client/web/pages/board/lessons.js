@@ -11,26 +11,64 @@ import {canvas, drawPiece} from './pieces.js';
  * @type {Map<string, {cover: Sketch, steps: Array<[string, ...Sketch[]]>}>}
  */
 const LESSONS = new Map([
-  ['graze', {cover: ' O. /X+X+X+./.OO./ .. ', steps: [
-    ['Take turns to place a token. Three of yours in a row or column win.', ' O. /X+X+X+./.O../ .. '],
-    ['Trap a run of enemy tokens between your new token and another of yours, and they are ' +
-      'grazed: they leave the board.', ' X. /XOO./..../ .. ', ' X. /X.-.-X!/..../ .. '],
-    ['Stepping in between two enemies is safe.', ' .. /X.X./..O./ .. ', ' .. /XO!X./..O./ .. '],
-    ['After 16 moves, or on a full board, more tokens wins.'],
-  ]}],
-  ['sboard', {cover: '...../.x+.x+./..x../.x+.x!./x....', steps: [
-    ['Take turns to place a token. Tokens belong to no one, so any three corners are there for ' +
-      'either of you to finish.', '...../.x.x./...../.x.../.....', '...../.x+.x+./...../.x+.x!./.....'],
-    ['Each upright square that you finish scores one, whatever its size, and one token can finish ' +
-      'several. Tilted squares do not count.', 'x+..x+./...../...../x+..x!x+/...x+x+'],
-    ['The first to reach the target wins. On a full board, the higher score does.'],
-  ]}],
-  ['garden', {cover: 'RRRR/DDDD/TTTT/2222', steps: [
-    ['Take turns to plant a row of daisies, roses or tulips. Come and go as you like: no one wins.',
-      '#..../...../...../...../.....', '3!3!3!3!3!/#..../...../...../.....'],
-    ['A row blooms three rounds later, and its flowers count for whoever planted it.',
-      '11111/22222/33333/#..../.....', 'RRRRR/11111/22222/33333/#....'],
-  ]}],
+  [
+    'graze',
+    {
+      cover: ' O. /X+X+X+./.OO./ .. ',
+      steps: [
+        [
+          'Take turns to place a token. Three of yours in a row or column win.',
+          ' O. /X+X+X+./.O../ .. ',
+        ],
+        [
+          'Trap a run of enemy tokens between your new token and another of yours, and they are ' +
+            'grazed: they leave the board.',
+          ' X. /XOO./..../ .. ',
+          ' X. /X.-.-X!/..../ .. ',
+        ],
+        ['Stepping in between two enemies is safe.', ' .. /X.X./..O./ .. ', ' .. /XO!X./..O./ .. '],
+        ['After 16 moves, or on a full board, more tokens wins.'],
+      ],
+    },
+  ],
+  [
+    'sboard',
+    {
+      cover: '...../.x+.x+./..x../.x+.x!./x....',
+      steps: [
+        [
+          'Take turns to place a token. Tokens belong to no one, so any three corners are there for ' +
+            'either of you to finish.',
+          '...../.x.x./...../.x.../.....',
+          '...../.x+.x+./...../.x+.x!./.....',
+        ],
+        [
+          'Each upright square that you finish scores one, whatever its size, and one token can finish ' +
+            'several. Tilted squares do not count.',
+          'x+..x+./...../...../x+..x!x+/...x+x+',
+        ],
+        ['The first to reach the target wins. On a full board, the higher score does.'],
+      ],
+    },
+  ],
+  [
+    'garden',
+    {
+      cover: 'RRRR/DDDD/TTTT/2222',
+      steps: [
+        [
+          'Take turns to plant a row of daisies, roses or tulips. Come and go as you like: no one wins.',
+          '#..../...../...../...../.....',
+          '3!3!3!3!3!/#..../...../...../.....',
+        ],
+        [
+          'A row blooms three rounds later, and its flowers count for whoever planted it.',
+          '11111/22222/33333/#..../.....',
+          'RRRRR/11111/22222/33333/#....',
+        ],
+      ],
+    },
+  ],
 ]);
 
 /** For the example games. Any other has its initial. */
@@ -41,7 +79,11 @@ const EMBLEMS = new Map([
   ['reversi', {text: '', shape: 'disc', colour: 'black'}],
 ]);
 
-const MARKS = new Map([['!', 'last'], ['-', 'removed'], ['+', 'scored']]);
+const MARKS = new Map([
+  ['!', 'last'],
+  ['-', 'removed'],
+  ['+', 'scored'],
+]);
 
 /**
  * @param {string} game
@@ -53,7 +95,8 @@ function drawSketch(game, sketch) {
     [...text.matchAll(/(.)([!+-]?)/g)].map(([, cell, mark], column) => {
       if (mark === '!') last = `${row} ${column}`;
       return {...LOOKS[cell], mark: MARKS.get(mark)};
-    }));
+    }),
+  );
   return drawSmall(dress(game, [{grid}], last));
 }
 
@@ -69,9 +112,26 @@ export function drawCover({game, title}) {
 export function drawLesson({game, rules}) {
   const steps = LESSONS.get(game)?.steps;
   if (!steps) {
-    return html('div', {class: 'lesson'}, ...rules.split(/\n\s*\n/).map(text => html('p', {}, text)));
+    return html(
+      'div',
+      {class: 'lesson'},
+      ...rules.split(/\n\s*\n/).map(text => html('p', {}, text)),
+    );
   }
-  return html('div', {class: 'lesson'}, ...steps.map(([text, ...sketches]) =>
-    html('div', {}, html('p', {}, text), html('div', {'class': 'sketches', 'aria-hidden': 'true'},
-      ...sketches.flatMap((sketch, i) => [i > 0 && '→', drawSketch(game, sketch)])))));
+  return html(
+    'div',
+    {class: 'lesson'},
+    ...steps.map(([text, ...sketches]) =>
+      html(
+        'div',
+        {},
+        html('p', {}, text),
+        html(
+          'div',
+          {class: 'sketches', 'aria-hidden': 'true'},
+          ...sketches.flatMap((sketch, i) => [i > 0 && '→', drawSketch(game, sketch)]),
+        ),
+      ),
+    ),
+  );
 }

@@ -44,6 +44,9 @@ export function itemsOf(view) {
  * @returns {View}
  */
 export function mapItems(view, change) {
-  return view.map(block =>
-    ({...block, row: block.row?.map(change), grid: block.grid?.map(row => row.map(change))}));
+  return view.map(block => ({
+    ...block,
+    row: block.row?.map(change),
+    grid: block.grid?.map(row => row.map(change)),
+  }));
 }

@@ -32,16 +32,25 @@ function tableAt(game, ply) {
   const over = ply === game.states.length - 1;
   /** @type {(player: any, i: number) => any} */
   const soFar = (player, i) => ({
-    ...player, score: position.scores?.[i], clock_ms: position.clocks_ms?.[i], forfeit: null,
-    rating: player.rating - player.rating_change, rating_change: 0,
+    ...player,
+    score: position.scores?.[i],
+    clock_ms: position.clocks_ms?.[i],
+    forfeit: null,
+    rating: player.rating - player.rating_change,
+    rating_change: 0,
   });
   return tableOfJson({
-    ...game, ...position,
+    ...game,
+    ...position,
     log: game.states.slice(0, ply + 1).flatMap((/** @type {any} */ state) => state.log ?? []),
-    ...over ? {phase: 'over', acting: []} : {
-      phase: 'playing', result: null, acting: position.acting ?? [game.movers[ply]],
-      participants: game.participants.map(soFar),
-    },
+    ...(over
+      ? {phase: 'over', acting: []}
+      : {
+          phase: 'playing',
+          result: null,
+          acting: position.acting ?? [game.movers[ply]],
+          participants: game.participants.map(soFar),
+        }),
   });
 }
 
@@ -74,26 +83,43 @@ export async function showReplay(page) {
     const place = ply ? `Move ${ply} of ${end}.` : 'The start.';
     /** @type {(id: string, label: string, text: string, wanted: number) => HTMLElement} */
     const step = (id, label, text, wanted) =>
-      html('button', {id, 'aria-label': label, 'onclick': () => jump(wanted)}, text);
+      html('button', {id, 'aria-label': label, onclick: () => jump(wanted)}, text);
     screen.draw(table, {
       status: table.result ? statusText(table) : place,
       fact: dateText(game.ended_unix),
       drawing: {flipped},
       onMove: jump,
       controls: [
-        html('input', {'id': 'slider', 'type': 'range', 'max': end, 'aria-label': 'Move',
-          'aria-valuetext': place, 'oninput': event => jump(event.target.valueAsNumber)}),
-        html('div', {class: 'buttons even'},
-          step('first', 'First', '«', 0), step('back', 'Back', '‹', ply - 1),
-          html('button', {id: 'play', class: 'primary', onclick: playOrPause}, player ? 'Pause' : 'Play'),
-          step('next', 'Next', '›', ply + 1), step('last', 'Last', '»', end),
-          table.view.some(block => block.chequered) && button('Flip', () => {
-            flipped = !flipped;
-            draw();
-          })),
+        html('input', {
+          id: 'slider',
+          type: 'range',
+          max: end,
+          'aria-label': 'Move',
+          'aria-valuetext': place,
+          oninput: event => jump(event.target.valueAsNumber),
+        }),
+        html(
+          'div',
+          {class: 'buttons even'},
+          step('first', 'First', '«', 0),
+          step('back', 'Back', '‹', ply - 1),
+          html(
+            'button',
+            {id: 'play', class: 'primary', onclick: playOrPause},
+            player ? 'Pause' : 'Play',
+          ),
+          step('next', 'Next', '›', ply + 1),
+          step('last', 'Last', '»', end),
+          table.view.some(block => block.chequered) &&
+            button('Flip', () => {
+              flipped = !flipped;
+              draw();
+            }),
+        ),
       ],
-      lastPanels: [foldedPanel('Save the record',
-        command('curl', location.origin + address(path, {secret})))],
+      lastPanels: [
+        foldedPanel('Save the record', command('curl', location.origin + address(path, {secret}))),
+      ],
     });
     /** @type {HTMLInputElement} */ (byId('slider')).valueAsNumber = ply;
   }
@@ -110,8 +136,10 @@ export async function showReplay(page) {
     draw();
     revealCurrentMove();
     clearTimeout(addressing);
-    addressing = window.setTimeout(() => signal.aborted ||
-      setAddress(address(address(path, {move: ply}), {secret}, '#')), ADDRESS_MS);
+    addressing = window.setTimeout(
+      () => signal.aborted || setAddress(address(address(path, {move: ply}), {secret}, '#')),
+      ADDRESS_MS,
+    );
   }
 
   /** @param {number} wanted */
@@ -127,10 +155,14 @@ export async function showReplay(page) {
   }
 
   signal.addEventListener('abort', stop);
-  document.addEventListener('keydown', event => {
-    if (event.target === byId('slider') || event.altKey || event.ctrlKey || event.metaKey) return;
-    if (event.key === 'ArrowLeft') jump(ply - 1);
-    if (event.key === 'ArrowRight') jump(ply + 1);
-  }, {signal});
+  document.addEventListener(
+    'keydown',
+    event => {
+      if (event.target === byId('slider') || event.altKey || event.ctrlKey || event.metaKey) return;
+      if (event.key === 'ArrowLeft') jump(ply - 1);
+      if (event.key === 'ArrowRight') jump(ply + 1);
+    },
+    {signal},
+  );
   draw();
 }

@@ -1,3 +1,5 @@
+import {showTournaments} from '../tournament/tournament_list.js';
+import {showTournament} from '../tournament/tournament_page.js';
 import {showFront} from './front.js';
 import {showGames} from './games.js';
 import {showLeaderboard} from './leaderboard.js';
@@ -16,6 +18,8 @@ export const readOnlyRoutes = {
   '/players/*': showPlayer,
   '/leaderboards': showLeaderboard,
   '/leaderboards/*': showLeaderboard,
+  '/tournaments': showTournaments,
+  '/tournaments/*': showTournament,
   '/rules': showAllRules,
   '/rules/*': showRules,
 };

@@ -11,10 +11,31 @@ function playersText({least_players: least, most_players: most}) {
 
 /** @param {import('../site/router.js').Page} page */
 export function showAllRules(page) {
-  page.draw('Rules', html('div', {class: 'narrow'}, html('h1', {}, 'How to play'),
-    html('ul', {class: 'rooms'}, ...page.server.games.map(kind =>
-      html('li', {}, html('a', {class: 'card', href: `/rules/${kind.game}`}, drawCover(kind),
-        html('h2', {}, kind.title), html('p', {class: 'quiet'}, playersText(kind))))))));
+  page.draw(
+    'Rules',
+    html(
+      'div',
+      {class: 'narrow'},
+      html('h1', {}, 'How to play'),
+      html(
+        'ul',
+        {class: 'rooms'},
+        ...page.server.games.map(kind =>
+          html(
+            'li',
+            {},
+            html(
+              'a',
+              {class: 'card', href: `/rules/${kind.game}`},
+              drawCover(kind),
+              html('h2', {}, kind.title),
+              html('p', {class: 'quiet'}, playersText(kind)),
+            ),
+          ),
+        ),
+      ),
+    ),
+  );
 }
 
 /**
@@ -24,8 +45,23 @@ export function showAllRules(page) {
 export function showRules(page, offerPlay) {
   const kind = findGame(page.server, page.subject);
   if (!kind) return page.lost();
-  page.draw(`How to play ${kind.title}`, html('div', {class: 'narrow'},
-    html('div', {class: 'spread'}, html('div', {}, html('h1', {}, `How to play ${kind.title}`),
-      html('p', {class: 'quiet'}, playersText(kind))), offerPlay?.(kind.game)),
-    html('div', {class: 'card'}, drawLesson(kind))));
+  page.draw(
+    `How to play ${kind.title}`,
+    html(
+      'div',
+      {class: 'narrow'},
+      html(
+        'div',
+        {class: 'spread'},
+        html(
+          'div',
+          {},
+          html('h1', {}, `How to play ${kind.title}`),
+          html('p', {class: 'quiet'}, playersText(kind)),
+        ),
+        offerPlay?.(kind.game),
+      ),
+      html('div', {class: 'card'}, drawLesson(kind)),
+    ),
+  );
 }

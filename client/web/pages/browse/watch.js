@@ -21,10 +21,21 @@ const RESULT_MS = 3000;
 function drawCommands({server, secret}, {room, phase}) {
   const verb = phase === 'waiting' ? 'join' : 'watch';
   const at = playersAddress(server);
-  return foldedPanel('In a terminal', html('div', {id: 'commands'},
-    secret ? command('meadow', verb, address(`meadow://${at}/${room}`, {key: server.fingerprint, secret}))
-      : command('meadow', '--server', at, verb, room),
-    command('curl', '-N', location.origin + address(`/watch/${room}`, {secret}))));
+  return foldedPanel(
+    'In a terminal',
+    html(
+      'div',
+      {id: 'commands'},
+      secret
+        ? command(
+            'meadow',
+            verb,
+            address(`meadow://${at}/${room}`, {key: server.fingerprint, secret}),
+          )
+        : command('meadow', '--server', at, verb, room),
+      command('curl', '-N', location.origin + address(`/watch/${room}`, {secret})),
+    ),
+  );
 }
 
 /**
@@ -55,8 +66,14 @@ export async function showWatch(page, offerPlay) {
     screen.draw(shown, {
       stage: offer?.stage,
       status: closed,
-      controls: [html('div', {class: 'buttons'}, ...offer?.controls ?? [],
-        shown.result && replayLink(shown.gameId, page.secret, 'Replay this game'))],
+      controls: [
+        html(
+          'div',
+          {class: 'buttons'},
+          ...(offer?.controls ?? []),
+          shown.result && replayLink(shown.gameId, page.secret, 'Replay this game'),
+        ),
+      ],
       panels: [drawChat(chat)],
       lastPanels: [drawCommands(page, shown)],
     });

@@ -18,6 +18,7 @@ import {countText, listText, resultText} from '../site/words.js';
  * @property {string} title
  * @property {string} room
  * @property {string} gameId
+ * @property {?string} [tournament]
  * @property {'waiting' | 'playing' | 'over'} phase
  * @property {number} ply
  * @property {Player[]} players Those who have left too.
@@ -56,26 +57,39 @@ export function seatNote(seat, forfeit) {
  * @param {boolean} builtIn
  */
 export function newcomersOf(players, seats, builtIn) {
-  return seats.filter(seat => !players.some(({name}) => name === seat.name) && (builtIn || !players.length));
+  return seats.filter(
+    seat => !players.some(({name}) => name === seat.name) && (builtIn || !players.length),
+  );
 }
 
 /**
  * @param {any} grid A built-in game's.
  * @returns {import('../board/view.js').View}
  */
-function viewOfGrid({rows, columns, cells, kinds, row_labels: down, column_labels: across, ...marked}) {
+function viewOfGrid({
+  rows,
+  columns,
+  cells,
+  kinds,
+  row_labels: down,
+  column_labels: across,
+  ...marked
+}) {
   /** @type {(index: number) => import('../board/view.js').Item} */
   const item = index => {
     const {glyph, label, colour, empty} = kinds[cells[index]];
     const mark = ['last', 'scored', 'removed'].find(name => marked[name].includes(index));
     return {text: empty && glyph !== ' ' ? '.' : glyph, label, colour, mark};
   };
-  return [{
-    grid: Array.from({length: rows},
-      (_, row) => Array.from({length: columns}, (_, column) => item(row * columns + column))),
-    row_labels: down ? [...down] : undefined,
-    column_labels: across ? [...across] : undefined,
-  }];
+  return [
+    {
+      grid: Array.from({length: rows}, (_, row) =>
+        Array.from({length: columns}, (_, column) => item(row * columns + column)),
+      ),
+      row_labels: down ? [...down] : undefined,
+      column_labels: across ? [...across] : undefined,
+    },
+  ];
 }
 
 /**
@@ -92,8 +106,9 @@ function playersOfJson(state) {
   return [...known, ...newcomers].map(({name, bot, forfeit, ...player}, i) => {
     const seat = seats.find(other => other.name === name);
     return {
-      name, bot,
-      score: !scored ? null : state.grid ? player.score ?? 0 : state.scores[i] ?? null,
+      name,
+      bot,
+      score: !scored ? null : state.grid ? (player.score ?? 0) : (state.scores[i] ?? null),
       clockMs: player.clock_ms ?? null,
       acting: (state.acting ?? [state.turn]).includes(name),
       rating: player.rating,
@@ -108,13 +123,28 @@ function playersOfJson(state) {
  * @returns {Table}
  */
 export function tableOfJson(state) {
-  const {game, title, room, phase, ply, result, clock, rated, options, tally} = state;
+  const {game, title, room, phase, ply, result, clock, rated, options, tally, tournament} = state;
   /** @type {Table['moves']} */
-  const moves = Array(state.first_ply).concat(state.moves.map(
-    (/** @type {?string} */ move, /** @type {number} */ i) => ({move: move ?? '', mover: state.movers[i]})));
-  const view = state.grid ? viewOfGrid(state.grid) : state.view ?? [];
+  const moves = Array(state.first_ply).concat(
+    state.moves.map((/** @type {?string} */ move, /** @type {number} */ i) => ({
+      move: move ?? '',
+      mover: state.movers[i],
+    })),
+  );
+  const view = state.grid ? viewOfGrid(state.grid) : (state.view ?? []);
   return {
-    game, title, room, phase, ply, result, clock, rated, options, tally, moves,
+    game,
+    title,
+    room,
+    phase,
+    ply,
+    result,
+    clock,
+    rated,
+    options,
+    tally,
+    tournament,
+    moves,
     gameId: state.game_id,
     players: playersOfJson(state),
     openSeats: (state.seats_wanted ?? 0) - state.seats.length,
@@ -154,9 +184,16 @@ export function lastMoveText(table, me) {
  * @param {string} [me]
  */
 export function statusText({phase, result, players, openSeats}, me) {
-  if (result) return resultText(result, players.map(({name}) => name), me);
+  if (result)
+    return resultText(
+      result,
+      players.map(({name}) => name),
+      me,
+    );
   if (phase === 'waiting') {
-    return openSeats > 0 ? `Waiting for ${countText(openSeats, 'more player')}.` : 'About to start.';
+    return openSeats > 0
+      ? `Waiting for ${countText(openSeats, 'more player')}.`
+      : 'About to start.';
   }
   const acting = players.filter(player => player.acting).map(({name}) => name);
   if (me && acting.includes(me)) return 'Your move.';

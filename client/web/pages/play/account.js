@@ -46,22 +46,63 @@ function showLinking(page, session) {
   function restore({target}) {
     const file = target.files?.[0];
     const name = /^[\w-]*/.exec(file?.name ?? '')?.[0] ?? '';
-    if (file) signInWithKey(session, name, file).then(arrive, report).finally(() => target.value = '');
+    if (file)
+      signInWithKey(session, name, file)
+        .then(arrive, report)
+        .finally(() => (target.value = ''));
   }
 
   function draw() {
-    page.draw('Link this device', html('div', {class: 'narrow'},
-      html('form', {class: 'card', onsubmit: event => names.submit(event, arrive)},
-        html('h1', {}, 'Link this device'),
-        html('p', {class: 'quiet'}, 'Get a code where you already play: on your account page in a ' +
-          'browser, or with ', html('code', {}, 'meadow link'), ' in a terminal.'),
-        names.drawFields(page.fragment.get('name') ?? ''),
-        html('div', {class: 'fields'}, html('label', {}, 'Link code',
-          html('input', {...VERBATIM, name: 'code', required: true, value: page.fragment.get('code')}))),
-        names.drawProblem(),
-        html('div', {class: 'buttons even'}, html('button', {id: 'link', class: 'primary'}, 'Link'))),
-      panel('Or use a saved key', html('label', {}, 'Your key file, which is named NAME.key',
-        html('input', {id: 'key-file', type: 'file', onchange: restore})))));
+    page.draw(
+      'Link this device',
+      html(
+        'div',
+        {class: 'narrow'},
+        html(
+          'form',
+          {class: 'card', onsubmit: event => names.submit(event, arrive)},
+          html('h1', {}, 'Link this device'),
+          html(
+            'p',
+            {class: 'quiet'},
+            'Get a code where you already play: on your account page in a ' + 'browser, or with ',
+            html('code', {}, 'meadow link'),
+            ' in a terminal.',
+          ),
+          names.drawFields(page.fragment.get('name') ?? ''),
+          html(
+            'div',
+            {class: 'fields'},
+            html(
+              'label',
+              {},
+              'Link code',
+              html('input', {
+                ...VERBATIM,
+                name: 'code',
+                required: true,
+                value: page.fragment.get('code'),
+              }),
+            ),
+          ),
+          names.drawProblem(),
+          html(
+            'div',
+            {class: 'buttons even'},
+            html('button', {id: 'link', class: 'primary'}, 'Link'),
+          ),
+        ),
+        panel(
+          'Or use a saved key',
+          html(
+            'label',
+            {},
+            'Your key file, which is named NAME.key',
+            html('input', {id: 'key-file', type: 'file', onchange: restore}),
+          ),
+        ),
+      ),
+    );
   }
   draw();
 }
@@ -97,23 +138,51 @@ async function showOwn(page, session, client) {
       if (sure) client.request('revokeKey', {fingerprint}).then(listKeys).catch(report);
       draw();
     }
-    return html('li', {class: 'spread'}, html('span', {}, html('code', {}, fingerprint.slice(0, 8)),
-      html('small', {}, ` added ${dateText(Number(addedUnix))}`)),
-    current ? html('b', {}, 'This one')
-      : html('button', {class: sure && 'danger', onclick: revoke}, sure ? 'Really sign it out' : 'Sign it out'));
+    return html(
+      'li',
+      {class: 'spread'},
+      html(
+        'span',
+        {},
+        html('code', {}, fingerprint.slice(0, 8)),
+        html('small', {}, ` added ${dateText(Number(addedUnix))}`),
+      ),
+      current
+        ? html('b', {}, 'This one')
+        : html(
+            'button',
+            {class: sure && 'danger', onclick: revoke},
+            sure ? 'Really sign it out' : 'Sign it out',
+          ),
+    );
   }
 
   function drawLink() {
-    if (!link) return html('button', {id: 'make-code', onclick: () => makeCode().catch(report)}, 'Get a link code');
+    if (!link)
+      return html(
+        'button',
+        {id: 'make-code', onclick: () => makeCode().catch(report)},
+        'Get a link code',
+      );
     const {name} = client;
     const {code, validS} = link;
-    return html('div', {id: 'link-code'},
-      html('p', {}, 'The code ', html('code', {}, code),
-        ` works once, within ${countText(Math.round(validS / 60), 'minute')}.`),
-      drawInvite('In a browser, scan this or open the link.',
-        address(`${siteAddress(server)}/account`, {name, code}, '#')),
+    return html(
+      'div',
+      {id: 'link-code'},
+      html(
+        'p',
+        {},
+        'The code ',
+        html('code', {}, code),
+        ` works once, within ${countText(Math.round(validS / 60), 'minute')}.`,
+      ),
+      drawInvite(
+        'In a browser, scan this or open the link.',
+        address(`${siteAddress(server)}/account`, {name, code}, '#'),
+      ),
       html('p', {}, 'In a terminal, run this.'),
-      command('meadow', '--server', playersAddress(server), '--name', name, '--link-code', code));
+      command('meadow', '--server', playersAddress(server), '--name', name, '--link-code', code),
+    );
   }
 
   function signOut() {
@@ -124,17 +193,45 @@ async function showOwn(page, session, client) {
   function draw() {
     const key = encodeURIComponent(session.home.exportKey(client.name) ?? '');
     const other = fragment.get('name');
-    page.draw('Your account', html('div', {class: 'narrow'},
-      html('div', {class: 'spread'}, html('h1', {}, playerLink(client.name)),
-        button(other ? `Switch to ${other}` : 'Use another name', signOut, other ? 'primary' : '')),
-      panel('Preferences', drawPreferences()),
-      panel('Play on another device', drawLink()),
-      panel('Keep your name',
-        html('p', {}, 'There is no password: a key in this browser proves your name. A browser can ' +
-          'clear it, Safari after a week without a visit, so link a second device or save the key.'),
-        html('a', {id: 'save-key', class: 'button', href: `data:application/octet-stream,${key}`,
-          download: `${client.name.toLowerCase()}.key`}, 'Save the key')),
-      panel('Your devices', html('ul', {id: 'keys', class: 'keys'}, ...keys.map(drawKey)))));
+    page.draw(
+      'Your account',
+      html(
+        'div',
+        {class: 'narrow'},
+        html(
+          'div',
+          {class: 'spread'},
+          html('h1', {}, playerLink(client.name)),
+          button(
+            other ? `Switch to ${other}` : 'Use another name',
+            signOut,
+            other ? 'primary' : '',
+          ),
+        ),
+        panel('Preferences', drawPreferences()),
+        panel('Play on another device', drawLink()),
+        panel(
+          'Keep your name',
+          html(
+            'p',
+            {},
+            'There is no password: a key in this browser proves your name. A browser can ' +
+              'clear it, Safari after a week without a visit, so link a second device or save the key.',
+          ),
+          html(
+            'a',
+            {
+              id: 'save-key',
+              class: 'button',
+              href: `data:application/octet-stream,${key}`,
+              download: `${client.name.toLowerCase()}.key`,
+            },
+            'Save the key',
+          ),
+        ),
+        panel('Your devices', html('ul', {id: 'keys', class: 'keys'}, ...keys.map(drawKey))),
+      ),
+    );
   }
 
   if (fragment.get('name')?.toLowerCase() === client.name.toLowerCase()) {

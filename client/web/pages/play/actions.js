@@ -5,6 +5,8 @@ import {html} from '../site/dom.js';
 import {button} from '../site/parts.js';
 import {go} from '../site/router.js';
 import {listText} from '../site/words.js';
+import {tournamentPath} from '../tournament/progress.js';
+import {prospectText} from './my_tournaments.js';
 import {BOT_LEVELS} from './new_game.js';
 import {report} from './session.js';
 
@@ -27,7 +29,7 @@ export class Actions {
 
   /** @type {(id: string, text: string, act: () => Promise<unknown>, style?: string) => Child} */
   #action = (id, text, act, style) =>
-    html('button', {id, 'class': style, 'data-key': id, 'onclick': () => act().catch(report)}, text);
+    html('button', {id, class: style, 'data-key': id, onclick: () => act().catch(report)}, text);
 
   /** @param {string} text */
   #leave(text) {
@@ -41,13 +43,20 @@ export class Actions {
    * @returns {?Child[]} Null unless an offer is open.
    */
   #offer(wish, what, agree) {
-    const {state: {seats}, seat, declineOffer} = this.#room;
+    const {
+      state: {seats},
+      seat,
+      declineOffer,
+    } = this.#room;
     const makers = seats.filter(other => other[wish] && !other.bot).map(({name}) => name);
     if (seats[seat - 1][wish]) return [html('p', {class: 'quiet'}, `You have offered ${what}.`)];
     if (!makers.length) return null;
     return [
-      html('p', {'class': 'offer', 'role': 'alert', 'data-key': 'offer'},
-        `${listText(makers)} ${makers.length > 1 ? 'offer' : 'offers'} ${what}.`),
+      html(
+        'p',
+        {class: 'offer', role: 'alert', 'data-key': 'offer'},
+        `${listText(makers)} ${makers.length > 1 ? 'offer' : 'offers'} ${what}.`,
+      ),
       this.#action('accept', 'Accept', agree, 'primary'),
       this.#action('decline', 'Decline', declineOffer),
     ];
@@ -60,16 +69,30 @@ export class Actions {
   }
 
   #whilePlaying() {
-    const {state: {gameId, history, players, script, tournament}, abort, draw, resign} = this.#room;
+    const {
+      state: {gameId, history, players, script, tournament},
+      abort,
+      draw,
+      resign,
+    } = this.#room;
     if (this.#resigning === gameId) {
-      return [html('p', {class: 'offer'}, 'Resign this game?'),
+      return [
+        html('p', {class: 'offer'}, 'Resign this game?'),
         button('Play on', () => this.#setResigning('')),
-        this.#action('really-resign', 'Resign', () => resign().finally(() => this.#setResigning('')), 'danger')];
+        this.#action(
+          'really-resign',
+          'Resign',
+          () => resign().finally(() => this.#setResigning('')),
+          'danger',
+        ),
+      ];
     }
-    const early = history && !tournament && !script?.hidden && new Set(history.movers).size < players.length;
+    const early =
+      history && !tournament && !script?.hidden && new Set(history.movers).size < players.length;
     return [
-      ...this.#offer('offersDraw', 'a draw', draw) ??
-        [players.length > 1 && this.#action('draw', 'Offer a draw', draw)],
+      ...(this.#offer('offersDraw', 'a draw', draw) ?? [
+        players.length > 1 && this.#action('draw', 'Offer a draw', draw),
+      ]),
       early && this.#action('abort', 'Abort', abort),
       this.#action('resign', 'Resign', async () => this.#setResigning(gameId)),
     ];
@@ -77,23 +100,49 @@ export class Actions {
 
   /**
    * @param {boolean} contest False in a garden.
+   * @param {import('../../lib/index.js').Tournament} [followed] The room's.
    * @returns {Child[]}
    */
-  draw(contest) {
-    const {state: {phase, gameId, host, seats, challenged, tournament}, seat, secret, again, addBot} = this.#room;
-    if (phase === Phase.PLAYING) return contest ? this.#whilePlaying() : [this.#leave('Leave the garden')];
+  draw(contest, followed) {
+    const {
+      state: {phase, gameId, host, seats, challenged, tournament},
+      seat,
+      secret,
+      again,
+      addBot,
+    } = this.#room;
+    if (phase === Phase.PLAYING)
+      return contest ? this.#whilePlaying() : [this.#leave('Leave the garden')];
+    if (phase === Phase.OVER && tournament) {
+      return [
+        followed && html('p', {id: 'prospect', class: 'quiet'}, prospectText(followed)),
+        html(
+          'a',
+          {id: 'standings', class: 'button primary', href: tournamentPath(tournament, secret)},
+          'Standings',
+        ),
+        replayLink(gameId, secret, 'Replay'),
+      ];
+    }
     if (phase === Phase.OVER) {
       return [
-        ...this.#offer('wantsAgain', 'a rematch', again) ??
-          [!tournament && this.#action('again', contest ? 'Rematch' : 'Next season', again, 'primary')],
+        ...(this.#offer('wantsAgain', 'a rematch', again) ?? [
+          this.#action('again', contest ? 'Rematch' : 'Next season', again, 'primary'),
+        ]),
         replayLink(gameId, secret, 'Replay'),
         html('a', {class: 'button', href: '/'}, 'New game'),
       ];
     }
     const bots = host === seats[seat - 1].name && !challenged;
     return [
-      ...bots ? [html('p', {class: 'quiet'}, 'Or start now against a bot:'), ...BOT_LEVELS.map(level =>
-        this.#action(level, level[0].toUpperCase() + level.slice(1), () => addBot(level)))] : [],
+      ...(bots
+        ? [
+            html('p', {class: 'quiet'}, 'Or start now against a bot:'),
+            ...BOT_LEVELS.map(level =>
+              this.#action(level, level[0].toUpperCase() + level.slice(1), () => addBot(level)),
+            ),
+          ]
+        : []),
       this.#leave('Cancel'),
     ];
   }

@@ -8,6 +8,7 @@ import {clockText, facts, sentence} from '../site/words.js';
 import {chime} from './chime.js';
 import {roomPath} from './invite.js';
 import {awaits, listMyGames} from './my_games.js';
+import {attendToTournaments} from './my_tournaments.js';
 import {clockOf} from './room_table.js';
 import {report} from './session.js';
 
@@ -41,8 +42,11 @@ function attendToTurns(client, session) {
   /** @param {string} name */
   function call(name) {
     if (name === session.shown?.name) return;
-    showAlert(`turn ${name}`, `It is your move in ${name}.`,
-      html('a', {class: 'button primary', href: roomPath({name})}, 'Go'));
+    showAlert(
+      `turn ${name}`,
+      `It is your move in ${name}.`,
+      html('a', {class: 'button primary', href: roomPath({name})}, 'Go'),
+    );
   }
 
   client.on('turn', room => {
@@ -77,7 +81,11 @@ function attendToTurns(client, session) {
 function attendToChallenges(client, {server}) {
   let chimedFor = '';
   client.on('challenge', ({from, room, game, clock, rated}) => {
-    const terms = facts(findGame(server, game)?.title ?? game, clockText(clockOf(clock)), rated && 'rated');
+    const terms = facts(
+      findGame(server, game)?.title ?? game,
+      clockText(clockOf(clock)),
+      rated && 'rated',
+    );
     /** @type {(act: () => unknown) => () => void} */
     const answer = act => () => {
       dismiss(`challenge ${room}`);
@@ -85,12 +93,23 @@ function attendToChallenges(client, {server}) {
     };
     if (room !== chimedFor) chime();
     chimedFor = room;
-    showAlert(`challenge ${room}`, `${from} challenges you: ${terms}.`,
-      button('Accept', answer(() => go(roomPath({name: room}))), 'primary'),
-      button('Decline', answer(() => client.request('decline', {room}).catch(report))));
+    showAlert(
+      `challenge ${room}`,
+      `${from} challenges you: ${terms}.`,
+      button(
+        'Accept',
+        answer(() => go(roomPath({name: room}))),
+        'primary',
+      ),
+      button(
+        'Decline',
+        answer(() => client.request('decline', {room}).catch(report)),
+      ),
+    );
   });
   client.on('withdrawn', ({from, room}) =>
-    showAlert(`challenge ${room}`, `The challenge from ${from} is withdrawn.`));
+    showAlert(`challenge ${room}`, `The challenge from ${from} is withdrawn.`),
+  );
 }
 
 /**
@@ -100,10 +119,17 @@ function attendToChallenges(client, {server}) {
 export function attend(client, session) {
   attendToTurns(client, session);
   attendToChallenges(client, session);
+  attendToTournaments(client, session);
   client.on('status', status => status === 'reconnecting' && showTrouble('store', ''));
   client.on('notice', ({code, message}) => {
-    if (code === 'paused' || code === 'resumed') showTrouble('store', code === 'paused' ? sentence(message) : '');
-    else if (code === 'moves_lost') showAlert(code, message, button('OK', () => dismiss(code)));
+    if (code === 'paused' || code === 'resumed')
+      showTrouble('store', code === 'paused' ? sentence(message) : '');
+    else if (code === 'moves_lost')
+      showAlert(
+        code,
+        message,
+        button('OK', () => dismiss(code)),
+      );
     else showAlert('notice', sentence(message));
   });
 }

@@ -21,7 +21,7 @@ export const roomPath = ({name, secret}) => address(`/play/${name}`, {secret}, '
  */
 export function siteAddress(server) {
   const local = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
-  return local && server.url || location.origin;
+  return (local && server.url) || location.origin;
 }
 
 /**
@@ -30,27 +30,45 @@ export function siteAddress(server) {
  * @param {Room} room
  */
 export function roomLink(server, {name, secret}) {
-  return address(`${siteAddress(server)}/play/${name}`,
-    {server: playersAddress(server), key: server.fingerprint, secret}, '#');
+  return address(
+    `${siteAddress(server)}/play/${name}`,
+    {server: playersAddress(server), key: server.fingerprint, secret},
+    '#',
+  );
 }
 
 /** @param {string} link */
 export function drawCode(link) {
   if (lastCode?.link !== link) {
     const {data, size} = encode(link, {border: 4});
-    const outline = data.flatMap((row, y) => row.map((dark, x) => dark ? `M${x} ${y}h1v1h-1z` : ''));
+    const outline = data.flatMap((row, y) =>
+      row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : '')),
+    );
     lastCode = {link, size, outline: outline.join('')};
   }
   const {size, outline} = lastCode;
-  return svg('svg', {'class': 'qr', 'viewBox': `0 0 ${size} ${size}`, 'role': 'img',
-    'aria-label': 'A QR code of the link'}, svg('path', {d: outline}));
+  return svg(
+    'svg',
+    {
+      class: 'qr',
+      viewBox: `0 0 ${size} ${size}`,
+      role: 'img',
+      'aria-label': 'A QR code of the link',
+    },
+    svg('path', {d: outline}),
+  );
 }
 
 /**
  * @param {string} text
  * @param {string} link
+ * @param {string} [coded] A shorter one, for the code.
  */
-export function drawInvite(text, link) {
-  return html('div', {class: 'invite'}, drawCode(link), html('div', {},
-    html('p', {}, text), copyable(link, 'link')));
+export function drawInvite(text, link, coded = link) {
+  return html(
+    'div',
+    {class: 'invite'},
+    drawCode(coded),
+    html('div', {}, html('p', {}, text), copyable(link, 'link')),
+  );
 }

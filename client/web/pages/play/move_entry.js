@@ -132,14 +132,31 @@ export class MoveEntry {
     /** @param {string} word */
     const choice = word => {
       const look = lookOfMove(game, word);
-      return html('button', {'data-pick': word, 'class': 'lit', 'onclick': () => this.#add(word)},
-        look?.picture && canvas(drawPiece(look)), look?.label ?? word);
+      return html(
+        'button',
+        {'data-pick': word, class: 'lit', onclick: () => this.#add(word)},
+        look?.picture && canvas(drawPiece(look)),
+        look?.label ?? word,
+      );
     };
-    return html('div', {'id': 'choices', 'class': 'buttons', 'role': 'group', 'aria-label': 'Your move'},
-      ...move ? [html('button', {id: 'confirm', class: 'primary', onclick: () => this.send(move)},
-        `Play ${lookOfMove(game, move)?.label ?? move}`), button('Cancel', () => this.#clear())]
-        : [soFar && html('span', {class: 'so-far'}, `${soFar} …`), ...buttons.map(choice),
-          soFar && complete && button(`Play ${soFar}`, () => this.#choose(soFar), 'primary'),
-          soFar && button('Cancel', () => this.#clear())]);
+    return html(
+      'div',
+      {id: 'choices', class: 'buttons', role: 'group', 'aria-label': 'Your move'},
+      ...(move
+        ? [
+            html(
+              'button',
+              {id: 'confirm', class: 'primary', onclick: () => this.send(move)},
+              `Play ${lookOfMove(game, move)?.label ?? move}`,
+            ),
+            button('Cancel', () => this.#clear()),
+          ]
+        : [
+            soFar && html('span', {class: 'so-far'}, `${soFar} …`),
+            ...buttons.map(choice),
+            soFar && complete && button(`Play ${soFar}`, () => this.#choose(soFar), 'primary'),
+            soFar && button('Cancel', () => this.#clear()),
+          ]),
+    );
   }
 }

@@ -16,7 +16,10 @@ const EVERY_MS = 3000;
  * @returns {Promise<RoomSummary[]>} None if the server will not say.
  */
 export function listMyGames(client) {
-  return client.request('listRooms', {mine: true, page: {limit: 100}}).then(({rooms}) => rooms, () => []);
+  return client.request('listRooms', {mine: true, page: {limit: 100}}).then(
+    ({rooms}) => rooms,
+    () => [],
+  );
 }
 
 /** @type {(summary: RoomSummary, name?: string) => boolean} */
@@ -43,12 +46,29 @@ export function myGames(page, session, redraw) {
     const me = session.client?.name;
     const mine = awaits(summary, me);
     const others = listText(seats.filter(name => name !== me));
-    return html('li', {class: mine && 'turn'}, html('a', {href: roomPath({name: room})},
-      html('b', {}, findGame(page.server, game)?.title ?? game, others && ` with ${others}`),
-      html('span', {}, mine ? 'Your move' : phase === Phase.WAITING ? 'Waiting for players' : 'Their move'),
-      html('small', {}, facts(room, clockText(clockOf(clock))))));
+    return html(
+      'li',
+      {class: mine && 'turn'},
+      html(
+        'a',
+        {href: roomPath({name: room})},
+        html('b', {}, findGame(page.server, game)?.title ?? game, others && ` with ${others}`),
+        html(
+          'span',
+          {},
+          mine ? 'Your move' : phase === Phase.WAITING ? 'Waiting for players' : 'Their move',
+        ),
+        html('small', {}, facts(room, clockText(clockOf(clock)))),
+      ),
+    );
   }
 
-  return () => rooms.length > 0 && html('section', {}, html('h2', {}, 'Your games'),
-    html('ul', {id: 'mine', class: 'card list'}, ...rooms.map(drawRow)));
+  return () =>
+    rooms.length > 0 &&
+    html(
+      'section',
+      {},
+      html('h2', {}, 'Your games'),
+      html('ul', {id: 'mine', class: 'card list'}, ...rooms.map(drawRow)),
+    );
 }

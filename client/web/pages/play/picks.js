@@ -30,7 +30,9 @@ export function findPicks(view, legal, soFar) {
   const buttons = new Set();
   for (const rest of moves.map(move => after(move, soFar)).filter(Boolean)) {
     const words = String(rest).split(' ');
-    const picks = words.map((_, i) => words.slice(0, i + 1).join(' ')).filter(pick => offered.has(pick));
+    const picks = words
+      .map((_, i) => words.slice(0, i + 1).join(' '))
+      .filter(pick => offered.has(pick));
     for (const pick of picks) lit.add(pick);
     if (!picks.length) buttons.add(words[0]);
   }
@@ -57,8 +59,16 @@ export function preview(view, move, placed) {
   const [from, to] = path.filter(item => cells.includes(item));
   return mapItems(view, item => {
     if (!path.includes(item)) return item;
-    const look = to && !isEmpty(from) ? (item === from ? {text: ''} : item === to ? from : item)
-      : isEmpty(item) ? placed : item;
+    const look =
+      to && !isEmpty(from)
+        ? item === from
+          ? {text: ''}
+          : item === to
+            ? from
+            : item
+        : isEmpty(item)
+          ? placed
+          : item;
     return {...look, pick: item.pick, mark: undefined, pending: true};
   });
 }

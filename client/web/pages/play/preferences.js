@@ -9,16 +9,27 @@ import {browserNotes} from './storage.js';
  * @param {() => void} [then]
  */
 function toggle(name, text, then) {
-  return html('label', {class: 'check'}, html('input', {
-    id: `prefer-${name}`, type: 'checkbox', checked: Boolean(browserNotes.get(name)),
-    onchange(event) {
-      browserNotes.set(name, event.target.checked);
-      then?.();
-    },
-  }), text);
+  return html(
+    'label',
+    {class: 'check'},
+    html('input', {
+      id: `prefer-${name}`,
+      type: 'checkbox',
+      checked: Boolean(browserNotes.get(name)),
+      onchange(event) {
+        browserNotes.set(name, event.target.checked);
+        then?.();
+      },
+    }),
+    text,
+  );
 }
 
 export function drawPreferences() {
-  return html('div', {class: 'preferences'},
-    toggle('confirm', 'Confirm each move'), toggle('sound', 'Sound on my turn', chime));
+  return html(
+    'div',
+    {class: 'preferences'},
+    toggle('confirm', 'Confirm each move'),
+    toggle('sound', 'Sound on my turn', chime),
+  );
 }

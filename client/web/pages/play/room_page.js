@@ -33,15 +33,32 @@ function askName(page, session) {
   const {subject, secret} = page;
   const names = new NameForm(session, draw);
   function draw() {
-    page.draw(`Join ${subject}`, html('form', {class: 'card narrow join',
-      onsubmit: event => names.submit(event, () => page.signal.aborted || go(location.href, {replace: true}))},
-    html('h1', {}, 'Pull up a seat'),
-    html('p', {class: 'quiet'}, `Choose a name to play in ${subject}. There is no password.`),
-    names.drawFields(), names.drawProblem(),
-    html('div', {class: 'buttons even'},
-      html('button', {'id': 'join', 'class': 'primary', 'aria-disabled': names.busy}, 'Play'),
-      html('a', {class: 'button', href: address(`/watch/${subject}`, {secret}, '#')}, 'Just watch')),
-    drawLinkHint(session)));
+    page.draw(
+      `Join ${subject}`,
+      html(
+        'form',
+        {
+          class: 'card narrow join',
+          onsubmit: event =>
+            names.submit(event, () => page.signal.aborted || go(location.href, {replace: true})),
+        },
+        html('h1', {}, 'Pull up a seat'),
+        html('p', {class: 'quiet'}, `Choose a name to play in ${subject}. There is no password.`),
+        names.drawFields(),
+        names.drawProblem(),
+        html(
+          'div',
+          {class: 'buttons even'},
+          html('button', {id: 'join', class: 'primary', 'aria-disabled': names.busy}, 'Play'),
+          html(
+            'a',
+            {class: 'button', href: address(`/watch/${subject}`, {secret}, '#')},
+            'Just watch',
+          ),
+        ),
+        drawLinkHint(session),
+      ),
+    );
   }
   draw();
   document.querySelector('input')?.focus();
@@ -66,9 +83,20 @@ function drawLine(id, label, verb, send) {
       report(error);
     });
   }
-  return html('form', {class: 'line', onsubmit: submit}, html('input', {...id === 'typed' && VERBATIM,
-    id, 'name': 'text', 'aria-label': label, 'placeholder': label, 'autocomplete': 'off', 'maxlength': 500}),
-  html('button', {}, verb));
+  return html(
+    'form',
+    {class: 'line', onsubmit: submit},
+    html('input', {
+      ...(id === 'typed' && VERBATIM),
+      id,
+      name: 'text',
+      'aria-label': label,
+      placeholder: label,
+      autocomplete: 'off',
+      maxlength: 500,
+    }),
+    html('button', {}, verb),
+  );
 }
 
 class RoomPage {
@@ -125,8 +153,10 @@ class RoomPage {
     this.#session.shown = null;
     if (!this.#client.rooms.includes(room) || (room.seated && this.#contest && !over)) return;
     const replaying = location.pathname.startsWith('/games/');
-    if (room.seated && replaying) return;
-    (room.seated && this.#contest ? room.leave() : room.detach()).catch(() => {});
+    if (room.seated && replaying && !room.state.tournament) return;
+    (room.seated && this.#contest && !room.state.tournament ? room.leave() : room.detach()).catch(
+      () => {},
+    );
   }
 
   get #contest() {
@@ -134,21 +164,35 @@ class RoomPage {
   }
 
   #status() {
-    const {state: {phase, seeking, challenged}, seat} = this.#room;
+    const {
+      state: {phase, seeking, challenged},
+      seat,
+    } = this.#room;
     if (this.#gone) return this.#gone;
     if (this.#entry.sending) return 'Sending your move…';
     if (phase !== Phase.WAITING || !seat) return '';
-    return challenged ? `Waiting for ${challenged} to accept.` : seeking ? 'Looking for an opponent…' : '';
+    return challenged
+      ? `Waiting for ${challenged} to accept.`
+      : seeking
+        ? 'Looking for an opponent…'
+        : '';
   }
 
   #drawButtons() {
     const room = this.#room;
     const retake = () => go(location.href, {replace: true});
-    if (this.#gone === ELSEWHERE) return [html('button', {id: 'retake', class: 'primary', onclick: retake}, 'Play here')];
+    if (this.#gone === ELSEWHERE)
+      return [html('button', {id: 'retake', class: 'primary', onclick: retake}, 'Play here')];
     if (this.#gone) return [html('a', {class: 'button primary', href: '/'}, 'New game')];
-    if (room.seat) return this.#actions.draw(this.#contest);
-    return [html('p', {class: 'quiet'}, 'Every seat is taken, so you are watching.'),
-      room.state.result && replayLink(room.state.gameId, room.secret, 'Replay')];
+    if (room.seat)
+      return this.#actions.draw(
+        this.#contest,
+        this.#client.tournaments.find(({state}) => state.name === room.state.tournament),
+      );
+    return [
+      html('p', {class: 'quiet'}, 'Every seat is taken, so you are watching.'),
+      room.state.result && replayLink(room.state.gameId, room.secret, 'Replay'),
+    ];
   }
 
   draw = () => {
@@ -157,35 +201,50 @@ class RoomPage {
     const {state, seat} = room;
     const live = this.#client.status === 'online' && this.#client.rooms.includes(room);
     const fresh = tableOfRoom(server, room);
-    this.#frozen = live ? null : this.#frozen ?? stopClocks(fresh);
+    this.#frozen = live ? null : (this.#frozen ?? stopClocks(fresh));
     const table = this.#frozen ?? fresh;
     const {view, picking} = this.#entry.prepare(table.view);
     const waiting = table.phase === 'waiting';
-    const invite = drawInvite('Anyone who scans this code or opens this link can ' +
-      (waiting || !this.#contest ? 'take a seat.' : 'watch.'), roomLink(server, room));
+    const invite = drawInvite(
+      'Anyone who scans this code or opens this link can ' +
+        (waiting || !this.#contest ? 'take a seat.' : 'watch.'),
+      roomLink(server, room),
+    );
     const inviting = waiting && !state.challenged && !this.#gone;
     const chequered = view.some(block => block.chequered);
     const second = chequered && state.players.length === 2 && state.seats[seat - 1]?.player === 2;
-    this.#screen.draw({...table, view}, {
-      me: this.#client.name,
-      status: this.#status(),
-      stage: inviting && invite,
-      drawing: {picking, flipped: second !== this.#flipped},
-      controls: [
-        Boolean(seat) && this.#entry.drawChoices(),
-        html('div', {id: 'actions', class: 'buttons'}, ...this.#drawButtons(), chequered && button('Flip', () => {
-          this.#flipped = !this.#flipped;
-          this.draw();
-        })),
-        Boolean(seat) && drawPreferences(),
-      ],
-      panels: [drawChat(chatIn(room.name), drawLine('say', 'Say something', 'Send', room.say))],
-      lastPanels: [
-        Boolean(seat) && foldedPanel('Type a move',
-          drawLine('typed', 'Your move', 'Play', move => this.#entry.send(move))),
-        !inviting && foldedPanel('Share this room', invite),
-      ],
-    });
+    this.#screen.draw(
+      {...table, view},
+      {
+        me: this.#client.name,
+        status: this.#status(),
+        stage: inviting && invite,
+        drawing: {picking, flipped: second !== this.#flipped},
+        controls: [
+          Boolean(seat) && this.#entry.drawChoices(),
+          html(
+            'div',
+            {id: 'actions', class: 'buttons'},
+            ...this.#drawButtons(),
+            chequered &&
+              button('Flip', () => {
+                this.#flipped = !this.#flipped;
+                this.draw();
+              }),
+          ),
+          Boolean(seat) && drawPreferences(),
+        ],
+        panels: [drawChat(chatIn(room.name), drawLine('say', 'Say something', 'Send', room.say))],
+        lastPanels: [
+          Boolean(seat) &&
+            foldedPanel(
+              'Type a move',
+              drawLine('typed', 'Your move', 'Play', move => this.#entry.send(move)),
+            ),
+          !inviting && foldedPanel('Share this room', invite),
+        ],
+      },
+    );
   };
 }
 
@@ -200,8 +259,16 @@ async function enter({subject, secret, fragment, server}, client) {
     throw new Error('this link is for another server than the one that now answers here');
   }
   const seated = client.rooms.find(room => room.seated && room.name === subject);
-  return seated ?? client.join(subject, secret).catch((/** @type {MeadowError} */ error) =>
-    ['room_full', 'not_allowed'].includes(error.code) ? client.watch(subject, secret) : Promise.reject(error));
+  return (
+    seated ??
+    client
+      .join(subject, secret)
+      .catch((/** @type {MeadowError} */ error) =>
+        ['room_full', 'not_allowed'].includes(error.code)
+          ? client.watch(subject, secret)
+          : Promise.reject(error),
+      )
+  );
 }
 
 /**
@@ -211,7 +278,10 @@ async function enter({subject, secret, fragment, server}, client) {
 export async function showRoom(page, session) {
   const {client} = session;
   if (!client) return askName(page, session);
-  session.onChange(page.signal, () => session.client === client || go(location.href, {replace: true}));
+  session.onChange(
+    page.signal,
+    () => session.client === client || go(location.href, {replace: true}),
+  );
   try {
     const room = await enter(page, client);
     if (page.signal.aborted) return;

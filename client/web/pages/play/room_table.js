@@ -16,7 +16,9 @@ import {findGame} from '../site/api.js';
  * @returns {Table['clock']}
  */
 export function clockOf(clock) {
-  return clock ? {base_ms: clock.baseMs, increment_ms: clock.incrementMs, move_ms: clock.moveMs} : null;
+  return clock
+    ? {base_ms: clock.baseMs, increment_ms: clock.incrementMs, move_ms: clock.moveMs}
+    : null;
 }
 
 /**
@@ -26,24 +28,29 @@ export function clockOf(clock) {
  */
 function blocksOf(view, named) {
   /** @type {(words: Object<number, string>, value: number) => string | undefined} */
-  const word = (words, value) => value ? words[value]?.toLowerCase() : undefined;
+  const word = (words, value) => (value ? words[value]?.toLowerCase() : undefined);
   /** @param {ViewRow} row */
-  const items = row => row.items.map(({text, label, pick, colour, shape, mark}) => ({
-    text: named(text), label: named(label), pick,
-    colour: word(ViewColour, colour), shape: word(ViewShape, shape), mark: word(ViewMark, mark),
-  }));
+  const items = row =>
+    row.items.map(({text, label, pick, colour, shape, mark}) => ({
+      text: named(text),
+      label: named(label),
+      pick,
+      colour: word(ViewColour, colour),
+      shape: word(ViewShape, shape),
+      mark: word(ViewMark, mark),
+    }));
   /** @param {string[]} texts */
-  const labels = texts => texts.length ? texts.map(named) : undefined;
+  const labels = texts => (texts.length ? texts.map(named) : undefined);
   return view.blocks.map(({title, kind}) => ({
     title: named(title),
-    ...kind.case === 'text' && {text: named(kind.value)},
-    ...kind.case === 'row' && {row: items(kind.value)},
-    ...kind.case === 'grid' && {
+    ...(kind.case === 'text' && {text: named(kind.value)}),
+    ...(kind.case === 'row' && {row: items(kind.value)}),
+    ...(kind.case === 'grid' && {
       grid: kind.value.rows.map(items),
       row_labels: labels(kind.value.rowLabels),
       column_labels: labels(kind.value.columnLabels),
       chequered: kind.value.chequered,
-    },
+    }),
   }));
 }
 
@@ -57,16 +64,23 @@ function playersOf({players, seats, phase, script, clocksMs, acting, turn}, {sco
   return [...players, ...newcomers].map(({name, bot}, i) => {
     const index = seats.findIndex(seat => seat.name === name);
     const seat = seats[index];
-    const score = script ? scores[i] ?? null : players[i]?.score ?? 0;
+    const score = script ? (scores[i] ?? null) : (players[i]?.score ?? 0);
     return {
-      name, bot,
+      name,
+      bot,
       score: phase === Phase.WAITING ? null : score,
       clockMs: clocksMs[i] ?? null,
       acting: Boolean(seat) && [turn, ...acting].includes(index + 1),
       rating: seat?.rating ?? 0,
       ratingChange: seat?.ratingChange ?? 0,
-      note: seatNote(seat && {connected: seat.connected, offers_draw: seat.offersDraw,
-        wants_again: seat.wantsAgain}, players[i]?.forfeit),
+      note: seatNote(
+        seat && {
+          connected: seat.connected,
+          offers_draw: seat.offersDraw,
+          wants_again: seat.wantsAgain,
+        },
+        players[i]?.forfeit,
+      ),
     };
   });
 }
@@ -77,22 +91,49 @@ function playersOf({players, seats, phase, script, clocksMs, acting, turn}, {sco
  * @returns {Table}
  */
 export function tableOfRoom(server, {state, view, readAt}) {
-  const {game, room, gameId, ply, rated, isPrivate, spectators, tally, result, history} = state;
+  const {
+    game,
+    room,
+    gameId,
+    ply,
+    rated,
+    isPrivate,
+    spectators,
+    tally,
+    result,
+    history,
+    tournament,
+  } = state;
   /** @type {(player: number) => ?string} */
   const nameOf = player => state.players[player - 1]?.name ?? null;
   /** @type {(text: string) => string} */
   const named = text => text.replace(/@(\d)(?!\d)/g, (all, seat) => nameOf(Number(seat)) ?? all);
-  const moves = !history ? [] : Array(history.firstPly).concat(
-    history.moves.map((move, i) => ({move, mover: nameOf(history.movers[i])})));
+  const moves = !history
+    ? []
+    : Array(history.firstPly).concat(
+        history.moves.map((move, i) => ({move, mover: nameOf(history.movers[i])})),
+      );
   return {
-    game, room, gameId, ply, rated, isPrivate, spectators, tally, moves, readAt,
+    game,
+    room,
+    gameId,
+    ply,
+    rated,
+    isPrivate,
+    spectators,
+    tally,
+    tournament,
+    moves,
+    readAt,
     title: state.script?.title ?? findGame(server, game)?.title ?? game,
     phase: /** @type {const} */ (['waiting', 'playing', 'over'])[state.phase],
     players: playersOf(state, view),
     openSeats: state.seatsWanted - state.seats.length,
     view: dress(game, blocksOf(view, named), moves[ply - 1]?.move ?? ''),
     log: state.log.map(line => named(line.text)),
-    result: result ? {winner: nameOf(result.winner), reason: result.reason, ranks: result.ranks} : null,
+    result: result
+      ? {winner: nameOf(result.winner), reason: result.reason, ranks: result.ranks}
+      : null,
     clock: clockOf(state.clock),
     moveLeftMs: state.moveLeftMs || null,
     clockRunning: state.clockRunning,

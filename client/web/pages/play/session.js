@@ -9,7 +9,8 @@ import {sentence} from '../site/words.js';
 import {browserNotes, tabNotes} from './storage.js';
 
 const HEARTBEAT_MS = 3000;
-const NO_SOCKET = 'This page loads, but its WebSocket does not get through, so you can watch ' +
+const NO_SOCKET =
+  'This page loads, but its WebSocket does not get through, so you can watch ' +
   'and not play. A proxy, a firewall or an extension may be in the way. Still trying…';
 
 /** @param {unknown} error */
@@ -78,11 +79,13 @@ export class Session {
    */
   async signIn(claim) {
     this.#candidate?.close();
-    const client = this.#candidate = this.#connect(claim);
-    await new Promise((resolve, reject) => client.on('status', status => {
-      if (status === 'online') resolve(null);
-      if (status === 'stopped') reject(client.error);
-    }));
+    const client = (this.#candidate = this.#connect(claim));
+    await new Promise((resolve, reject) =>
+      client.on('status', status => {
+        if (status === 'online') resolve(null);
+        if (status === 'stopped') reject(client.error);
+      }),
+    );
     this.#candidate = null;
     this.client?.close();
     browserNotes.set('name', client.name);
@@ -108,11 +111,20 @@ export class Session {
   /** @param {{name: string, linkCode?: string, signupCode?: string}} claim */
   #connect(claim) {
     const transport = overWebSocket(`${location.origin.replace(/^http/, 'ws')}/ws`);
-    const client = new Client(
-      {...claim, transport, home: this.home, patient: true, heartbeatMs: HEARTBEAT_MS});
+    const client = new Client({
+      ...claim,
+      transport,
+      home: this.home,
+      patient: true,
+      heartbeatMs: HEARTBEAT_MS,
+    });
     client.on('status', () => this.#showStatus(client));
-    client.on('chat', ({room, from, text, spectator}) => tabNotes.set(`chat/${room}`,
-      [...chatIn(room), {from, text, spectator}].slice(-MAX_CHAT_LINES)));
+    client.on('chat', ({room, from, text, spectator}) =>
+      tabNotes.set(
+        `chat/${room}`,
+        [...chatIn(room), {from, text, spectator}].slice(-MAX_CHAT_LINES),
+      ),
+    );
     for (const event of /** @type {const} */ (['status', 'change', 'chat'])) {
       client.on(event, this.announce);
     }
@@ -130,7 +142,10 @@ export class Session {
       return showTrouble('socket', explained ? `${messageOf(error)} Reconnecting…` : UNREACHABLE);
     }
     // A browser never says why a WebSocket failed, but plain HTTP tells whether the server is up.
-    const up = await fetch('/healthz').then(response => response.ok, () => false);
+    const up = await fetch('/healthz').then(
+      response => response.ok,
+      () => false,
+    );
     if (client.status === 'connecting') showTrouble('socket', up ? NO_SOCKET : UNREACHABLE);
   }
 
@@ -139,13 +154,20 @@ export class Session {
     const {error} = client;
     showTrouble('socket', '');
     if (error?.code === 'key_changed') {
-      showAlert('stopped', messageOf(error), button('Trust the new key', () => {
-        this.home.forget(location.host);
-        location.reload();
-      }));
+      showAlert(
+        'stopped',
+        messageOf(error),
+        button('Trust the new key', () => {
+          this.home.forget(location.host);
+          location.reload();
+        }),
+      );
     } else if (client === this.client && error?.code !== 'closed') {
-      showAlert('stopped', `You are signed out. ${messageOf(error)}`,
-        button('OK', () => dismiss('stopped')));
+      showAlert(
+        'stopped',
+        `You are signed out. ${messageOf(error)}`,
+        button('OK', () => dismiss('stopped')),
+      );
     }
     if (client === this.client) this.#adopt(null);
   }

@@ -17,8 +17,12 @@ const alerts = new Map();
  */
 export function showTrouble(source, text) {
   troubles.set(source, text);
-  patch(byId('trouble'), [...new Set(troubles.values())].filter(Boolean)
-    .map(trouble => html('p', {class: 'alert warning'}, trouble)));
+  patch(
+    byId('trouble'),
+    [...new Set(troubles.values())]
+      .filter(Boolean)
+      .map(trouble => html('p', {class: 'alert warning'}, trouble)),
+  );
 }
 
 /** @param {string} topic */
@@ -35,8 +39,13 @@ export function dismiss(topic) {
  */
 export function showAlert(topic, text, ...controls) {
   const close = () => alerts.get(topic) === alert && dismiss(topic);
-  const alert = html('div', {class: 'alert'}, html('p', {}, text), ...controls,
-    html('button', {'class': 'close', 'aria-label': 'Dismiss', 'onclick': close}, '×'));
+  const alert = html(
+    'div',
+    {class: 'alert'},
+    html('p', {}, text),
+    ...controls,
+    html('button', {class: 'close', 'aria-label': 'Dismiss', onclick: close}, '×'),
+  );
   dismiss(topic);
   if (alerts.size >= MAX_ALERTS) dismiss([...alerts.keys()][0]);
   alerts.set(topic, alert);

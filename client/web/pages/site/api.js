@@ -63,7 +63,7 @@ export function pause(ms, signal) {
  * @param {AbortSignal} [signal]
  */
 export function backOff(failures, signal) {
-  return pause(Math.min(4000, 400 * 2 ** failures) * (1 + Math.random()) / 2, signal);
+  return pause((Math.min(4000, 400 * 2 ** failures) * (1 + Math.random())) / 2, signal);
 }
 
 /**
@@ -73,8 +73,10 @@ export function backOff(failures, signal) {
  * @param {Asking} asking A secret goes in a header, which no proxy logs.
  */
 export async function ask(url, type, {signal, secret}) {
-  const response = await fetch(url,
-    {signal, headers: {Accept: type, ...secret && {'Meadow-Secret': secret}}});
+  const response = await fetch(url, {
+    signal,
+    headers: {Accept: type, ...(secret && {'Meadow-Secret': secret})},
+  });
   if (response.ok) return response;
   const final = response.status <= 500 && ![408, 429].includes(response.status);
   throw final ? new Refusal(response.status) : new Error(response.statusText);

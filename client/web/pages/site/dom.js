@@ -77,12 +77,14 @@ function patchElement(old, fresh) {
  */
 export function patch(parent, children) {
   /** @type {(node: Node) => string} */
-  const identity = node => node.nodeName + (node instanceof Element && node.getAttribute('data-key'));
+  const identity = node =>
+    node.nodeName + (node instanceof Element && node.getAttribute('data-key'));
   children.map(toNode).forEach((fresh, i) => {
     const old = parent.childNodes[i];
     if (!old) parent.append(fresh);
     else if (identity(old) !== identity(fresh)) old.replaceWith(fresh);
-    else if (old instanceof Element) patchElement(/** @type {any} */ (old), /** @type {any} */ (fresh));
+    else if (old instanceof Element)
+      patchElement(/** @type {any} */ (old), /** @type {any} */ (fresh));
     else if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
   });
   while (parent.childNodes.length > children.length) parent.lastChild?.remove();

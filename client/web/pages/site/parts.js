@@ -15,15 +15,15 @@ export function unseen(text) {
 
 /** @type {(text: string, onclick: () => unknown, style?: string) => HTMLElement} */
 export const button = (text, onclick, style) =>
-  html('button', {'type': 'button', 'class': style, 'data-key': text, onclick}, text);
+  html('button', {type: 'button', class: style, 'data-key': text, onclick}, text);
 
 /** @type {(title: string, ...children: Child[]) => HTMLElement} */
 export const panel = (title, ...children) =>
-  html('section', {'class': 'card', 'data-key': title}, html('h2', {}, title), ...children);
+  html('section', {class: 'card', 'data-key': title}, html('h2', {}, title), ...children);
 
 /** @type {(title: string, ...children: Child[]) => HTMLElement} */
 export const foldedPanel = (title, ...children) =>
-  html('details', {'class': 'card', 'data-key': title}, html('summary', {}, title), ...children);
+  html('details', {class: 'card', 'data-key': title}, html('summary', {}, title), ...children);
 
 /** @param {string} name The server's bots have names that no account can. */
 export function playerLink(name) {
@@ -36,9 +36,12 @@ export function playerLink(name) {
  * @param {string} style
  */
 export function dataTable(headings, rows, style) {
-  return html('table', {class: style},
+  return html(
+    'table',
+    {class: style},
     html('thead', {}, html('tr', {}, ...headings.map(text => html('th', {scope: 'col'}, text)))),
-    html('tbody', {}, ...rows.map(row => html('tr', {}, ...row.map(cell => html('td', {}, cell))))));
+    html('tbody', {}, ...rows.map(row => html('tr', {}, ...row.map(cell => html('td', {}, cell))))),
+  );
 }
 
 /**
@@ -48,10 +51,22 @@ export function dataTable(headings, rows, style) {
  */
 export function pager(page, next) {
   /** @type {(cursor: string, text: string) => HTMLElement} */
-  const link = (cursor, text) => html('a', {class: 'button',
-    href: address(location.pathname, {...Object.fromEntries(page.query), cursor})}, text);
-  return html('p', {class: 'buttons pager'},
-    page.query.has('cursor') && link('', 'First page'), next && link(next, 'Next page'));
+  const link = (cursor, text) =>
+    html(
+      'a',
+      {
+        class: 'button',
+        href:
+          address(location.pathname, {...Object.fromEntries(page.query), cursor}) + location.hash,
+      },
+      text,
+    );
+  return html(
+    'p',
+    {class: 'buttons pager'},
+    page.query.has('cursor') && link('', 'First page'),
+    next && link(next, 'Next page'),
+  );
 }
 
 /**
@@ -65,13 +80,17 @@ export function copyable(text, what) {
     getSelection()?.selectAllChildren(/** @type {Node} */ (currentTarget.previousSibling));
     showAlert('copy', document.execCommand('copy') ? `Copied the ${what}.` : 'Copy it by hand.');
   }
-  return html('div', {class: 'copyable'}, html('code', {}, text),
-    html('button', {'type': 'button', 'aria-label': `Copy the ${what}`, 'onclick': copy}, 'Copy'));
+  return html(
+    'div',
+    {class: 'copyable'},
+    html('code', {}, text),
+    html('button', {type: 'button', 'aria-label': `Copy the ${what}`, onclick: copy}, 'Copy'),
+  );
 }
 
 /** @param {...string} words */
 export function command(...words) {
   /** @type {(word: string) => string} */
-  const quote = word => /^[\w.:/-]+$/.test(word) ? word : `'${word.replace(/'/g, '\'\\\'\'')}'`;
+  const quote = word => (/^[\w.:/-]+$/.test(word) ? word : `'${word.replace(/'/g, "'\\''")}'`);
   return copyable(words.map(quote).join(' '), 'command');
 }

@@ -59,14 +59,14 @@ export function setAddress(url) {
 /**
  * Calls `refresh` now, and again after each pause for as long as the page is in sight.
  * @param {Page} page
- * @param {number} pauseMs
+ * @param {number | (() => number)} pauseMs
  * @param {() => Promise<unknown>} refresh
  */
 export async function keepFresh(page, pauseMs, refresh) {
   await refresh();
   (async () => {
     for (;;) {
-      await pause(pauseMs, page.signal);
+      await pause(typeof pauseMs === 'number' ? pauseMs : pauseMs(), page.signal);
       if (!document.hidden) await refresh().catch(() => {});
     }
   })();
@@ -78,9 +78,16 @@ export async function keepFresh(page, pauseMs, refresh) {
  * @param {string} text
  */
 export function drawDeadEnd(page, heading, text) {
-  page.draw(heading, html('div', {class: 'narrow centred'}, html('h1', {}, heading),
-    html('p', {class: 'quiet'}, text),
-    html('a', {class: 'button primary', href: '/'}, 'Go to the front page')));
+  page.draw(
+    heading,
+    html(
+      'div',
+      {class: 'narrow centred'},
+      html('h1', {}, heading),
+      html('p', {class: 'quiet'}, text),
+      html('a', {class: 'button primary', href: '/'}, 'Go to the front page'),
+    ),
+  );
 }
 
 /** Moves a secret behind the #, which is never sent anywhere. */
@@ -97,7 +104,7 @@ function tidyAddress() {
  */
 async function showPage(server, routes, followed) {
   leaving.abort();
-  const {signal} = leaving = new AbortController();
+  const {signal} = (leaving = new AbortController());
   tidyAddress();
   const [, folder, subject = '', ...more] = location.pathname.split('/');
   const fragment = new URLSearchParams(location.hash.slice(1));
@@ -106,7 +113,10 @@ async function showPage(server, routes, followed) {
   let drawn = false;
   /** @type {Page} */
   const page = {
-    server, subject, fragment, signal,
+    server,
+    subject,
+    fragment,
+    signal,
     query: new URLSearchParams(location.search),
     secret: fragment.get('secret') ?? '',
     draw(newTitle, ...children) {
@@ -121,8 +131,13 @@ async function showPage(server, routes, followed) {
       main.tabIndex = -1;
       if (followed) main.focus({preventScroll: true});
     },
-    lost: () => drawDeadEnd(page, 'Nothing grows here', 'There is no such room, game, player or ' +
-      'page. A private room or game needs its whole link.'),
+    lost: () =>
+      drawDeadEnd(
+        page,
+        'Nothing grows here',
+        'There is no such room, game, player or ' +
+          'tournament. A private one needs its whole link.',
+      ),
   };
   showTrouble('http', '');
   const route = !more.length && routes[subject ? `/${folder}/*` : `/${folder}`];

@@ -4,34 +4,40 @@
 /** @typedef {{winner: ?string, reason: string, ranks?: number[]}} Result */
 
 /** @type {Map<string, string>} */
-const WAYS_TO_WIN = new Map(Object.entries({
-  line: 'with a line',
-  target: 'by reaching the target',
-  count: 'with the higher score',
-  resigned: 'by resignation',
-  timeout: 'on time',
-  abandoned: 'because the other side left',
-  forfeit: 'by forfeit',
-  illegal_move: 'because the other side made an illegal move',
-  crashed: 'because the other side crashed',
-  checkmate: 'by checkmate',
-}));
+const WAYS_TO_WIN = new Map(
+  Object.entries({
+    line: 'with a line',
+    target: 'by reaching the target',
+    count: 'with the higher score',
+    resigned: 'by resignation',
+    timeout: 'on time',
+    abandoned: 'because the other side left',
+    forfeit: 'by forfeit',
+    illegal_move: 'because the other side made an illegal move',
+    crashed: 'because the other side crashed',
+    checkmate: 'by checkmate',
+  }),
+);
 
 /** @type {Map<string, string>} */
-const ENDS_WITH_NO_WINNER = new Map(Object.entries({
-  agreed: 'Drawn by agreement.',
-  count: 'A draw: the scores are level.',
-  aborted: 'The game was aborted.',
-  abandoned: 'The game was abandoned.',
-  closed: 'The operator closed the game.',
-  cancelled: 'The game was cancelled.',
-  forfeit: 'The game was forfeited.',
-  bloomed: 'The garden is in full bloom.',
-}));
+const ENDS_WITH_NO_WINNER = new Map(
+  Object.entries({
+    agreed: 'Drawn by agreement.',
+    count: 'A draw: the scores are level.',
+    aborted: 'The game was aborted.',
+    abandoned: 'The game was abandoned.',
+    closed: 'The operator closed the game.',
+    cancelled: 'The game was cancelled.',
+    forfeit: 'The game was forfeited.',
+    bloomed: 'The garden is in full bloom.',
+  }),
+);
 
 /** @param {string[]} names */
 export function listText(names) {
-  return names.length < 2 ? names.join('') : `${names.slice(0, -1).join(', ')} and ${names.slice(-1)}`;
+  return names.length < 2
+    ? names.join('')
+    : `${names.slice(0, -1).join(', ')} and ${names.slice(-1)}`;
 }
 
 /** @type {(count: number, thing: string) => string} */
@@ -85,5 +91,7 @@ export function resultText({winner, reason, ranks = []}, names, me) {
   }
   const first = names.filter((_, i) => ranks[i] === 1);
   if (first.length && first.length < names.length) return `${listText(first)} win ${aside}.`;
-  return ENDS_WITH_NO_WINNER.get(reason) ?? `${first.length > 1 ? 'A draw' : 'Game over'} ${aside}.`;
+  return (
+    ENDS_WITH_NO_WINNER.get(reason) ?? `${first.length > 1 ? 'A draw' : 'Game over'} ${aside}.`
+  );
 }
