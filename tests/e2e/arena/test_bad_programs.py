@@ -6,7 +6,8 @@ import pytest
 
 from support.programs import HEADER, PLAYER, write_program
 
-FORKS = "[os.fork() or (os.setsid(), time.sleep(30), os._exit(0)) for _ in range({})]"
+DAEMONS = ("[os.fork() or (os.setsid(), time.sleep(30), open('survived', 'w'), os._exit(0))"
+           " for _ in range(2)]")
 
 
 @pytest.mark.parametrize("turn, reason, detail", [
@@ -20,7 +21,7 @@ FORKS = "[os.fork() or (os.setsid(), time.sleep(30), os._exit(0)) for _ in range
     ("os.execlp('sh', 'sh', '-c', 'for n in $(seq 70); do sleep 30 & done; wait', __file__)",
      "crashed", "ran more than 64 processes"),
     ("time.sleep(30)", "timeout", "gave no move in 0.4 s"),
-    (FORKS.format(2) + "; time.sleep(30)", "timeout", "gave no move in 0.4 s"),
+    (DAEMONS + "; time.sleep(30)", "timeout", "gave no move in 0.4 s"),
 ], ids=["chatter", "taken", "flood", "raise", "exit", "abort", "memory", "forks", "hang",
         "daemons"])
 def test_it_forfeits_with_its_cause_and_is_still_in_the_table(arena, turn, reason, detail):
@@ -28,6 +29,7 @@ def test_it_forfeits_with_its_cause_and_is_still_in_the_table(arena, turn, reaso
     limits = ["--move-time", 0.2, "--start-time", 0.2] if reason == "timeout" else []
     places = arena.places("graze", "easy", arena.bots, *limits,
                           "--memory", 64 if "MiB" in detail else 1024)
+    assert not (arena.world.folder / "survived").exists()
     bad = places["bad"]
     assert (bad["rank"], bad["games"], bad["forfeits"], bad["points"]) == (2, 2, 2, 0)
     assert 1000 < bad["elo"] < 1500 and places["easy"]["forfeits"] == 0
