@@ -1,5 +1,5 @@
 /* Sequences of requests into the core, under all the simulator's invariants. The input is read as a
- * Script from script.proto, so loosely that any bytes are one. */
+ * Scenario from script.proto, so loosely that any bytes are one. */
 #include "fuzz.h"
 #include "scratch.h"
 #include "simulation.h"
