@@ -229,8 +229,8 @@ static void give_tournaments(struct call *call) {
     struct arena *arena = &call->core->scratch;
     Meadow__TournamentList list = MEADOW__TOURNAMENT_LIST__INIT;
     list.tournaments = arena_take(arena, listing->count * sizeof *list.tournaments);
-    for (const struct tournament_row *row = listing->rows; row < listing->rows + listing->count;
-         row++) {
+    for (size_t i = 0; i < listing->count; i++) {
+        const struct tournament_row *row = &listing->rows[i];
         const Meadow__StoredTournament *stored = arena_decode(
             arena, &meadow__stored_tournament__descriptor, row->record.data, row->record.size);
         if (!stored || !stored->described) continue;

@@ -61,8 +61,8 @@ static void list_candidates(struct swiss *swiss, struct history history, const b
     for (size_t i = 0; i < history.entrant_count; i++)
         all[i] = (struct candidate){.entrant = (uint16_t)i, .half_points = places[i].half_points};
     free(places);
-    for (const struct pairing *past = history.pairings;
-         past < history.pairings + history.pairing_count; past++) {
+    for (size_t i = 0; i < history.pairing_count; i++) {
+        const struct pairing *past = &history.pairings[i];
         size_t bit = meeting_bit(swiss, past->first, past->second);
         swiss->met[bit / 8] |= (uint8_t)(1U << bit % 8);
         if (past->second == NO_ENTRANT) continue;
