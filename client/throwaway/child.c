@@ -76,8 +76,9 @@ int child_wait(pid_t child) {
 
 void child_stop(pid_t *child) {
     if (!*child) return;
-    kill(*child, SIGTERM);
+    /* In this order: a late SIGCONT hangs the leak check of a sanitized child that is exiting. */
     kill(*child, SIGCONT);
+    kill(*child, SIGTERM);
     child_wait(*child);
     *child = 0;
 }
