@@ -1,4 +1,5 @@
 /* Takes what the server sends, and the passing of time, into the session. */
+#include "room.h"
 #include "session.h"
 #include "support.h"
 
@@ -178,15 +179,10 @@ static void on_chat(struct session *session, const meadow_event *event) {
 }
 
 static void on_your_turn(struct session *session) {
-    const meadow_board *board = meadow_room_board(session->room);
-    json_t *legal = json_array();
     moves_drop_unconfirmed(session);
     turns_look_again(session);
-    for (size_t i = 0; i < meadow_board_legal_count(board); i++)
-        json_array_append_new(legal, json_string(meadow_board_legal(board, i)));
-    json_t *fields = json_pack("{ss si so}", "type", "your_turn", "ply", meadow_board_ply(board),
-                               "legal", legal);
-    news_add(&session->news, (struct news){NEWS_YOUR_TURN, .fields = fields});
+    news_add(&session->news,
+             (struct news){NEWS_YOUR_TURN, .fields = room_your_turn_json(session->room)});
 }
 
 static void on_notice(struct session *session, const meadow_event *event) {
