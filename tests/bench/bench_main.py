@@ -101,7 +101,7 @@ def take_turns(lab: Lab, baseline: Lab | None, row: str, number: int) -> list[st
     subjects = ["meadow", BASELINE] if baseline else [
         name for name in ROWS[row][1]
         if (lab.node or name not in NODE_PEERS) and (number == 0 or (row, name) not in ONCE)]
-    first = number % len(subjects)
+    first = number % len(subjects) if subjects else 0
     return subjects[first:] + subjects[:first]
 
 

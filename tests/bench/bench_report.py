@@ -56,6 +56,9 @@ FIGURES = {
     "connection_kib": "Memory per connection, KiB",
     "connections": "Connections",
     "rss_mib": "Memory, MiB",
+    **{f"fifth{i}_mib": f"Memory in fifth {i} of the time, MiB" for i in range(1, 6)},
+    **{f"all_{deed}": deed.capitalize()
+       for deed in ("moves", "games", "tournaments", "reconnects", "streams")},
     "login_us": "CPU per login, µs",
     "reseat_s": "Until all are seated, s",
     "handshake_us": "The handshake's cryptography, µs",

@@ -29,6 +29,7 @@ TITLES = {
     "nodes": "500 SBoard rooms, flat out, in a cluster",
     "spread": "Quick play on three nodes",
     "failover": "Losing one of three nodes, among 1,000 rooms in play",
+    "soak": "Ten minutes of everything at once",
 }
 
 
@@ -135,6 +136,8 @@ TARGETS = [
     Target("failover", "The slowest kind of failover, with the default lease", 3, " s",
            lambda values: max(values[f"meadow.{fault}_s"] for fault in (
                "killed", "frozen", "without_postgres", "without_nats"))),
+    Target("soak", "Memory in the last two minutes, against the middle two", 1.05, "x",
+           ratio("meadow.fifth5_mib", "meadow.fifth3_mib")),
 ]
 
 

@@ -16,6 +16,7 @@ from bench_lab import FOREVER_S, MEADOW_DRIVERS, NODE_PEERS, Lab, Play
 from bench_neighbour import visit_street
 from bench_programs import Failure, Program
 from bench_setup import output
+from bench_soak import soak
 from bench_targets import TIMED_MOVES
 
 # A figure is a number, or a histogram of [milliseconds, count] whose rounds are pooled.
@@ -267,9 +268,10 @@ def pairing(this: Round, peer: str) -> Figures:
 
 
 EVERYONE = "meadow", "relay", *NODE_PEERS
-# No target rests on these, so to save time they run in the first round only.
+# To save time these run in the first round only. No target rests on them, but for the long one.
 ONCE = {("fanout", "boardgameio"),
-        *((row, peer) for row in ("memory", "empty") for peer in EVERYONE[1:])}
+        *((row, peer) for row in ("memory", "empty") for peer in EVERYONE[1:]),
+        ("soak", "meadow")}
 ROWS: dict[str, tuple[Callable[[Round, str], Figures], tuple[str, ...]]] = {
     "move": (move, (*EVERYONE, "websocket")),
     "rooms": (rooms, ("meadow",)),
@@ -288,4 +290,5 @@ ROWS: dict[str, tuple[Callable[[Round, str], Figures], tuple[str, ...]]] = {
     "nodes": (lambda this, subject: measure_moves(this.lab, subject), tuple(NODE_COUNTS)),
     "spread": (lambda this, _: measure_spread(this.lab), ("meadow",)),
     "failover": (lambda this, _: measure_failover(this.lab), ("meadow",)),
+    "soak": (lambda this, _: soak(this.lab), ("meadow",)),
 }
