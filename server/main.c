@@ -234,7 +234,7 @@ static void serve(struct server *server, int listener, int commands) {
 
 static bool read_rules(struct server *server) {
     char problem[TEXT_PROBLEM_SIZE];
-    rules_folder_open(&server->rules);
+    rules_folder_open(&server->rules, server->settings.data);
     return rules_folder_read(&server->rules, server->settings.rules, problem);
 }
 
@@ -257,10 +257,12 @@ int main(int argc, char **argv) {
         log_line(LOG_LEVEL_ERROR, "cannot start libsodium and libuv");
         return EXIT_FAILURE;
     }
-    if (!read_rules(&server) || !service_inherit_sockets() ||
+    if (!service_inherit_sockets() ||
         !data_directory_open(&server.data, server.settings.data, &server.settings.cluster))
         return EXIT_FAILURE;
-    int listener = service_listen(SERVICE_PLAYERS, server.settings.listen, "--listen");
+    int listener = read_rules(&server)
+                       ? service_listen(SERVICE_PLAYERS, server.settings.listen, "--listen")
+                       : -1;
     bool listening = listener >= 0 && http_listen(&server.settings, &server.http_listeners);
     int commands = listening ? listen_for_commands(server.settings.data) : -1;
     if (commands >= 0) serve(&server, listener, commands);

@@ -1,12 +1,14 @@
 #include "rules_folder.h"
 
+#include "data_directory.h"
+#include "durable_file.h"
 #include "log.h"
 #include "text.h"
 
 #include <dirent.h>
-#include <limits.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <uv.h>
 
 /* The count of a step's instructions ends it far sooner, unless each of them is slow. */
@@ -26,7 +28,8 @@ static void report(void *context, const char *mistake) {
     log_line(LOG_LEVEL_WARNING, "rules failed: %s", mistake);
 }
 
-void rules_folder_open(struct rules_folder *folder) {
+void rules_folder_open(struct rules_folder *folder, const char *data_directory) {
+    data_directory_join(folder->copies, data_directory, "last-good-rules");
     folder->rulebook = rulebook_new((struct rules_host){folder, give_up, report});
 }
 
@@ -36,15 +39,37 @@ static int is_rules_file(const struct dirent *entry) {
     return entry->d_name[0] != '.' && suffix && strcasecmp(suffix, ".lua") == 0;
 }
 
-static bool put_file(struct rulebook *rulebook, const char *path, const char *name,
+static void keep_copy(const struct rules_folder *folder, const char *name, const char *text) {
+    char path[PATH_MAX];
+    struct text_file copy = {0};
+    struct text_problem absent;
+    bool kept = text_file_open(&copy, data_directory_join(path, folder->copies, name), &absent) &&
+                strcmp(copy.text, text) == 0;
+    text_file_close(&copy);
+    if (!kept &&
+        !(durable_make_directory(folder->copies) && durable_write(path, text, strlen(text), true)))
+        log_line(LOG_LEVEL_WARNING, "cannot write %s: %s", path, strerror(errno));
+}
+
+static void drop_copies_of_removed(const struct rules_folder *folder, const char *rules_path) {
+    struct dirent **copies = NULL;
+    char path[PATH_MAX];
+    for (int i = scandir(folder->copies, &copies, is_rules_file, NULL); i-- > 0; free(copies[i]))
+        if (access(data_directory_join(path, rules_path, copies[i]->d_name), F_OK) != 0)
+            unlink(data_directory_join(path, folder->copies, copies[i]->d_name));
+    free(copies);
+}
+
+static bool put_file(const struct rules_folder *folder, const char *path, const char *name,
                      struct text_problem *problem) {
     struct stat status;
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
         return text_problem_set(problem, 0, "is not a file");
     struct text_file file = {0};
     if (!text_file_open(&file, path, problem)) return false;
-    bool put = rulebook_put(rulebook, name, (struct bytes){(uint8_t *)file.text, strlen(file.text)},
-                            problem);
+    struct bytes text = {(uint8_t *)file.text, strlen(file.text)};
+    bool put = rulebook_put(folder->rulebook, name, text, problem);
+    if (put) keep_copy(folder, name, file.text);
     text_file_close(&file);
     return put;
 }
@@ -64,13 +89,14 @@ bool rules_folder_read(struct rules_folder *folder, const char *path,
     char **names = allocate((count + 1) * sizeof *names);
     for (size_t i = 0; i < count; i++) names[i] = entries[i]->d_name;
     rulebook_keep_only(folder->rulebook, names, count);
+    if (*path) drop_copies_of_removed(folder, path);
     for (size_t i = 0; i < count; i++) {
         char file[PATH_MAX], described[TEXT_PROBLEM_SIZE];
-        snprintf(file, sizeof file, "%s/%s", path, names[i]);
-        if (put_file(folder->rulebook, file, names[i], &cause)) continue;
+        if (put_file(folder, data_directory_join(file, path, names[i]), names[i], &cause)) continue;
         text_describe_problem(&cause, file, described);
         log_action("skipped %s", described);
         if (!failures++) memcpy(problem, described, sizeof described);
+        put_file(folder, data_directory_join(file, folder->copies, names[i]), names[i], &cause);
     }
     if (*path) log_line(LOG_LEVEL_INFO, "read %zu rules files from %s", count - failures, path);
     for (size_t i = 0; i < count; i++) free(entries[i]);

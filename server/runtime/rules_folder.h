@@ -4,13 +4,16 @@
 
 #include "rulebook.h"
 
+#include <limits.h>
+
 /* Must not move. */
 struct rules_folder {
     struct rulebook *rulebook;
+    char copies[PATH_MAX]; /* Where each file's last good version outlasts a restart. */
     uint64_t step, asked, deadline_ns;
 };
 
-void rules_folder_open(struct rules_folder *folder);
+void rules_folder_open(struct rules_folder *folder, const char *data_directory);
 /* Hosts each *.lua in `path`, or none if that is empty. A file that fails is logged and skipped,
  * and the first such goes in `problem`. If it cannot read the folder, it fails and changes nothing.
  */

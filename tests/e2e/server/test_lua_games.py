@@ -257,7 +257,12 @@ def test_a_mistake_at_the_top_of_a_file_leaves_its_last_good_version(server, rul
         north.ask("play", game="race", room=f"after{ply}")
     server.crash_and_restart()
     assert "race.lua, line 2" in server.program.stderr()
-    play(come_back(server, (north, east))[1], "add 1")
+    north, east = come_back(server, (north, east))
+    play(east, "add 1")
+    north.ask("play", game="race", room="restarted")
+    (rules / "race.lua").unlink()
+    run("meadowctl", "--data", server.data, "reload")
+    assert not (server.data / "last-good-rules" / "race.lua").exists()
 
 
 def test_a_bot_plays_on_through_a_mistake_in_guess_or_in_some_of_its_moves(world, rules):
