@@ -17,6 +17,13 @@ HOST = "club.test"
 PACKAGE = BIN.parent / "client" / "web"
 ENTER, HOME, RIGHT, DOWN = "\ue007", "\ue011", "\ue014", "\ue015"
 
+# Each saves CPU: on drawing in software, and on processes and pages that no test looks at.
+THRIFT = ("disable-software-rasterizer", "force-prefers-reduced-motion", "disable-extensions",
+          "disable-site-isolation-trials", "renderer-process-limit=1", "disable-breakpad",
+          "disable-features=BackForwardCache,RenderDocument,SpareRendererForSitePerProcess,"
+          "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,PreloadTopChromeWebUI,"
+          "OptimizationHints,Translate,MediaRouter,AutofillServerCommunication")
+
 FIND = """const found = document.querySelector(arguments[0]);
 if (!found?.checkVisibility()) return null;
 found.scrollIntoView({block: 'center'});
@@ -83,6 +90,8 @@ class Chromium(Browser):
                      "disable-background-networking", "disable-component-update", "no-proxy-server",
                      "disable-dev-shm-usage", "hide-scrollbars", f"user-data-dir={folder}",
                      f"host-resolver-rules=MAP *{HOST} 127.0.0.1, MAP * ~NOTFOUND"):
+            options.add_argument(f"--{flag}")
+        for flag in THRIFT:
             options.add_argument(f"--{flag}")
         if os.geteuid() == 0:
             options.add_argument("--no-sandbox")
@@ -155,11 +164,16 @@ class Firefox(Browser):
         (profile / "user.js").write_text("".join(
             f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in {
                 "marionette.port": 0, "network.dns.localDomains": HOST, "network.proxy.type": 0,
-                "dom.security.https_first": False,
+                "dom.security.https_first": False, "ui.prefersReducedMotion": 1,
+                "layout.frame_rate": 10, "browser.newtabpage.enabled": False,
+                "browser.sessionstore.interval": 3600000,
+                "browser.pagethumbnails.capturing_disabled": True,
+                "places.history.enabled": False, "browser.cache.disk.enable": False,
                 "services.settings.server": "data:,#remote-settings-dummy/v1",
                 "fission.autostart": False, "dom.ipc.processPrelaunch.enabled": False}.items()))
         self.process = subprocess.Popen(
-            ["firefox-esr", "--headless", "--marionette", "--no-remote", "--profile", profile],
+            ["firefox-esr", "--headless", "--marionette", "--no-remote", "--profile", profile,
+             "--window-size", "500,800"],
             env={**os.environ, "HOME": str(profile), "MOZ_DISABLE_NONLOCAL_CONNECTIONS": "1"},
             stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         try:

@@ -72,7 +72,7 @@ class Match:
 
     def play_until(self, wanted):
         return wait_until(lambda: (page := self.step()) and wanted(page) and page,
-                          "the game to get on", timeout=120)
+                          "the game to get on", timeout=120, every_s=0.05)
 
     def finish(self):
         self.play_until(lambda page: page["over"] and self.result)

@@ -11,6 +11,9 @@ from support.table import X_WINS, Table
 pytestmark = pytest.mark.xdist_group("browser looks")
 
 SIZES = {"phone": (360, 700), "sideways": (740, 340), "projector": (1920, 1080)}
+# These have no colour that the others lack.
+PLAIN = ("games", "player", "rules", "missing", "link", "join", "account", "tournaments",
+         "new-tournament", "round-robin", "garden", "prizes", "invite")
 GO = "history.pushState(null, '', arguments[0]); dispatchEvent(new Event('popstate'))"
 FITS = """const page = document.documentElement;
 const board = document.querySelector('.stage .grid')?.getBoundingClientRect();
@@ -28,6 +31,8 @@ def inspect(browser, name):
     folder = os.environ.get("MEADOW_SCREENSHOTS")
     faults = []
     for scheme, audit in (("light", {}), ("dark", {"runOnly": ["color-contrast"]})):
+        if scheme == "dark" and name in PLAIN and not folder:
+            continue
         browser.prefer(scheme)
         for size in SIZES if folder or scheme == "light" else ():
             browser.resize(*SIZES[size])
@@ -78,7 +83,6 @@ def test_every_page_fits_and_axe_finds_nothing_serious(site, browser):
     visit("/rules/graze", ".sketches", "lesson")
     visit("/watch/pond", ".felt", "watch")
     visit("/tournaments", ".spread", "tournaments")
-    visit("/tournaments?new=1", "#create", "new-tournament")
     visit("/tournaments/open", ".entrants", "entries")
     visit("/tournaments/club-night?projector=1", ".crosstable", "swiss")
     visit("/tournaments/league", ".own", "round-robin")
@@ -102,6 +106,12 @@ def test_every_page_fits_and_axe_finds_nothing_serious(site, browser):
         look(game)
 
     visit("/account", "#keys li", "account")
+    visit("/tournaments?new=1", "#create", "new-tournament")
+    browser.type("[name=title]", "own" + ENTER)
+    browser.click("#enter")
+    browser.click(".desk summary")
+    browser.expect(".entrants", "south")
+    look("organising")
     browser.click(".brand")
     browser.click("#friends")
     browser.expect(".stage .qr")

@@ -129,7 +129,10 @@ def test_invites_challenges_quick_play_and_the_list_of_ones_games(world, site, b
     assert browser.title().startswith("● Your move")
 
     north = Peer(site.server.port, "north")
+    browser.get("about:blank")
+    wait_until(lambda: not north.ask("get_profile", name="south").profile.online, "south to go")
     north.ask("play", game="sboard", opponent="south")
+    browser.get(address_of(site))
     browser.expect("#alerts", "north challenges you: SBoard")
     browser.click("#alerts button.primary")
     browser.expect("h1", "SBoard")

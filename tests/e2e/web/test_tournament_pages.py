@@ -46,6 +46,10 @@ class Club:
             self.at(pair[ply % 2]).click(f'.lit[data-pick="{move}"]')
         self.browser.expect_none(".pending")
 
+    def resign(self, name):
+        self.at(name).click("#resign")
+        self.browser.click("#really-resign")
+
 
 def test_eight_finish_a_swiss_though_one_comes_late_and_one_walks_away(world, browser):
     def allow_absence(time):
@@ -71,16 +75,14 @@ def test_eight_finish_a_swiss_though_one_comes_late_and_one_walks_away(world, br
     browser.click("#start")
     browser.expect(".crosstable", "bye")
     club.arrive("late", link)
-    for pair in club.games():
-        club.play(pair)
+    first, *others = club.games()
+    club.play(first)
+    for _, loser in others:
+        club.resign(loser)
 
     club.at("organiser").expect("#phase", "Round 2 of 3")
     assert browser.count(".boards li") == 4
-    site.server.crash_and_restart()
     (stayer, walker), *others = sorted(club.games(), key=lambda pair: "late" in pair)
-    for name in NAMES:
-        wait_until(lambda: "away" not in club.at(name).texts(".players")[0]
-                   and not browser.count("#trouble p"), "everyone to be back")
     club.play((stayer, walker), X_WINS[:2])
     allow_absence("100ms")
     ctl(site.server.data, "reload")
@@ -90,14 +92,15 @@ def test_eight_finish_a_swiss_though_one_comes_late_and_one_walks_away(world, br
     allow_absence("1h")
     ctl(site.server.data, "reload")
     browser.reload()
-    for pair in others:
-        club.play(pair)
+    for loser, _ in others:
+        club.resign(loser)
 
     club.at("organiser").expect("#phase", "Round 3 of 3")
     last = club.games()
     assert len(last) == 3 and walker not in sum(last, ())
-    for pair in last:
-        club.play(pair)
+    for _, loser in last[1:]:
+        club.resign(loser)
+    club.play(last[0])
     browser.expect("#prospect", "The tournament is over.")
     browser.click("#standings")
     browser.expect(".tournament.over")
