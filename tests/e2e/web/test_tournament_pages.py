@@ -116,7 +116,7 @@ def test_eight_finish_a_swiss_though_one_comes_late_and_one_walks_away(world, br
     browser.expect(".crosstable")
 
 
-def test_an_organiser_plays_in_a_private_tournament_and_each_act_is_shown(site, browser):
+def test_an_organiser_plays_in_a_private_tournament_and_each_act_is_shown(world, site, browser):
     def choose(form, **values):
         browser.expect(form)
         browser.run("const {elements} = document.querySelector(arguments[0]);"
@@ -135,9 +135,11 @@ def test_an_organiser_plays_in_a_private_tournament_and_each_act_is_shown(site, 
     browser.click("#enter")
     browser.expect(".entrants", "south")
     secret = browser.url().split("/tournaments/den#secret=")[1]
-    north, *_ = entrants = [Peer(site.server.port, name) for name in ("north", "east", "west")]
+    north, *_ = entrants = [Peer(site.server.port, name) for name in ("north", "east")]
     for entrant in entrants:
         entrant.ask("enter_tournament", name="den", secret=secret)
+    link = browser.texts(".invite code")[0].replace(HOST, "127.0.0.1")
+    world.client(site.server, "west", "--json", "tournament", "join", link).expect("tournament")
     browser.get(f"{address_of(site)}/tournaments/den")
     browser.expect(".entrants", "west")
     browser.click(".desk summary")
