@@ -11,7 +11,7 @@
 
 #include <stdlib.h>
 
-enum { TICKS_PER_LEASE = 16, UNKNOWN_NODE = INT32_MAX };
+enum { TICKS_PER_LEASE = 16, STALLED_TICKS = 4, UNKNOWN_NODE = INT32_MAX };
 
 static uint32_t find_lobby(void *context) {
     const struct cluster *cluster = context;
@@ -70,7 +70,9 @@ static bool is_worse_off(const struct cluster *cluster) {
  * cannot say goodbye, which may be waiting for the store. */
 static void watch_for_stranding(struct cluster *cluster) {
     bool was_stranded = cluster->lease.stranded;
-    lease_note_health(&cluster->lease, cluster_now_ms(cluster), is_worse_off(cluster));
+    bool worse_off = is_worse_off(cluster);
+    engine_report_worse_off(cluster->engine, worse_off);
+    lease_note_health(&cluster->lease, cluster_now_ms(cluster), worse_off);
     if (!cluster->lease.stranded) return;
     if (!was_stranded)
         log_line(LOG_LEVEL_WARNING, "only this node is cut off; sending its clients to the others");
@@ -91,9 +93,19 @@ static const char *find_trouble(const struct cluster *cluster) {
     return splits_isolate(cluster) ? "other nodes cannot be reached through NATS" : NULL;
 }
 
+/* What others said while this node was not running has yet to be read, or was never sent because
+ * they were stalled with it. */
+static void excuse_own_stall(struct cluster *cluster) {
+    uint64_t now_ms = cluster_now_ms(cluster), tick_ms = uv_timer_get_repeat(&cluster->tick);
+    bool stalled = now_ms - cluster->ticked_ms > STALLED_TICKS * tick_ms;
+    cluster->ticked_ms = now_ms;
+    if (stalled) cluster->lease.well_ms = cluster->listening_since_ms = now_ms;
+}
+
 static void on_tick(uv_timer_t *timer) {
     struct cluster *cluster = timer->data;
     engine_core(cluster->engine);
+    excuse_own_stall(cluster);
     watch_bus(cluster);
     membership_drop_silent(cluster);
     excuse_the_unreachable(cluster);

@@ -27,11 +27,13 @@ void membership_remove(struct cluster *cluster, size_t index) {
     free(node);
 }
 
+/* Late enough to ride out a stall, yet the clients concerned are back before its rooms are free. */
 void membership_drop_silent(struct cluster *cluster) {
+    uint64_t now_ms = cluster_now_ms(cluster), patience_ms = cluster->lease.length_ms * 3 / 4;
+    if (now_ms - cluster->listening_since_ms <= patience_ms) return;
     for (size_t i = 0; i < cluster->node_count; i++) {
         struct node *node = cluster->nodes[i];
-        uint64_t silent_ms = cluster_now_ms(cluster) - node->heard_ms;
-        if (!node->up || silent_ms <= lease_patience_ms(cluster->lease.length_ms)) continue;
+        if (!node->up || now_ms - node->heard_ms <= patience_ms) continue;
         node_start_generation(node, node->generation + 1);
         lose(node);
     }

@@ -43,6 +43,7 @@ struct cluster {
     uint32_t self, lobby; /* 0 until the store has listed the nodes. */
     size_t node_count;
     struct node *nodes[BATCH_MAX_NODES];
+    uint64_t ticked_ms, listening_since_ms; /* The second is the end of its last stall. */
     uint64_t woke_rooms_ms;
     uint32_t rewinds;
     bool disconnected, stopping;

@@ -131,7 +131,7 @@ const struct setting setting_table[] = {
     PLAIN("cluster.nats_certificate", SETTING_PATH, cluster.nats_certificate, "",
           "A PEM client certificate to show NATS."),
     PLAIN("cluster.nats_key", SETTING_PATH, cluster.nats_key, "", "That certificate's PEM key."),
-    ROW("cluster.lease", SETTING_DURATION, cluster.lease_ms, "4s",
+    ROW("cluster.lease", SETTING_DURATION, cluster.lease_ms, "2s",
         "How long a silent node keeps its rooms. The same on every node.", .min = 1000,
         .max = 60000, .unit_ms = 1, .read_once = true),
 };

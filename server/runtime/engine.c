@@ -30,6 +30,7 @@ struct engine {
     uint64_t alarm_ns; /* When the alarm is due, or 0. */
     size_t peak_population;
     const char *trouble;
+    bool worse_off;
     _Atomic bool stopping;
 };
 
@@ -250,6 +251,14 @@ void engine_report_trouble(struct engine *engine, const char *trouble) {
 
 const char *engine_trouble(const struct engine *engine) {
     return engine->trouble;
+}
+
+void engine_report_worse_off(struct engine *engine, bool worse_off) {
+    engine->worse_off = worse_off;
+}
+
+bool engine_is_worse_off(const struct engine *engine) {
+    return engine->worse_off;
 }
 
 void engine_free(struct engine *engine) {

@@ -42,6 +42,9 @@ bool engine_is_stopping(const struct engine *engine);
 /* Says why this server cannot serve everyone just now, in static text, or with NULL that it can. */
 void engine_report_trouble(struct engine *engine, const char *trouble);
 const char *engine_trouble(const struct engine *engine);
+/* Whether another node would serve a new client better. */
+void engine_report_worse_off(struct engine *engine, bool worse_off);
+bool engine_is_worse_off(const struct engine *engine);
 /* Call once the loop has ended. */
 void engine_free(struct engine *engine);
 

@@ -149,9 +149,13 @@ static void serve_invitation(struct site *site, struct exchange *exchange) {
     buffer_free(&text);
 }
 
+/* HAProxy takes a 404 to mean that it should keep a server's clients, and send it no more. */
 static void serve_health(struct site *site, struct exchange *exchange) {
-    (void)site;
-    answer_text(exchange, "ok\n");
+    static const struct failure worse_off = {404, "not_ready", "Use another node."};
+    if (request_flag(&exchange->request, "balancer") && engine_is_worse_off(site->setup.engine))
+        exchange_fail(exchange, &worse_off);
+    else
+        answer_text(exchange, "ok\n");
 }
 
 static void serve_readiness(struct site *site, struct exchange *exchange) {

@@ -12,6 +12,7 @@ from support.clustering import (FAULTS, REAL_LEASE_MS, Load, bury_node, cut_from
 from support.harness import wait_until
 from support.peer import Closed, Peer
 from support.server_time import await_tick, await_uptime
+from support.web import get
 
 SOAK = int(os.environ.get("MEADOW_FAULTS", 0))
 ROUNDS = [random.Random(1).choices(FAULTS, k=SOAK)] if SOAK else [FAULTS[:4], FAULTS[4:]]
@@ -82,6 +83,31 @@ def test_a_stale_owner_commits_nothing(cluster):
     assert "0b" not in [moved.move for moved in north.pending("moved")]
     nodes[1].stop()
     assert list(resume(nodes[0], south, "lawn").look("lawn").history.moves) == ["1b", "2c", "3c"]
+
+
+def test_nodes_that_stall_together_keep_their_rooms_and_clients(cluster):
+    nodes = cluster.start(count=2, lease_ms=REAL_LEASE_MS)
+    north, south, state = start_game(nodes)
+    for node in nodes:
+        os.kill(node.pid, signal.SIGSTOP)
+    try:
+        wait_until(lambda: not cluster.postgres.ask(
+            "SELECT id FROM nodes WHERE expires_ms > extract(epoch FROM now()) * 1000"),
+            "both leases to run out")
+    finally:
+        for node in nodes:
+            os.kill(node.pid, signal.SIGCONT)
+    cluster.await_renewals(cluster.lease_s / 4)
+    assert not south.move(state, "2c", ply=1).HasField("error")
+    assert north.look("lawn").epoch == state.epoch
+
+
+def test_the_balancer_hears_to_send_no_one_to_a_node_that_alone_is_cut_off(cluster):
+    whole, cut = cluster.start(count=2, wired=True)
+    cut.wires[0].cut()
+    wait_until(lambda: get(cut.http_port, "/healthz?balancer").status == 404, "a 404")
+    assert get(cut.http_port, "/healthz").status == 200
+    assert get(whole.http_port, "/healthz?balancer").status == 200
 
 
 def test_a_garden_blooms_on_after_its_node_dies_with_no_one_there(cluster):
