@@ -28,17 +28,20 @@ struct bus {
     natsSubscription *subscription;
     char world[SUBJECT_SIZE / 2];
     _Atomic bool connected;
-    bool told_too_small;
+    bool told_too_small, unflushed;
     bus_receiver *receive;
     void *context;
     uv_async_t arrived;
     uv_thread_t sender;
 
+    uv_mutex_t bell; /* For `deaf`. The loop would wake only to wait for the other lock. */
+    bool deaf;
+
     uv_mutex_t lock; /* For the rest. */
     uv_cond_t wanted, finished;
     struct buffer incoming, outgoing;
     uint32_t listen_as;
-    bool deaf, closing, closed;
+    bool closing, closed;
 };
 
 static void enqueue(struct buffer *queue, uint32_t node, struct bytes head, struct bytes body) {
@@ -72,11 +75,11 @@ static void on_message(natsConnection *connection, natsSubscription *subscriptio
     struct bytes packet = {(uint8_t *)natsMsg_GetData(message),
                            (size_t)natsMsg_GetDataLength(message)};
     uv_mutex_lock(&bus->lock);
-    if (!bus->deaf) {
-        enqueue(&bus->incoming, 0, packet, (struct bytes){0});
-        uv_async_send(&bus->arrived);
-    }
+    enqueue(&bus->incoming, 0, packet, (struct bytes){0});
     uv_mutex_unlock(&bus->lock);
+    uv_mutex_lock(&bus->bell);
+    if (!bus->deaf) uv_async_send(&bus->arrived);
+    uv_mutex_unlock(&bus->bell);
     natsMsg_Destroy(message);
 }
 
@@ -212,7 +215,7 @@ static natsStatus make_options(struct bus *bus, uint32_t lease_ms) {
 
 static bool start_threads(struct bus *bus, uv_loop_t *loop) {
     bus->arrived.data = bus;
-    if (!uv_mutex_init(&bus->lock) && !uv_cond_init(&bus->wanted) &&
+    if (!uv_mutex_init(&bus->lock) && !uv_mutex_init(&bus->bell) && !uv_cond_init(&bus->wanted) &&
         !uv_cond_init(&bus->finished) && !uv_async_init(loop, &bus->arrived, on_arrived) &&
         !uv_thread_create(&bus->sender, send_queued, bus))
         return true;
@@ -250,8 +253,14 @@ void bus_listen_as(struct bus *bus, uint32_t node) {
 void bus_send(struct bus *bus, uint32_t node, struct bytes head, struct bytes body) {
     uv_mutex_lock(&bus->lock);
     enqueue(&bus->outgoing, node, head, body);
-    uv_cond_signal(&bus->wanted);
     uv_mutex_unlock(&bus->lock);
+    bus->unflushed = true;
+}
+
+/* One wake-up serves a pass's packets to every node. */
+void bus_flush(struct bus *bus) {
+    if (bus->unflushed) uv_cond_signal(&bus->wanted);
+    bus->unflushed = false;
 }
 
 bool bus_is_connected(const struct bus *bus) {
@@ -259,9 +268,9 @@ bool bus_is_connected(const struct bus *bus) {
 }
 
 void bus_stop_receiving(struct bus *bus) {
-    uv_mutex_lock(&bus->lock);
+    uv_mutex_lock(&bus->bell);
     bus->deaf = true;
-    uv_mutex_unlock(&bus->lock);
+    uv_mutex_unlock(&bus->bell);
     uv_close((uv_handle_t *)&bus->arrived, NULL);
 }
 

@@ -21,8 +21,9 @@ struct bus *bus_open(uv_loop_t *loop, const struct cluster_settings *settings, c
                      bus_receiver *receive, void *context);
 /* Receives what is sent to this node, and no longer what was sent to the one before. */
 void bus_listen_as(struct bus *bus, uint32_t node);
-/* The packet is `head` followed by `body`. */
+/* The packet is `head` followed by `body`. It may wait for bus_flush. */
 void bus_send(struct bus *bus, uint32_t node, struct bytes head, struct bytes body);
+void bus_flush(struct bus *bus);
 bool bus_is_connected(const struct bus *bus);
 /* Closes its handle on the loop. Sending still works. */
 void bus_stop_receiving(struct bus *bus);

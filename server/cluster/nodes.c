@@ -58,6 +58,7 @@ void nodes_send_all(struct cluster *cluster, const Meadow__Item *item) {
 void nodes_flush(struct cluster *cluster, bool heartbeat) {
     for (size_t i = 0; i < cluster->node_count; i++)
         if (heartbeat || cluster->nodes[i]->items.size) send_packet(cluster->nodes[i]);
+    bus_flush(cluster->bus);
 }
 
 bool node_check_order(struct node *node, const Meadow__Packet *packet) {

@@ -112,12 +112,17 @@ static void take_back_answers(struct store *store, struct batch *batch) {
 
 static enum store_status run_batch(struct store *store, struct batch *batch) {
     struct lease *lease = &store->lease;
+    store->asked_bytes = batch->arena.used;
+    if (lease_can_append(lease, batch)) {
+        bool appended = lease_append(lease, store->sql, batch);
+        store->in_doubt = store->sql->status != STORE_OK;
+        if (appended || store->in_doubt) return store->sql->status;
+    }
     if (lease_begin_batch(lease, store->sql, batch) != STORE_OK) return store->sql->status;
     struct work work = {store->sql, batch, &batch->arena, lease->node};
     buffer_clear(&store->asked);
     for (struct op *op = batch->first; op; op = op->next)
         buffer_append(&store->asked, op, sizeof *op);
-    store->asked_bytes = batch->arena.used;
     claims_lock_names(&work);
     for (struct op *op = batch->first; op; op = op->next) {
         if (op->kind == OP_LOAD_ROOM)

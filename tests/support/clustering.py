@@ -12,7 +12,7 @@ from support.peer import Closed, Peer
 from support.web import get
 
 # No stall of a busy machine outlasts the first. Only a test that must see a lease run out by itself
-# takes the second, which is the default.
+# takes the second, which leaves the sanitizers twice the default.
 LONG_LEASE_MS, REAL_LEASE_MS = 60000, 4000
 BEHIND_BALANCER = {"server.proxy_from": "127.0.0.1"}
 
@@ -189,7 +189,7 @@ def restart_postgres(cluster, node):
 
 def lose_commit_reply(cluster, node):
     """The database goes down after committing some moves, and before the node hears that it has."""
-    assert node.wires[0].swallow(rb"INSERT 0 1\0.{0,24}COMMIT\0").wait(30)
+    assert node.wires[0].swallow(rb"INSERT 0 1\0Z\0\0\0\x05I").wait(30)
     cluster.postgres.crash()
     cluster.postgres.start()
 

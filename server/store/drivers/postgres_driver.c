@@ -225,12 +225,14 @@ static bool connect_to_server(struct postgres *self) {
 
 static void begin(struct sql *sql) {
     struct postgres *self = (struct postgres *)sql;
-    if (self->connection || connect_to_server(self)) sql_run(sql, "BEGIN");
+    if ((self->connection || connect_to_server(self)) && !sql->is_single) sql_run(sql, "BEGIN");
 }
 
 static void end(struct sql *sql) {
     struct postgres *self = (struct postgres *)sql;
-    if (sql->status == STORE_OK) {
+    if (sql->is_single) {
+        sql->commit_unknown = sql->status != STORE_OK || !read_results(self);
+    } else if (sql->status == STORE_OK) {
         sql_run(sql, "COMMIT");
         sql->commit_unknown = sql->status != STORE_OK || !read_results(self);
     }

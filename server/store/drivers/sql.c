@@ -26,10 +26,19 @@ struct sql_value sql_blob(const void *data, size_t size) {
     return (struct sql_value){SQL_TYPE_BLOB, .bytes = {(uint8_t *)(size ? data : ""), size}};
 }
 
-void sql_begin(struct sql *sql) {
+static void begin(struct sql *sql, bool is_single) {
     sql->status = STORE_OK;
     sql->commit_unknown = false;
+    sql->is_single = is_single;
     sql->driver->begin(sql);
+}
+
+void sql_begin(struct sql *sql) {
+    begin(sql, false);
+}
+
+void sql_begin_single(struct sql *sql) {
+    begin(sql, true);
 }
 
 enum store_status sql_end(struct sql *sql) {

@@ -55,6 +55,7 @@ struct sql {
     const struct sql_driver *driver;
     enum store_status status;
     bool commit_unknown; /* The last commit failed in a way that may have let it through. */
+    bool is_single;      /* The transaction is one statement. */
     bool hurried;        /* The process is stopping, so a silent server is soon given up. */
     char problem[STORE_PROBLEM_SIZE];
     size_t prepared_count;
@@ -90,6 +91,8 @@ struct sql_value sql_blob(const void *data, size_t size);
 
 /* Starts a transaction, and forgets any earlier error. */
 void sql_begin(struct sql *sql);
+/* Likewise, for one statement. PostgreSQL commits it in the round trip that runs it. */
+void sql_begin_single(struct sql *sql);
 /* Commits, or rolls back after an error. */
 enum store_status sql_end(struct sql *sql);
 

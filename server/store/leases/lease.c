@@ -55,18 +55,38 @@ enum store_status lease_begin_run(struct lease *lease, struct sql *sql, uint32_t
     return sql->status;
 }
 
+#define RENEW                                                                                      \
+    "UPDATE nodes SET batches = batches + 1, linked = ?2, renewed_ms = ms,"                        \
+    " expires_ms = ms + ?3, steady_since_ms ="                                                     \
+    " CASE WHEN ms - renewed_ms > ?4 THEN ms ELSE steady_since_ms END"                             \
+    " FROM (SELECT " NOW_MS " AS ms) AS clock WHERE id = ?1 AND batches = ?5 RETURNING batches"
+#define RENEW_VALUES(lease)                                                                        \
+    sql_int((lease)->node), sql_int((lease)->connected), sql_int((lease)->length_ms),              \
+        sql_int(lease_patience_ms((lease)->length_ms)), sql_int((lease)->last_committed)
+
 static bool renew(struct lease *lease, struct sql *sql) {
-    SQL_RUN(sql,
-            "UPDATE nodes SET batches = batches + 1, linked = ?2, renewed_ms = ms,"
-            " expires_ms = ms + ?3, steady_since_ms ="
-            " CASE WHEN ms - renewed_ms > ?4 THEN ms ELSE steady_since_ms END"
-            " FROM (SELECT " NOW_MS
-            " AS ms) AS clock WHERE id = ?1 AND batches = ?5 RETURNING batches",
-            sql_int(lease->node), sql_int(lease->connected), sql_int(lease->length_ms),
-            sql_int(lease_patience_ms(lease->length_ms)), sql_int(lease->last_committed));
+    SQL_RUN(sql, RENEW, RENEW_VALUES(lease));
     if (!sql_row(sql)) return false;
     lease->batches = sql_get_int(sql, 0);
     return true;
+}
+
+bool lease_can_append(const struct lease *lease, const struct batch *batch) {
+    return lease->node && !lease->lost && !batch->first && !batch->journal_unused &&
+           !batch->resigns;
+}
+
+bool lease_append(struct lease *lease, struct sql *sql, const struct batch *batch) {
+    lease->batches = lease->last_committed + 1;
+    sql_begin_single(sql);
+    SQL_RUN(sql,
+            "WITH renewed AS (" RENEW ") INSERT INTO journal (position, entries)"
+            " SELECT ?6, ?7 FROM renewed",
+            RENEW_VALUES(lease), journal_position(lease->node, batch->journal_end),
+            sql_blob(batch->journal.data, batch->journal.size));
+    bool appended = sql_changes(sql) == 1;
+    /* An earlier try, whose connection was given up, may have got there first after all. */
+    return sql_end(sql) == STORE_OK && (appended || lease_find_last_batch(lease, sql));
 }
 
 static void remove_node(struct sql *sql, uint32_t node) {

@@ -30,6 +30,11 @@ enum store_status lease_give_up(struct sql *sql, uint32_t node);
 /* Whether a commit whose reply was lost happened, even if the node has been removed since. */
 bool lease_find_last_batch(const struct lease *lease, struct sql *sql);
 
+/* Most batches hold only moves. Such a one can renew the lease and commit in one statement. False
+ * if the store failed, or if the lease is lost, which lease_begin_batch then finds. */
+bool lease_can_append(const struct lease *lease, const struct batch *batch);
+bool lease_append(struct lease *lease, struct sql *sql, const struct batch *batch);
+
 /* Begins a batch's transaction, and keeps others from the node's rooms until it ends. A node that
  * has lost its lease comes back as a new one, and the batch `refuses_all`. So does a node whose
  * commits the database has lost, as a promoted standby can have, and the batch also

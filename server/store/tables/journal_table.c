@@ -7,14 +7,13 @@
 enum { POSITION_BITS = 40 };
 static const uint64_t LAST_POSITION = (1ULL << POSITION_BITS) - 1;
 
-/* Each node has its own range of the table. */
-static struct sql_value position(uint32_t node, uint64_t entries) {
+struct sql_value journal_position(uint32_t node, uint64_t entries) {
     return sql_id((uint64_t)node << POSITION_BITS | entries);
 }
 
 static void trim(struct sql *sql, uint32_t node, uint64_t up_to) {
-    SQL_RUN(sql, "DELETE FROM journal WHERE position BETWEEN ?1 AND ?2", position(node, 0),
-            position(node, up_to));
+    SQL_RUN(sql, "DELETE FROM journal WHERE position BETWEEN ?1 AND ?2", journal_position(node, 0),
+            journal_position(node, up_to));
 }
 
 void table_append_journal(struct work *work) {
@@ -23,7 +22,7 @@ void table_append_journal(struct work *work) {
     if (batch->journal_unused) trim(work->sql, work->node, batch->journal_unused);
     if (batch->journal.size)
         SQL_RUN(work->sql, "INSERT INTO journal (position, entries) VALUES (?1, ?2)",
-                position(work->node, batch->journal_end),
+                journal_position(work->node, batch->journal_end),
                 sql_blob(batch->journal.data, batch->journal.size));
 }
 
@@ -41,7 +40,7 @@ static struct journal_entry entry_at(const struct sorted_journal *journal, size_
 struct sorted_journal table_read_journal(struct sql *sql, uint32_t node) {
     struct sorted_journal journal = {0};
     SQL_RUN(sql, "SELECT entries FROM journal WHERE position BETWEEN ?1 AND ?2 ORDER BY position",
-            position(node, 0), position(node, LAST_POSITION));
+            journal_position(node, 0), journal_position(node, LAST_POSITION));
     while (sql_row(sql)) {
         struct bytes row = sql_get_blob(sql, 0);
         if (row.size % JOURNAL_ENTRY_BYTES) sql_fail(sql, STORE_FATAL, "the journal is damaged");

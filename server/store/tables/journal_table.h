@@ -5,6 +5,8 @@
 
 #include "work.h"
 
+/* Each node has its own range of the table. */
+struct sql_value journal_position(uint32_t node, uint64_t entries);
 void table_append_journal(struct work *work);
 /* Moves a node's whole journal to the tails of its rooms. */
 void table_fold_journal(struct sql *sql, uint32_t node);
