@@ -263,7 +263,9 @@ static void check_encoding(struct postgres *self, bool is_new) {
 
 /* The lock makes nodes that start together take turns, so that only the first runs the steps. */
 static int64_t read_version(struct sql *sql) {
-    execute((struct postgres *)sql,
+    if (((struct postgres *)sql)->writable)
+        execute(
+            (struct postgres *)sql,
             "SET LOCAL lock_timeout = '25s'; SET LOCAL idle_in_transaction_session_timeout = '20s';"
             "SELECT pg_advisory_xact_lock(" POSTGRES_LOCK_KEY ");"
             "CREATE TABLE IF NOT EXISTS meadow_schema (version BIGINT NOT NULL);",
