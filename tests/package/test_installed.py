@@ -118,7 +118,7 @@ def test_zsh_completes_options_commands_and_values(world, prefix):
     shell = open_terminal(world, ["zsh", "-d", "-i"], columns=120, ZDOTDIR=str(world.folder),
                           PATH=f"{prefix}/bin:{os.environ['PATH']}")
     for typed, completed in {
-        "meadow --pl\t--na\tnorth pl\tsb\t--bot ea\t":
+        "meadow --plai\t--na\tnorth pl\tsb\t--bot ea\t":
             "meadow --plain --name=north play sboard --bot easy",
         "meadow-bot pl\tgr\t": "meadow-bot play graze",
         "meadow-load --game m\t": "meadow-load --game mix",

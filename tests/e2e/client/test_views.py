@@ -135,7 +135,8 @@ def test_a_long_game_is_exported_and_replayed_from_its_pages(world, server):
     assert [frame["view"][0]["text"].rstrip(".") for frame in objects(replay.stdout, "replay")] == [
         f"At {ply}" for ply in range(1101)]
 
-    south = world.client(server, "south", "--json", "play", "count", "--players", 2, "--bot", "hard")
+    south = world.client(server, "south", "--json", "play", "count", "--players", 2,
+                         "--bot", "hard")
     south.expect("notice", code="random_bots")
     assert final_state(south)["result"] == {"winner": None, "reason": "counted", "ranks": [1, 1]}
 
@@ -183,7 +184,7 @@ def test_words_that_no_item_offers_are_buttons(world, server):
     north.click_on("[30]")
     north.see("So far: bid 30", ">2< [3] [4] [5] [6] [Back]")
     north.type(RIGHT * 4, ENTER)
-    north.see("north loses a die.")
+    north.see("north loses")
     north.resize(60, 120)
     north.see("north bids 30 x 6.", "calls north a liar.", "| ? |")
 

@@ -139,6 +139,7 @@ def test_check_replays_a_clusters_games_and_every_nodes_journal(cluster):
     assert check(postgres.uri())[:2] == (0, {"games": 1, "rooms": 2, "damaged": 0})
 
     first_of_two = f"SELECT min(position) FROM journal WHERE position >> 40 = {cluster.number(two)}"
+    one.kill(), two.kill()  # Or a checkpoint would mend the room.
     postgres.ask(f"DELETE FROM journal WHERE position = ({first_of_two});"
                  "UPDATE games SET record = substr(record, 1, 20)")
     status, totals, said = check(postgres.uri())

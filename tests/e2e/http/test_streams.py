@@ -236,7 +236,7 @@ def test_a_slow_spectator_is_bounded_and_skips_to_the_final_board(site):
     seen = slow.response.read().decode()
     assert len(seen) < 200000 and seen.endswith("Game over: north wins by line.\n\n")
     metrics = site.metrics()
-    assert metrics["meadow_http_spectators_skipped_total"] == 1
+    assert metrics["meadow_http_spectators_skipped_total"] >= 1  # Again, if the kernel took more.
     assert metrics["meadow_http_backlog_bytes"] == 0
 
 

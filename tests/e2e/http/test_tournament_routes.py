@@ -45,7 +45,8 @@ def test_standings_pairings_boards_and_acts_come_as_json_and_as_text(ports):
         assert [(state["room"], state["ply"]) for state in cup["states"]] == [(game["room"], ply)]
         pair[ply % 2].ask("join", room=game["room"], resume=True)
         pair[ply % 2].ask("move", room=game["room"], game_id=game["game_id"], ply=ply, move=move)
-    assert cup["states"][0]["tournament"] == "Cup" and north.look(game["room"]).spectators == 0
+    assert cup["states"][0]["tournament"] == "Cup"
+    wait_until(lambda: north.look(game["room"]).spectators == 0, "the look-up leaving the room")
     north.ask("correct_result", tournament=CUP, pairing=1, outcome=pb.OUTCOME_DRAWN)
 
     cup = read("/api/tournaments/cup")
