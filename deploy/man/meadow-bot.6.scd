@@ -12,7 +12,8 @@ meadow-bot - let the computer play on a Meadow server
 
 *meadow-bot* takes a seat as any player does, and prints the room's invite and each result. It is
 marked as a bot. Without *--name* it makes one up and keeps no key. Without *--games* it accepts
-every rematch. It declines draws.
+every rematch, and ends once it is left alone, except in a contest's *--room*, where it waits for the
+next opponent. It declines draws, and tells of lost moves on standard error.
 
 With *--program*, a program of the kind that *meadow-arena*(1) takes chooses the moves. One is
 started for each game. If it crashes or answers with an illegal move, the bot forfeits that game.

@@ -12,11 +12,13 @@ meadow-ssh - let people play on a Meadow server with nothing but ssh
 
 *meadow-ssh* is an ssh server that runs *meadow*(6), from its own directory, for each visitor. It
 needs no root and no system accounts. The ssh user name is the player's name, and the ssh key is
-their account. A visitor with no key can watch. An ssh command is a *meadow* command.
+their account. If they offer several keys, the one that owns the name is used. *keys* shows Meadow's
+fingerprints, not ssh's. A visitor with no key can watch, except in ssh's BatchMode. An ssh command is
+a *meadow* command. An unknown terminal type is treated as xterm-256color.
 
 It offers no shell, files, forwarding or environment, and no server but the one in *--server*, which
 is 127.0.0.1:7337 by default. A connection runs one command at a time, and each of its two processes
-may use 64 MiB.
+may use 64 MiB. The systemd service may use 4 GiB in all.
 
 With *--proxy-protocol*, the server's bans and limits see each visitor's address. The server must
 list the gateway's address in *server.proxy_from*. Without it, all visitors share that address.

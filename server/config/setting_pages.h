@@ -5,7 +5,7 @@
 #include "settings.h"
 
 void settings_print_help(void);
-/* docs/settings.md */
+/* As a Markdown page. */
 void settings_print_reference(void);
 /* deploy/meadowd.ini */
 void settings_print_example(void);

@@ -1,4 +1,4 @@
-/* meadow-sim: runs simulations, one for each seed. docs/simulation.md is its manual. */
+/* meadow-sim: runs simulations, one for each seed. docs/testing.md is its manual. */
 #include "simulation.h"
 
 #include <getopt.h>

@@ -1,4 +1,4 @@
-// Meadow's client library, for browsers. Node gets node.js. See docs/browser.md.
+// Meadow's client library, for browsers. Node gets node.js. See docs/library.md.
 export {Client} from './client.js';
 export {MeadowError} from './error.js';
 export {Entry, Outcome, Phase} from './generated/meadow_pb.js';

@@ -1,6 +1,7 @@
 """Settings, reloads, logs and life behind a load balancer."""
 import json
 import os
+import re
 import signal
 import socket
 
@@ -11,10 +12,14 @@ from support.operating import ctl, ctl_failure, greet, run, turned_away
 from support.peer import Channel, Closed, Peer, dial, fill, new_key, pb
 
 
-@pytest.mark.parametrize("flag, page", [("--reference", "docs/settings.md"),
-                                        ("--example-config", "deploy/meadowd.ini")])
-def test_the_generated_pages_are_current(flag, page):
-    assert run("meadowd", flag).stdout == (ROOT / page).read_text(), f"meadowd {flag} > {page}"
+def test_the_example_file_is_current():
+    assert run("meadowd", "--example-config").stdout == (ROOT / "deploy/meadowd.ini").read_text(), \
+        "meadowd --example-config > deploy/meadowd.ini"
+
+
+def test_the_reference_has_a_row_for_every_setting():
+    keys = re.findall(r"^;(\w+) =", (ROOT / "deploy/meadowd.ini").read_text(), re.M)
+    assert keys and re.findall(r"^\| `(\w+)`", run("meadowd", "--reference").stdout, re.M) == keys
 
 
 def test_the_example_gives_the_defaults_with_every_line_switched_on(tmp_path):

@@ -28,6 +28,7 @@ def leads_somewhere(page, link):
 @each_page
 def test_every_link_leads_somewhere(page):
     links = re.findall(r"\]\((?!https?:)([^)]+)\)", prose(page))
+    links += re.findall(r'<img src="(.*?)"', prose(page))
     assert [link for link in links if not leads_somewhere(page, link)] == []
 
 
@@ -47,5 +48,5 @@ def test_every_setting_that_it_names_exists():
 
 
 def test_the_readme_lists_every_page():
-    listed = set(re.findall(r"^\| \[.*?\]\((docs/.*?)\)", PAGES[0].read_text(), re.M))
+    listed = set(re.findall(r"^\| \[.*?\]\((docs/[^#)]*)\)", PAGES[0].read_text(), re.M))
     assert listed == {f"docs/{page.name}" for page in PAGES[1:]}

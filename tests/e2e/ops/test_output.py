@@ -40,10 +40,10 @@ def test_the_manual_lists_the_keys_that_json_has(server):
     north = Peer(server.port, "north")
     north.ask("play", game="graze", room="lawn")
     ctl(server.data, "mute", "north")
-    manual = (ROOT / "docs/operations.md").read_text()
+    manual = (ROOT / "deploy/man/meadowctl.8.scd").read_text().replace("\\_", "_")
     for command in ("status", "who", "rooms", "bans", "check"):
-        [row] = re.findall(rf"^\| `{command}` \|(.*)", manual, re.M)
-        assert re.findall(r"`(\w+)`", row) == list(ctl(server.data, command)[0])
+        [row] = re.findall(rf"^\*{command}\*\n\t(.*)", manual, re.M)
+        assert row.split(", ") == list(ctl(server.data, command)[0])
 
 
 def test_a_backup_needs_the_servers_key_and_somewhere_to_go(world, server):
