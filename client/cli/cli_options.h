@@ -13,6 +13,8 @@ struct cli_options {
 
 /* `own` may be NULL. */
 void cli_list_options(struct cli_options *options, const struct cli_option *own, unsigned groups);
+/* Adds all that may go with this game: its own options, and those of every shared group. */
+void cli_add_options_for(struct cli_options *options, const meadow_game *game);
 const struct cli_option *cli_find_option(const struct cli_options *options, const char *name,
                                          size_t length);
 

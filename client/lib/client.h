@@ -1,5 +1,6 @@
 /* The client, shared by the files that make it up:
- *   client.c        its life: connecting, reconnecting, stopping, and the event loop
+ *   client.c        its life: connecting, and the event loop
+ *   outages.c       losing a connection: stopping, or choosing when to dial again
  *   client_state.c  what it knows: its name, its rooms and whom it ignores
  *   requests.c      building each kind of request
  *   queue.c         sending requests, again if need be, and keeping them until they are answered
@@ -75,7 +76,7 @@ struct meadow_client {
     meadow_event event;
 };
 
-/* client.c. Those that return bool have filled in `client->event` if they return true. */
+/* outages.c. Those that return bool have filled in `client->event` if they return true. */
 void client_stop(meadow_client *client, const char *code, const char *text);
 /* Reconnects if it may, and otherwise stops. */
 bool client_lose_connection(meadow_client *client, const char *code, const char *text);
