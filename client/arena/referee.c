@@ -5,8 +5,6 @@
 #include "results.h"
 #include "support.h"
 
-#include <sodium.h>
-
 struct side {
     const meadow_room *room;
     struct program *program; /* NULL for a level. */
@@ -131,13 +129,11 @@ static bool rules_failed(struct table *table) {
 /* An encounter's two rooms have the same name up to the dash, and so get the same dice. */
 static bool take_seats(struct table *table) {
     const struct fixture *fixture = table->fixture;
-    char room[TEXT_ROOM_SIZE], source[VENUE_KEY_SIZE + TEXT_ROOM_SIZE];
+    char room[TEXT_ROOM_SIZE];
     uint8_t seed[DICE_SEED_BYTES];
     snprintf(room, sizeof room, "match%zu-%zu", fixture->encounter + 1,
              fixture->number % SEATS + 1);
-    snprintf(source, sizeof source, "%s%.*s", table->venue->dice_key, (int)strcspn(room, "-"),
-             room);
-    crypto_generichash(seed, sizeof seed, (uint8_t *)source, strlen(source), NULL, 0);
+    dice_seed_by_key(table->venue->dice_key, room, seed);
     meadow_setup_set_room(table->league->setup, room);
     for (int seat = 0; seat < SEATS; seat++)
         table->clients[seat] = sign_in(table->venue, fixture->seats[seat]);

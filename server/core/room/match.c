@@ -3,10 +3,9 @@
 #include "audience.h"
 #include "checkpoints.h"
 #include "clocks.h"
+#include "dice.h"
 #include "incidents.h"
 #include "results.h"
-
-#include <sodium.h>
 
 static void add_player(struct room *room, struct seat *seat) {
     seat->player = (int8_t)room->player_count++;
@@ -20,15 +19,10 @@ static void give_turn(struct room *room) {
 
 static void draw_seed(struct core *core, const struct room *room, uint8_t seed[RULES_SEED_BYTES]) {
     const char *key = core->settings->dice_key;
-    if (!key || !*key) {
+    if (key && *key)
+        dice_seed_by_key(key, room->name, seed);
+    else
         core->host.random(core->host.context, seed, RULES_SEED_BYTES);
-        return;
-    }
-    crypto_generichash_state hash;
-    crypto_generichash_init(&hash, NULL, 0, RULES_SEED_BYTES);
-    crypto_generichash_update(&hash, (const uint8_t *)key, strlen(key));
-    crypto_generichash_update(&hash, (const uint8_t *)room->name, strcspn(room->name, "-"));
-    crypto_generichash_final(&hash, seed, RULES_SEED_BYTES);
 }
 
 static bool set_up(struct core *core, struct room *room, struct game_error *error) {

@@ -30,3 +30,11 @@ uint64_t dice_roll(struct dice *dice, uint64_t sides) {
 void dice_hash_seed(const uint8_t seed[DICE_SEED_BYTES], uint8_t hash[DICE_HASH_BYTES]) {
     crypto_hash_sha256(hash, seed, DICE_SEED_BYTES);
 }
+
+void dice_seed_by_key(const char *key, const char *room, uint8_t seed[DICE_SEED_BYTES]) {
+    crypto_generichash_state hash;
+    crypto_generichash_init(&hash, NULL, 0, DICE_SEED_BYTES);
+    crypto_generichash_update(&hash, (const uint8_t *)key, strlen(key));
+    crypto_generichash_update(&hash, (const uint8_t *)room, strcspn(room, "-"));
+    crypto_generichash_final(&hash, seed, DICE_SEED_BYTES);
+}

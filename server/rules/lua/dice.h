@@ -19,5 +19,7 @@ struct dice {
 uint64_t dice_roll(struct dice *dice, uint64_t sides);
 /* What is shown at the start of a game, to prove later that the seed did not change. */
 void dice_hash_seed(const uint8_t seed[DICE_SEED_BYTES], uint8_t hash[DICE_HASH_BYTES]);
+/* The seed of a room on a server with rooms.dice_key. Only its name up to the first dash counts. */
+void dice_seed_by_key(const char *key, const char *room, uint8_t seed[DICE_SEED_BYTES]);
 
 #endif
