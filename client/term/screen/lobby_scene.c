@@ -152,7 +152,10 @@ static void draw_pane(struct screen *screen, struct area area, enum pane pane) {
     if (overflows) targets_row(&screen->targets, area, row, STYLE_DIM, "more...", action.text);
 }
 
-static void draw_buttons(struct targets *targets, struct area line) {
+enum { BUTTONS_WIDTH = 72 };
+
+static void draw_buttons(struct targets *targets, struct area body, int rows) {
+    struct area line = area_line(body, body.height - rows);
     targets->group = 2 + PANE_COUNT;
     targets_button(targets, &line, "History", "history", "your finished games, to replay");
     targets_button(targets, &line, "Profile", "profile", "your ratings");
@@ -161,26 +164,28 @@ static void draw_buttons(struct targets *targets, struct area line) {
                    "the best players at each game");
     targets_button(targets, &line, "Tournaments", "tournament list",
                    "enter, watch or organise one");
+    if (rows > 1) line = area_line(body, body.height - 1);
     targets_button(targets, &line, "Devices", "keys", "link or revoke a device");
     targets_button(targets, &line, "Help", "help", "everything that you can type");
     targets_button(targets, &line, "Quit", "quit", "exit; your unfinished games wait for you");
 }
 
 void draw_lobby_scene(struct screen *screen, struct area body) {
-    int row = 1;
+    /* A second row of buttons takes the place of the blank row at the top. */
+    int button_rows = body.width < BUTTONS_WIDTH ? 2 : 1, row = 2 - button_rows;
     canvas_heading(body, row++, "Play");
     for (size_t i = 0; i < meadow_game_count(); i++)
         draw_game(&screen->targets, area_line(body, row++), meadow_game_at(i));
     row += draw_lua_games(&screen->targets, area_line(body, row), screen->lobby.rules);
     draw_challenge(screen, area_line(body, row++));
 
-    int rows = body.height - row - 1, upper = rows / 2 - 1, lower = rows - upper - 2;
+    int rows = body.height - row - button_rows, upper = rows / 2 - 1, lower = rows - upper - 2;
     int width = body.width - SIDE_WIDTH - 2, top = body.top + row, side = body.left + width + 2;
     draw_pane(screen, (struct area){top, body.left, upper, width}, PANE_MINE);
     draw_pane(screen, (struct area){top + upper + 1, body.left, lower, width}, PANE_ROOMS);
     draw_pane(screen, (struct area){top, side, upper, SIDE_WIDTH}, PANE_ONLINE);
     draw_pane(screen, (struct area){top + upper + 1, side, lower, SIDE_WIDTH}, PANE_LEADERS);
-    draw_buttons(&screen->targets, area_line(body, body.height - 1));
+    draw_buttons(&screen->targets, body, button_rows);
 }
 
 void draw_name_scene(struct screen *screen, struct area body) {

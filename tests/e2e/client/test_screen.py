@@ -337,6 +337,13 @@ def test_the_line_is_edited_by_character_and_by_word(world, server):
     north.until(lambda: north.rows()[-2].rstrip().endswith("wend"))
 
 
+@pytest.mark.parametrize("columns", [52, 72, 73, 74])
+def test_a_narrow_lobby_keeps_every_button(world, server, columns):
+    north = screen(world, server, "north", rows=19, columns=columns)
+    north.see("Play", "[History]", "[Profile]", "[Leaderboards]", "[Tournaments]", "[Devices]",
+              "[Help]", "[Quit]")
+
+
 def test_a_profile_leads_to_a_challenge_and_devices_to_a_link_code(world, server):
     south = world.client(server, "south", "--json")
     south.expect("connection")
