@@ -54,7 +54,9 @@ def save_by_renaming(path, text):
 
 def test_each_save_starts_a_game_and_a_bad_one_keeps_the_last(world, scratch, noughts):
     original = noughts.read_text()
-    terminal = open_terminal(world, [BIN / "meadow-game", "try", noughts], TMPDIR=str(scratch))
+    # Wide enough that no message wraps, however long the temporary path in it is.
+    terminal = open_terminal(world, [BIN / "meadow-game", "try", noughts], TMPDIR=str(scratch),
+                             columns=200 + len(str(scratch)))
     terminal.see("author is X", "Save the file", "http://127.0.0.1:")
     url = re.search(r"http://127.0.0.1:\d+", terminal.text())[0]
     with urllib.request.urlopen(url + "/api/server") as answer:
