@@ -212,8 +212,8 @@ static int take_tournament(struct bot *bot, const meadow_event *event) {
     if (!bot->has_entered) printf("%s has entered %s\n", me, name);
     bot->has_entered = true;
     if (entry != MEADOW_ENTRY_ENTERED) {
-        cli_complain(&bot->cli, "%s has been %s from %s", me,
-                     entry == MEADOW_ENTRY_REMOVED ? "removed" : "withdrawn", name);
+        cli_complain(&bot->cli, "%s has %s %s", me,
+                     entry == MEADOW_ENTRY_REMOVED ? "been removed from" : "left", name);
         return EXIT_FAILURE;
     }
     if (meadow_data_number(data, "phase") != MEADOW_PHASE_OVER || bot->tournament_is_over)

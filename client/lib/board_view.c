@@ -1,6 +1,5 @@
 /* The board of a Lua game, which is a view and a log, with the players' names filled in. */
 #include "board.h"
-#include "picks.h"
 
 static void fill_names(struct arena *arena, char **text, const struct view_seats *names) {
     struct buffer named = {0};
@@ -41,18 +40,6 @@ const Meadow__View *lib_board_view(const meadow_board *board) {
 
 const meadow_data *meadow_board_view(const meadow_board *board) {
     return (const meadow_data *)lib_board_view(board);
-}
-
-bool meadow_board_can_pick(const meadow_board *board, const char *so_far, const char *pick) {
-    if (!lib_board_is_scripted(board)) return false;
-    struct arena arena = {0};
-    struct picks picks = {.so_far = "",
-                          .moves = (const char **)board->given->legal,
-                          .move_count = board->given->n_legal};
-    bool allowed =
-        *pick && picks_allow(&picks, picks_add(&arena, &(struct picks){.so_far = so_far}, pick));
-    arena_free(&arena);
-    return allowed;
 }
 
 size_t meadow_board_log_count(const meadow_board *board) {

@@ -415,9 +415,9 @@ bool events_translate(meadow_client *client, Meadow__Event *event) {
                                            .data = &event->withdrawn->base});
     case MEADOW__EVENT__KIND_TOURNAMENT:
         return take_tournament(client, event->tournament);
-    case MEADOW__EVENT__KIND_YOUR_MOVE:
+    case MEADOW__EVENT__KIND_TURN_ELSEWHERE:
         return tell(client, (meadow_event){.type = MEADOW_EVENT_TURN_ELSEWHERE,
-                                           .data = &event->your_move->base});
+                                           .data = &event->turn_elsewhere->base});
     case MEADOW__EVENT__KIND_NOTICE:
         return tell(client, (meadow_event){.type = MEADOW_EVENT_NOTICE,
                                            .code = event->notice->code,

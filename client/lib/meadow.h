@@ -136,8 +136,6 @@ bool meadow_board_has_rules(const meadow_board *board);
  * them, but names are already filled in. No blocks until the game starts. NULL unless it is a Lua
  * game. */
 const meadow_data *meadow_board_view(const meadow_board *board);
-/* Whether a legal move goes on with `pick` after the words `so_far`, which are "" at first. */
-bool meadow_board_can_pick(const meadow_board *board, const char *so_far, const char *pick);
 /* The latest of what the game has said to you, oldest first. Each line has: text, ply, is_private.
  */
 size_t meadow_board_log_count(const meadow_board *board);
@@ -454,7 +452,7 @@ uint32_t meadow_revoke_key(meadow_client *client, const char *fingerprint);
 enum meadow_entry {
     MEADOW_ENTRY_NONE,
     MEADOW_ENTRY_ENTERED,
-    MEADOW_ENTRY_WITHDRAWN,
+    MEADOW_ENTRY_LEFT,
     MEADOW_ENTRY_REMOVED,
 };
 
@@ -488,7 +486,7 @@ uint32_t meadow_unfollow_tournament(meadow_client *client, const char *tournamen
  * be over by its first STATE, and then has no RESULT. Leave each room once its game is over. */
 uint32_t meadow_enter_tournament(meadow_client *client, const char *tournament);
 /* Forfeits a game in play. */
-uint32_t meadow_withdraw(meadow_client *client, const char *tournament);
+uint32_t meadow_leave_tournament(meadow_client *client, const char *tournament);
 /* These four are for the organiser. `pairing` is a pairing's `number`. */
 uint32_t meadow_start_tournament(meadow_client *client, const char *tournament);
 uint32_t meadow_cancel_tournament(meadow_client *client, const char *tournament);

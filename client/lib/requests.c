@@ -296,9 +296,9 @@ uint32_t meadow_enter_tournament(meadow_client *client, const char *tournament) 
     return ask_about(client, tournament, &ref, REQUEST(ENTER_TOURNAMENT, .enter_tournament = &ref));
 }
 
-uint32_t meadow_withdraw(meadow_client *client, const char *tournament) {
+uint32_t meadow_leave_tournament(meadow_client *client, const char *tournament) {
     Meadow__TournamentRef ref;
-    return ask_about(client, tournament, &ref, REQUEST(WITHDRAW, .withdraw = &ref));
+    return ask_about(client, tournament, &ref, REQUEST(LEAVE_TOURNAMENT, .leave_tournament = &ref));
 }
 
 uint32_t meadow_start_tournament(meadow_client *client, const char *tournament) {

@@ -31,8 +31,8 @@ static const struct cli_program program = {
         {"sessions", "N", .help = "Connections in all (default: 1000)"},
         {"per-address", "N", .help = "Connections from one address or IPv6 /64 (default: 250)"},
         {"new-accounts", "N", .help = "From one in an hour, without --proxy-protocol (default: 250)"},
-        {"sign-in-time", "S", .help = "How long a connection may run no command (default: 60)"},
-        {"silence-time", "S", .help = "How long a visitor's ssh may not answer (default: 30)"},
+        {"sign-in-time", "SECONDS", .help = "How long a connection may run no command (default: 60)"},
+        {"silence-time", "SECONDS", .help = "How long a visitor's ssh may not answer (default: 30)"},
         {0}},
 };
 /* clang-format on */

@@ -43,7 +43,7 @@ or give *--name*, *watch* and the look-ups connect as a guest.
 
 *tournament join* enters you, takes you to each game as it starts, and shows the standings in between.
 Without the full screen it exits when the tournament ends. Quitting leaves you entered, and
-*tournament leave* withdraws. NAME may be a tournament's invite or link, one of which a private
+*tournament leave* drops out. NAME may be a tournament's invite or link, one of which a private
 tournament needs. It is casual unless *--rated*, and with no time limit each move has a minute.
 
 # COMMANDS

@@ -131,8 +131,8 @@ void core_summon(struct core *core, const char *name, struct bytes event) {
     const Meadow__Envelope *envelope =
         arena_decode(&core->scratch, &meadow__envelope__descriptor, event.data, event.size);
     if (envelope && envelope->n_events == 1 &&
-        envelope->events[0]->kind_case == MEADOW__EVENT__KIND_YOUR_MOVE)
-        summons_tell_clients(core, account, envelope->events[0]->your_move->room, event);
+        envelope->events[0]->kind_case == MEADOW__EVENT__KIND_TURN_ELSEWHERE)
+        summons_tell_clients(core, account, envelope->events[0]->turn_elsewhere->room, event);
 }
 
 bool core_is_alone(struct core *core, const char *name) {

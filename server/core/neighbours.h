@@ -59,7 +59,7 @@ void core_set_rating(struct core *core, const char *name, struct bytes game, uin
 /* What other nodes say of an account: it has begun a timed game, or said a line of chat. */
 void core_note_busy(struct core *core, const char *name);
 void core_note_chat(struct core *core, int64_t account);
-/* Sends another node's `your_move` to the account's clients here. */
+/* Sends another node's `turn_elsewhere` to the account's clients here. */
 void core_summon(struct core *core, const char *name, struct bytes event);
 /* Whether the account has just one session here. */
 bool core_is_alone(struct core *core, const char *name);

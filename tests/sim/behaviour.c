@@ -246,9 +246,9 @@ void behaviour_react(struct simulation *sim, struct client *client, const Meadow
         kind == MEADOW__EVENT__KIND_LEFT && strcmp(client->left, "lapsed") == 0;
     sim->feats->withdrawn_challenges += kind == MEADOW__EVENT__KIND_WITHDRAWN;
     sim->feats->moves_at_once += kind == MEADOW__EVENT__KIND_MOVED && event->moved->n_acting > 1;
-    sim->feats->summonses += kind == MEADOW__EVENT__KIND_YOUR_MOVE;
-    if (kind == MEADOW__EVENT__KIND_YOUR_MOVE && one_in(sim, 4))
-        send_join(client, event->your_move->room, "", true);
+    sim->feats->summonses += kind == MEADOW__EVENT__KIND_TURN_ELSEWHERE;
+    if (kind == MEADOW__EVENT__KIND_TURN_ELSEWHERE && one_in(sim, 4))
+        send_join(client, event->turn_elsewhere->room, "", true);
     if (kind != MEADOW__EVENT__KIND_CHALLENGE) return;
     if (one_in(sim, 3))
         SEND(client, DECLINE, RoomRef, room_ref, .room = wire_text(event->challenge->room));

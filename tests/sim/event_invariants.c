@@ -141,7 +141,8 @@ void check_read(const struct ledger *ledger, struct client *client, const Meadow
     if (event->kind_case == MEADOW__EVENT__KIND_MOVED)
         check_mirror(ledger, account, client_view(client, event->moved->room));
     check_secrets(ledger, client, event, request);
-    if (event->kind_case == MEADOW__EVENT__KIND_YOUR_MOVE) check_summons(client, event->your_move);
+    if (event->kind_case == MEADOW__EVENT__KIND_TURN_ELSEWHERE)
+        check_summons(client, event->turn_elsewhere);
     if (!request) return;
     check_reply(ledger, account, event->reply, request);
     if (request->kind_case == MEADOW__REQUEST__KIND_MOVE)

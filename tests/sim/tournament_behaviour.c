@@ -48,7 +48,7 @@ void tournament_behaviour_act(struct simulation *sim, struct client *client) {
     else if (roll < 80)
         client_send(client, MEADOW__REQUEST__KIND_ENTER_TOURNAMENT, ref);
     else if (roll < 85)
-        client_send(client, MEADOW__REQUEST__KIND_WITHDRAW, ref);
+        client_send(client, MEADOW__REQUEST__KIND_LEAVE_TOURNAMENT, ref);
     else if (roll < 90)
         client_send(client, MEADOW__REQUEST__KIND_UNFOLLOW_TOURNAMENT, ref);
     else

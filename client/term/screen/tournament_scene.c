@@ -100,7 +100,7 @@ static void draw_buttons(struct screen *screen, struct area line) {
     targets_button(&screen->targets, &line, "Close", ACTION_BACK, "go back");
     targets_prefer_last(&screen->targets);
     if (following_plays_on(following))
-        action_button(screen, &line, "Withdraw", "leave", true, "Enter again confirms it");
+        action_button(screen, &line, "Leave", "leave", true, "Enter again confirms it");
     if (organises && !waiting)
         action_button(screen, &line, "Correct", "correct", true,
                       "add a game's number, and 1-0, 0-1, draw or 0-0");

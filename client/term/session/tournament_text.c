@@ -7,8 +7,9 @@
 #include <strings.h>
 
 static const char *const phases[] = {"waiting", "playing", "over"};
-static const char *const entries[] = {NULL, "entered", "withdrawn", "removed"};
-static const char *const outcomes[] = {NULL, "1-0", "0-1", "draw", "0-0"};
+static const char *const entries[] = {NULL, "entered", "left", "removed"};
+static const char *const outcomes[] = {NULL, "first_won", "second_won", "drawn", "neither"};
+static const char *const scorelines[] = {NULL, "1-0", "0-1", "draw", "0-0"}; /* For people. */
 static const char *const acts[] = {"removed", "corrected", "cancelled", "stopped"};
 
 #define WORD_FOR(words, data, field) word_at(words, COUNT_OF(words), number(data, field))
@@ -49,7 +50,7 @@ struct short_text tournament_heading(const meadow_data *facts) {
 struct short_text tournament_prospect(const meadow_data *facts) {
     long long entry = number(facts, "entry"), playing = number(facts, "playing");
     if (entry == MEADOW_ENTRY_REMOVED) return text_of("The organiser has removed you.");
-    if (entry == MEADOW_ENTRY_WITHDRAWN) return text_of("You have withdrawn.");
+    if (entry == MEADOW_ENTRY_LEFT) return text_of("You have left it.");
     if (entry != MEADOW_ENTRY_ENTERED || tournament_is_in(facts, MEADOW_PHASE_OVER) ||
         text_or_null(facts, "room"))
         return (struct short_text){""};
@@ -109,7 +110,7 @@ json_t *tournament_json(const meadow_client *client, const meadow_data *facts) {
 }
 
 json_t *tournament_act_json(const meadow_data *act) {
-    return json_pack("{ss ss? sI ss}", "type", "act", "act", WORD_FOR(acts, act, "kind"),
+    return json_pack("{ss ss? sI ss}", "type", "act", "kind", WORD_FOR(acts, act, "kind"),
                      "done_unix", number(act, "done_unix"), "message",
                      meadow_data_text(act, "text"));
 }
@@ -126,7 +127,7 @@ struct place tournament_place(const meadow_data *place) {
 
 struct short_text tournament_place_text(const meadow_data *data) {
     struct place place = tournament_place(data);
-    const char *label = number(data, "entry") == MEADOW_ENTRY_WITHDRAWN ? " (left)"
+    const char *label = number(data, "entry") == MEADOW_ENTRY_LEFT      ? " (left)"
                         : number(data, "entry") == MEADOW_ENTRY_REMOVED ? " (out)"
                         : number(data, "bot")                           ? " (bot)"
                                                                         : "";
@@ -139,7 +140,7 @@ struct short_text tournament_pairing_text(const struct tournament_report *report
                                           const meadow_data *pairing) {
     const char *first = report_player(report, pairing, "first");
     const char *second = report_player(report, pairing, "second");
-    const char *outcome = WORD_FOR(outcomes, pairing, "outcome");
+    const char *outcome = WORD_FOR(scorelines, pairing, "outcome");
     if (!second) return text_of("%s has a bye", first);
     if (!outcome) return text_of("%s - %s  playing", first, second);
     return text_of("%s - %s  %s (%s)", first, second, outcome,
@@ -148,8 +149,8 @@ struct short_text tournament_pairing_text(const struct tournament_report *report
 }
 
 enum meadow_outcome tournament_read_outcome(const char *text) {
-    for (size_t outcome = 1; outcome < COUNT_OF(outcomes); outcome++)
-        if (strcasecmp(text, outcomes[outcome]) == 0) return (enum meadow_outcome)outcome;
+    for (size_t outcome = 1; outcome < COUNT_OF(scorelines); outcome++)
+        if (strcasecmp(text, scorelines[outcome]) == 0) return (enum meadow_outcome)outcome;
     return MEADOW_OUTCOME_OPEN;
 }
 
@@ -200,9 +201,9 @@ static json_t *pairing_json(const struct tournament_report *report, const meadow
         "{ss sI sI ss? ss? ss? ss? sb ss? ss?}", "type", "pairing", "number",
         number(pairing, "number"), "round", number(pairing, "round"), "first",
         report_player(report, pairing, "first"), "second", report_player(report, pairing, "second"),
-        "result", WORD_FOR(outcomes, pairing, "outcome"), "reason", text_or_null(pairing, "reason"),
-        "corrected", (int)number(pairing, "corrected"), "game_id", text_or_null(pairing, "game_id"),
-        "room", text_or_null(pairing, "room"));
+        "outcome", WORD_FOR(outcomes, pairing, "outcome"), "reason",
+        text_or_null(pairing, "reason"), "corrected", (int)number(pairing, "corrected"), "game_id",
+        text_or_null(pairing, "game_id"), "room", text_or_null(pairing, "room"));
 }
 
 void tournament_tell_games(struct news_queue *news, const struct tournament_report *report) {

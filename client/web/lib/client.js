@@ -41,7 +41,7 @@ const newTicket = () => new DataView(randomBytes(8).buffer).getBigUint64(0) | Bi
  * @property {Room} change
  * @property {Room} turn Comes once for a turn, and again only if `room.legal` changes.
  * @property {Room} result
- * @property {import('./generated/meadow_pb.js').RoomSummary} yourMove In a room that it is not in.
+ * @property {import('./generated/meadow_pb.js').RoomSummary} turnElsewhere In a room that it is not in.
  * @property {{room: Room, code: string, message: string, movedTo: ?Room}} left Not by choice.
  * @property {import('./generated/meadow_pb.js').Chat} chat
  * @property {Challenge} challenge An open one comes again on each connection.
@@ -441,7 +441,7 @@ export class Client {
         return this.#takeNews(kind.value);
       case 'chat':
         return this.blocked.includes(kind.value.from) || this.emit('chat', kind.value);
-      case 'yourMove':
+      case 'turnElsewhere':
       case 'challenge':
       case 'withdrawn':
       case 'notice':

@@ -24,7 +24,7 @@ export class Tournament {
 
   enter = () => this.#client.request('enterTournament', this.#ref);
   /** Forfeits a game in play. */
-  withdraw = () => this.#client.request('withdraw', this.#ref);
+  leave = () => this.#client.request('leaveTournament', this.#ref);
   unfollow = () => this.#client.request('unfollowTournament', this.#ref);
   start = () => this.#client.request('startTournament', this.#ref);
   cancel = () => this.#client.request('cancelTournament', this.#ref);

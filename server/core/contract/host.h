@@ -122,7 +122,7 @@ struct neighbours {
     /* How long a remote session's home node has been unheard, if it has missed a heartbeat. Else 0.
      */
     uint64_t (*overdue_ms)(const struct session *remote);
-    /* Passes on a `your_move`, for the account's clients at other nodes. */
+    /* Passes on a `turn_elsewhere`, for the account's clients at other nodes. */
     void (*summon)(void *context, const char *name, struct bytes event);
     /* Where the session's client is connected. False if that node cannot join in a handover. */
     bool (*find_home)(void *context, const struct session *session, uint32_t *node);

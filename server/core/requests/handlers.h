@@ -37,7 +37,7 @@ void handle_create_tournament(struct call *call);
 void handle_follow_tournament(struct call *call);
 void handle_unfollow_tournament(struct call *call);
 void handle_enter_tournament(struct call *call);
-void handle_withdraw(struct call *call);
+void handle_leave_tournament(struct call *call);
 void handle_start_tournament(struct call *call);
 void handle_cancel_tournament(struct call *call);
 void handle_remove_entrant(struct call *call);

@@ -63,7 +63,8 @@ static const struct request_kind request_kinds[] = {
         OF_TOURNAMENT(NEEDS_HELLO, handle_unfollow_tournament),
     [MEADOW__REQUEST__KIND_ENTER_TOURNAMENT] =
         OF_TOURNAMENT(NEEDS_ACCOUNT, handle_enter_tournament),
-    [MEADOW__REQUEST__KIND_WITHDRAW] = OF_TOURNAMENT(NEEDS_ACCOUNT, handle_withdraw),
+    [MEADOW__REQUEST__KIND_LEAVE_TOURNAMENT] =
+        OF_TOURNAMENT(NEEDS_ACCOUNT, handle_leave_tournament),
     [MEADOW__REQUEST__KIND_START_TOURNAMENT] =
         OF_TOURNAMENT(NEEDS_ACCOUNT, handle_start_tournament),
     [MEADOW__REQUEST__KIND_CANCEL_TOURNAMENT] =

@@ -230,7 +230,7 @@ void handle_unfollow_tournament(struct call *call) {
 static bool passes_blocks(struct call *call, const struct tournament *tournament) {
     uint16_t entrant = caller_in(call, tournament);
     if (entrant != NO_ENTRANT &&
-        entrant_at(tournament, entrant)->entry != MEADOW__ENTRY__ENTRY_WITHDRAWN)
+        entrant_at(tournament, entrant)->entry != MEADOW__ENTRY__ENTRY_LEFT)
         return true;
     if (!call->op || call->op->kind != OP_FIND_BLOCK) {
         call_store(call, OP_FIND_BLOCK, handle_enter_tournament)->op->company =
@@ -254,14 +254,15 @@ void handle_enter_tournament(struct call *call) {
     answer_or_fail(call, tournament, entered, &error);
 }
 
-void handle_withdraw(struct call *call) {
-    struct tournament *tournament = find(call, call->request->withdraw, handle_withdraw);
+void handle_leave_tournament(struct call *call) {
+    struct tournament *tournament =
+        find(call, call->request->leave_tournament, handle_leave_tournament);
     if (!tournament || !is_unfinished(call, tournament)) return;
     if (caller_in(call, tournament) == NO_ENTRANT) {
         call_refuse(call, "not_seated", "You have not entered %s.", tournament->facts->name);
         return;
     }
-    entry_end(call->core, tournament, caller_in(call, tournament), MEADOW__ENTRY__ENTRY_WITHDRAWN);
+    entry_end(call->core, tournament, caller_in(call, tournament), MEADOW__ENTRY__ENTRY_LEFT);
     answer(call, tournament);
 }
 

@@ -121,8 +121,12 @@ void result_store(struct core *core, struct room *room, const uint8_t *ranks, co
     finished->secret =
         (struct bytes){(uint8_t *)arena_text(arena, room_secret(room)), strlen(room_secret(room))};
     finished->tallied = room->terms.rules.tally_names != NULL;
-    for (size_t i = 0; i < room->player_count; i++)
-        finished->accounts[i] = room->players[i].account;
+    for (size_t i = 0; i < room->player_count; i++) {
+        /* A round robin still makes the later games of an account that is erased. */
+        bool is_gone = room_fixture(room) && !room_ply(room) &&
+                       strcmp(room->players[i].name, ADMIN_ERASED_NAME) == 0;
+        finished->accounts[i] = is_gone ? 0 : room->players[i].account;
+    }
     if (room_fixture(room)) {
         finished->tournament = room_fixture(room)->tournament;
         finished->pairing = room_fixture(room)->pairing;

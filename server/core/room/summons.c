@@ -23,8 +23,8 @@ static bool may_be_elsewhere(struct core *core, const struct seat *seat) {
 
 static void summon(struct core *core, struct room *room, const struct seat *seat) {
     Meadow__Event event = MEADOW__EVENT__INIT, *events = &event;
-    event.kind_case = MEADOW__EVENT__KIND_YOUR_MOVE;
-    event.your_move = describe_summary(core, room, seat, SUMMARY_BARE, &core->scratch);
+    event.kind_case = MEADOW__EVENT__KIND_TURN_ELSEWHERE;
+    event.turn_elsewhere = describe_summary(core, room, seat, SUMMARY_BARE, &core->scratch);
     Meadow__Envelope envelope = MEADOW__ENVELOPE__INIT;
     envelope.n_events = 1;
     envelope.events = &events;

@@ -85,7 +85,7 @@ void entries_bar(struct core *core, int64_t account, bool erased) {
         if (erased)
             snprintf(entrant_at(tournament, index)->name, TEXT_NAME_SIZE, ADMIN_ERASED_NAME);
         if (!tournament_is_in(tournament, MEADOW__PHASE__PHASE_OVER))
-            entry_end(core, tournament, index, MEADOW__ENTRY__ENTRY_WITHDRAWN);
+            entry_end(core, tournament, index, MEADOW__ENTRY__ENTRY_LEFT);
     }
 }
 

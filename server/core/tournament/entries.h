@@ -7,10 +7,10 @@
 
 bool entry_add(struct core *core, struct tournament *tournament, const struct person *person,
                struct game_error *error);
-/* `entry` is withdrawn or removed. They forfeit a game in play. */
+/* `entry` is left or removed. They forfeit a game in play. */
 void entry_end(struct core *core, struct tournament *tournament, uint16_t entrant,
                Meadow__Entry entry);
-/* Withdraws an account that is banned or erased from each tournament in memory. */
+/* Takes an account that is banned or erased out of each tournament in memory. */
 void entries_bar(struct core *core, int64_t account, bool erased);
 bool result_correct(struct core *core, struct tournament *tournament, uint32_t number,
                     Meadow__Outcome outcome, struct game_error *error);

@@ -11,7 +11,7 @@ void tournament_resume(struct core *core, struct op *op, void *unused) {
     if (!tournament || tournament_is_in(tournament, MEADOW__PHASE__PHASE_OVER)) return;
     for (size_t i = 0; i < entrant_count(tournament); i++)
         if (entrant_at(tournament, i)->barred)
-            entry_end(core, tournament, (uint16_t)i, MEADOW__ENTRY__ENTRY_WITHDRAWN);
+            entry_end(core, tournament, (uint16_t)i, MEADOW__ENTRY__ENTRY_LEFT);
     rounds_go_on(core, tournament);
 }
 

@@ -26,7 +26,7 @@ json_t *json_of_tournament(const Meadow__Tournament *tournament) {
 }
 
 json_t *json_of_place(const Meadow__Place *place) {
-    static const char *const entries[] = {NULL, "entered", "withdrawn", "removed"};
+    static const char *const entries[] = {NULL, "entered", "left", "removed"};
     json_t *object = message_json(&place->base);
     json_object_update_new(object,
                            json_pack("{s:s?, s:f, s:f}", "entry", WORD(entries, place->entry),

@@ -24,7 +24,7 @@ static void print_places(struct buffer *out, const Meadow__TournamentPage *page)
         buffer_print(out, "%4u  %-*s  %6.1f  %8.2f  %5u  %4u  %5u  %8u%s\n", place->rank,
                      (int)width, place->name, place->points, place->tiebreak, place->games,
                      place->wins, place->draws, place->forfeits,
-                     place->entry == MEADOW__ENTRY__ENTRY_WITHDRAWN ? "  withdrawn"
+                     place->entry == MEADOW__ENTRY__ENTRY_LEFT      ? "  left"
                      : place->entry == MEADOW__ENTRY__ENTRY_REMOVED ? "  removed"
                                                                     : "");
     }

@@ -57,7 +57,7 @@ def test_entrants_are_seated_through_a_crash_and_the_export_replays(world, serve
     with open(tmp_path / "out/standings.csv", newline="") as table:
         assert [row["points"] for row in csv.DictReader(table)] == ["1.5", "0.5"]
     games = objects(run("host", "--json", "tournament", "games", "cup"), "pairing")
-    assert [game["result"] for game in games] == ["1-0", "draw"]
+    assert [game["outcome"] for game in games] == ["first_won", "drawn"]
     for game in games:
         assert meadow("replay", tmp_path / f"out/games/{game['game_id']}.txt").returncode == 0
     assert "Cup" in run("host", "tournament", "list")
@@ -79,13 +79,14 @@ def test_a_private_one_needs_its_secret_and_each_act_is_shown(world, server, run
     run("west", "tournament", "leave", "cup")
     assert west.wait() == 0
     do(host, "tournament remove cup east")
-    assert host.expect("act", act="removed")["message"] == "host removed east."
+    act = host.expect("act")
+    assert (act["kind"], act["message"]) == ("removed", "host removed east.")
     assert east.wait() == 1 and "removed" in east.stderr()
     do(host, "tournament start cup")
     north.expect("state", private=True)
     do(host, "tournament cancel cup")
     for client in (north, south):
-        client.expect("act", act="cancelled")
+        client.next_line(lambda line: '"kind":"cancelled"' in line)
         client.expect("tournament", phase="over", cancelled=True)
         assert client.wait() == 0
 
@@ -109,9 +110,11 @@ def test_piped_moves_wait_for_each_game_and_the_standings_follow(world, server, 
     north.send("1a")
     south = enter(world, server, "south")
     run("host", "tournament", "start", "cup")
-    if south.expect("state")["turn"] == "south":
-        south.send("2c")
-    south.expect("state", last="1a")
+    first = south.expect("state")
+    if first["last"] != "1a":  # North may have moved before south was seated.
+        if first["turn"] == "south":
+            south.send("2c")
+        south.expect("state", last="1a")
     south.send("resign")
     assert north.wait() == 0
     assert north.lines[-3].split() == ["1", "north", "1", "1", "1", "0", "0"]

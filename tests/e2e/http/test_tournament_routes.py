@@ -95,7 +95,7 @@ def test_a_long_tournament_comes_in_pages_with_at_most_twelve_boards(world):
     entrants[0].ask("start_tournament", **CUP)
     assert len(site.json("/api/tournaments/cup?states")["states"]) == 12
     for entrant in entrants[1:]:
-        entrant.ask("withdraw", **CUP)
+        entrant.ask("leave_tournament", **CUP)
     wait_until(lambda: "Finished" in site.get("/tournaments/cup").text, "the end", 60, every_s=0.2)
     first = site.json("/api/tournaments/cup")
     rest = site.json(f"/api/tournaments/cup?from={first['next_from']}")

@@ -28,7 +28,8 @@ def waiting_for(server, name, witness):
 
 def summonses(peer):
     peer.sync()
-    return [(each.room, each.ply, each.seats[each.turn - 1]) for each in peer.pending("your_move")]
+    return [(each.room, each.ply, each.seats[each.turn - 1])
+            for each in peer.pending("turn_elsewhere")]
 
 
 def test_each_connection_that_is_not_in_the_room_hears_once_that_it_is_its_move(server):
@@ -56,7 +57,7 @@ def test_the_news_reaches_every_node(cluster):
     north.sync()
     table.play(north.look("lawn").legal[0])
     for device in devices:
-        assert device.expect("your_move", room="lawn").ply == 5
+        assert device.expect("turn_elsewhere", room="lawn").ply == 5
     assert summonses(south) == []
 
     for peer in (south, *devices):
@@ -67,7 +68,7 @@ def test_the_news_reaches_every_node(cluster):
     assert [each.room for each in south.pending("challenge")] == [room]
     north.ask("detach", room=room)
     south.ask("join", room=room)
-    north.expect("your_move", room=room, ply=0)
+    north.expect("turn_elsewhere", room=room, ply=0)
 
 
 def test_a_challenge_waits_for_someone_who_is_offline(server):

@@ -64,15 +64,15 @@ def test_a_swiss_has_byes_and_takes_a_latecomer(server):
     assert len({frozenset((each.first, each.second)) for each in pairings(organiser)}) == 6
 
 
-@pytest.mark.parametrize("way", ["quit", "sit idle", "withdraw"])
+@pytest.mark.parametrize("way", ["quit", "sit idle", "leave"])
 def test_no_one_absent_holds_up_a_round(world, way):
     server = world.server(settings={"rooms.first_move_timeout": "1s"})
     organiser, (north, east) = organise(server, "round-robin", 2)
     if way == "quit":
         east.close()
     organiser.ask("start_tournament", **CUP)
-    if way == "withdraw":
-        east.ask("withdraw", **CUP)
+    if way == "leave":
+        east.ask("leave_tournament", **CUP)
     while (news := north.expect("tournament")).phase != pb.PHASE_OVER:
         if news.room:
             north.ask("join", room=news.room, resume=True)
@@ -178,7 +178,7 @@ def test_a_lua_game_is_played_out_and_stops_if_its_file_goes(world):
     organiser.ask("start_tournament", **shield)
     (rules / "chess.lua").unlink()
     ctl(server.data, "reload")
-    entrants[0].ask("withdraw", **shield)
+    entrants[0].ask("leave_tournament", **shield)
     assert organiser.expect("tournament", name="shield", phase=pb.PHASE_OVER).cancelled
     (act,) = organiser.ask("get_tournament", tournament=shield,
                            part=pb.GetTournament.ACTS).tournament_page.acts
@@ -210,6 +210,17 @@ def test_the_banned_and_the_erased_are_not_paired(server, in_memory):
     organiser = come_back(server, organiser)
     assert organiser.ask("start_tournament", **CUP).tournament.entrants == 2
     assert sorted(places(organiser)) == ["south", "west"]
+
+
+def test_the_later_games_of_an_erased_entrant_store_nothing_under_their_account(server):
+    organiser, _ = organise(server, "round-robin", 2, rounds=2)
+    organiser.ask("start_tournament", **CUP)
+    ctl(server.data, "erase", "north")
+    wait_until(lambda: places(organiser)["east"].wins == 4, "all four games to be forfeited")
+    server.stop()
+    for table in ("played", "standings"):
+        assert not query(server.data,
+                         f"SELECT * FROM {table} WHERE account NOT IN (SELECT id FROM accounts)")
 
 
 def test_a_tournament_that_never_starts_expires_but_a_game_in_one_does_not(server):

@@ -70,7 +70,7 @@ def test_every_page_fits_and_axe_finds_nothing_serious(site, browser):
             entrant.ask("enter_tournament", name=name)
     for name in ("club-night", "league"):
         north.ask("start_tournament", name=name)
-        entrants[2].ask("withdraw", name=name)
+        entrants[2].ask("leave_tournament", name=name)
         north.ask("remove_entrant", tournament={"name": name}, name="east-by-north-east")
 
     browser.get(address_of(site))

@@ -54,7 +54,7 @@ function attendToTurns(client, session) {
     // A game that has only just started is about to be shown.
     setTimeout(() => room.legal.length && call(room.name));
   });
-  client.on('yourMove', ({room}) => {
+  client.on('turnElsewhere', ({room}) => {
     elsewhere.add(room);
     chime();
     call(room);
@@ -67,7 +67,7 @@ function attendToTurns(client, session) {
     if (room === session.shown || movedTo) return;
     showAlert(`turn ${room.name}`, `${room.name}: ${sentence(message)}`);
   });
-  for (const event of /** @type {const} */ (['change', 'yourMove', 'left', 'status'])) {
+  for (const event of /** @type {const} */ (['change', 'turnElsewhere', 'left', 'status'])) {
     client.on(event, showTitle);
   }
   client.on('status', catchUp);

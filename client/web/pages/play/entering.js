@@ -66,9 +66,9 @@ function entryForm(page, session, redraw, refresh) {
   /** @param {import('../../lib/index.js').Tournament} tournament */
   function drawEntered(tournament) {
     const {room, secret} = tournament.state;
-    const withdraw = () =>
+    const leave = () =>
       tournament
-        .withdraw()
+        .leave()
         .then(refresh, report)
         .finally(() => askToLeave(false));
     return html(
@@ -80,14 +80,14 @@ function entryForm(page, session, redraw, refresh) {
         !room
           ? prospectText(tournament)
           : leaving
-            ? 'Withdrawing loses your game in play.'
+            ? 'Leaving loses your game in play.'
             : 'Your game is in play.',
       ),
       html(
         'div',
         {class: 'buttons'},
         ...(leaving
-          ? [button('Stay', () => askToLeave(false)), button('Really withdraw', withdraw, 'danger')]
+          ? [button('Stay', () => askToLeave(false)), button('Really leave', leave, 'danger')]
           : [
               room &&
                 html(
@@ -95,7 +95,7 @@ function entryForm(page, session, redraw, refresh) {
                   {class: 'button primary', href: roomPath({name: room, secret})},
                   'Go to your game',
                 ),
-              button('Withdraw', () => askToLeave(true)),
+              button('Leave', () => askToLeave(true)),
             ]),
       ),
     );

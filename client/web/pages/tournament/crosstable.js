@@ -14,7 +14,7 @@ const MARKS = {won: '1', drew: '½', lost: '0', playing: '•'};
 const PHRASES = {won: 'won against', drew: 'drew with', lost: 'lost to', playing: 'is playing'};
 
 /** @param {number} points */
-export function pointsText(points) {
+function pointsText(points) {
   return points % 1 ? `${Math.floor(points) || ''}½` : String(points);
 }
 

@@ -22,7 +22,7 @@ import {clockText, countText, facts} from '../site/words.js';
  * @property {string} name
  * @property {boolean} bot
  * @property {number} entrant
- * @property {'entered' | 'withdrawn' | 'removed'} entry
+ * @property {'entered' | 'left' | 'removed'} entry
  * @property {number} points
  * @property {number} tiebreak
  *
