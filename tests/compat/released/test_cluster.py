@@ -208,15 +208,17 @@ def test_no_seen_move_is_lost_when_either_node_dies_under_load(cluster, builds, 
 
 
 def test_nor_when_a_cluster_is_upgraded_one_node_at_a_time(cluster, builds):
-    cluster.start(count=2, balanced=True, folder=builds["released"])
+    """Each build has its own default lease."""
+    cluster.start(count=2, balanced=True, lease_ms=4000, folder=builds["released"])
     load = Load(cluster)
     for node in cluster.nodes:
         load.await_play()
         control(node, "drain", check=True)
         assert node.program.wait() == 0
-        node.folder = builds["today"]
+        node.folder, node.flags = builds["today"], (*node.flags, "--set", "cluster.lease=2s")
         node.start()
         cluster.await_ready()
+        cluster.await_renewals(4)
     load.await_play()
     summary = load.finish()
     assert summary["errors"] == 0 and summary["reconnects"] > 0
