@@ -63,7 +63,7 @@ static void take_item(struct node *node, const Meadow__Item *item) {
         handovers_take(node, item);
     else if (text_check_name(item->name, strlen(item->name)))
         return;
-    else if (item->kind == MEADOW__ITEM__KIND__YOUR_MOVE || item->kind == MEADOW__ITEM__KIND__ALONE)
+    else if (item->kind == MEADOW__ITEM__KIND__SUMMONS || item->kind == MEADOW__ITEM__KIND__ALONE)
         remote_summons_take(node, item);
     else if (item->kind == MEADOW__ITEM__KIND__BUSY)
         core_note_busy(node->cluster->core, item->name);

@@ -1,8 +1,7 @@
 #include "remote_summons.h"
 
 void remote_summons_send(void *cluster, const char *name, struct bytes event) {
-    nodes_send_all(cluster,
-                   ITEM(YOUR_MOVE, .name = (char *)name, .data = {event.size, event.data}));
+    nodes_send_all(cluster, ITEM(SUMMONS, .name = (char *)name, .data = {event.size, event.data}));
 }
 
 void remote_summons_take(struct node *node, const Meadow__Item *item) {
