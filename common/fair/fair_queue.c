@@ -60,6 +60,7 @@ void fair_turn_put_back(struct fair_turn *turn) {
 
 void fair_turn_end(struct fair_turn **turn) {
     if (!*turn) return;
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it takes a list's head to be another item too. */
     struct fair_line *line = (*turn)->line;
     if (!line->prev && line->turns == *turn) make_ready(line);
     DL_DELETE(line->turns, *turn);

@@ -53,7 +53,7 @@ void core_forward_again(struct core *core, struct session *session);
 void core_take_handover(struct core *core, struct session *session,
                         const struct handover *handover);
 /* Sends a remote session the State of a room again. */
-void core_show_again(struct core *core, struct session *remote, uint64_t room_id);
+void core_show_again(struct core *core, struct session *session, uint64_t room_id);
 void core_set_rating(struct core *core, const char *name, struct bytes game, uint16_t rating);
 
 /* What other nodes say of an account: it has begun a timed game, or said a line of chat. */

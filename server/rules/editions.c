@@ -78,6 +78,7 @@ bool edition_fail(const struct edition *edition, struct game_error *error) {
 }
 
 void editions_free(struct editions *editions) {
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it takes uthash's head to have a predecessor. */
     while (editions->by_hash) drop(editions, editions->by_hash);
     match_news_free(&editions->news);
     if (editions->engine) script_engine_free(editions->engine);

@@ -28,7 +28,7 @@ void *plies_make_room(void *array, size_t plies, size_t item_size) {
 void position_free(struct position *position) {
     if (position->kind && position->kind->free) position->kind->free(position);
     free(position->history);
-    *position = (struct position){0};
+    memset(position, 0, sizeof *position);
 }
 
 static void remember(struct position *position, int player, game_move move) {

@@ -63,7 +63,7 @@ static void take_header_byte(struct link *link, uint8_t byte) {
 }
 
 ssize_t __wrap_recv(int fd, void *bytes, size_t size, int flags) {
-    static const char ending[] = "\r\n\r\n";
+    static const uint8_t ending[] = "\r\n\r\n";
     struct link *link = &links[fd];
     ssize_t got = __real_recv(fd, bytes, size, flags), kept = 0;
     if (got <= 0 || !link->dialled) return got;

@@ -92,7 +92,7 @@ void lobby_take_reply(struct lobby *lobby, const struct session *session,
                       const meadow_event *reply);
 void lobby_free(struct lobby *lobby);
 /* The ways to start a game. Shortens `line`. */
-void lobby_draw_play_buttons(struct targets *targets, struct area *line, const char *game);
+void lobby_draw_play_buttons(struct targets *targets, struct area *line, const char *name);
 void draw_lobby_scene(struct screen *screen, struct area body);
 void draw_name_scene(struct screen *screen, struct area body);
 

@@ -45,7 +45,7 @@ void room_changed(struct core *core, struct room *room) {
 }
 
 void room_publish_move(struct core *core, struct room *room) {
-    int mover = position_history(&room->position, room_ply(room) - 1U).player;
+    int8_t mover = position_history(&room->position, room_ply(room) - 1U).player;
     if (mover != GAME_NO_PLAYER) room->summoned &= (uint8_t) ~(1U << mover);
     publish(core, room, MEADOW__EVENT__KIND_MOVED, sight_of_move_is_shared(room, &core->scratch));
 }

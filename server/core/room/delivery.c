@@ -3,6 +3,7 @@
 #include "look_ups.h"
 #include "summons.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 static void cut_off(struct outlet *outlet) {
@@ -103,6 +104,7 @@ static void perform(struct core *core, struct outbox_entry *entry) {
         free(session);
         break;
     case OUTBOX_FREE_ROOM:
+        assert(entry->room);
         room_empty(entry->room);
         free(entry->room->party);
         free(entry->room);

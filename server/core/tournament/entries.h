@@ -8,7 +8,7 @@
 bool entry_add(struct core *core, struct tournament *tournament, const struct person *person,
                struct game_error *error);
 /* `entry` is left or removed. They forfeit a game in play. */
-void entry_end(struct core *core, struct tournament *tournament, uint16_t entrant,
+void entry_end(struct core *core, struct tournament *tournament, uint16_t index,
                Meadow__Entry entry);
 /* Takes an account that is banned or erased out of each tournament in memory. */
 void entries_bar(struct core *core, int64_t account, bool erased);

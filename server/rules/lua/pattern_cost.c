@@ -37,7 +37,7 @@ static bool escape_accepts(char escaped, int c) {
     static int (*const tests[])(int) = {isalpha, iscntrl, isdigit, isgraph, islower,
                                         ispunct, isspace, isupper, isalnum, isxdigit};
     int letter = (unsigned char)escaped;
-    const char *known = memchr(letters, tolower(letter), strlen(letters));
+    const char *known = letter ? strchr(letters, tolower(letter)) : NULL;
     if (!known && tolower(letter) != 'z') return letter == c;
     bool is_member = known ? tests[known - letters](c) != 0 : c == 0;
     return is_member == (islower(letter) != 0);

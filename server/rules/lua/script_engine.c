@@ -36,6 +36,7 @@ struct script_engine *script_engine_new(void) {
 
 static void drop_oldest_image(struct script_engine *engine) {
     struct image *image = engine->images;
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it takes uthash's head to have a predecessor. */
     HASH_DEL(engine->images, image);
     engine->images_bytes -= image->heap.size;
     buffer_free(&image->heap);

@@ -126,10 +126,10 @@ static size_t plant_season(const char *name, uint8_t key) {
 }
 
 STORY(a_newcomer_can_climb_into_a_full_tally) {
-    for (uint8_t i = 0; i < ROOM_TALLY_LEADERS; i++) {
+    for (uint32_t i = 0; i < ROOM_TALLY_LEADERS; i++) {
         char name[TEXT_NAME_SIZE];
-        snprintf(name, sizeof name, "gardener%d", i);
-        assert_int_equal(plant_season(name, 100 + i), i + 1);
+        snprintf(name, sizeof name, "gardener%u", i);
+        assert_int_equal(plant_season(name, (uint8_t)(100 + i)), i + 1);
     }
     assert_int_equal(plant_season("newcomer", 50), 0);
     crash_for(SECOND);

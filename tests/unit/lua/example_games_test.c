@@ -89,10 +89,11 @@ static void chess_has_the_moves_that_stockfish_has(void **state) {
     use_file("docs/examples/games/chess.lua");
     uint64_t random = 1;
     const char *games = getenv("MEADOW_CHESS_GAMES");
-    for (int left = games ? atoi(games) : CHESS_GAMES; left > 0; left--) {
+    int left = games ? atoi(games) : CHESS_GAMES;
+    do {
         play_random_chess(&random, commands, &expected);
         buffer_print(&reasons, "%s ", live.position.result.reason);
-    }
+    } while (--left > 0);
     fclose(commands);
     assert_non_null(strstr((char *)reasons.data, "fifty_moves"));
     assert_non_null(strstr((char *)reasons.data, "insufficient_material"));
@@ -151,7 +152,7 @@ static void a_prize_goes_to_the_highest_bid_that_stands_alone(void **state) {
 static void sboard_in_lua_plays_as_sboard_does(void **state) {
     (void)state;
     struct text_file file;
-    assert_true(text_file_open(&file, TEST_DATA "/vectors/sboard-games.txt", &news.problem));
+    open_text(&file, TEST_DATA "/vectors/sboard-games.txt");
     use_file("tests/bench/sboard.lua");
     size_t games = 0;
     for (char *line, *rest = NULL; (line = text_file_next(&file)); games++) {

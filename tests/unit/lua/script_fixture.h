@@ -32,6 +32,12 @@ static inline int close_engine(void **state) {
     return 0;
 }
 
+static inline void open_text(struct text_file *file, const char *path) {
+    if (text_file_open(file, path, &news.problem)) return;
+    fail_msg("cannot read %s", path);
+    abort(); /* Not reached, but cmocka does not tell the analyser so. */
+}
+
 static inline bool try_rules(const char *text) {
     live_match_free(&live);
     script_rules_free(rules);
@@ -54,7 +60,7 @@ static inline void use_file(const char *path) {
     char full[1024];
     struct text_file file = {0};
     snprintf(full, sizeof full, SOURCE_ROOT "/%s", path);
-    assert_true(text_file_open(&file, full, &news.problem));
+    open_text(&file, full);
     expect_success(try_rules(file.text));
     text_file_close(&file);
 }

@@ -36,8 +36,10 @@ static const struct mistake anywhere[] = {
     {"pairs({[{}] = 1})", "no fixed order"},
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first is a name. */
 #define EACH(mistake, list)                                                                        \
     for (const struct mistake *mistake = list; mistake < (list) + COUNT_OF(list); mistake++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Runs `code` only once the move "bad" has been played. */
 static const char *after_bad_move(const char *code, const char *otherwise) {
