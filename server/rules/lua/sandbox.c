@@ -16,6 +16,12 @@ enum {
     KEPT_HEAP_BYTES = SCRIPT_MAX_LOADED_BYTES,
     STEPS_PER_HOOK = 100,
     STEPS_PER_RUN = 200,
+    MAX_GAPS = 64,
+};
+
+struct gap {
+    uint8_t *start;
+    size_t size;
 };
 
 struct sandbox {
@@ -32,6 +38,10 @@ struct sandbox {
     size_t line;
     struct text_problem *problem;
     jmp_buf escape;
+    /* Freed blocks. Only a run that makes an image fills them again, since every later run copies
+     * the image. */
+    struct gap gaps[MAX_GAPS];
+    size_t gap_count;
 };
 
 static struct sandbox *sandbox_of(lua_State *lua) {
@@ -114,20 +124,45 @@ static size_t aligned(size_t size) {
     return (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
 }
 
-static void *resize_block(void *context, void *block, size_t old_size, size_t size) {
-    struct sandbox *sandbox = context;
-    size_t held = block ? aligned(old_size) : 0;
-    if (size <= held) return size ? block : NULL;
+static void note_gap(struct sandbox *sandbox, void *block, size_t size) {
+    if (size && sandbox->run->saved && sandbox->gap_count < MAX_GAPS)
+        sandbox->gaps[sandbox->gap_count++] = (struct gap){block, size};
+}
 
-    bool is_last = block && (uint8_t *)block + held == sandbox->heap + sandbox->used;
-    size_t start = is_last ? sandbox->used - held : sandbox->used;
+static void *fill_gap(struct sandbox *sandbox, size_t size) {
+    for (struct gap *gap = sandbox->gaps; gap < sandbox->gaps + sandbox->gap_count; gap++) {
+        if (gap->size < size) continue;
+        gap->size -= size;
+        void *block = gap->start + gap->size;
+        if (!gap->size) *gap = sandbox->gaps[--sandbox->gap_count];
+        return block;
+    }
+    return NULL;
+}
+
+static void *extend_heap(struct sandbox *sandbox, size_t start, size_t size) {
     if (size > HEAP_BYTES - start) fail_for_memory(sandbox);
     sandbox->used = start + aligned(size);
     /* Lua may be moving its stack just now, so the line is best found at the next instruction. */
     if (sandbox->used > sandbox->max_bytes)
         lua_sethook(sandbox->lua, check_limits, LUA_MASKCOUNT, 1);
-    if (block && !is_last) memcpy(sandbox->heap + start, block, old_size);
     return sandbox->heap + start;
+}
+
+static void *resize_block(void *context, void *block, size_t old_size, size_t size) {
+    struct sandbox *sandbox = context;
+    size_t held = block ? aligned(old_size) : 0;
+    if (size <= held) {
+        if (block) note_gap(sandbox, (uint8_t *)block + aligned(size), held - aligned(size));
+        return size ? block : NULL;
+    }
+    if (block && (uint8_t *)block + held == sandbox->heap + sandbox->used)
+        return extend_heap(sandbox, sandbox->used - held, size);
+    void *moved = size < HEAP_BYTES ? fill_gap(sandbox, aligned(size)) : NULL;
+    if (!moved) moved = extend_heap(sandbox, sandbox->used, size);
+    if (block) memcpy(moved, block, old_size);
+    note_gap(sandbox, block, held);
+    return moved;
 }
 
 void *sandbox_grow(lua_State *lua, void *block, size_t old_size, size_t size) {
@@ -194,6 +229,7 @@ bool sandbox_run(struct sandbox *sandbox, const struct sandbox_run *run,
     sandbox->function = NULL;
     sandbox->line = 0;
     sandbox->steps = 0;
+    sandbox->gap_count = 0;
     sandbox->max_steps = scale * SCRIPT_MAX_STEPS;
     sandbox->max_bytes = scale * SCRIPT_MAX_MEMORY_BYTES;
 
