@@ -11,14 +11,13 @@ bench_program(bench-relay-load relay_load.c load)
 bench_program(bench-websocket-load "websocket_link.c;${PROJECT_SOURCE_DIR}/client/load/main.c" load)
 target_link_options(bench-websocket-load PRIVATE LINKER:--wrap=connect,--wrap=send,--wrap=recv)
 bench_program(bench-handshake handshake.c wire)
-bench_program(bench-lua-move lua_move.c script)
 bench_program(bench-pipes pipes.c)
 target_compile_definitions(bench-pipes PRIVATE _GNU_SOURCE)
 bench_program(bench-seed seed.c store)
 file(GLOB neighbour_sources CONFIGURE_DEPENDS neighbour/*.c)
 bench_program(bench-neighbour "${neighbour_sources}" wire text)
 bench_program(bench-entrants "entrants.c;neighbour/channels.c;neighbour/dial.c" wire text)
-add_custom_target(bench DEPENDS bench-relay bench-relay-load bench-handshake bench-seed
-                                bench-neighbour meadowd meadow-load meadow)
-add_dependencies(bench bench-pipes meadow-arena)
-add_dependencies(bench bench-entrants bench-websocket-load meadow-bot)
+add_custom_target(
+  bench DEPENDS bench-relay bench-relay-load bench-websocket-load bench-handshake bench-pipes
+                bench-seed bench-neighbour bench-entrants meadowd meadowctl meadow meadow-load
+                meadow-bot meadow-arena)

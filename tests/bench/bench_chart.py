@@ -3,7 +3,7 @@ from html import escape
 
 from bench_targets import Results, judge
 
-WIDTH, LEFT, TOP, LINE = 820, 360, 44, 24
+WIDTH, LEFT, TOP, LINE = 860, 400, 44, 24
 TARGET_WIDTH, LONGEST = 190, 2.0  # A longer bar is cut off, and says so.
 MET, MISSED, INK = "#2b7bba", "#d9730d", "#222"
 

@@ -39,9 +39,10 @@ def is_ready(http_port: int) -> bool:
 def family_cpu_us(pid: int) -> float:
     """Of all its threads, and its children's."""
     total = 0.0
-    for task in Path(f"/proc/{pid}/task").iterdir():
-        total += int((task / "schedstat").read_text().split()[0]) / 1000
-        total += sum(family_cpu_us(int(child)) for child in (task / "children").read_text().split())
+    with suppress(FileNotFoundError, ProcessLookupError):  # PostgreSQL's workers come and go.
+        for task in Path(f"/proc/{pid}/task").iterdir():
+            total += int((task / "schedstat").read_text().split()[0]) / 1000
+            total += sum(map(family_cpu_us, map(int, (task / "children").read_text().split())))
     return total
 
 

@@ -66,7 +66,8 @@ class Lab:
                        "--listen", address, "--trust", trust, *flags,
                        *(["--http", "127.0.0.1:0"] if http else [])]
         if peer == "websocket":
-            command += ["--http", "127.0.0.1:0", "--web-play"]
+            # Or HTTP would keep a third of the open files for itself.
+            command += ["--http", "127.0.0.1:0", "--web-play", "--set", "http.connections=1000"]
         server = Server(command)
         self._running.append(server)
         if peer == "websocket":

@@ -69,8 +69,6 @@ FIGURES = {
        for name in ("rooms", "leaderboard", "who", "profile", "history", "export")},
 }
 SIZES_OF_A_TRIAL = "timed", "connections"
-# The targets table already has these.
-AMONG_TARGETS = "meadow.connection_kib", "websocket.connection_kib", "websocket.rss_mib"
 
 PLAYER_COUNTS = 100_000, 1_000_000
 SECONDS_PER_MOVE, HEARTBEAT_S, MOVES_PER_GAME = 5, 10, 100
@@ -106,8 +104,6 @@ def row_table(results: Results, row: str) -> str:
     values = summarise(rounds)
 
     def cell(key: str) -> str:
-        if key in AMONG_TARGETS and key in values:
-            return "See the targets"
         if key.endswith(".timed") and key in values:
             return number(values[key])
         return show(take_reading(rounds, itemgetter(key)))
@@ -180,7 +176,7 @@ def publish(results: Results) -> None:
     PUBLISHED.write_text(json.dumps(results, separators=(",", ":")) + "\n")
     CHART.write_text(draw_chart(results))
     chart = f"![Each measure as a share of its target]({CHART.name})"
-    parts = {"targets": f"{chart}\n\n{targets_table(results)}", "figures": figure_tables(results),
+    parts = {"targets": f"{chart}\n\n{targets_table(results)}",
              "hardware": hardware_table(results), "sizing": sizing_table(results)}
     PAGE.write_text(re.sub(
         r"(<!-- bench:(\w+) -->\n).*?(<!-- /bench -->)",
