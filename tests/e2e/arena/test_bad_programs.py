@@ -78,13 +78,13 @@ def test_a_flood_of_stderr_is_cut_and_costs_nothing(arena):
 
 
 def test_no_one_is_charged_for_a_neighbour_that_takes_the_core(arena):
-    """Five spinners that slip out of the pause make 0.1 s of work take 0.6 s."""
+    """Fifteen spinners that slip out of the pause make 0.1 s of work take 1.6 s."""
     pin = f"os.sched_setaffinity(0, [{min(os.sched_getaffinity(0))}])"
     spin = "exec('while time.process_time() < 2: pass')"
     write_program(arena.bots, "hog", "move = move if state['ply'] < 4 else 'enough'",
-                  f"{pin}; [os.fork() or (os.setsid(), {spin}, os._exit(0)) for _ in range(5)]")
+                  f"{pin}; [os.fork() or (os.setsid(), {spin}, os._exit(0)) for _ in range(15)]")
     write_program(arena.bots, "worker", "exec('until = time.process_time() + 0.1\\n"
                                         "while time.process_time() < until: pass')", pin)
-    places = arena.places("sboard", arena.bots, "--move-time", 0.3, "--random-moves", 0)
+    places = arena.places("sboard", arena.bots, "--move-time", 1, "--random-moves", 0)
     assert places["worker"]["forfeits"] == 0
     assert [record.count(". worker ") for record in arena.records().values()] == [2, 3]
