@@ -57,14 +57,13 @@ class Lab:
 
     def serve(self, peer: str, room_size: int = 2, data: Path | None = None,
               address: str = "127.0.0.1:0", trust: str = "127.0.0.0/8",
-              http: bool = False, flags: Sequence[object] = ()) -> Server:
+              flags: Sequence[object] = ()) -> Server:
         command: list[object] = [self.node, CACHE / "peers" / f"{peer}-server.js"]
         if peer == "relay":
             command = [self.programs / "bench-relay", room_size]
         if peer in MEADOW_DRIVERS:
             command = [self.meadowd, "--data", data or self.scratch / "trial",
-                       "--listen", address, "--trust", trust, *flags,
-                       *(["--http", "127.0.0.1:0"] if http else [])]
+                       "--listen", address, "--trust", trust, *flags]
         if peer == "websocket":
             # Or HTTP would keep a third of the open files for itself.
             command += ["--http", "127.0.0.1:0", "--web-play", "--set", "http.connections=1000"]

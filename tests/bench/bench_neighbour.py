@@ -53,7 +53,8 @@ class Street:
     def __init__(self, lab: Lab) -> None:
         self.lab, self.length_s = lab, lab.seconds or STRETCH_S
         data = lab.stock(lab.scratch / "trial" / "data", GAMES, ACCOUNTS)
-        self.server = lab.serve("meadow", data=data, trust="127.0.0.1", http=True)
+        self.server = lab.serve("meadow", data=data, trust="127.0.0.1",
+                                flags=("--http", "127.0.0.1:0"))
         self.http_address = self.server.expect("http on ").split()[-1]
         self.moves_ms: dict[str, list[Any]] = {"alone": [], "beside": []}
         self.bot_ms: dict[str, list[float]] = {"alone": [], "beside": []}
