@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(meadow VERSION 0.1.0 LANGUAGES C CXX)
+project(meadow VERSION 0.2.0 LANGUAGES C CXX)
 
 option(MEADOW_CLIENT_ONLY "Build only the client programs and libmeadow" OFF)
 option(MEADOW_CLUSTER "Let servers form a cluster, which needs libpq and libnats" ON)

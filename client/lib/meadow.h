@@ -48,7 +48,7 @@ enum {
     MEADOW_ERROR_SIZE = 512, /* Of an `error` buffer, which gets one line on failure. */
 };
 
-/* Such as "0.1.0". */
+/* Such as "0.2.0". */
 const char *meadow_version(void);
 
 /* ------------------------------------------------------------------------------------- Games */
