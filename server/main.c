@@ -257,7 +257,7 @@ int main(int argc, char **argv) {
         log_line(LOG_LEVEL_ERROR, "cannot start libsodium and libuv");
         return EXIT_FAILURE;
     }
-    if (!service_inherit_sockets() ||
+    if (!service_inherit_sockets() || !rules_folder_check(server.settings.rules) ||
         !data_directory_open(&server.data, server.settings.data, &server.settings.cluster))
         return EXIT_FAILURE;
     int listener = read_rules(&server)

@@ -1,14 +1,12 @@
 #include "rules_folder.h"
 
 #include "data_directory.h"
-#include "durable_file.h"
 #include "log.h"
 #include "text.h"
 
 #include <dirent.h>
 #include <strings.h>
 #include <sys/stat.h>
-#include <unistd.h>
 #include <uv.h>
 
 /* The count of a step's instructions ends it far sooner, unless each of them is slow. */
@@ -29,7 +27,7 @@ static void report(void *context, const char *mistake) {
 }
 
 void rules_folder_open(struct rules_folder *folder, const char *data_directory) {
-    data_directory_join(folder->copies, data_directory, "last-good-rules");
+    last_good_rules_open(&folder->copies, data_directory);
     folder->rulebook = rulebook_new((struct rules_host){folder, give_up, report});
 }
 
@@ -39,25 +37,31 @@ static int is_rules_file(const struct dirent *entry) {
     return entry->d_name[0] != '.' && suffix && strcasecmp(suffix, ".lua") == 0;
 }
 
-static void keep_copy(const struct rules_folder *folder, const char *name, const char *text) {
-    char path[PATH_MAX];
-    struct text_file copy = {0};
-    struct text_problem absent;
-    bool kept = text_file_open(&copy, data_directory_join(path, folder->copies, name), &absent) &&
-                strcmp(copy.text, text) == 0;
-    text_file_close(&copy);
-    if (!kept &&
-        !(durable_make_directory(folder->copies) && durable_write(path, text, strlen(text), true)))
-        log_line(LOG_LEVEL_WARNING, "cannot write %s: %s", path, strerror(errno));
+/* As scandir does. On failure it also logs, and fills in `problem`. */
+static int list_files(const char *path, struct dirent ***entries, char problem[TEXT_PROBLEM_SIZE]) {
+    int found = *path ? scandir(path, entries, is_rules_file, alphasort) : 0;
+    if (found < 0) {
+        struct text_problem cause;
+        text_problem_set(&cause, 0, strerror(errno));
+        text_describe_problem(&cause, path, problem);
+        log_line(LOG_LEVEL_ERROR, "cannot read the folder of rules %s; check --rules", problem);
+    }
+    return found;
 }
 
-static void drop_copies_of_removed(const struct rules_folder *folder, const char *rules_path) {
-    struct dirent **copies = NULL;
-    char path[PATH_MAX];
-    for (int i = scandir(folder->copies, &copies, is_rules_file, NULL); i-- > 0; free(copies[i]))
-        if (access(data_directory_join(path, rules_path, copies[i]->d_name), F_OK) != 0)
-            unlink(data_directory_join(path, folder->copies, copies[i]->d_name));
-    free(copies);
+bool rules_folder_check(const char *path) {
+    struct dirent **entries = NULL;
+    char problem[TEXT_PROBLEM_SIZE];
+    int found = list_files(path, &entries, problem);
+    for (int i = 0; i < found; i++) free(entries[i]);
+    free(entries);
+    return found >= 0;
+}
+
+static bool put_text(const struct rules_folder *folder, const char *name, char *text,
+                     struct text_problem *problem) {
+    return rulebook_put(folder->rulebook, name, (struct bytes){(uint8_t *)text, strlen(text)},
+                        problem);
 }
 
 static bool put_file(const struct rules_folder *folder, const char *path, const char *name,
@@ -67,36 +71,38 @@ static bool put_file(const struct rules_folder *folder, const char *path, const 
         return text_problem_set(problem, 0, "is not a file");
     struct text_file file = {0};
     if (!text_file_open(&file, path, problem)) return false;
-    struct bytes text = {(uint8_t *)file.text, strlen(file.text)};
-    bool put = rulebook_put(folder->rulebook, name, text, problem);
-    if (put) keep_copy(folder, name, file.text);
+    bool put = put_text(folder, name, file.text, problem);
+    if (put) last_good_rules_keep(&folder->copies, name, file.text);
     text_file_close(&file);
     return put;
+}
+
+static void put_last_good(const struct rules_folder *folder, const char *name) {
+    struct text_file copy = {0};
+    struct text_problem problem;
+    if (last_good_rules_read(&folder->copies, name, &copy))
+        put_text(folder, name, copy.text, &problem);
+    text_file_close(&copy);
 }
 
 bool rules_folder_read(struct rules_folder *folder, const char *path,
                        char problem[TEXT_PROBLEM_SIZE]) {
     struct dirent **entries = NULL;
     struct text_problem cause;
-    int found = *path ? scandir(path, &entries, is_rules_file, alphasort) : 0;
-    if (found < 0) {
-        text_problem_set(&cause, 0, strerror(errno));
-        text_describe_problem(&cause, path, problem);
-        log_line(LOG_LEVEL_ERROR, "cannot read the folder of rules %s; check --rules", problem);
-        return false;
-    }
+    int found = list_files(path, &entries, problem);
+    if (found < 0) return false;
     size_t count = (size_t)found, failures = 0;
     char **names = allocate((count + 1) * sizeof *names);
     for (size_t i = 0; i < count; i++) names[i] = entries[i]->d_name;
     rulebook_keep_only(folder->rulebook, names, count);
-    if (*path) drop_copies_of_removed(folder, path);
+    if (*path) last_good_rules_prune(&folder->copies, path);
     for (size_t i = 0; i < count; i++) {
         char file[PATH_MAX], described[TEXT_PROBLEM_SIZE];
         if (put_file(folder, data_directory_join(file, path, names[i]), names[i], &cause)) continue;
         text_describe_problem(&cause, file, described);
         log_action("skipped %s", described);
         if (!failures++) memcpy(problem, described, sizeof described);
-        put_file(folder, data_directory_join(file, folder->copies, names[i]), names[i], &cause);
+        put_last_good(folder, names[i]);
     }
     if (*path) log_line(LOG_LEVEL_INFO, "read %zu rules files from %s", count - failures, path);
     for (size_t i = 0; i < count; i++) free(entries[i]);

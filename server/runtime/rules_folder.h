@@ -2,16 +2,18 @@
 #ifndef MEADOW_RULES_FOLDER_H
 #define MEADOW_RULES_FOLDER_H
 
+#include "last_good_rules.h"
 #include "rulebook.h"
-
-#include <limits.h>
 
 /* Must not move. */
 struct rules_folder {
     struct rulebook *rulebook;
-    char copies[PATH_MAX]; /* Where each file's last good version outlasts a restart. */
+    struct last_good_rules copies;
     uint64_t step, asked, deadline_ns;
 };
+
+/* Whether `path` is empty or can be listed. If not, it logs why. */
+bool rules_folder_check(const char *path);
 
 void rules_folder_open(struct rules_folder *folder, const char *data_directory);
 /* Hosts each *.lua in `path`, or none if that is empty. A file that fails is logged and skipped,

@@ -265,6 +265,12 @@ def test_a_mistake_at_the_top_of_a_file_leaves_its_last_good_version(server, rul
     assert not (server.data / "last-good-rules" / "race.lua").exists()
 
 
+def test_a_wrong_folder_is_refused_before_any_data_is_made(tmp_path):
+    refused = run("meadowd", "--data", tmp_path / "new", "--rules", tmp_path / "absent")
+    assert refused.returncode == 1 and "absent: No such file" in refused.stderr
+    assert not (tmp_path / "new").exists()
+
+
 def test_a_bot_plays_on_through_a_mistake_in_guess_or_in_some_of_its_moves(world, rules):
     for number, mistake in enumerate(MISTAKES):
         text = race(goal=3, play=mistake).replace("race", f"race{number}")
