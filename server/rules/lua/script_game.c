@@ -1,6 +1,7 @@
 #include "script_game.h"
 
 #include "game_argument.h"
+#include "ranks.h"
 #include "state_bytes.h"
 #include "view_writer.h"
 
@@ -80,6 +81,8 @@ static void call_moves(lua_State *lua, void *context) {
     struct script_moves *moves = &call->to->moves[call->seat];
     begin_call(lua, call, SCRIPT_MOVES);
     lua_call(lua, 2, 1);
+    if (lua_isnil(lua, -1))
+        sandbox_fail(lua, "it must return a list of moves, which is {} for a seat that waits");
     struct value list = value_root(lua, "the list of moves");
     size_t length = value_list(&list, SCRIPT_MAX_MOVES);
     sandbox_charge(lua, STEPS_PER_MOVE * length);
@@ -88,8 +91,8 @@ static void call_moves(lua_State *lua, void *context) {
     struct move_set seen = move_set_make(lua, length);
     for (size_t position = 1; position <= length; position++) {
         struct value element = value_element(&list, position);
-        struct text move = value_move(&element);
-        if (move_set_add(seen, move)) {
+        struct text move = value_is_false(&element) ? (struct text){0} : value_move(&element);
+        if (move.bytes && move_set_add(seen, move)) {
             buffer_append(&call->to->move_texts, move.bytes, move.length + 1);
             moves->count++;
             moves->wire_bytes += move.length + WIRE_BYTES_PER_MOVE;
@@ -119,6 +122,15 @@ bool script_resume(struct script_engine *engine, const struct script_match *matc
 
 /* ---------------------------------------------------------------- Changing the state */
 
+/* Histories, standings and records act on these, so a game's own end must not pass for one. */
+static bool reason_is_reserved(const char *reason) {
+    static const char *const reserved[] = {"resigned", "agreed", "timeout", "illegal_move",
+                                           "crashed"};
+    for (size_t i = 0; i < COUNT_OF(reserved); i++)
+        if (strcmp(reason, reserved[i]) == 0) return true;
+    return reason_ranks_no_one(reason);
+}
+
 static void read_result(const struct value *value, int players, struct script_result *result) {
     enum { RANKS, REASON, FIELDS };
     struct value fields[FIELDS];
@@ -132,6 +144,9 @@ static void read_result(const struct value *value, int players, struct script_re
         value_drop(&rank);
     }
     struct text reason = value_word(&fields[REASON]);
+    if (reason_is_reserved(reason.bytes))
+        value_fail(&fields[REASON],
+                   "cannot be \"%s\", which the server gives to games that it ends", reason.bytes);
     memcpy(result->reason, reason.bytes, reason.length + 1);
 }
 
@@ -151,6 +166,8 @@ static void call_play(lua_State *lua, void *context) {
     game_argument_push(lua, &call->game);
     lua_call(lua, 4, 1);
     struct value result = value_root(lua, "result");
+    if (lua_rawequal(lua, result.index, state.index))
+        sandbox_fail(lua, "it must change the state in place, and return only a result");
     if (lua_toboolean(lua, result.index))
         read_result(&result, call->match->players, &call->to->result);
     state_save(&state, &call->to->state);

@@ -31,6 +31,11 @@ _Noreturn void value_fail(const struct value *value, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 void value_expect(const struct value *value, int type);
 
+/* In a list, false stands for something left out, as by `condition and thing`. */
+static inline bool value_is_false(const struct value *element) {
+    return !lua_toboolean(element->lua, element->index);
+}
+
 /* The length of a table whose keys are exactly 1 to some number up to `max`. */
 size_t value_list(const struct value *value, size_t max);
 /* Pushes the fields of a table that may have only those in `names`, which ends with NULL. One that
@@ -52,7 +57,8 @@ struct text value_move(const struct value *value);
 /* A name that programs use, by the rule of value_is_word. */
 struct text value_word(const struct value *value);
 
-#define VALUE_WORD_RULE "a lower-case word of up to 32 letters, digits, '_' or '-', from a letter"
+#define VALUE_WORD_RULE                                                                            \
+    "a lower-case word of up to 32 letters, digits, '_' or '-', starting with a letter"
 bool value_is_word(const char *text, size_t length);
 
 #endif

@@ -109,7 +109,7 @@ static size_t write_row(struct view_writer *writer, unsigned tag, const struct v
         size_t before = writer->out->size;
         if (previous && table == previous)
             repeat_item(writer->out, size);
-        else
+        else if (tag != TAG_ROW || !value_is_false(&item))
             write_item(writer->out, &item);
         previous = table;
         size = writer->out->size - before;
@@ -125,7 +125,7 @@ static void write_labels(struct buffer *out, unsigned tag, const struct value *l
     if (!labels->index) return;
     size_t length = value_list(labels, VIEW_MAX_GRID_SIDE);
     if (length != count)
-        value_fail(labels, "has %zu labels, but the grid needs %zu", length, count);
+        value_fail(labels, "has a length of %zu, but the grid needs %zu", length, count);
     for (size_t position = 1; position <= length; position++) {
         struct value label = value_element(labels, position);
         put_text(out, tag, value_line(&label, VIEW_MAX_ITEM_BYTES));
@@ -140,7 +140,7 @@ static void write_grid(struct view_writer *writer, const struct value fields[BLO
         struct value row = value_element(&fields[GRID], position);
         size_t length = write_row(writer, TAG_ROWS, &row, VIEW_MAX_GRID_SIDE);
         if (position > 1 && length != columns)
-            value_fail(&row, "has %zu items, but the row before has %zu", length, columns);
+            value_fail(&row, "has a length of %zu, but the row before has %zu", length, columns);
         columns = length;
         value_drop(&row);
     }
@@ -233,7 +233,7 @@ void view_write(struct view_writer *writer, const struct value *view) {
     writer->out->size = 0;
     for (size_t position = 1; position <= blocks; position++) {
         struct value block = value_element(view, position);
-        write_block(writer, &block);
+        if (!value_is_false(&block)) write_block(writer, &block);
         value_drop(&block);
     }
     write_scores(writer, &fields[SCORES]);

@@ -63,6 +63,16 @@ static void nothing_outside_the_state_survives_a_call(void **state) {
     }
 }
 
+static void false_leaves_out_a_move_a_block_or_an_item(void **state) {
+    (void)state;
+    start_parts((struct parts){.moves = "return {false, 'go', false}",
+                               .view = "local a = {text = 'a'} "
+                                       "return {false, {row = {false, a, false, a}}}"});
+    assert_int_equal(live.position.moves[0].count, 1);
+    play(0, "go");
+    assert_string_equal(drawn(SCRIPT_EVERYONE), "a a\n");
+}
+
 static void a_state_comes_back_as_it_was(void **state) {
     (void)state;
     start_parts((struct parts){
@@ -153,6 +163,7 @@ int main(void) {
         cmocka_unit_test(no_address_shows),
         cmocka_unit_test(the_library_still_works),
         cmocka_unit_test(nothing_outside_the_state_survives_a_call),
+        cmocka_unit_test(false_leaves_out_a_move_a_block_or_an_item),
         cmocka_unit_test(a_state_comes_back_as_it_was),
         cmocka_unit_test(a_damaged_state_is_refused_or_harmless),
         cmocka_unit_test(rolls_follow_the_published_method),

@@ -166,6 +166,9 @@ static void a_mistake_in_play_refuses_one_move(void **state) {
         {"return {ranks = {0, 1}, reason = 'x'}", "result.ranks[1] must be a whole number"},
         {"return {ranks = {1, 2}}", "result.reason is missing"},
         {"return {ranks = {1, 2}, reason = 'I won'}", "lower-case word"},
+        {"return {ranks = {1, 2}, reason = 'aborted'}", "which the server gives"},
+        {"return {ranks = {1, 2}, reason = 'timeout'}", "which the server gives"},
+        {"return state", "change the state in place"},
         {"game.random(0)", "from 1 to"},
         {"game.random(1, 6)", "takes one number"},
         {"game.shuffle({a = 1})", "must be a list"},
@@ -181,7 +184,7 @@ static void a_mistake_in_play_refuses_one_move(void **state) {
 static void a_mistake_in_moves_refuses_the_move_before(void **state) {
     (void)state;
     static const struct mistake only_here[] = {
-        {"return", "is missing"},
+        {"return", "{} for a seat that waits"},
         {"return {}", "the game stalls"},
         {"return {{}}", "[1] must be a string"},
         {"return {'a', nil, 'c'}", "nothing at [2]"},
@@ -211,6 +214,7 @@ static void a_mistake_in_view_refuses_the_move_before(void **state) {
         {"return {{row = {{text = 'x', color = 'red'}}}}", "which is not text, colour"},
         {"return {{row = {{text = 'x', shape = 'star'}}}}", "is \"star\", which is not"},
         {"return {{grid = {{{text = 'x'}}, {}}}}", "the row before has 1"},
+        {"return {{grid = {{false}}}}", "grid[1][1] must be a table"},
         {"return {{grid = {{}}, row_labels = {'a', 'b'}}}", "the grid needs 1"},
         {"return {scores = {1}}", "one number for each of the 2 seats"},
         {"return {scores = {1, 1/0}}", "view.scores[2] must be finite"},
