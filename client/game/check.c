@@ -10,13 +10,17 @@
 /* Without --games, no game starts after that much work: a few seconds' worth. */
 enum { USUAL_GAMES = 200, MAX_GAMES = 1000000, USUAL_STEPS = 150 * 1000 * 1000 };
 
+/* Looking for lost changes copies all of the file's tables in each call. */
+enum { AUDITED_MOVES = 300 };
+
 struct checker {
     struct workbench bench;
     struct live_match live, replayed;
     struct match_news news, replayed_news;
     struct script_engine *replayer;
     struct script_position guessed;
-    struct buffer guessed_view, warned;
+    struct buffer guessed_view;
+    struct warnings warnings;
     uint64_t moves;
 };
 
@@ -64,7 +68,10 @@ static bool check_guess(struct checker *checker, int seat) {
 static bool check_position(struct checker *checker, int mover) {
     const struct script_position *position = &checker->live.position;
     workbench_show_step(&checker->bench, &checker->live, &checker->news, mover);
-    warn_of_clashes(checker->bench.cli, position, &checker->warned);
+    warn_of_clashes(&checker->warnings, position);
+    for (int seat = 0; seat < checker->live.match.players; seat++)
+        warnings_note_picks(&checker->warnings, match_news_view(&checker->news, seat),
+                            &position->moves[seat]);
     if (position->ply == SCRIPT_MAX_PLIES &&
         strcmp(position->result.reason, SCRIPT_MOVE_LIMIT) == 0)
         return fail(checker, SCRIPT_PLAY, "the game does not end within 10,000 moves");
@@ -101,7 +108,7 @@ static bool check_random_move(struct checker *checker) {
     script_position_pick(&checker->live.position, &bench->random, &seat, &place);
     const char *move = checker->live.position.moves[seat].list[place];
     workbench_note_move(bench, seat, move);
-    checker->moves++;
+    if (++checker->moves == AUDITED_MOVES) script_engine_audit(checker->replayer, NULL, NULL);
     if (live_match_move(bench->engine, &checker->live, seat, move, strlen(move), &checker->news) !=
         LIVE_MOVE_PLAYED)
         return false;
@@ -126,7 +133,8 @@ static bool check_games(struct checker *checker) {
     struct workbench *bench = &checker->bench;
     uint32_t games = cli_number(bench->cli, "games", 1, MAX_GAMES, USUAL_GAMES), played = 0;
     uint64_t max_steps = cli_value(bench->cli, "games") ? UINT64_MAX : USUAL_STEPS;
-    warn_of_rules(bench->cli, bench->rules);
+    warn_of_rules(&checker->warnings, bench->rules);
+    script_engine_audit(checker->replayer, warn_of_lost_change, &checker->warnings);
     for (; played < games &&
            (played < SCRIPT_MAX_PLAYERS || script_engine_work(bench->engine) < max_steps);
          played++) {
@@ -134,13 +142,14 @@ static bool check_games(struct checker *checker) {
         workbench_report(bench, &checker->live.match, &checker->news.problem);
         return false;
     }
+    warn_of_idle_picks(&checker->warnings);
     printf("%s: no mistakes in %u game%s and %" PRIu64 " move%s\n", bench->rules->name, played,
            played == 1 ? "" : "s", checker->moves, checker->moves == 1 ? "" : "s");
     return true;
 }
 
 int check_game(const struct cli *cli) {
-    struct checker checker = {.replayer = script_engine_new()};
+    struct checker checker = {.replayer = script_engine_new(), .warnings.cli = cli};
     bool sound = workbench_open(&checker.bench, cli) && check_games(&checker);
     live_match_free(&checker.live);
     live_match_free(&checker.replayed);
@@ -148,7 +157,7 @@ int check_game(const struct cli *cli) {
     match_news_free(&checker.replayed_news);
     script_position_free(&checker.guessed);
     buffer_free(&checker.guessed_view);
-    buffer_free(&checker.warned);
+    warnings_free(&checker.warnings);
     script_engine_free(checker.replayer);
     workbench_close(&checker.bench);
     return sound ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -8,6 +8,7 @@
 #include "workbench.h"
 
 #include <signal.h>
+#include <strings.h>
 #include <sys/wait.h>
 
 #define ROOM "try"
@@ -46,7 +47,7 @@ static bool load(struct workbench *bench, const char *called, char error[TEXT_PR
 static void name_hosted_file(struct trial *trial) {
     const char *path = trial->bench.cli->words[1], *slash = strrchr(path, '/');
     const char *name = slash ? slash + 1 : path, *suffix = strrchr(name, '.');
-    bool usable = *name != '.' && suffix && strcmp(suffix, ".lua") == 0;
+    bool usable = *name != '.' && suffix && strcasecmp(suffix, ".lua") == 0;
     snprintf(trial->hosted_name, sizeof trial->hosted_name, "%s", usable ? name : "rules.lua");
 }
 

@@ -5,10 +5,24 @@
 #include "cli.h"
 #include "script_match.h"
 
-void warn_of_rules(const struct cli *cli, const struct script_rules *rules);
-/* Of moves that start with one of the client's commands. `warned` starts empty, and keeps the
- * commands that have had their warning. */
-void warn_of_clashes(const struct cli *cli, const struct script_position *position,
-                     struct buffer *warned);
+/* Gives each warning once. Starts zeroed but for `cli`. */
+struct warnings {
+    const struct cli *cli;
+    struct buffer given;
+    char idle_pick[VIEW_MAX_MOVE_BYTES + 1]; /* The first that was seen. */
+    bool some_pick_fits;
+};
+
+void warnings_free(struct warnings *warnings);
+
+void warn_of_rules(const struct warnings *warnings, const struct script_rules *rules);
+/* Of moves that start with one of the client's commands. */
+void warn_of_clashes(struct warnings *warnings, const struct script_position *position);
+/* For script_engine_audit. */
+void warn_of_lost_change(void *warnings, const char *variable);
+/* Note each seat's encoded view with its moves, and at the end warn if nothing could be picked. */
+void warnings_note_picks(struct warnings *warnings, const struct buffer *view,
+                         const struct script_moves *moves);
+void warn_of_idle_picks(const struct warnings *warnings);
 
 #endif

@@ -1,6 +1,7 @@
 #include "script_engine.h"
 
 #include "library.h"
+#include "lost_changes.h"
 #include "sandbox.h"
 #include "script_limits.h"
 
@@ -23,6 +24,8 @@ struct script_engine {
     size_t images_bytes;
     bool (*give_up)(void *context);
     void *give_up_context;
+    void (*report_change)(void *context, const char *variable);
+    void *report_context;
 };
 
 /* Its address is the registry's key for what the file returned. */
@@ -53,6 +56,12 @@ void script_engine_watch(struct script_engine *engine, bool (*give_up)(void *con
                          void *context) {
     engine->give_up = give_up;
     engine->give_up_context = context;
+}
+
+void script_engine_audit(struct script_engine *engine,
+                         void (*report)(void *context, const char *variable), void *context) {
+    engine->report_change = report;
+    engine->report_context = context;
 }
 
 uint64_t script_engine_work(const struct script_engine *engine) {
@@ -101,20 +110,25 @@ static const struct image *image_of(struct script_engine *engine,
 }
 
 struct errand {
+    const struct script_engine *engine;
     script_task *task;
     void *context;
 };
 
 static void run_errand(lua_State *lua, void *context) {
     const struct errand *errand = context;
+    const struct script_engine *engine = errand->engine;
     lua_rawgetp(lua, LUA_REGISTRYINDEX, &returned_key);
+    if (engine->report_change) lost_changes_begin(lua);
     errand->task(lua, errand->context);
+    if (engine->report_change)
+        lost_changes_report(lua, engine->report_change, engine->report_context);
 }
 
 bool script_engine_run(struct script_engine *engine, const struct script_source *source,
                        bool replaying, script_task *task, void *context,
                        struct text_problem *problem) {
-    struct errand errand = {task, context};
+    struct errand errand = {engine, task, context};
     struct sandbox_run run = {.task = run_errand,
                               .context = &errand,
                               .generous = replaying,

@@ -21,6 +21,11 @@ void script_engine_free(struct script_engine *engine);
 void script_engine_watch(struct script_engine *engine, bool (*give_up)(void *context),
                          void *context);
 
+/* While `report` is set, it is given each variable outside the state that a call changes. That
+ * makes calls much slower. */
+void script_engine_audit(struct script_engine *engine,
+                         void (*report)(void *context, const char *variable), void *context);
+
 /* The steps of all calls so far: a measure of time that does not depend on the machine. */
 uint64_t script_engine_work(const struct script_engine *engine);
 

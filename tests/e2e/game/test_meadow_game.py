@@ -119,6 +119,20 @@ def test_check_warns_once_of_each_clash_and_of_bots_that_cannot_guess(run, write
     assert '"move Play 7"' in warnings[2]
 
 
+def test_check_warns_of_changes_outside_the_state_and_of_picks_that_fit_no_move(run, tmp_path):
+    path = tmp_path / "slips.lua"
+    run("new", "slips")
+    path.write_text("local last, nan = 0, 0/0\n" + path.read_text().replace(
+        "local owners = state.owners",
+        "owners, last, MARKS[1].label = state.owners, nan and seat, move").replace(
+        "pick = cell", "pick = cell:sub(1, 1)"))
+    checked = run("check", path, "--games", 3)
+    assert checked.returncode == 0
+    assert sorted(re.findall(r'a call changes "(.*?)"', checked.stderr)) == [
+        "MARKS", "last", "owners"]
+    assert 'no pick, such as "a", is part of a listed move' in checked.stderr
+
+
 def test_a_seed_repeats_its_games(run):
     first, again, other = (
         run("check", EXAMPLES / "liars.lua", "--games", 1, "--show", "--seed", seed).stdout

@@ -79,9 +79,9 @@ def test_each_save_starts_a_game_and_a_bad_one_keeps_the_last(world, scratch, no
 
 def test_a_mistake_in_play_is_shown_with_its_line(start, noughts):
     noughts.write_text(noughts.read_text().replace("state.marked + 1", "state.market + 1"))
-    trial = start(noughts)
+    trial = start(noughts.rename(noughts.with_name("MyGame.LUA")))
     trial.send(trial.expect("your_turn")["legal"][0])
-    trial.next_line(lambda line: "noughts.lua, line 30: in play" in line)
+    trial.next_line(lambda line: "MyGame.LUA, line 30: in play" in line)
     assert trial.finish() == 0
 
 
