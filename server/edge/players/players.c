@@ -51,7 +51,6 @@ static void queue_step(struct players *players, struct connection *connection) {
     if (connection->turn) return;
     bool halfway = connection->handshake && handshake_is_halfway(connection->handshake);
     connection->turn = socket_queue(connection->socket, &players->queues[halfway], connection);
-    socket_set_reading(connection->socket, false);
 }
 
 static void take_step(struct players *players, struct connection *connection) {
@@ -107,6 +106,11 @@ static void receive(struct players *players, struct connection *connection, stru
 static void on_readable(void *owner) {
     struct connection *connection = owner;
     struct players *players = (struct players *)connection->all;
+    /* Most send nothing while they wait, and pausing each in advance takes two system calls. */
+    if (connection->turn) {
+        socket_set_reading(connection->socket, false);
+        return;
+    }
     ssize_t size = socket_read(connection->socket, players->input, sizeof players->input);
     if (size < 0) socket_close(connection->socket);
     if (size > 0) receive(players, connection, (struct bytes){players->input, (size_t)size});
