@@ -62,7 +62,7 @@ static bool start_client(struct trial *trial, char error[MEADOW_ERROR_SIZE]) {
         ROOM,
         "--bot",
         "normal",
-        "--quiet", /* There will be no seat to come back to. */
+        "--no-exit-note", /* There will be no seat to come back to. */
         "--name",
         "author",
         "--server",

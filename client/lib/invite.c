@@ -116,7 +116,9 @@ static const char *read_invite(const char *text, struct invite *invite) {
         text += length + gap;
     }
     char *query = cut(address, is_link ? '#' : '?'), *server = is_link ? NULL : address;
+    invite->is_tournament = strstr(address, tournaments_path) && !strstr(address, "/play/");
     char *room = is_link ? room_in_link(address) : cut(address, '/');
+    if (invite->is_tournament && !is_link) room = cut(room, '/');
     const char *fault = read_query(query, invite, &server);
     if (!server) return "it has no server=";
     if (!address_parse(server, &invite->address, NULL)) return "its address is not HOST:PORT";
@@ -134,9 +136,18 @@ bool invite_parse(const char *text, struct invite *invite, char error[MEADOW_ERR
                     fault);
 }
 
+bool invite_parse_room(const char *text, struct invite *invite, char error[MEADOW_ERROR_SIZE]) {
+    return invite_parse(text, invite, error) &&
+           (!invite->is_tournament ||
+            lib_fail(error, "that invite is to a tournament; use it with: tournament join"));
+}
+
 bool invite_parse_tournament(const char *text, struct invite *invite,
                              char error[MEADOW_ERROR_SIZE]) {
-    if (meadow_is_invite(text)) return invite_parse(text, invite, error);
+    if (meadow_is_invite(text))
+        return invite_parse(text, invite, error) &&
+               (invite->is_tournament ||
+                lib_fail(error, "that invite is to a room; use it with: join"));
     *invite = (struct invite){0};
     char address[INVITE_SIZE], *server = NULL;
     snprintf(address, sizeof address, "/%s", text);
@@ -159,6 +170,13 @@ char *invite_format(const char *address, const char *room, const char *key, cons
     buffer_print(&invite, "%s%s/%s?key=%s%s%s", scheme, address, room, key,
                  secret[0] ? "&secret=" : "", secret);
     return (char *)invite.data;
+}
+
+char *invite_format_tournament(const char *address, const char *name, const char *key,
+                               const char *secret) {
+    char path[sizeof tournaments_path + TEXT_ROOM_SIZE];
+    snprintf(path, sizeof path, "%s%s", tournaments_path + 1, name);
+    return invite_format(address, path, key, secret);
 }
 
 char *invite_format_link(const char *web_url, const char *address, const char *room,

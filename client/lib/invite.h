@@ -20,14 +20,19 @@ struct invite {
     struct host_port address;
     char room[TEXT_ROOM_SIZE], key[NOISE_FINGERPRINT_SIZE];
     char secret[SECRET_SIZE]; /* Empty for a public room. */
+    bool is_tournament;
 };
 
+/* Takes a room's or a tournament's. The next two each refuse the other kind. */
 bool invite_parse(const char *text, struct invite *invite, char error[MEADOW_ERROR_SIZE]);
+bool invite_parse_room(const char *text, struct invite *invite, char error[MEADOW_ERROR_SIZE]);
 /* Also takes what names no server: WEB_URL/tournaments/NAME[#secret=SECRET], or its last part. */
 bool invite_parse_tournament(const char *text, struct invite *invite,
                              char error[MEADOW_ERROR_SIZE]);
 /* Release with free. */
 char *invite_format(const char *address, const char *room, const char *key, const char *secret);
+char *invite_format_tournament(const char *address, const char *name, const char *key,
+                               const char *secret);
 char *invite_format_link(const char *web_url, const char *address, const char *room,
                          const char *key, const char *secret);
 char *invite_format_tournament_link(const char *web_url, const char *name, const char *secret);

@@ -426,8 +426,8 @@ uint32_t meadow_get_game(meadow_client *client, const char *game_id, const char 
  * on, as `player` saw them, or a spectator for MEADOW_NOBODY. See meadow_frame_board. */
 uint32_t meadow_get_replay(meadow_client *client, const char *game_id, const char *secret,
                            uint32_t first_ply, int player);
-/* next, games[name, title, text, least_players, most_players, contest, script{hidden, bots_guess},
- * options[name, help, default_value, least, most]]: what the server hosts, or only `game` unless
+/* next, games[game, title, rules, min_players, max_players, contest, script{hidden, bots_guess},
+ * options[name, help, default_value, min, max]]: what the server hosts, or only `game` unless
  * that is NULL. `text` has several lines, and only a Lua game has `script`. */
 uint32_t meadow_get_rules(meadow_client *client, const char *game, const char *cursor,
                           uint32_t limit);
@@ -471,7 +471,7 @@ enum meadow_tournament_part {
     /* pairings[number, round, first, second, outcome, reason, corrected, game_id, room]. `first`
      * and `second` are as a place's `entrant`, and `second` is 0 for a bye. */
     MEADOW_TOURNAMENT_PAIRINGS,
-    MEADOW_TOURNAMENT_ACTS, /* acts[kind, done_unix, subject, text]: what the organiser did. */
+    MEADOW_TOURNAMENT_ACTS, /* acts[kind, done_unix, subject, message]: what the organiser did. */
 };
 
 /* Also follows it. `format` is "round-robin" or "swiss", and `rounds` may be 0 for the usual. Of

@@ -14,7 +14,7 @@ struct destination {
 static void read_destination(struct destination *to, const char *room) {
     *to = (struct destination){.room = queue_bytes(room)};
     if (!room || !meadow_is_invite(room)) return;
-    invite_parse(room, &to->invite, to->error);
+    invite_parse_room(room, &to->invite, to->error);
     to->room = queue_bytes(to->invite.room);
     to->secret = queue_bytes(to->invite.secret);
 }

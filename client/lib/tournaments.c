@@ -68,8 +68,9 @@ bool tournaments_take_news(meadow_client *client, const Meadow__Tournament *tour
 }
 
 char *meadow_tournament_invite(const meadow_client *client, const meadow_data *tournament) {
-    return invite_format(client_invite_address(client), meadow_data_text(tournament, "name"),
-                         client->identity.server_key, meadow_data_text(tournament, "secret"));
+    return invite_format_tournament(
+        client_invite_address(client), meadow_data_text(tournament, "name"),
+        client->identity.server_key, meadow_data_text(tournament, "secret"));
 }
 
 char *meadow_tournament_link(const meadow_client *client, const meadow_data *tournament) {

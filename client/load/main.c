@@ -85,10 +85,10 @@ static bool count_players(struct plan *plan, char error[MEADOW_ERROR_SIZE]) {
     while (!event || meadow_event_type(event) != MEADOW_EVENT_REPLY)
         event = meadow_wait(client, -1);
     const meadow_data *rules = meadow_data_part_at(meadow_event_data(event), "games", 0);
-    int64_t least = meadow_data_number(rules, "least_players");
+    int64_t least = meadow_data_number(rules, "min_players");
     bool found = least >= 1 && least <= REFEREE_SEATS;
     plan->players =
-        least < 2 && meadow_data_number(rules, "most_players") >= 2 ? 2 : (uint32_t)least;
+        least < 2 && meadow_data_number(rules, "max_players") >= 2 ? 2 : (uint32_t)least;
     if (!found)
         lib_fail(error, "cannot look the game up: %s (%s)", meadow_event_text(event),
                  meadow_event_code(event) ? meadow_event_code(event) : "bad_server");

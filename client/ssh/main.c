@@ -28,11 +28,11 @@ static const struct cli_program program = {
         {"listen", "HOST:PORT", .help = "Where visitors connect (default: 127.0.0.1:2222)"},
         {"proxy-protocol", NULL, .help = "Give the server each visitor's address"},
         {"source", "ADDRESS", .help = "Connect from here, to be told apart from local players"},
-        {"sessions", "N", .help = "Connections in all (default: 1000)"},
-        {"per-address", "N", .help = "Connections from one address or IPv6 /64 (default: 250)"},
-        {"new-accounts", "N", .help = "From one in an hour, without --proxy-protocol (default: 250)"},
-        {"sign-in-time", "SECONDS", .help = "How long a connection may run no command (default: 60)"},
-        {"silence-time", "SECONDS", .help = "How long a visitor's ssh may not answer (default: 30)"},
+        {"connections", "N", .help = "In all (default: 1000)"},
+        {"connections-per-address", "N", .help = "From one address or IPv6 /64 (default: 250)"},
+        {"new-accounts-per-hour", "N", .help = "From one, without --proxy-protocol (default: 250)"},
+        {"handshake-timeout", "SECONDS", .help = "Longest wait for a command (default: 60)"},
+        {"silence-timeout", "SECONDS", .help = "Longest wait for ssh to answer (default: 30)"},
         {0}},
 };
 /* clang-format on */
@@ -48,11 +48,11 @@ static void read_options(const struct cli *cli, struct gateway *gateway, struct 
         .server = server ? server : "127.0.0.1",
         .source = cli_value(cli, "source"),
         .proxy_protocol = cli_value(cli, "proxy-protocol"),
-        .sessions = cli_number(cli, "sessions", 1, MAX_SESSIONS, 1000),
-        .sessions_per_address = cli_number(cli, "per-address", 1, MAX_SESSIONS, 250),
-        .new_accounts_per_hour = cli_number(cli, "new-accounts", 1, MAX_SESSIONS, 250),
-        .sign_in_s = whole_seconds(cli, "sign-in-time", 1, 60),
-        .silence_s = whole_seconds(cli, "silence-time", 5, 30),
+        .sessions = cli_number(cli, "connections", 1, MAX_SESSIONS, 1000),
+        .sessions_per_address = cli_number(cli, "connections-per-address", 1, MAX_SESSIONS, 250),
+        .new_accounts_per_hour = cli_number(cli, "new-accounts-per-hour", 1, MAX_SESSIONS, 250),
+        .sign_in_s = whole_seconds(cli, "handshake-timeout", 1, 60),
+        .silence_s = whole_seconds(cli, "silence-timeout", 5, 30),
     };
     char error[MEADOW_ERROR_SIZE];
     struct host_port dialled;

@@ -49,7 +49,7 @@ static void prepare(const struct invocation *given, struct session *session) {
         !cli_value(cli, "name") && !cli_value(cli, "link-code") && !cli_value(cli, "signup-code");
     session->config = cli_config(cli, given->room);
     session->confirmation.wanted = cli_value(cli, "confirm");
-    session->quiet = cli_value(cli, "quiet");
+    session->no_exit_note = cli_value(cli, "no-exit-note");
     session->as_bot = cli_value(cli, "as-bot");
     if (!given->command) session_connect(session, true);
 }

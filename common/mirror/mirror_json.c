@@ -135,7 +135,7 @@ static void list_players(json_t *state, const struct mirror *mirror, uint64_t el
                                   json_integer(mirror_player_clock_ms(mirror, player, elapsed_ms)));
     }
     json_object_update_new(state, json_pack("{so so so so}", "players", names, "scores", scores,
-                                            "clocks_ms", clocks, "forfeits", forfeits));
+                                            "clocks_ms", clocks, "forfeit_reasons", forfeits));
 }
 
 static void add_script(json_t *state, const struct mirror *mirror, uint64_t elapsed_ms) {

@@ -151,7 +151,7 @@ void message_clean(struct arena *arena, ProtobufCMessage *message) {
         if (field->type != PROTOBUF_C_TYPE_STRING && field->type != PROTOBUF_C_TYPE_MESSAGE)
             continue;
         bool has_lines = message->descriptor == &meadow__game_rules__descriptor &&
-                         field->offset == offsetof(Meadow__GameRules, text);
+                         field->offset == offsetof(Meadow__GameRules, rules);
         for (size_t index = 0, count = message_count(message, field); index < count; index++) {
             ProtobufCMessage *part = message_part(message, field, index);
             if (part) message_clean(arena, part);

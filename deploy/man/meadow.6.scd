@@ -112,10 +112,10 @@ The manual's page on bots describes the JSON lines of play. Commands answer with
 	rank, name, points, games, wins, draws, forfeits, byes, tiebreak
 
 *act*, after the places and between games
-	act, which is removed, corrected, cancelled or stopped
+	message, done\_unix, and kind, which is removed, corrected, cancelled or stopped
 
 *pairing*, for tournament games
-	number, round, first, second, result, reason, game\_id
+	number, round, first, second, outcome, reason, corrected, game\_id, room
 
 *key*, for keys
 	fingerprint, added\_unix, current

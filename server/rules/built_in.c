@@ -183,11 +183,11 @@ bool built_in_choose(struct rules *rules, const struct game *game, Meadow__Optio
 
 Meadow__GameRules *built_in_describe(const struct game *game, struct arena *arena) {
     Meadow__GameRules *rules = arena_message(arena, &meadow__game_rules__descriptor);
-    rules->name = (char *)game->name;
+    rules->game = (char *)game->name;
     rules->title = (char *)game->title;
-    rules->text = (char *)game->rules;
-    rules->least_players = game->min_players;
-    rules->most_players = game->max_players;
+    rules->rules = (char *)game->rules;
+    rules->min_players = game->min_players;
+    rules->max_players = game->max_players;
     rules->contest = !game->open_seats;
     rules->n_options = game_option_count(game);
     rules->options = arena_messages(arena, &meadow__option_rule__descriptor, rules->n_options);
@@ -201,8 +201,8 @@ Meadow__GameRules *built_in_describe(const struct game *game, struct arena *aren
         if (option->kind != GAME_OPTION_NUMBER) continue;
         rule->default_value = arena_take(arena, GAME_COMPACT_SIZE);
         game_option_format(game, &presets, i, rule->default_value);
-        rule->least = option->min;
-        rule->most = option->max;
+        rule->min = option->min;
+        rule->max = option->max;
     }
     return rules;
 }

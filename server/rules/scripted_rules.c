@@ -47,11 +47,11 @@ struct bytes rules_hash(const struct rules *rules) {
 Meadow__GameRules *scripted_describe(const struct edition *edition, struct arena *arena) {
     struct script_rules *script = edition->script;
     Meadow__GameRules *rules = arena_message(arena, &meadow__game_rules__descriptor);
-    rules->name = script->name;
+    rules->game = script->name;
     rules->title = script->title;
-    rules->text = script->rules;
-    rules->least_players = (uint32_t)script->min_players;
-    rules->most_players = (uint32_t)script->max_players;
+    rules->rules = script->rules;
+    rules->min_players = (uint32_t)script->min_players;
+    rules->max_players = (uint32_t)script->max_players;
     rules->contest = true;
     rules->script = scripted_describe_file(script, arena);
     rules->n_options = script->option_count;
@@ -62,8 +62,8 @@ Meadow__GameRules *scripted_describe(const struct edition *edition, struct arena
         rule->name = option->name;
         rule->help = option->help;
         rule->default_value = scripted_number_text(option->preset, arena);
-        rule->least = option->min;
-        rule->most = option->max;
+        rule->min = option->min;
+        rule->max = option->max;
     }
     return rules;
 }

@@ -17,7 +17,7 @@ const struct cli_option command_line_options[] = {
     {"plain", NULL, "Print lines of text; the default without a terminal", .over_ssh = true},
     {"json", NULL, "Print one JSON object a line", .over_ssh = true},
     {"confirm", NULL, "Ask before each move is sent", .over_ssh = true},
-    {"quiet", NULL, "Leave no note behind when the full screen closes", .over_ssh = true},
+    {"no-exit-note", NULL, "Leave no note behind when the full screen closes", .over_ssh = true},
     {"games", "N", "Play again by itself, and exit after N results", .over_ssh = true},
     {"follow", NULL, "With watch: go on to the room's next game", .over_ssh = true},
     {"as-bot", NULL, "Label the new account --name a bot, and keep your defaults",

@@ -94,7 +94,7 @@ static bool draw_lua_games(struct targets *targets, struct area line, const mead
     bool any = false;
     for (size_t i = 0; i < meadow_data_count(rules, "games"); i++) {
         const meadow_data *game = meadow_data_part_at(rules, "games", i);
-        const char *name = meadow_data_text(game, "name");
+        const char *name = meadow_data_text(game, "game");
         if (meadow_game_find(name)) continue;
         if (!any) line = draw_title(line, "More"), line.width -= (int)sizeof all + 2;
         any = true;

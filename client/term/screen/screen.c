@@ -320,7 +320,7 @@ static void say_way_back(const struct session *session, const char *lead, const 
 /* The full screen vanishes, so leave behind what the user may need. */
 static void say_goodbye(const struct session *session) {
     const meadow_room *room = session->room;
-    if (session->status || session->quiet) return;
+    if (session->status || session->no_exit_note) return;
     if (following_plays_on(&session->following))
         say_way_back(session, "You are still entered, and forfeit the games that you miss.",
                      "tournament join", meadow_data_text(session->following.facts, "name"));

@@ -70,7 +70,7 @@ static int draw_acts(const struct tournament_report *report, struct area area, i
     const meadow_data *act = NULL;
     for (size_t i = 0; (act = report_item(report, MEADOW_TOURNAMENT_ACTS, i)); i++)
         row = canvas_paragraph(area, row + (i == 0), MEADOW_COLOUR_YELLOW,
-                               meadow_data_text(act, "text"));
+                               meadow_data_text(act, "message"));
     return row;
 }
 

@@ -136,7 +136,7 @@ static void take_report(struct session *session) {
     const meadow_data *act = NULL;
     for (size_t i = acts_told; (act = report_item(report, MEADOW_TOURNAMENT_ACTS, i)); i++)
         news_tell(&session->news, TONE_NEWS, tournament_act_json(act), "%s",
-                  meadow_data_text(act, "text"));
+                  meadow_data_text(act, "message"));
     bool is_final = tournament_is_in(report->facts, MEADOW_PHASE_OVER) && !following->refresh_at_ms;
     if (report->scope == REPORT_STANDINGS &&
         (is_final || (following->standings_are_due && !is_in_play(session->room))))

@@ -26,19 +26,19 @@ static void write_options(struct buffer *text, const json_t *options) {
         const json_t *option = json_array_get(options, i);
         const char *help = text_in(option, "help");
         buffer_print(text, "  %-10s %s%s%lld to %lld (default: %s)\n", text_in(option, "name"),
-                     help, *help ? ": " : "", number_in(option, "least"), number_in(option, "most"),
+                     help, *help ? ": " : "", number_in(option, "min"), number_in(option, "max"),
                      text_in(option, "default_value"));
     }
 }
 
 static void write_scripted(struct buffer *text, const json_t *game) {
-    const char *rules = text_in(game, "text");
-    long long least = number_in(game, "least_players"), most = number_in(game, "most_players");
+    const char *rules = text_in(game, "rules");
+    long long least = number_in(game, "min_players"), most = number_in(game, "max_players");
     int length = (int)strlen(rules);
     while (length && rules[length - 1] == '\n') length--;
     buffer_print(text, "%.*s\n\nFor %lld", length, rules, least);
     if (most > least) buffer_print(text, " to %lld", most);
-    buffer_print(text, " player%s: play %s%s\n", most == 1 ? "" : "s", text_in(game, "name"),
+    buffer_print(text, " player%s: play %s%s\n", most == 1 ? "" : "s", text_in(game, "game"),
                  most > least ? " --players N" : "");
     write_options(text, json_object_get(game, "options"));
     if (!json_is_true(json_object_get(json_object_get(game, "script"), "bots_guess")))
@@ -72,7 +72,7 @@ static void show_all(struct session *session, const char *trouble) {
 
 static bool differs_from_the_room(const struct session *session, const json_t *game) {
     const meadow_room *room = session->room;
-    if (!room || strcmp(meadow_room_game_name(room), text_in(game, "name")) != 0) return false;
+    if (!room || strcmp(meadow_room_game_name(room), text_in(game, "game")) != 0) return false;
     json_auto_t *script = describe_fields(meadow_room_script(room));
     return strcmp(text_in(script, "rules_hash"),
                   text_in(json_object_get(game, "script"), "rules_hash")) != 0;
@@ -84,7 +84,7 @@ static void show_scripted(struct session *session, const json_t *game) {
         buffer_print(&text,
                      "The rules have changed. Your game keeps those that it began with.\n\n");
     write_scripted(&text, game);
-    show(session, text_in(game, "name"), text_in(game, "title"), &text);
+    show(session, text_in(game, "game"), text_in(game, "title"), &text);
 }
 
 static void ask(struct session *session) {
@@ -122,7 +122,7 @@ void rulebook_take_page(struct session *session, const meadow_event *reply) {
     size_t count = meadow_data_count(page, "games");
     for (size_t i = 0; i < count; i++) {
         const meadow_data *game = meadow_data_part_at(page, "games", i);
-        if (!meadow_game_find(meadow_data_text(game, "name")))
+        if (!meadow_game_find(meadow_data_text(game, "game")))
             json_array_append_new(book->games, describe_fields(game));
     }
     snprintf(book->cursor, sizeof book->cursor, "%s", meadow_data_text(page, "next"));

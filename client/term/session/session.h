@@ -45,7 +45,7 @@ struct session {
     bool ends_with_game; /* As `watch` does in a pipe. */
     bool attended;       /* A person is typing, and can put things right. */
     bool moves_wait;     /* A move is held until the player's turn. */
-    bool guest_if_keyless, as_bot, quiet;
+    bool guest_if_keyless, as_bot, no_exit_note;
     bool full_screen, json;    /* Which front end shows it, and so what is worth fetching. */
     bool standings_cover_room; /* On the full screen. */
     struct confirmation confirmation;

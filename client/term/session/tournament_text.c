@@ -112,7 +112,7 @@ json_t *tournament_json(const meadow_client *client, const meadow_data *facts) {
 json_t *tournament_act_json(const meadow_data *act) {
     return json_pack("{ss ss? sI ss}", "type", "act", "kind", WORD_FOR(acts, act, "kind"),
                      "done_unix", number(act, "done_unix"), "message",
-                     meadow_data_text(act, "text"));
+                     meadow_data_text(act, "message"));
 }
 
 struct place tournament_place(const meadow_data *place) {
@@ -180,7 +180,7 @@ void tournament_tell_standings(struct news_queue *news, const meadow_client *cli
         json_array_append_new(lines, line);
     }
     for (size_t i = 0; (item = report_item(report, MEADOW_TOURNAMENT_ACTS, i)); i++) {
-        buffer_print(&text, "%s\n", meadow_data_text(item, "text"));
+        buffer_print(&text, "%s\n", meadow_data_text(item, "message"));
         json_array_append_new(lines, tournament_act_json(item));
     }
     news_table(news, lines, "Standings", (char *)text.data);

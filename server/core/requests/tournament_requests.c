@@ -138,7 +138,7 @@ static bool read_game(struct call *call, Meadow__Tournament *facts) {
     size_t index;
     if (rulebook_find(rulebook, (struct bytes){play.game.data, play.game.len}, &index, NULL)) {
         const Meadow__GameRules *game = rulebook_describe(rulebook, index, arena);
-        if (!game->contest || game->least_players > 2 || game->most_players < 2 ||
+        if (!game->contest || game->min_players > 2 || game->max_players < 2 ||
             (play.players && play.players != 2))
             return call_refuse(call, "bad_option", "A tournament is for a contest between two.");
     }

@@ -80,17 +80,17 @@ static void fill_act(Meadow__Act *out, const struct tournament *tournament, size
     const char *organiser = tournament->organiser.name;
     out->kind = act->kind;
     out->done_unix = act->unix_s;
-    out->text = arena_take(arena, ACT_TEXT_SIZE);
+    out->message = arena_take(arena, ACT_TEXT_SIZE);
     if (act->kind <= MEADOW__ACT__KIND__CORRECTED) out->subject = act->subject + 1;
     if (act->kind == MEADOW__ACT__KIND__REMOVED)
-        snprintf(out->text, ACT_TEXT_SIZE, "%s removed %s.", organiser,
+        snprintf(out->message, ACT_TEXT_SIZE, "%s removed %s.", organiser,
                  entrant_at(tournament, act->subject)->name);
     else if (act->kind == MEADOW__ACT__KIND__CORRECTED)
-        word_correction(tournament, act, out->text);
+        word_correction(tournament, act, out->message);
     else if (act->kind == MEADOW__ACT__KIND__CANCELLED)
-        snprintf(out->text, ACT_TEXT_SIZE, "%s cancelled the tournament.", organiser);
+        snprintf(out->message, ACT_TEXT_SIZE, "%s cancelled the tournament.", organiser);
     else
-        out->text = "The tournament stopped, because the server no longer hosts its game.";
+        out->message = "The tournament stopped, because the server no longer hosts its game.";
 }
 
 Meadow__TournamentPage *describe_tournament_page(struct tournament *tournament, uint16_t reader,

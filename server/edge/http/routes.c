@@ -88,22 +88,6 @@ static void serve_description(struct site *site, struct exchange *exchange) {
     exchange_answer_json(exchange, 200, json_of_server(site));
 }
 
-static void serve_rulebook(struct site *site, struct exchange *exchange) {
-    exchange_answer_json(exchange, 200,
-                         json_pack("{s:o}", "games", json_of_rulebook(site->setup.rulebook)));
-}
-
-static void serve_rules(struct site *site, struct exchange *exchange) {
-    char *name = strrchr(exchange->request.path, '/') + 1;
-    const struct rulebook *rulebook = site->setup.rulebook;
-    struct game_error error;
-    size_t index;
-    if (rulebook_find(rulebook, (struct bytes){(uint8_t *)name, strlen(name)}, &index, &error))
-        exchange_answer_json(exchange, 200, json_of_rules(rulebook, index));
-    else
-        exchange_fail(exchange, &(struct failure){404, error.code, error.message});
-}
-
 static void serve_websocket(struct site *site, struct exchange *exchange) {
     static const struct failure
         off = {403, "web_play_off",
@@ -194,8 +178,6 @@ static const struct route {
      .lookup = {refuse_bad_paging, ask_for_tournaments, answer_tournaments, false}},
     {"/api/tournaments/*", ON_SITE,
      .lookup = {refuse_bad_paging, ask_for_tournament, answer_tournament_json, false}},
-    {"/api/rules", ON_SITE, .serve = serve_rulebook},
-    {"/api/rules/*", ON_SITE, .serve = serve_rules},
     {"/api/rooms", ON_SITE, .lookup = {refuse_bad_paging, ask_for_rooms, answer_rooms, false}},
     {"/api/games", ON_SITE, .lookup = {refuse_bad_paging, ask_for_games, answer_games, false}},
     {"/api/games/*", ON_SITE, .lookup = {refuse_bad_paging, ask_for_replay, answer_replay, false}},

@@ -4,7 +4,7 @@
 
 #include <sodium.h>
 
-json_t *json_of_rules(const struct rulebook *rulebook, size_t index) {
+static json_t *json_of_rules(const struct rulebook *rulebook, size_t index) {
     struct arena arena = {0};
     const Meadow__GameRules *rules = rulebook_describe(rulebook, index, &arena);
     const Meadow__Script *script = rules->script;
@@ -12,16 +12,16 @@ json_t *json_of_rules(const struct rulebook *rulebook, size_t index) {
     for (size_t i = 0; i < rules->n_options; i++)
         json_array_append_new(options, message_json(&rules->options[i]->base));
     json_t *game =
-        json_pack("{s:s, s:s, s:s, s:b, s:i, s:i, s:o, s:b, s:b, s:b}", "game", rules->name,
-                  "title", rules->title, "rules", rules->text, "contest", rules->contest,
-                  "least_players", (int)rules->least_players, "most_players",
-                  (int)rules->most_players, "options", options, "built_in", !script, "hidden",
-                  script && script->hidden, "bots_guess", !script || script->bots_guess);
+        json_pack("{s:s, s:s, s:s, s:b, s:i, s:i, s:o, s:b, s:b, s:b}", "game", rules->game,
+                  "title", rules->title, "rules", rules->rules, "contest", rules->contest,
+                  "min_players", (int)rules->min_players, "max_players", (int)rules->max_players,
+                  "options", options, "built_in", !script, "hidden", script && script->hidden,
+                  "bots_guess", !script || script->bots_guess);
     arena_free(&arena);
     return game;
 }
 
-json_t *json_of_rulebook(const struct rulebook *rulebook) {
+static json_t *json_of_rulebook(const struct rulebook *rulebook) {
     json_t *games = json_array();
     for (size_t i = 0; i < rulebook_count(rulebook); i++)
         json_array_append_new(games, json_of_rules(rulebook, i));

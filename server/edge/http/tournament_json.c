@@ -38,7 +38,7 @@ json_t *json_of_pairing(const Meadow__Pairing *pairing) {
     static const char *const outcomes[] = {NULL, "first_won", "second_won", "drawn", "neither"};
     return json_pack(
         "{s:i, s:i, s:i, s:o, s:s?, s:s?, s:b, s:s?, s:s?}", "number", (int)pairing->number,
-        "round", (int)pairing->round, "first", (int)pairing->first, "second",
+        "round", (int)pairing->round, "first_entrant", (int)pairing->first, "second_entrant",
         pairing->second ? json_integer(pairing->second) : json_null(), "outcome",
         WORD(outcomes, pairing->outcome), "reason", or_null(pairing->reason), "corrected",
         pairing->corrected, "game_id", or_null(pairing->game_id), "room", or_null(pairing->room));
@@ -47,5 +47,5 @@ json_t *json_of_pairing(const Meadow__Pairing *pairing) {
 json_t *json_of_act(const Meadow__Act *act) {
     static const char *const kinds[] = {"removed", "corrected", "cancelled", "stopped"};
     return json_pack("{s:s?, s:I, s:s}", "kind", WORD(kinds, act->kind), "done_unix",
-                     (json_int_t)act->done_unix, "text", act->text);
+                     (json_int_t)act->done_unix, "message", act->message);
 }

@@ -38,5 +38,5 @@ void tournament_text(struct buffer *out, const Meadow__TournamentPage *places,
     else
         buffer_print(out, "\nNo one has entered.\n");
     for (size_t i = 0; i < acts->n_acts; i++)
-        buffer_print(out, "%s%s\n", i ? "" : "\n", acts->acts[i]->text);
+        buffer_print(out, "%s%s\n", i ? "" : "\n", acts->acts[i]->message);
 }

@@ -62,16 +62,15 @@ def tap(peers, state, plies):
 
 
 def test_the_rules_are_listed_and_follow_a_reload(site, tmp_path):
-    games = site.json("/api/rules")["games"]
-    assert games == site.json("/api/server")["games"]
+    games = site.json("/api/server")["games"]
     assert [game["game"] for game in games] == ["graze", "sboard", "garden", "taps"]
-    assert games[3] == site.json("/api/rules/TAPS") == {
-        "game": "taps", "title": "Taps <b>", "rules": "Tap.", "contest": True, "least_players": 2,
-        "most_players": 3, "built_in": False, "hidden": True, "bots_guess": False, "options": [
-            {"name": "rounds", "help": "How many", "default_value": "2", "least": 1, "most": 5000}]}
+    assert games[3] == {
+        "game": "taps", "title": "Taps <b>", "rules": "Tap.", "contest": True, "min_players": 2,
+        "max_players": 3, "built_in": False, "hidden": True, "bots_guess": False, "options": [
+            {"name": "rounds", "help": "How many", "default_value": "2", "min": 1, "max": 5000}]}
     (tmp_path / "taps.lua").unlink()
     ctl(site.server.data, "reload")
-    assert site.get("/api/rules/taps").status == 404
+    assert site.json("/api/server")["games"] == games[:3]
 
 
 def test_every_route_shows_a_hidden_game_as_a_spectator_sees_it(site):

@@ -38,8 +38,8 @@ def test_standings_pairings_boards_and_acts_come_as_json_and_as_text(ports):
     assert "Open for entries" in get(ports[1], "/tournaments/cup").text
     north.ask("start_tournament", **CUP)
     game, bye = read("/api/tournaments/CUP")["pairings"]
-    assert (game["outcome"], bye["second"], bye["outcome"]) == (None, None, "first_won")
-    pair = [(north, south)[game[seat] - 1] for seat in ("first", "second")]
+    assert (game["outcome"], bye["second_entrant"], bye["outcome"]) == (None, None, "first_won")
+    pair = [(north, south)[game[seat] - 1] for seat in ("first_entrant", "second_entrant")]
     for ply, move in enumerate(X_WINS):
         cup = read("/api/tournaments/cup?states")
         assert [(state["room"], state["ply"]) for state in cup["states"]] == [(game["room"], ply)]
@@ -65,7 +65,7 @@ def test_standings_pairings_boards_and_acts_come_as_json_and_as_text(ports):
     assert lines[2].split()[:3] == ["rank", "name", "points"]
     assert [line.split()[:3] for line in lines[3:6]] == [
         [str(place["rank"]), place["name"], f"{place['points']:.1f}"] for place in cup["places"]]
-    assert lines[-1] == cup["acts"][0]["text"] and lines[-1].endswith("to a draw.")
+    assert lines[-1] == cup["acts"][0]["message"] and lines[-1].endswith("to a draw.")
 
 
 def test_a_private_tournament_looks_like_none_without_its_secret(world):

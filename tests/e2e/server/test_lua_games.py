@@ -179,7 +179,7 @@ def test_a_game_keeps_its_rules_through_an_edit_a_removal_and_a_restart(server, 
     (rules / "prizes.lua").write_text("return {\n  name = \n}")
     assert "prizes.lua, line 3" in run("meadowctl", "--data", server.data, "reload").stdout
     games = edited[0].ask("get_rules").rules.games
-    assert [game.name for game in games][3:] == ["chess", "liars", "prizes", "race"]
+    assert [game.game for game in games][3:] == ["chess", "liars", "prizes", "race"]
 
     server.crash_and_restart()
     edited, removed = come_back(server, edited), come_back(server, removed, "pond")
@@ -297,7 +297,7 @@ def test_a_server_hosts_256_files_and_names_the_next(world, tmp_path):
         games += page.games
         cursor = page.next
     assert len(games) == 3 + 256
-    north.ask("play", game=games[-1].name)
+    north.ask("play", game=games[-1].game)
 
 
 def test_an_idle_room_holds_no_interpreter(world, rules):

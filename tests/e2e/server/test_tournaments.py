@@ -110,7 +110,7 @@ def test_the_organisers_acts_are_shown_and_last(server):
     server.crash_and_restart()
     organiser = Peer(server.port, "organiser", organiser.key)
     acts = page(organiser, pb.GetTournament.ACTS)
-    assert [act.text for act in acts.acts] == [
+    assert [act.message for act in acts.acts] == [
         "organiser corrected game 1, north against (erased), to a draw.",
         "organiser removed east.", "organiser cancelled the tournament."]
     assert (acts.tournament.cancelled, acts.tournament.playing) == (True, 0)
@@ -182,7 +182,7 @@ def test_a_lua_game_is_played_out_and_stops_if_its_file_goes(world):
     assert organiser.expect("tournament", name="shield", phase=pb.PHASE_OVER).cancelled
     (act,) = organiser.ask("get_tournament", tournament=shield,
                            part=pb.GetTournament.ACTS).tournament_page.acts
-    assert "no longer hosts" in act.text
+    assert "no longer hosts" in act.message
     assert ctl(server.data, "check")[0]["damaged"] == 0
 
 

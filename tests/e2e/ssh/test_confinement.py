@@ -124,8 +124,8 @@ def test_the_servers_bans_and_limits_see_the_visitors_address(world):
 
 
 def test_the_gateway_bounds_sessions_sign_ups_and_the_time_to_sign_in(world, server):
-    gateway = Gateway(world, server, "--sessions", 3, "--per-address", 2,
-                      "--new-accounts", 1)
+    gateway = Gateway(world, server, "--connections", 3, "--connections-per-address", 2,
+                      "--new-accounts-per-hour", 1)
 
     def visit(name, source, sessions):
         wait_until(lambda: len(gateway.processes()) == sessions, "the sessions to settle")
@@ -142,7 +142,7 @@ def test_the_gateway_bounds_sessions_sign_ups_and_the_time_to_sign_in(world, ser
         with gateway.dial("127.0.0.6"):
             assert "all the ssh sessions" in visit("north", "127.0.0.7", 3).stderr
 
-    hasty = Gateway(world, server, "--sign-in-time", 4)
+    hasty = Gateway(world, server, "--handshake-timeout", 4)
     player = hasty.spawn("east", "--json")
     player.expect("connection")
     with hasty.dial() as silent, hasty.paramiko("east") as idle:

@@ -20,7 +20,7 @@ NO_KEY = "With no ssh key you can only watch. To play, make one with ssh-keygen.
 
 @pytest.fixture
 def gateway(world, server):
-    return Gateway(world, server, "--silence-time", 5)
+    return Gateway(world, server, "--silence-timeout", 5)
 
 
 def test_openssh_plays_full_screen_and_resumes_after_the_link_drops(world, server, gateway):

@@ -33,7 +33,7 @@ class Club:
         """Each one in play, once its players' pages have gone there."""
         cup = self.site.json("/api/tournaments/club-night")
         names = {place["entrant"]: place["name"] for place in cup["places"]}
-        games = {each["room"]: (names[each["first"]], names[each["second"]])
+        games = {each["room"]: (names[each["first_entrant"]], names[each["second_entrant"]])
                  for each in cup["pairings"] if each["room"]}
         for room, pair in games.items():
             for name in pair:

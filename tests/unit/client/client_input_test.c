@@ -59,6 +59,17 @@ static void an_invite_is_read_as_pasted_and_damage_is_named(void **state) {
     char *text = invite_format("[::1]:9", invite.room, invite.key, invite.secret);
     assert_string_equal(text, "meadow://[::1]:9/Lawn?key=" KEY "&secret=" OTHER);
     free(text);
+    text = invite_format_tournament("a:1", "cup", KEY, "");
+    assert_string_equal(text, "meadow://a:1/tournaments/cup?key=" KEY);
+    assert_true(invite_parse_tournament(text, &invite, error));
+    assert_string_equal(invite.room, "cup");
+    assert_false(invite_parse_room(text, &invite, error));
+    assert_contains(error, "tournament join");
+    free(text);
+    assert_false(invite_parse_tournament("meadow://a:1/tournaments?key=" KEY, &invite, error));
+    assert_contains(error, "to a room");
+    assert_true(
+        invite_parse_room("https://a/tournaments/play/lawn#server=a&key=" KEY, &invite, error));
     static const char *const bad[][2] = {
         {"meadow://a:1/lawn", "no ?key="},
         {"meadow://a:1/lawn?key=0011", "key is not"},

@@ -5,7 +5,7 @@ import {html} from '../site/dom.js';
 import {countText} from '../site/words.js';
 
 /** @param {import('../site/api.js').GameKind} kind */
-function playersText({least_players: least, most_players: most}) {
+function playersText({min_players: least, max_players: most}) {
   return least === most ? countText(most, 'player') : `${least} to ${most} players`;
 }
 

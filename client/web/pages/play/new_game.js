@@ -13,7 +13,7 @@ export const BOT_LEVELS = ['easy', 'normal', 'hard'];
 
 /** @param {GameKind} kind */
 function drawMore(kind) {
-  const {game, contest, least_players: least, most_players: most} = kind;
+  const {game, contest, min_players: least, max_players: most} = kind;
   return html(
     'details',
     {},

@@ -21,7 +21,7 @@ const check = (name, text) =>
 export function showNewTournament(page, session) {
   const names = new NameForm(session, draw);
   const kinds = page.server.games.filter(
-    kind => kind.contest && kind.least_players <= 2 && kind.most_players >= 2,
+    kind => kind.contest && kind.min_players <= 2 && kind.max_players >= 2,
   );
   let kind = kinds[0];
 

@@ -81,14 +81,14 @@ export function drawChips(legend, name, values) {
 /** @param {GameKind} kind */
 export function drawOptions({options}) {
   return options
-    .filter(option => option.least !== option.most)
+    .filter(option => option.min !== option.max)
     .map(option =>
       numberField(
         option.help || option.name,
         `option ${option.name}`,
         option.default_value,
-        option.least,
-        option.most,
+        option.min,
+        option.max,
       ),
     );
 }

@@ -2,15 +2,15 @@
 import {showTrouble} from './alerts.js';
 
 /**
- * @typedef {{name: string, help: string, default_value: string, least: number, most: number}} Option
+ * @typedef {{name: string, help: string, default_value: string, min: number, max: number}} Option
  *
  * @typedef {object} GameKind
  * @property {string} game
  * @property {string} title
  * @property {string} rules
  * @property {boolean} contest
- * @property {number} least_players
- * @property {number} most_players
+ * @property {number} min_players
+ * @property {number} max_players
  * @property {Option[]} options
  *
  * @typedef {object} Server

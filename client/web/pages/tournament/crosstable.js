@@ -33,7 +33,7 @@ function fortuneOf({pairing: {outcome}, isFirst}) {
  */
 function drawResult(meeting, place, secret, withOpponent) {
   const {
-    pairing: {second, outcome, reason, corrected, room, game_id: gameId},
+    pairing: {second_entrant: second, outcome, reason, corrected, room, game_id: gameId},
     opponent,
   } = meeting;
   if (!second) return html('span', {class: 'result won'}, '1', html('small', {}, ' bye'));
@@ -63,7 +63,7 @@ function meetingsOf({places, pairings}) {
   const lines = new Map(places.map(({entrant}, i) => [entrant, i + 1]));
   const meetings = new Map(places.map(({entrant}) => [entrant, /** @type {Meeting[]} */ ([])]));
   for (const pairing of pairings) {
-    const {first, second} = pairing;
+    const {first_entrant: first, second_entrant: second} = pairing;
     for (const [entrant, other] of [
       [first, second],
       [second, first],

@@ -29,8 +29,8 @@ import {clockText, countText, facts} from '../site/words.js';
  * @typedef {object} Pairing
  * @property {number} number
  * @property {number} round
- * @property {number} first
- * @property {?number} second
+ * @property {number} first_entrant
+ * @property {?number} second_entrant
  * @property {?('first_won' | 'second_won' | 'drawn' | 'neither')} outcome
  * @property {?string} reason
  * @property {boolean} corrected
@@ -38,7 +38,7 @@ import {clockText, countText, facts} from '../site/words.js';
  * @property {?string} room
  *
  * @typedef {Summary & {places: Place[], pairings: Pairing[], states: any[], earlier_pairings: number,
- *   acts: Array<{text: string, done_unix: number}>}} Progress
+ *   acts: Array<{message: string, done_unix: number}>}} Progress
  */
 
 /** @type {(name: string, secret?: string) => string} */

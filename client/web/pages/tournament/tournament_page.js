@@ -143,8 +143,8 @@ function drawTournament(page, progress, {me, invite, entry, desk}) {
             html(
               'ul',
               {id: 'acts'},
-              ...acts.map(({text, done_unix: done}) =>
-                html('li', {}, text, html('small', {}, ` ${dateText(done)}`)),
+              ...acts.map(({message, done_unix: done}) =>
+                html('li', {}, message, html('small', {}, ` ${dateText(done)}`)),
               ),
             ),
           ),
