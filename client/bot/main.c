@@ -213,7 +213,9 @@ static int take_tournament(struct bot *bot, const meadow_event *event) {
     bot->has_entered = true;
     if (entry != MEADOW_ENTRY_ENTERED) {
         cli_complain(&bot->cli, "%s has %s %s", me,
-                     entry == MEADOW_ENTRY_REMOVED ? "been removed from" : "left", name);
+                     entry == MEADOW_ENTRY_REMOVED ? "been removed from"
+                                                   : "left, or missed two games in a row in",
+                     name);
         return EXIT_FAILURE;
     }
     if (meadow_data_number(data, "phase") != MEADOW_PHASE_OVER || bot->tournament_is_over)

@@ -28,7 +28,8 @@ An ADDRESS is IPv4 or IPv6, alone or as a range such as 192.0.2.0/24.
 
 *kick* closes connections, and seats are kept. *ban* also refuses new ones. A banned account resigns
 its games, and can still watch as a guest. Bans and mutes last until lifted, unless you give *--for*.
-The reason for a mute is only for your own list.
+The reason for a mute is only for your own list. Banning or erasing an account cancels the unfinished
+tournaments that it organises.
 
 Up to 4,096 addresses or ranges can be banned, which also bars them from HTTP. An IPv6 user usually
 has a whole /64, so ban that. The server keeps one address for each account, its last, until the

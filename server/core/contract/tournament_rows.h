@@ -50,6 +50,7 @@ struct op_tournament {
     struct tournament_row row;
     Meadow__Phase phase;
     bool listed;
+    bool organiser_barred; /* Banned or erased, as of the load. */
     uint32_t owner, quota;
     struct rows entrants, pairings, acts; /* All of them from a load, and the changes for a save. */
 };

@@ -78,8 +78,11 @@ void entry_end(struct core *core, struct tournament *tournament, uint16_t index,
 void entries_bar(struct core *core, int64_t account, bool erased) {
     for (struct tournament *tournament = core->tournaments->by_key; tournament;
          tournament = tournament->hh.next) {
-        if (erased && tournament->organiser.account == account)
+        bool organises = tournament->organiser.account == account;
+        if (organises && erased)
             snprintf(tournament->organiser.name, TEXT_NAME_SIZE, ADMIN_ERASED_NAME);
+        if (organises && !tournament_is_in(tournament, MEADOW__PHASE__PHASE_OVER))
+            rounds_stop(core, tournament, STOPPED_WITHOUT_ORGANISER);
         uint16_t index = tournament_entrant_of(tournament, account);
         if (index == NO_ENTRANT) continue;
         if (erased)

@@ -10,7 +10,8 @@ bool entry_add(struct core *core, struct tournament *tournament, const struct pe
 /* `entry` is left or removed. They forfeit a game in play. */
 void entry_end(struct core *core, struct tournament *tournament, uint16_t index,
                Meadow__Entry entry);
-/* Takes an account that is banned or erased out of each tournament in memory. */
+/* Takes an account that is banned or erased out of each tournament in memory, and stops those that
+ * it organises. */
 void entries_bar(struct core *core, int64_t account, bool erased);
 bool result_correct(struct core *core, struct tournament *tournament, uint32_t number,
                     Meadow__Outcome outcome, struct game_error *error);

@@ -9,6 +9,10 @@ void tournament_resume(struct core *core, struct op *op, void *unused) {
     bool has_row = op->outcome == OUTCOME_OK || op->outcome == OUTCOME_TAKEN;
     struct tournament *tournament = has_row ? tournaments_take_in(core, &op->tournament) : NULL;
     if (!tournament || tournament_is_in(tournament, MEADOW__PHASE__PHASE_OVER)) return;
+    if (op->tournament.organiser_barred) {
+        rounds_stop(core, tournament, STOPPED_WITHOUT_ORGANISER);
+        return;
+    }
     for (size_t i = 0; i < entrant_count(tournament); i++)
         if (entrant_at(tournament, i)->barred)
             entry_end(core, tournament, (uint16_t)i, MEADOW__ENTRY__ENTRY_LEFT);

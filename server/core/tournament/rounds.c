@@ -1,5 +1,6 @@
 #include "rounds.h"
 
+#include "erasure.h"
 #include "followers.h"
 #include "loading.h"
 #include "match.h"
@@ -144,14 +145,18 @@ static void begin_some(struct core *core, struct tournament *tournament,
     if (!planned_count(tournament)) followers_owe_news(core, tournament, true);
 }
 
-static void call_off(struct core *core, struct tournament *tournament, Meadow__Act__Kind why) {
+static void call_off(struct core *core, struct tournament *tournament, struct act why) {
     tournament->facts->cancelled = true;
     tournament->stored->n_planned = 0;
-    finish(core, tournament, tournament_add_act(core, tournament, (struct act){.kind = why}));
+    finish(core, tournament, tournament_add_act(core, tournament, why));
     for (size_t i = tournament->facts->earlier_pairings; i < pairing_count(tournament); i++) {
         struct room *room = pairing_room_in_play(core, tournament, pairing_at(tournament, i));
         if (room) match_end(core, room, "cancelled");
     }
+}
+
+void rounds_stop(struct core *core, struct tournament *tournament, enum stop_cause cause) {
+    call_off(core, tournament, (struct act){.kind = MEADOW__ACT__KIND__STOPPED, .subject = cause});
 }
 
 static bool can_go_on(const struct tournament *tournament) {
@@ -164,7 +169,7 @@ static void take_step(struct core *core, struct tournament *tournament) {
     if (!planned_count(tournament) && !plan_wave(core, tournament))
         finish(core, tournament, (struct run){0});
     else if (!read_terms(core, tournament->facts, &terms, NULL))
-        call_off(core, tournament, MEADOW__ACT__KIND__STOPPED);
+        rounds_stop(core, tournament, STOPPED_WITHOUT_GAME);
     else
         begin_some(core, tournament, &terms);
     tournament_set_queued(core, tournament, can_go_on(tournament));
@@ -208,7 +213,7 @@ struct room *pairing_room_in_play(struct core *core, const struct tournament *to
 }
 
 void rounds_cancel(struct core *core, struct tournament *tournament) {
-    call_off(core, tournament, MEADOW__ACT__KIND__CANCELLED);
+    call_off(core, tournament, (struct act){.kind = MEADOW__ACT__KIND__CANCELLED});
 }
 
 static struct tournament *find_by_fixture(struct core *core, const char *name, uint64_t id,
@@ -218,13 +223,17 @@ static struct tournament *find_by_fixture(struct core *core, const char *name, u
                                                                                      : NULL;
 }
 
+static const struct place *place_of(struct tournament *tournament, uint16_t entrant) {
+    const struct place *place = tournament_places(tournament);
+    while (place->entrant != entrant) place++;
+    return place;
+}
+
 /* After a load, those who are not following may only be slow to reconnect. */
 static bool cannot_play(struct tournament *tournament, uint16_t entrant, enum arrival arrival) {
     if (has_gone(tournament, entrant)) return true;
     if (arrival != ARRIVAL_CREATED || entrant_is_following(tournament, entrant)) return false;
-    const struct place *place = tournament_places(tournament);
-    while (place->entrant != entrant) place++;
-    return place->missed_last;
+    return place_of(tournament, entrant)->missed_last;
 }
 
 /* Even a game that one side cannot play is made, so that it has a record. */
@@ -243,6 +252,25 @@ void rounds_note_arrival(struct core *core, struct room *room, enum arrival arri
         match_end(core, room, "forfeit");
     else if (lacks_first || lacks_second)
         match_forfeit(core, room, &room->seats[lacks_second], "forfeit");
+    erasure_finish(core, room);
+}
+
+static bool let_first_move_lapse(const Meadow__GameRecord *record, uint32_t player) {
+    if (strcmp(record->result->reason, "timeout") != 0)
+        return strcmp(record->result->reason, "forfeit") == 0;
+    for (size_t i = 0; i < record->history->n_movers; i++)
+        if (record->history->movers[i] == player + 1) return false;
+    return true;
+}
+
+/* Being connected excuses one missed game. Otherwise an unattended client would hold up every
+ * round. */
+static void withdraw_if_idle(struct core *core, struct tournament *tournament, uint16_t entrant) {
+    if (has_gone(tournament, entrant) || !entrant_is_following(tournament, entrant) ||
+        place_of(tournament, entrant)->forfeits_in_a_row < 2)
+        return;
+    entrant_at(tournament, entrant)->entry = MEADOW__ENTRY__ENTRY_LEFT;
+    tournament_changed(core, tournament, (struct changed_rows){.entrants = {entrant, 1}});
 }
 
 void rounds_note_result(struct core *core, const struct finished_game *finished) {
@@ -255,5 +283,7 @@ void rounds_note_result(struct core *core, const struct finished_game *finished)
     snprintf(pairing->reason, sizeof pairing->reason, "%s", record->result->reason);
     tournament->open_pairings--;
     tournament_recount(core, tournament);
+    if (let_first_move_lapse(record, 0)) withdraw_if_idle(core, tournament, pairing->first);
+    if (let_first_move_lapse(record, 1)) withdraw_if_idle(core, tournament, pairing->second);
     rounds_go_on(core, tournament);
 }

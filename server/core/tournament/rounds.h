@@ -15,6 +15,7 @@ void rounds_go_on(struct core *core, struct tournament *tournament);
 /* Call once for each batch: one tournament begins some more of its wave. */
 void rounds_take_turn(struct core *core);
 void rounds_cancel(struct core *core, struct tournament *tournament);
+void rounds_stop(struct core *core, struct tournament *tournament, enum stop_cause cause);
 
 /* The room of one of the latest pairings, if its game is in play. */
 struct room *pairing_room_in_play(struct core *core, const struct tournament *tournament,

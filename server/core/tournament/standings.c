@@ -34,7 +34,9 @@ static void count_game(struct place *place, const struct pairing *pairing) {
     place->wins += earned == 2;
     place->draws += earned == 1;
     place->missed_last = lost_by_reason && is_among(pairing->reason, absences);
-    place->forfeits += place->missed_last || (lost_by_reason && is_among(pairing->reason, faults));
+    bool forfeited = place->missed_last || (lost_by_reason && is_among(pairing->reason, faults));
+    place->forfeits += forfeited;
+    place->forfeits_in_a_row = forfeited ? place->forfeits_in_a_row + 1 : 0;
 }
 
 struct place *standings_count(struct history history) {

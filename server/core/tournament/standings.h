@@ -13,7 +13,8 @@ struct place {
     uint16_t entrant, rank;
     uint32_t half_points, tiebreak_quarters;
     uint32_t games, wins, draws, forfeits, byes;
-    bool missed_last; /* They were not there for their latest game, or did not stay. */
+    uint32_t forfeits_in_a_row; /* Up to their latest game. */
+    bool missed_last;           /* They were not there for their latest game, or did not stay. */
 };
 
 /* By entrant, without ranks or tiebreaks. Release with free. */

@@ -17,6 +17,9 @@ enum {
 #define FORMAT_ROUND_ROBIN "round-robin"
 #define FORMAT_SWISS "swiss"
 
+/* The subject of the act by which the server stops a tournament. */
+enum stop_cause { STOPPED_WITHOUT_GAME, STOPPED_WITHOUT_ORGANISER };
+
 /* A session that hears of a tournament's changes. */
 struct follower {
     struct session *session;

@@ -89,6 +89,8 @@ static void fill_act(Meadow__Act *out, const struct tournament *tournament, size
         word_correction(tournament, act, out->message);
     else if (act->kind == MEADOW__ACT__KIND__CANCELLED)
         snprintf(out->message, ACT_TEXT_SIZE, "%s cancelled the tournament.", organiser);
+    else if (act->subject == STOPPED_WITHOUT_ORGANISER)
+        out->message = "The tournament stopped, because its organiser was banned or erased.";
     else
         out->message = "The tournament stopped, because the server no longer hosts its game.";
 }

@@ -7,6 +7,11 @@ enum { QUOTA_PERIOD_S = 86400, UNSTARTED_EXPIRY_S = 30 * 86400 };
 /* Names are kept only with their accounts, so an erasure has nothing to do here. */
 #define NAME_OF(account)                                                                           \
     "coalesce((SELECT name FROM accounts WHERE accounts.id = " account "), '" ADMIN_ERASED_NAME "')"
+/* Banned at the time ?2, or erased. */
+#define IS_BARRED(who)                                                                             \
+    "CASE WHEN EXISTS (SELECT 1 FROM accounts WHERE accounts.id = " who ") AND NOT EXISTS ("       \
+    "SELECT 1 FROM sanctions WHERE sanctions.account = " who " AND kind = 'ban' AND until_s > ?2)" \
+    " THEN 0 ELSE 1 END"
 #define TOURNAMENT_COLUMNS "id, key, organiser, " NAME_OF("organiser") ", record"
 
 static struct tournament_row read_row(struct work *work) {
@@ -78,13 +83,14 @@ static bool has_lobby(struct work *work, struct op *op) {
 static void read_lists(struct work *work, struct op_tournament *tournament) {
     struct sql *sql = work->sql;
     struct sql_value id = sql_id(tournament->row.id);
+    SQL_RUN(sql, "SELECT " IS_BARRED("?1"), sql_int(tournament->row.organiser),
+            sql_int(work->batch->unix_s));
+    tournament->organiser_barred = sql_next_int(sql) != 0;
     SQL_RUN(sql,
             "SELECT entrants.account, entry, took_part, coalesce(bot, 0),"
-            " coalesce(name, '" ADMIN_ERASED_NAME "'),"
-            " CASE WHEN id IS NULL OR until_s > ?2 THEN 1 ELSE 0 END"
-            " FROM entrants LEFT JOIN accounts ON id = entrants.account"
-            " LEFT JOIN sanctions ON sanctions.account = id AND kind = 'ban'"
-            " WHERE tournament = ?1 ORDER BY number",
+            " coalesce(name, '" ADMIN_ERASED_NAME "'), " IS_BARRED(
+                "entrants.account") " FROM entrants LEFT JOIN accounts ON id = entrants.account"
+                                    " WHERE tournament = ?1 ORDER BY number",
             id, sql_int(work->batch->unix_s));
     tournament->entrants = read_rows(work, sizeof(struct entrant), read_entrant);
     SQL_RUN(sql,

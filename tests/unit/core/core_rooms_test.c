@@ -10,25 +10,6 @@ static size_t count_listed(void) {
     return east->reply->rooms->n_rooms;
 }
 
-static void expect_success(void *context, const Meadow__AdminReply *reply) {
-    assert_string_equal(reply->error, "");
-    *(bool *)context = true;
-}
-
-static void order(Meadow__Action action, const char *name, bool *done) {
-    Meadow__AdminCommand command = MEADOW__ADMIN_COMMAND__INIT;
-    command.action = action;
-    command.name = (char *)name;
-    core_admin(rig.core, &command, (struct admin_caller){expect_success, done});
-}
-
-static void erase(const struct client *client) {
-    bool done = false;
-    order(MEADOW__ACTION__ACTION_ERASE, client->name, &done);
-    rig_settle(&rig);
-    assert_true(done);
-}
-
 STORY(leaving_a_garden_frees_its_place_in_the_quota) {
     rig.settings.core.rooms_per_account = 1;
     PLAY(north, "garden", .room = wire_text("lawn"));
@@ -101,8 +82,8 @@ STORY(a_full_server_says_that_it_will_pass) {
 STORY(a_room_with_two_erased_players_still_loads) {
     start_contest(NULL);
     move(north, "1b");
-    erase(north);
-    erase(south);
+    operate(MEADOW__ACTION__ACTION_ERASE, north);
+    operate(MEADOW__ACTION__ACTION_ERASE, south);
     crash_for(SECOND);
     watch(east);
     assert_string_equal(seen(east)->players[1].name, ADMIN_ERASED_NAME);
@@ -146,7 +127,7 @@ STORY(an_erased_gardener_is_not_in_the_tally_of_their_last_season) {
     PLAY(north, "garden", .room = wire_text("lawn"));
     move(north, "rose");
     join(south);
-    erase(north);
+    operate(MEADOW__ACTION__ACTION_ERASE, north);
     for (int row = 1; row < 5; row++) move(south, "rose");
     rig_wait(&rig, 5 * MINUTE);
     assert_string_equal(seen(south)->reason, "bloomed");

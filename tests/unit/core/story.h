@@ -97,6 +97,25 @@ static inline void crash_for(uint64_t ms) {
     rig_settle(&rig);
 }
 
+static inline void expect_success(void *context, const Meadow__AdminReply *reply) {
+    assert_string_equal(reply->error, "");
+    *(bool *)context = true;
+}
+
+static inline void order(Meadow__Action action, const char *name, bool *done) {
+    Meadow__AdminCommand command = MEADOW__ADMIN_COMMAND__INIT;
+    command.action = action;
+    command.name = (char *)name;
+    core_admin(rig.core, &command, (struct admin_caller){expect_success, done});
+}
+
+static inline void operate(Meadow__Action action, const struct client *client) {
+    bool done = false;
+    order(action, client->name, &done);
+    rig_settle(&rig);
+    assert_true(done);
+}
+
 static inline int begin_story(void **state) {
     (void)state;
     rig_open(&rig, 1);
