@@ -14,29 +14,31 @@ static const char *find_level(const char *word) {
     return ai_level_parse(word, strlen(word), &level) ? ai_level_name(level) : NULL;
 }
 
-static void add(struct entrants *entrants, const struct cli *cli, const char *name, size_t length,
-                const char *command) {
+static struct entrant *add(struct entrants *entrants, const struct cli *cli, const char *name,
+                           size_t length, const char *command) {
     if (entrants->count == MAX_ENTRANTS)
         cli_usage_error(cli, "a league takes at most %d entrants", MAX_ENTRANTS);
     struct entrant *entrant = &entrants->list[entrants->count++];
     text_clean(entrant->name, sizeof entrant->name, name, length);
     entrant->level = find_level(command);
     lib_set_text(&entrant->command, command);
-    for (const struct entrant *other = entrants->list; other < entrant; other++)
-        if (strcmp(other->name, entrant->name) == 0)
-            cli_usage_error(cli, "'%s' and '%s' are both called %s; enter one as NAME=COMMAND",
-                            other->command, command, entrant->name);
+    return entrant;
+}
+
+static const char *file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
 }
 
 static void add_file(struct entrants *entrants, const struct cli *cli, const char *path) {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    const char *dot = strrchr(name, '.');
-    add(entrants, cli, name, dot && dot > name ? (size_t)(dot - name) : strlen(name), path);
+    const char *name = file_name(path), *dot = strrchr(name, '.');
+    size_t length = dot && dot > name ? (size_t)(dot - name) : strlen(name);
+    add(entrants, cli, name, length, path)->is_named_for_file = true;
 }
 
 static int is_visible(const struct dirent *entry) {
     return *entry->d_name != '.' && entry->d_name[strlen(entry->d_name) - 1] != '~' &&
-           strcmp(entry->d_name, "__pycache__") != 0;
+           strcmp(entry->d_name, "__pycache__") != 0 && strcmp(entry->d_name, "__MACOSX") != 0;
 }
 
 static bool add_folder(struct entrants *entrants, const struct cli *cli, const char *folder) {
@@ -48,11 +50,14 @@ static bool add_folder(struct entrants *entrants, const struct cli *cli, const c
         snprintf(path, sizeof path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
                  entries[i]->d_name);
         if (!launch_is_file(path))
-            cli_complain(cli, "left out %s, which is not a file", path);
-        else if (launch_knows_file(path) || access(path, X_OK) == 0)
+            cli_complain(cli,
+                         "left out %s, which is not a file; name any program in it as an entrant",
+                         path);
+        else if (launch_knows_file(path))
             add_file(entrants, cli, path);
         else
-            cli_complain(cli, "left out %s, which has no #! line and is not compiled", path);
+            cli_complain(cli, "left out %s, which has no #! line and is not compiled for Linux",
+                         path);
         free(entries[i]);
     }
     free((void *)entries);
@@ -106,7 +111,10 @@ static void make_up_account(struct entrants *entrants, struct entrant *entrant) 
     utf8proc_uint8_t *unaccented = NULL;
     utf8proc_map((utf8proc_uint8_t *)entrant->name, 0, &unaccented,
                  UTF8PROC_NULLTERM | UTF8PROC_DECOMPOSE | UTF8PROC_STRIPMARK);
-    for (const char *at = (char *)unaccented; at && *at && length + 1 < sizeof stem; at++) {
+    const char *at = (char *)unaccented;
+    /* Paths have their first folders in common. */
+    while (at && strchr(at, '/') != strrchr(at, '/')) at = strchr(at, '/') + 1;
+    for (; at && *at && length + 1 < sizeof stem; at++) {
         if (!text_check_room(at, 1))
             stem[length++] = *at;
         else if (length && stem[length - 1] != '_')
@@ -122,10 +130,44 @@ static int by_name(const void *one, const void *other) {
     return strcmp(((const struct entrant *)one)->name, ((const struct entrant *)other)->name);
 }
 
+/* Another of the same name, or NULL. */
+static const struct entrant *find_namesake(const struct entrants *entrants,
+                                           const struct entrant *entrant) {
+    for (const struct entrant *other = entrants->list; other < entrants->list + entrants->count;
+         other++)
+        if (other != entrant && strcmp(other->name, entrant->name) == 0) return other;
+    return NULL;
+}
+
+static void lengthen_shared_names(struct entrants *entrants, bool to_whole_path) {
+    bool is_shared[MAX_ENTRANTS];
+    for (size_t i = 0; i < entrants->count; i++)
+        is_shared[i] = find_namesake(entrants, &entrants->list[i]);
+    for (size_t i = 0; i < entrants->count; i++) {
+        struct entrant *entrant = &entrants->list[i];
+        const char *name = to_whole_path ? entrant->command : file_name(entrant->command);
+        if (is_shared[i] && entrant->is_named_for_file)
+            text_clean(entrant->name, sizeof entrant->name, name, strlen(name));
+    }
+}
+
+static void tell_names_apart(struct entrants *entrants, const struct cli *cli) {
+    lengthen_shared_names(entrants, false);
+    lengthen_shared_names(entrants, true);
+    for (size_t i = 0; i < entrants->count; i++) {
+        const struct entrant *entrant = &entrants->list[i],
+                             *other = find_namesake(entrants, entrant);
+        if (other)
+            cli_usage_error(cli, "'%s' and '%s' are both called %s; enter one as NAME=COMMAND",
+                            entrant->command, other->command, entrant->name);
+    }
+}
+
 void entrants_close(struct entrants *entrants, const struct cli *cli) {
     struct entrant *list = entrants->list, *end = list + entrants->count;
     if (entrants->count < 2)
         cli_usage_error(cli, "a league needs at least 2 entrants, and has %zu", entrants->count);
+    tell_names_apart(entrants, cli);
     qsort(list, entrants->count, sizeof *list, by_name);
     for (struct entrant *entrant = list; entrant < end; entrant++)
         take_account(entrants, entrant, entrant->name);

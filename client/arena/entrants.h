@@ -11,7 +11,8 @@ struct entrant {
     char name[ENTRANT_NAME_SIZE]; /* Any clean text. */
     char account[TEXT_NAME_SIZE]; /* As near to that as a server allows. */
     const char *level;            /* NULL for a program. */
-    char *command;                /* As for launch.h. */
+    bool is_named_for_file;
+    char *command; /* As for launch.h. */
 };
 
 /* Starts zeroed. */

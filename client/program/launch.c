@@ -30,6 +30,16 @@ static void read_head(const char *path, char head[HEAD_SIZE]) {
     if (file) fclose(file);
 }
 
+static char *find_by_suffix(const char *path, char head[HEAD_SIZE]) {
+    const char *suffix = strrchr(path, '.');
+    for (size_t i = 0; suffix && i < COUNT_OF(by_suffix); i++) {
+        if (strcasecmp(suffix, by_suffix[i][0]) != 0) continue;
+        snprintf(head, HEAD_SIZE, "%s", by_suffix[i][1]);
+        return head;
+    }
+    return NULL;
+}
+
 /* What follows #!, or stands in for it, in `head`. NULL if the file is no script. */
 static char *find_interpreter(const char *path, char head[HEAD_SIZE]) {
     read_head(path, head);
@@ -40,13 +50,7 @@ static char *find_interpreter(const char *path, char head[HEAD_SIZE]) {
         line[end] = '\0';
         return line + 2 + strspn(line + 2, " \t");
     }
-    const char *suffix = strrchr(path, '.');
-    for (size_t i = 0; suffix && i < COUNT_OF(by_suffix); i++) {
-        if (strcasecmp(suffix, by_suffix[i][0]) != 0) continue;
-        snprintf(head, HEAD_SIZE, "%s", by_suffix[i][1]);
-        return head;
-    }
-    return NULL;
+    return find_by_suffix(path, head);
 }
 
 bool launch_knows_file(const char *path) {
@@ -83,7 +87,10 @@ static void interpret(char *line, char *path) {
         *next++ = text;
     }
     *next = path;
-    execvp(line, words);
+    /* Past env, which would hide that the interpreter is missing. */
+    bool only_finds = strcmp(line, "/usr/bin/env") == 0 && *argument && *argument != '-';
+    execvp(words[only_finds], words + only_finds);
+    if (only_finds) memmove(line, argument, strlen(argument) + 1);
 }
 
 void launch(const char *command, char *cause, size_t size) {
@@ -95,6 +102,8 @@ void launch(const char *command, char *cause, size_t size) {
     setenv("PYTHONUNBUFFERED", "1", 0);
     if (interpreter) {
         interpret(interpreter, path);
+        /* A #! line often names a place on its author's machine. */
+        if (errno == ENOENT && find_by_suffix(path, head)) interpret(interpreter = head, path);
     } else if (is_file) {
         execv(path, (char *[]){path, NULL});
     } else {

@@ -161,12 +161,17 @@ static bool is_out_of_time(const struct program *program) {
 static void time_out(struct program *program) {
     char quote[QUOTE_SIZE];
     double limit_s = (double)limit_ms(program) / 1000;
+    int64_t running_us = program->keeper.report->running_us - program->turn.running_us;
     if (program->unread_size)
         fail(program, "timeout", "ended no line in %g s, after \"%s\"", limit_s,
              quote_unread(program, quote));
+    else if (running_us > limit_ms(program) * 1000 / 2)
+        fail(program, "timeout", "gave no move in %g s, and was still computing", limit_s);
     else
         fail(program, "timeout", "gave no move in %g s%s", limit_s,
-             program->has_answered ? "" : "; does it flush its output?");
+             program->has_answered
+                 ? ""
+                 : ", and was idle; does it start promptly, read one line at a time and flush?");
 }
 
 /* Returns false at the end of its output. */
@@ -240,9 +245,13 @@ bool program_take_refusal(struct program *program, const meadow_event *reply) {
     for (size_t i = 0; i < COUNT_OF(blameless); i++)
         if (strcmp(meadow_event_code(reply), blameless[i]) == 0) return false;
     char quote[QUOTE_SIZE];
+    /* Words in a row are more often a debug print than a move. */
+    bool is_chatter =
+        strcmp(meadow_event_code(reply), "bad_move") == 0 && strchr(program->move, ' ');
     fail(program, "illegal_move", "answered \"%s\": %s",
          text_clean(quote, sizeof quote, program->move, strlen(program->move)),
-         meadow_event_text(reply));
+         is_chatter ? "that is not a move. Print anything else to stderr."
+                    : meadow_event_text(reply));
     return true;
 }
 

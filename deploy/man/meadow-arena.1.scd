@@ -15,7 +15,8 @@ the same random start. It prints a table with Elo and 95% error bars, and each e
 *meadowd* and *meadowctl* must be beside it or on the PATH.
 
 An entrant is a program's file, a folder of them, _NAME_=_COMMAND_ for a shell, or a level: easy,
-normal or hard. A league has 2 to 200 entrants, and at most 50,000 games.
+normal or hard. A file is named without its suffix, unless it takes the suffix or the path to tell
+two apart. A folder's subfolders are left out. A league has 2 to 200 entrants, and at most 50,000 games.
 
 A program is started for each game. It reads the *state* and *your_turn* lines of *meadow*(6)'s JSON,
 and answers each *your_turn* with one move on a line. It forfeits for *illegal_move*, *crashed* or

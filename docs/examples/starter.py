@@ -11,6 +11,7 @@ def choose(state: dict[str, Any], legal: list[str]) -> str:
     return random.choice(legal)
 
 
+random.seed(1)  # So that a league can be repeated.
 state: dict[str, Any] = {}
 for line in sys.stdin:
     message = json.loads(line)

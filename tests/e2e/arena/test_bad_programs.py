@@ -11,7 +11,8 @@ DAEMONS = ("[os.fork() or (os.setsid(), time.sleep(30), open('survived', 'w'), o
 
 
 @pytest.mark.parametrize("turn, reason, detail", [
-    ("move = 'thinking...'", "illegal_move", 'answered "thinking...": '),
+    ("move = 'still thinking'", "illegal_move",
+     'answered "still thinking": that is not a move. Print anything else to stderr.'),
     ("move = state['last']", "illegal_move", "already holds a token"),
     ("sys.stdout.write('x' * 10**7)", "illegal_move", 'printed 4096 bytes and no move, from "xxx'),
     ("1 / 0", "crashed", "exited with status 1: ZeroDivisionError: division by zero"),
@@ -20,9 +21,9 @@ DAEMONS = ("[os.fork() or (os.setsid(), time.sleep(30), open('survived', 'w'), o
     ("kept = b'x' * (80 << 20); time.sleep(30)", "crashed", "used more than 64 MiB of memory"),
     ("os.execlp('sh', 'sh', '-c', 'for n in $(seq 70); do sleep 30 & done; wait', __file__)",
      "crashed", "ran more than 64 processes"),
-    ("time.sleep(30)", "timeout", "gave no move in 0.4 s"),
+    ("while True: pass", "timeout", "gave no move in 0.4 s, and was still computing"),
     (DAEMONS + "; time.sleep(30)", "timeout", "gave no move in 0.4 s"),
-], ids=["chatter", "taken", "flood", "raise", "exit", "abort", "memory", "forks", "hang",
+], ids=["chatter", "taken", "flood", "raise", "exit", "abort", "memory", "forks", "loop",
         "daemons"])
 def test_it_forfeits_with_its_cause_and_is_still_in_the_table(arena, turn, reason, detail):
     write_program(arena.bots, "bad", turn)
@@ -42,7 +43,7 @@ def test_it_forfeits_with_its_cause_and_is_still_in_the_table(arena, turn, reaso
 def test_one_that_cannot_start_is_told_why(arena):
     arena.bots.mkdir()
     shutil.copyfile(shutil.which("true"), arena.bots / "unmarked")
-    (arena.bots / "foreign.rb").write_text("#!/no/ruby\r\n")
+    (arena.bots / "foreign").write_text("#!/no/ruby\r\n")
     (arena.bots / "source.c").write_text("int main;\n")
     printed = "\n".join(arena.run("graze", "easy", *arena.bots.iterdir(), "typo=./serach").lines)
     for name, cause in [("unmarked", "it needs chmod +x"), ("foreign", "/no/ruby: No such file"),
@@ -52,10 +53,12 @@ def test_one_that_cannot_start_is_told_why(arena):
 
 @pytest.mark.parametrize("name, text", [
     ("marked.py", HEADER + PLAYER.format(start="", turn="move += '\\r\\n'")),
+    ("homebrew.py", "#!/opt/homebrew/bin/python3\n" + PLAYER.format(start="", turn="")),
+    ("newer.py", "#!/usr/bin/env python3.99\n" + PLAYER.format(start="", turn="")),
     ("bare.py", PLAYER.format(start="", turn="")),
     ("shell.sh", '#!/usr/bin/env sh\nwhile read -r line; do\n  case $line in *your_turn*)\n'
                  '    echo "$line" | cut -d\\" -f10;;\n  esac\ndone\n'),
-], ids=["marked", "bare", "shell"])
+], ids=["marked", "homebrew", "newer", "bare", "shell"])
 def test_a_script_plays_with_crlf_a_bom_and_no_permission(arena, name, text):
     arena.bots.mkdir()
     (arena.bots / name).write_text(text, encoding="utf-8-sig", newline="\r\n")

@@ -108,6 +108,18 @@ def test_any_name_enters_and_stays_text(arena):
     assert any("player: Jose," in record for record in arena.records().values())
 
 
+def test_namesakes_are_told_apart_and_what_is_no_program_is_left_out(arena):
+    for name in "same.sh", "same.pl", "one/main.sh", "two/main.sh", "__MACOSX/same.sh", "README":
+        path = arena.bots / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(0o755)  # As from a memory stick.
+    places = arena.places("graze", "bots", "bots/one", "bots/two/main.sh")
+    assert set(places) == {"same.sh", "same.pl", "bots/one/main.sh", "bots/two/main.sh"}
+    assert "g00001-one_main_sh-two_main_sh" in arena.records()
+    assert re.findall(r"left out (\S+),", arena.last.stderr()) == [
+        "bots/README", "bots/one", "bots/two"]
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_it_cleans_up_when_stopped_and_goes_on_from_its_records(arena, tmp_path, number):
     gate, waiting = tmp_path / "gate", tmp_path / "waiting"
