@@ -212,10 +212,10 @@ static int take_tournament(struct bot *bot, const meadow_event *event) {
     if (!bot->has_entered) printf("%s has entered %s\n", me, name);
     bot->has_entered = true;
     if (entry != MEADOW_ENTRY_ENTERED) {
-        cli_complain(&bot->cli, "%s has %s %s", me,
-                     entry == MEADOW_ENTRY_REMOVED ? "been removed from"
-                                                   : "left, or missed two games in a row in",
-                     name);
+        cli_complain(&bot->cli,
+                     entry == MEADOW_ENTRY_REMOVED ? "%s has been removed from %s"
+                                                   : "%s has left %s, or missed two games in a row",
+                     me, name);
         return EXIT_FAILURE;
     }
     if (meadow_data_number(data, "phase") != MEADOW_PHASE_OVER || bot->tournament_is_over)

@@ -50,8 +50,10 @@ struct short_text tournament_heading(const meadow_data *facts) {
 struct short_text tournament_prospect(const meadow_data *facts) {
     long long entry = number(facts, "entry"), playing = number(facts, "playing");
     if (entry == MEADOW_ENTRY_REMOVED) return text_of("The organiser has removed you.");
-    if (entry == MEADOW_ENTRY_LEFT && tournament_is_in(facts, MEADOW_PHASE_PLAYING))
-        return text_of("You left, or missed two games in a row. Join it again to play on.");
+    if (entry == MEADOW_ENTRY_LEFT && number(facts, "round"))
+        return text_of("You left, or missed two games in a row.%s",
+                       tournament_is_in(facts, MEADOW_PHASE_OVER) ? ""
+                                                                  : " Join it again to play on.");
     if (entry == MEADOW_ENTRY_LEFT) return text_of("You have left it.");
     if (entry != MEADOW_ENTRY_ENTERED || tournament_is_in(facts, MEADOW_PHASE_OVER) ||
         text_or_null(facts, "room"))
