@@ -1,20 +1,17 @@
-// Signs in, follows rooms, and after a broken connection gets back into them and sends again
-// whatever was unanswered.
+// Signs in, and after a broken connection dials again and resends whatever was unanswered.
 import {randomBytes} from '@noble/hashes/utils';
 import {Channel} from './channel.js';
 import {MeadowError} from './error.js';
+import {FollowedRooms} from './followed_rooms.js';
+import {FollowedTournaments} from './followed_tournaments.js';
 import {Tournament as TournamentNews} from './generated/meadow_pb.js';
 import {Home} from './home.js';
-import {findLoss} from './losses.js';
 import {Requests} from './requests.js';
-import {Room} from './room.js';
-import {Tournament} from './tournament.js';
 
 const PROTOCOL_VERSION = 1;
 const FIRST_BACKOFF_MS = 100;
 const MAX_BACKOFF_MS = 2000;
-const REPAIR_PAUSE_MS = 250;
-const FOLLOWING = ['createTournament', 'followTournament', 'enterTournament'];
+const RETRY_PAUSE_MS = 250;
 
 /** Lets the server know a request that is sent again. */
 const newTicket = () => new DataView(randomBytes(8).buffer).getBigUint64(0) | BigInt(1);
@@ -33,8 +30,13 @@ const newTicket = () => new DataView(randomBytes(8).buffer).getBigUint64(0) | Bi
  *
  * @typedef {'connecting' | 'online' | 'stalled' | 'reconnecting' | 'stopped'} Status
  * @typedef {import('./generated/meadow_pb.js').Challenge} Challenge
- * @typedef {import('./generated/meadow_pb.js').Entered} Entered
+ * @typedef {import('./room.js').Room} Room
+ * @typedef {import('./tournament.js').Tournament} Tournament
  * @typedef {import('./requests.js').Kind} Kind
+ *
+ * @typedef {object} Recovery How rooms and tournaments catch up, within one connection.
+ * @property {(kind: Kind, fields: object, settle: import('./requests.js').Asked['settle']) => void} ask
+ * @property {(action: () => void) => void} retry After a pause, if the connection is still the same.
  *
  * @typedef {object} Events What each event's listeners are given.
  * @property {Status} status Comes again after each failed try, with its cause in `client.error`.
@@ -61,16 +63,16 @@ export class Client {
   #requests = new Requests();
   /** @type {Map<string, Set<(value: any) => void>>} */
   #listeners = new Map();
-  /** @type {Map<string, Room>} By name in lower case. */
-  #rooms = new Map();
-  /** @type {Set<Room>} Those to get back into before anything else is sent. */
-  #outside = new Set();
-  /** @type {Set<Room>} Those whose next state may not follow from the last. */
-  #behind = new Set();
-  /** @type {Set<Room>} */
-  #exiting = new Set();
-  /** @type {Map<string, Tournament>} */
-  #tournaments = new Map();
+  /** @type {Recovery} */
+  #recovery = {
+    ask: (kind, fields, settle) => this.#ask(kind, fields, settle),
+    retry: action => {
+      const channel = this.#channel;
+      setTimeout(() => channel === this.#channel && action(), RETRY_PAUSE_MS);
+    },
+  };
+  #rooms = new FollowedRooms(this, this.#recovery);
+  #tournaments = new FollowedTournaments(this, this.#recovery);
   /** @type {?Channel} */
   #channel = null;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -100,11 +102,11 @@ export class Client {
   }
 
   get rooms() {
-    return [...this.#rooms.values()].filter(room => room.state.gameId);
+    return this.#rooms.list();
   }
 
   get tournaments() {
-    return [...this.#tournaments.values()];
+    return this.#tournaments.list();
   }
 
   /**
@@ -143,8 +145,8 @@ export class Client {
         if (error) return resent && wasDone?.() ? resolve(undefined) : reject(error);
         // These cannot wait for the promise: the same frame may hold events that need them.
         if (kind === 'block') this.blocked = value.names;
-        if (value instanceof TournamentNews) return resolve(this.#takeAnswer(kind, value));
-        resolve(['play', 'join', 'watch'].includes(kind) ? this.#enter(value) : value);
+        if (value instanceof TournamentNews) return resolve(this.#tournaments.takeAnswer(kind, value));
+        resolve(['play', 'join', 'watch'].includes(kind) ? this.#rooms.enter(value) : value);
       });
       this.#send();
     });
@@ -170,14 +172,8 @@ export class Client {
    * @param {'leave' | 'detach'} kind
    * @param {Fields<'leave'>} fields
    */
-  async exit(room, kind, fields) {
-    this.#exiting.add(room);
-    try {
-      await this.request(kind, fields, () => !this.#find(room.name));
-      this.#drop(room);
-    } finally {
-      this.#exiting.delete(room);
-    }
+  exit(room, kind, fields) {
+    return this.#rooms.exit(room, kind, fields);
   }
 
   /** Dials now, as when the network is back, unless the connection seems sound. */
@@ -191,8 +187,6 @@ export class Client {
   close() {
     if (this.status !== 'stopped') this.#lose(new MeadowError('closed', 'the client was closed'));
   }
-
-  // ---- The connection
 
   /** @param {Status} status */
   #setStatus(status) {
@@ -236,8 +230,8 @@ export class Client {
       if (error) return this.#lose(error);
       Object.assign(this, {welcome, name: welcome.name, blocked: welcome.blocked, error: null});
       this.#failures = 0;
-      for (const room of this.#outside) this.#repair(room);
-      for (const tournament of this.tournaments) this.#followAgain(tournament);
+      this.#rooms.resume();
+      this.#tournaments.resume();
       this.#setStatus('online');
     });
   }
@@ -253,8 +247,7 @@ export class Client {
       return this.#requests.refuseAll(error);
     }
     this.#requests.rewind();
-    this.#outside = new Set(this.#rooms.values());
-    this.#behind = new Set(this.#rooms.values());
+    this.#rooms.disconnect();
     // Jitter spreads out the clients of a server that has just restarted.
     const limitMs = Math.min(FIRST_BACKOFF_MS * 2 ** this.#failures++, MAX_BACKOFF_MS);
     this.#redial = setTimeout(() => this.#dial(), (limitMs * (1 + Math.random())) / 2);
@@ -263,7 +256,7 @@ export class Client {
 
   #send() {
     // A move that overtook the retaking of its seat would be refused.
-    const onlyOwn = !this.#signedIn || this.#outside.size > 0;
+    const onlyOwn = !this.#signedIn || this.#rooms.resuming;
     if (this.#channel) this.#requests.send(this.#channel, onlyOwn);
   }
 
@@ -277,145 +270,6 @@ export class Client {
     this.#send();
   }
 
-  // ---- Rooms
-
-  /** @param {string} name */
-  #find(name) {
-    return this.#rooms.get(name.toLowerCase());
-  }
-
-  /** @param {Pick<Entered, 'room' | 'secret' | 'seated'>} entered */
-  #add({room: name, secret, seated}) {
-    const room = Object.assign(this.#find(name) ?? new Room(this, name), {secret, seated});
-    this.#rooms.set(name.toLowerCase(), room);
-    return room;
-  }
-
-  /** @param {Room} room */
-  #drop(room) {
-    room.seated = false;
-    this.#outside.delete(room);
-    this.#behind.delete(room);
-    if (this.#find(room.name) === room) this.#rooms.delete(room.name.toLowerCase());
-  }
-
-  /**
-   * @param {Entered} entered
-   * @returns {Promise<Room>} Once the room has its state.
-   */
-  #enter(entered) {
-    const room = this.#add(entered);
-    return new Promise((resolve, reject) => {
-      if (room.state.gameId) return resolve(room);
-      /** @type {(settle: () => void) => void} */
-      const finish = settle => [...stops, settle].forEach(call => call());
-      const stops = [
-        this.on('change', changed => changed === room && finish(() => resolve(room))),
-        this.on(
-          'left',
-          left =>
-            left.room === room && finish(() => reject(new MeadowError(left.code, left.message))),
-        ),
-        this.on('status', status => status === 'stopped' && finish(() => reject(this.error))),
-      ];
-    });
-  }
-
-  /**
-   * Gets a new state, and first the seat if that was lost with a connection.
-   * @param {Room} room
-   */
-  #repair(room) {
-    const channel = this.#channel;
-    const kind = room.seated && this.#outside.has(room) ? 'join' : 'watch';
-    this.#ask(kind, {room: room.name, secret: room.secret, resume: true}, error => {
-      if (error?.temporary) {
-        setTimeout(
-          () => channel === this.#channel && this.#find(room.name) === room && this.#repair(room),
-          REPAIR_PAUSE_MS,
-        );
-      } else if (error) {
-        this.#putOut(room, error, null);
-      } else {
-        this.#outside.delete(room);
-      }
-    });
-  }
-
-  /**
-   * @param {Room} room
-   * @param {{code: string, message: string}} reason
-   * @param {?Room} movedTo
-   */
-  #putOut(room, {code, message}, movedTo) {
-    this.#drop(room);
-    if (!this.#exiting.has(room)) this.emit('left', {room, code, message, movedTo});
-  }
-
-  /** @param {import('./generated/meadow_pb.js').State} state */
-  #takeState(state) {
-    const room = this.#find(state.room);
-    if (!room) return;
-    if (this.#behind.delete(room) || state.epoch !== room.state.epoch) {
-      findLoss(this, room, state).then(
-        message => message && this.emit('notice', {code: 'moves_lost', message}),
-      );
-    }
-    room.takeState(state);
-  }
-
-  /** @param {import('./generated/meadow_pb.js').Moved} moved */
-  #takeMove(moved) {
-    const room = this.#find(moved.room);
-    if (!room || this.#behind.has(room)) return;
-    // An older server's moves do not say what may follow them.
-    if (this.welcome?.features.includes('views') && room.takeMove(moved)) return;
-    this.#behind.add(room);
-    this.#repair(room);
-  }
-
-  // ---- Tournaments
-
-  /** @param {TournamentNews} news */
-  #takeNews(news) {
-    const tournament = this.#tournaments.get(news.name);
-    if (tournament) this.emit('tournament', Object.assign(tournament, {state: news}));
-    return tournament;
-  }
-
-  /**
-   * @param {Kind} kind
-   * @param {TournamentNews} news
-   */
-  #takeAnswer(kind, news) {
-    const tournament = this.#tournaments.get(news.name) ?? new Tournament(this);
-    if (FOLLOWING.includes(kind)) this.#tournaments.set(news.name, tournament);
-    if (kind === 'unfollowTournament') this.#tournaments.delete(news.name);
-    return this.#takeNews(news) ?? Object.assign(tournament, {state: news});
-  }
-
-  /** @param {Tournament} tournament */
-  #followAgain(tournament) {
-    const channel = this.#channel;
-    const {name, secret} = tournament.state;
-    this.#ask('followTournament', {name, secret}, (error, news) => {
-      if (error?.temporary) {
-        setTimeout(
-          () =>
-            channel === this.#channel &&
-            this.#tournaments.has(name) &&
-            this.#followAgain(tournament),
-          REPAIR_PAUSE_MS,
-        );
-      } else if (error) {
-        this.#tournaments.delete(name);
-        this.emit('notice', error);
-      } else {
-        this.#takeNews(news);
-      }
-    });
-  }
-
   /** @param {import('./generated/meadow_pb.js').Event} event */
   #hear({kind}) {
     switch (kind.case) {
@@ -423,22 +277,15 @@ export class Client {
         this.#requests.answer(kind.value);
         return this.#send();
       case 'state':
-        return this.#takeState(kind.value);
+        return this.#rooms.takeState(kind.value);
       case 'moved':
-        return this.#takeMove(kind.value);
-      case 'left': {
-        const {reason = {code: 'closed', message: 'the room was closed'}, movedTo} = kind.value;
-        const next = movedTo ? this.#add({room: movedTo, secret: '', seated: true}) : null;
-        const room = this.#find(kind.value.room);
-        return room && this.#putOut(room, reason, next);
-      }
-      case 'audience': {
-        const room = this.#find(kind.value.room);
-        if (room) room.state.spectators = kind.value.spectators;
-        return room?.state.gameId && this.emit('change', room);
-      }
+        return this.#rooms.takeMove(kind.value);
+      case 'left':
+        return this.#rooms.takeLeft(kind.value);
+      case 'audience':
+        return this.#rooms.takeAudience(kind.value);
       case 'tournament':
-        return this.#takeNews(kind.value);
+        return this.#tournaments.takeNews(kind.value);
       case 'chat':
         return this.blocked.includes(kind.value.from) || this.emit('chat', kind.value);
       case 'turnElsewhere':
