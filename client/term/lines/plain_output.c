@@ -46,7 +46,7 @@ static void print_codes(struct buffer *out, const char *link) {
     for (int light_ink = 0; *link && light_ink < 2; light_ink++) {
         struct qr_code code = qr_code_make(link, light_ink);
         if (code.lines)
-            buffer_print(out, "\nOn a %s background, scan this:\n\n%s",
+            buffer_print(out, "On a %s background, scan this:\n\n%s\n",
                          light_ink ? "dark" : "light", code.lines);
         free(code.lines);
     }
@@ -90,8 +90,9 @@ void plain_output(const struct session *session, const struct news *news, struct
     if (kind == NEWS_NOTE && news->tone != TONE_GAME &&
         strcmp(news_field(news, "type"), "tally") != 0)
         print(out, news->text.text);
-    if (kind == NEWS_PAGE || kind == NEWS_TABLE) print(out, news_field(news, "text"));
+    /* The codes fill a screen, and would push the words off its top if they came last. */
     if (kind == NEWS_PAGE) print_codes(out, news_field(news, "link"));
+    if (kind == NEWS_PAGE || kind == NEWS_TABLE) print(out, news_field(news, "text"));
     if (kind == NEWS_ENTERED || kind == NEWS_STATE) print_room(out, session, kind == NEWS_ENTERED);
     if (kind == NEWS_YOUR_TURN)
         print(out,

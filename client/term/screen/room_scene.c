@@ -168,9 +168,13 @@ static void draw_confirmation(struct targets *targets, const char *move, struct 
 }
 
 static void draw_status(struct screen *screen, struct area line) {
-    const meadow_room *room = screen->session->room;
-    const char *so_far = screen->picking.so_far, *unconfirmed = moves_unconfirmed(screen->session);
-    if (unconfirmed) {
+    const struct session *session = screen->session;
+    const meadow_room *room = session->room;
+    const char *so_far = screen->picking.so_far, *unconfirmed = moves_unconfirmed(session);
+    if (session->stage == LINE_AWAITS_REPLY &&
+        meadow_client_status(session->client) == MEADOW_STATUS_RECONNECTING) {
+        canvas_print(line, 0, 0, STYLE_BOLD, "Waiting for the server to take: %s", session->line);
+    } else if (unconfirmed) {
         draw_confirmation(&screen->targets, unconfirmed, line);
     } else if (meadow_room_is_my_turn(room)) {
         int column = canvas_print(line, 0, 0, MEADOW_COLOUR_YELLOW | STYLE_BOLD, "Your move. ");

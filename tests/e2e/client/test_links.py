@@ -41,9 +41,9 @@ def test_a_link_works_wherever_an_invite_does(world):
         assert cause in ask(north, f"watch {damaged}")[-1]["message"]
 
     text = world.run(site.server, "north", "join", link, text="invite\n").stdout
-    assert f"in a browser: {link}\n" in text
+    assert f"in a browser: {link}\n" in text.split("scan this")[-1], "the codes push it off the top"
     for dark_ink, code in zip((True, False), text.split("scan this:\n\n")[1:], strict=True):
-        lines = code.split("\n\nOn a")[0].splitlines()
+        lines = code.split("\n\n")[0].splitlines()
         width = len(lines[0])
         assert scan(world, [[(glyph, dark_ink) for glyph in line.ljust(width + 4)]
                             for line in ["", *lines, "", ""]]) == link

@@ -193,10 +193,11 @@ def test_a_lost_connection_shows_and_mends(world, server):
     north.type("1")
     north.see("> 1")
     server.kill()
-    north.see("RECONNECTING")
-    server.start()
-    north.see("Reconnected", "north, online")
+    north.see("RECONNECTING", "> 1")
     north.type("b", ENTER)
+    north.see("Waiting for the server to take: 1b")
+    server.start()
+    north.see("Reconnected", "north, online", "south (O) to move")
     south.expect("state", last="1b")
 
 
