@@ -22,6 +22,8 @@ def sit_down(browser, site, game="graze", **play):
     north = Peer(site.server.port, "north")
     north.ask("play", game=game, room="lawn", **play)
     browser.get(f"{address_of(site)}/play/lawn")
+    browser.expect("#scene", "north is waiting to play")
+    browser.expect(".join .lesson")
     browser.type("[name=name]", "south" + ENTER)
     browser.expect("#board .view")
     return north, north.expect("state", phase=1)
@@ -78,8 +80,13 @@ def test_a_move_shows_at_once_and_outlives_a_freeze_a_crash_and_a_reload(site, b
 def test_offers_chat_and_a_second_tab(site, browser):
     north, state = sit_down(browser, site)
     ref = {"room": "lawn", "game_id": state.game_id}
+    north.ask("say", room="lawn", text="in sight")
+    browser.expect(".chat", "in sight")
+    assert browser.count("#alerts .alert") == 0
+    browser.resize(390, 600)
     north.ask("say", room="lawn", text=MARKUP)
-    browser.expect(".chat", MARKUP)
+    browser.expect("#alerts", f"north says: {MARKUP}")
+    browser.resize(390, 844)
     browser.type("#say", "hello" + ENTER)
     north.expect("chat", text="hello")
     browser.reload()
@@ -182,6 +189,16 @@ def test_a_browser_and_a_terminal_are_linked_either_way(world, site, browser):
     browser.expect("#key-file")
     browser.driver.find_element("id", "key-file").send_keys(str(world.folder / "south (1).key"))
     browser.expect("#account", "south")
+
+
+def test_a_dead_link_is_explained_before_a_name_is_asked_for(site, browser):
+    secret = Peer(site.server.port, "north").ask(
+        "play", game="graze", room="den", is_private=True).entered.secret
+    for link, cause in (("nowhere", "no such room"), (f"den#secret={secret[:-1]}", "whole link"),
+                        ("den?#key=0a1", "link is damaged")):
+        browser.get(f"{address_of(site)}/play/{link}")
+        browser.expect("main", cause)
+        assert browser.count("[name=name]") == 0
 
 
 def test_a_changed_key_stops_the_page_until_it_is_trusted(world, site, browser):

@@ -143,7 +143,7 @@ function drawMoves(table, onMove) {
                 tabindex: onMove && -1,
                 onclick: onMove && (() => onMove(i + 1)),
               },
-              html('small', {}, `${i + 1} `),
+              html('small', {}, `${i + 1}. `),
               moveName(table, i + 1),
             ),
           ),

@@ -6,6 +6,7 @@ const SILENCE_MS = 7000;
 /** A browser makes six connections to a host, and two must stay free for everything else. */
 const MAX_STREAMS = 4;
 const GLIMPSE_EVERY_MS = 2000;
+const GLIMPSE_PATIENCE_MS = 2000;
 
 /**
  * Tells the browser's other tabs of this stream. Those seen most lately keep theirs open.
@@ -51,6 +52,27 @@ async function readEvents({body}, onEvent) {
     text = lines.pop() ?? '';
     for (const line of lines) if (line.startsWith('data:')) onEvent(JSON.parse(line.slice(5)));
   }
+}
+
+/**
+ * Throws a Refusal if there is no such room.
+ * @param {import('../site/router.js').Page} page
+ * @returns {Promise<any>} Its state, or null if the server is slow or busy.
+ */
+export async function glimpseRoom({subject, secret}) {
+  const attempt = new AbortController();
+  setTimeout(() => attempt.abort(), GLIMPSE_PATIENCE_MS);
+  let state = null;
+  try {
+    const asking = {signal: attempt.signal, secret};
+    await readEvents(await ask(`/watch/${subject}`, 'text/event-stream', asking), event => {
+      if (event.type === 'state') state = event;
+      attempt.abort();
+    });
+  } catch (error) {
+    if (error instanceof Refusal && error.status === 404) throw error;
+  }
+  return state;
 }
 
 /**

@@ -37,6 +37,20 @@ export function roomLink(server, {name, secret}) {
   );
 }
 
+/**
+ * Call it before sending the link's secret, which must not reach any other server.
+ * @param {import('../site/router.js').Page} page
+ * @param {string} [provenKey] The fingerprint that a connection has shown.
+ * @returns {string} '' for a sound link.
+ */
+export function linkProblem({fragment, server}, provenKey) {
+  const key = fragment.get('key')?.toLowerCase();
+  if (!key || key === (provenKey || server.fingerprint)) return '';
+  return /^[\da-f]{32}$/.test(key)
+    ? 'This link is for another server than the one that now answers here.'
+    : 'This link is damaged. Copy all of it and nothing more, or ask for it again.';
+}
+
 /** @param {string} link */
 export function drawCode(link) {
   if (lastCode?.link !== link) {

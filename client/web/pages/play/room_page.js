@@ -1,16 +1,17 @@
 // The page to play on: /play/ROOM, with a seat if one is free.
 import {Phase} from '../../lib/index.js';
 import {GameScreen, drawChat, replayLink, stopClocks} from '../game/screen.js';
-import {dismiss} from '../site/alerts.js';
-import {address, findGame} from '../site/api.js';
+import {dismiss, showAlert} from '../site/alerts.js';
+import {findGame} from '../site/api.js';
 import {html} from '../site/dom.js';
 import {button, foldedPanel} from '../site/parts.js';
 import {drawDeadEnd, go, setAddress} from '../site/router.js';
 import {sentence} from '../site/words.js';
 import {Actions} from './actions.js';
-import {drawInvite, roomLink, roomPath} from './invite.js';
+import {drawInvite, linkProblem, roomLink, roomPath} from './invite.js';
+import {askName} from './joining.js';
 import {MoveEntry} from './move_entry.js';
-import {NameForm, VERBATIM, drawLinkHint, fieldOf} from './name_form.js';
+import {VERBATIM, fieldOf} from './name_form.js';
 import {drawPreferences} from './preferences.js';
 import {tableOfRoom} from './room_table.js';
 import {chatIn, messageOf, report} from './session.js';
@@ -24,44 +25,17 @@ import {chatIn, messageOf, report} from './session.js';
  */
 
 const ELSEWHERE = 'This game is now open in another tab or on another device.';
+const CHAT_PREVIEW_CHARACTERS = 80;
 
 /**
- * @param {Page} page
- * @param {Session} session
+ * On a phone the chat is below the screen, where an opponent's words would go unseen.
+ * @param {import('../game/screen.js').ChatLine} line
  */
-function askName(page, session) {
-  const {subject, secret} = page;
-  const names = new NameForm(session, draw);
-  function draw() {
-    page.draw(
-      `Join ${subject}`,
-      html(
-        'form',
-        {
-          class: 'card narrow join',
-          onsubmit: event =>
-            names.submit(event, () => page.signal.aborted || go(location.href, {replace: true})),
-        },
-        html('h1', {}, 'Pull up a seat'),
-        html('p', {class: 'quiet'}, `Choose a name to play in ${subject}. There is no password.`),
-        names.drawFields(),
-        names.drawProblem(),
-        html(
-          'div',
-          {class: 'buttons even'},
-          html('button', {id: 'join', class: 'primary', 'aria-disabled': names.busy}, 'Play'),
-          html(
-            'a',
-            {class: 'button', href: address(`/watch/${subject}`, {secret}, '#')},
-            'Just watch',
-          ),
-        ),
-        drawLinkHint(session),
-      ),
-    );
-  }
-  draw();
-  document.querySelector('input')?.focus();
+function previewChat({from, text}) {
+  const chat = document.querySelector('.chat');
+  if (!chat || chat.getBoundingClientRect().bottom <= innerHeight) return;
+  const start = [...text].slice(0, CHAT_PREVIEW_CHARACTERS).join('');
+  showAlert('chat', `${from} says: ${start}${start === text ? '' : '…'}`);
 }
 
 /**
@@ -128,9 +102,14 @@ class RoomPage {
     this.#entry = new MoveEntry(room, this.draw);
     this.#actions = new Actions(room, this.draw);
     const stopHearing = client.on('left', left => left.room === this.#room && this.#putOut(left));
+    const stopPreviews = client.on('chat', line => {
+      if (line.room === room.name && !line.spectator && line.from !== client.name)
+        previewChat(line);
+    });
     session.onChange(page.signal, this.draw);
     page.signal.addEventListener('abort', () => {
       stopHearing();
+      stopPreviews();
       this.#depart();
     });
     dismiss(`turn ${room.name}`);
@@ -252,12 +231,7 @@ class RoomPage {
  * @param {Page} page
  * @param {Client} client
  */
-async function enter({subject, secret, fragment, server}, client) {
-  const key = fragment.get('key')?.toLowerCase();
-  // An invite's secret must not reach any other server. The pin then holds this one to its word.
-  if (key && key !== (client.serverKey || server.fingerprint)) {
-    throw new Error('this link is for another server than the one that now answers here');
-  }
+async function enter({subject, secret}, client) {
   const seated = client.rooms.find(room => room.seated && room.name === subject);
   return (
     seated ??
@@ -277,6 +251,8 @@ async function enter({subject, secret, fragment, server}, client) {
  */
 export async function showRoom(page, session) {
   const {client} = session;
+  const problem = linkProblem(page, client?.serverKey);
+  if (problem) return drawDeadEnd(page, 'You cannot join this room', problem);
   if (!client) return askName(page, session);
   session.onChange(
     page.signal,
