@@ -145,7 +145,8 @@ export class Client {
         if (error) return resent && wasDone?.() ? resolve(undefined) : reject(error);
         // These cannot wait for the promise: the same frame may hold events that need them.
         if (kind === 'block') this.blocked = value.names;
-        if (value instanceof TournamentNews) return resolve(this.#tournaments.takeAnswer(kind, value));
+        if (value instanceof TournamentNews)
+          return resolve(this.#tournaments.takeAnswer(kind, value));
         resolve(['play', 'join', 'watch'].includes(kind) ? this.#rooms.enter(value) : value);
       });
       this.#send();

@@ -5,7 +5,7 @@ import {button} from '../site/parts.js';
 import {drawDeadEnd, setAddress} from '../site/router.js';
 import {takesEntries, tournamentLink, tournamentPath} from '../tournament/progress.js';
 import {showTournament} from '../tournament/tournament_page.js';
-import {drawInvite, roomPath, siteAddress} from './invite.js';
+import {drawInvite, linkProblem, roomPath, siteAddress} from './invite.js';
 import {isPlayingIn, prospectText} from './my_tournaments.js';
 import {NameForm, drawLinkHint} from './name_form.js';
 import {organisersDesk} from './organising.js';
@@ -110,6 +110,7 @@ function entryForm(page, session, redraw, refresh) {
     const back = progress.places.some(({name}) => name === session.client?.name);
     if (!back && !takesEntries(progress))
       return html('p', {id: 'entry', class: 'quiet'}, 'Entries are closed.');
+    const organising = progress.organiser === session.client?.name;
     return html(
       'form',
       {id: 'entry', class: 'card', onsubmit: enter},
@@ -120,8 +121,8 @@ function entryForm(page, session, redraw, refresh) {
         {class: 'buttons even'},
         html(
           'button',
-          {id: 'enter', class: 'primary', 'aria-disabled': names.busy},
-          back ? 'Come back' : 'Enter the tournament',
+          {id: 'enter', class: !organising && 'primary', 'aria-disabled': names.busy},
+          back ? 'Come back' : organising ? 'Play in it too' : 'Enter the tournament',
         ),
       ),
       drawLinkHint(session),
@@ -134,14 +135,8 @@ function entryForm(page, session, redraw, refresh) {
  * @param {Session} session
  */
 export async function showTournamentWithPlay(page, session) {
-  const key = page.fragment.get('key')?.toLowerCase();
-  if (key && key !== page.server.fingerprint) {
-    return drawDeadEnd(
-      page,
-      'You cannot enter this tournament',
-      'This link is for another server than the one that now answers here.',
-    );
-  }
+  const problem = linkProblem(page, session.client?.serverKey);
+  if (problem) return drawDeadEnd(page, 'You cannot enter this tournament', problem);
   const followed = () =>
     session.client?.tournaments.find(
       ({state}) => state.name.toLowerCase() === page.subject.toLowerCase(),

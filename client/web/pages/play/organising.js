@@ -37,16 +37,19 @@ function choice(label, name, choices) {
   );
 }
 
-/** @param {Progress} progress */
+/**
+ * The finished games, under the numbers that the organiser's decisions use.
+ * @param {Progress} progress
+ */
 function gameChoices({places, pairings}) {
   const names = new Map(places.map(({entrant, name}) => [entrant, name]));
   return pairings.flatMap(({number, round, first, second, outcome}) =>
-    !second
+    !second || !outcome
       ? []
       : [
           /** @type {[number, string]} */ ([
             number,
-            `Round ${round}: ${names.get(first)} ${outcome ? OUTCOMES[outcome].score : 'v'} ${names.get(second)}`,
+            `${names.get(first)} ${OUTCOMES[outcome].score} ${names.get(second)} (game ${number}, round ${round})`,
           ]),
         ],
   );
@@ -76,7 +79,8 @@ export function organisersDesk(redraw, refresh) {
   };
 
   return (progress, tournament) => {
-    const {phase, places, pairings} = progress;
+    const {phase, places} = progress;
+    const games = gameChoices(progress);
     const open = phase !== 'over';
     // In the order of entry, so that a choice stays put as the standings change.
     const present = places
@@ -93,7 +97,7 @@ export function organisersDesk(redraw, refresh) {
         ),
       foldedPanel(
         'Organise',
-        pairings.length > 0 &&
+        games.length > 0 &&
           html(
             'form',
             {
@@ -105,7 +109,7 @@ export function organisersDesk(redraw, refresh) {
                 ),
               ),
             },
-            choice('Game', 'pairing', gameChoices(progress)),
+            choice('Game to correct', 'pairing', games),
             choice(
               'Its right result',
               'outcome',
@@ -114,11 +118,12 @@ export function organisersDesk(redraw, refresh) {
             html('button', {}, 'Correct'),
           ),
         open &&
+          present.length > 0 &&
           html(
             'form',
             {id: 'remove', onsubmit: submitting(form => tournament.remove(fieldOf(form, 'name')))},
             choice(
-              'Entrant',
+              'Entrant to remove',
               'name',
               present.map(({name}) => [name, name]),
             ),

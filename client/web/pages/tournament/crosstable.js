@@ -78,6 +78,27 @@ function meetingsOf({places, pairings}) {
 }
 
 /**
+ * A phone shows no tooltips, so the table's marks are spelt out.
+ * @param {import('./progress.js').Progress} progress
+ */
+export function drawLegend({format, pairings}) {
+  return html(
+    'p',
+    {id: 'legend', class: 'quiet'},
+    [
+      format === 'swiss'
+        ? 'v2 means against number 2.'
+        : 'Column 2 has the games against number 2.',
+      pairings.some(({room}) => room) && `${MARKS.playing} is in play.`,
+      pairings.some(({corrected}) => corrected) && '* was corrected.',
+      'TB breaks ties. Each result leads to its game.',
+    ]
+      .filter(Boolean)
+      .join(' '),
+  );
+}
+
+/**
  * A Swiss has a column for each round, and a round robin for each opponent. Either way an opponent
  * goes by their line in the table, since a rank can be shared.
  * @param {import('./progress.js').Progress} progress

@@ -1,12 +1,13 @@
 // The live page of one tournament, for phones and for a projector.
+import {drawLesson} from '../board/lessons.js';
 import {drawRoomCard} from '../game/room_card.js';
 import {tableOfJson} from '../game/table.js';
-import {address} from '../site/api.js';
+import {address, findGame} from '../site/api.js';
 import {classes, html} from '../site/dom.js';
 import {command, foldedPanel, pager, panel, playerLink} from '../site/parts.js';
 import {keepFresh} from '../site/router.js';
 import {countText, dateText, listText} from '../site/words.js';
-import {drawCrosstable} from './crosstable.js';
+import {drawCrosstable, drawLegend} from './crosstable.js';
 import {fetchProgress, phaseText, takesEntries, termsText, tournamentLink} from './progress.js';
 
 /**
@@ -103,6 +104,7 @@ function drawCommands({server, secret}, progress) {
 function drawTournament(page, progress, {me, invite, entry, desk}) {
   const {name, phase, places, acts} = progress;
   const {secret, query} = page;
+  const kind = findGame(page.server, progress.game);
   const projected = query.has('projector');
   const from = Math.max(parseInt(query.get('cursor') ?? '') || 0, 0);
   const otherView = address(
@@ -133,6 +135,7 @@ function drawTournament(page, progress, {me, invite, entry, desk}) {
         phase === 'waiting'
           ? drawEntrants(progress)
           : drawCrosstable(progress, {secret, me, from, count: LINES}),
+        phase !== 'waiting' && drawLegend(progress),
         pager(
           page,
           from + LINES < places.length && phase !== 'waiting' ? String(from + LINES) : null,
@@ -149,6 +152,10 @@ function drawTournament(page, progress, {me, invite, entry, desk}) {
             ),
           ),
         desk,
+        phase !== 'over' &&
+          !projected &&
+          kind &&
+          foldedPanel(`How to play ${kind.title}`, drawLesson(kind)),
       ),
       html(
         'div',
