@@ -56,7 +56,7 @@ install_packages() {
 
 # build_meadow CHECKOUT LOG: shows the log only if the build fails.
 build_meadow() {
-    echo "Building into $1/build ..." >&2
+    echo "Building into $1/build. The first time can take a few minutes." >&2
     if {
         cmake -S "$1" -B "$1/build" -DMEADOW_CLIENT_ONLY=OFF &&
             cmake --build "$1/build" --parallel "$(getconf _NPROCESSORS_ONLN)"

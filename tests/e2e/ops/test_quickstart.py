@@ -85,6 +85,9 @@ def test_a_terminal_gets_a_bot_and_every_ending_stops_the_server(user, tmp_path,
         wait_until(lambda: len(processes_using(tmp_path)) == 2, "a server and a client alone")
         os.write(keyboard, ending) if isinstance(ending, bytes) else script.send_signal(ending)
         wait_until(lambda: read_screen() and script.poll() is not None, "quickstart to end")
+        if isinstance(ending, bytes):
+            wait_until(lambda: b"seats are gone" in read_screen(), "the goodbye")
+            assert b"To come back" not in screen
     finally:
         script.terminate()
         os.close(terminal)
