@@ -86,6 +86,7 @@ def test_offers_chat_and_a_second_tab(site, browser):
     browser.resize(390, 600)
     north.ask("say", room="lawn", text=MARKUP)
     browser.expect("#alerts", f"north says: {MARKUP}")
+    assert browser.run("return document.querySelector('.alert').getBoundingClientRect().top") < 50
     browser.resize(390, 844)
     browser.type("#say", "hello" + ENTER)
     north.expect("chat", text="hello")

@@ -147,7 +147,10 @@ export function prospectText({state: {phase, entry, bye, round, rounds, format, 
   if (phase === Phase.OVER)
     return cancelled ? 'The tournament is cancelled.' : 'The tournament is over.';
   if (entry === Entry.REMOVED) return 'The organiser has removed you.';
-  if (entry !== Entry.ENTERED) return 'You have left it.';
+  if (entry !== Entry.ENTERED)
+    return phase === Phase.WAITING
+      ? 'You have left it.'
+      : 'You left, or missed two games in a row. You can come back from the standings.';
   if (phase === Phase.WAITING)
     return 'You have entered. Keep this site open, and each game will come up by itself.';
   if (format === 'swiss' && round === rounds) return 'The last games are being played.';

@@ -41,7 +41,7 @@ export function showAlert(topic, text, ...controls) {
   const close = () => alerts.get(topic) === alert && dismiss(topic);
   const alert = html(
     'div',
-    {class: 'alert'},
+    {class: 'alert', 'data-topic': topic},
     html('p', {}, text),
     ...controls,
     html('button', {class: 'close', 'aria-label': 'Dismiss', onclick: close}, '×'),
