@@ -43,15 +43,16 @@ function choice(label, name, choices) {
  */
 function gameChoices({places, pairings}) {
   const names = new Map(places.map(({entrant, name}) => [entrant, name]));
-  return pairings.flatMap(({number, round, first, second, outcome}) =>
-    !second || !outcome
-      ? []
-      : [
-          /** @type {[number, string]} */ ([
-            number,
-            `${names.get(first)} ${OUTCOMES[outcome].score} ${names.get(second)} (game ${number}, round ${round})`,
-          ]),
-        ],
+  return pairings.flatMap(
+    ({number, round, first_entrant: first, second_entrant: second, outcome}) =>
+      !second || !outcome
+        ? []
+        : [
+            /** @type {[number, string]} */ ([
+              number,
+              `${names.get(first)} ${OUTCOMES[outcome].score} ${names.get(second)} (game ${number}, round ${round})`,
+            ]),
+          ],
   );
 }
 
