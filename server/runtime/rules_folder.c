@@ -44,7 +44,8 @@ static int list_files(const char *path, struct dirent ***entries, char problem[T
         struct text_problem cause;
         text_problem_set(&cause, 0, strerror(errno));
         text_describe_problem(&cause, path, problem);
-        log_line(LOG_LEVEL_ERROR, "cannot read the folder of rules %s; check --rules", problem);
+        log_line(LOG_LEVEL_ERROR,
+                 "cannot read the folder of rules %s; check --rules or server.rules", problem);
     }
     return found;
 }

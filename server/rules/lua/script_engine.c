@@ -73,11 +73,20 @@ struct loading {
     size_t max_bytes;
 };
 
+/* Lua shows a character outside ASCII as the number of its first byte, as in '<\226>'. */
+static void fail_for_syntax(lua_State *lua) {
+    if (strstr(lua_tostring(lua, -1), "near '<\\")) {
+        lua_pushliteral(lua, "; is there a curly quote, a no-break space or an accent?");
+        lua_concat(lua, 2);
+    }
+    lua_error(lua);
+}
+
 static void run_file(lua_State *lua, void *context) {
     const struct loading *loading = context;
     library_open(lua);
     if (luaL_loadbufferx(lua, loading->text, strlen(loading->text), "=" SANDBOX_CHUNK, "t"))
-        lua_error(lua);
+        fail_for_syntax(lua);
     lua_call(lua, 0, 1);
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &returned_key);
     if (sandbox_memory_used(lua) > loading->max_bytes)

@@ -109,6 +109,8 @@ static void a_mistake_at_the_top_of_a_file_stops_it_loading(void **state) {
     expect_problem(TOP_LINE, only_here[0].cause);
     assert_false(try_parts((struct parts){.top = only_here[1].code}));
     expect_problem(0, only_here[1].cause);
+    assert_false(try_parts((struct parts){.top = "local name = \u201cpig\u201d"}));
+    expect_problem(TOP_LINE, "curly quote");
     assert_false(try_rules(""));
     expect_problem(1, "must end by returning");
 }

@@ -18,7 +18,7 @@ static bool check_hashes(const struct script_rules *rules, const Meadow__GameRec
                            record->game, rules->name);
     if (memcmp(record->script->rules_hash.data, rules->source.hash, SCRIPT_HASH_BYTES) != 0)
         return record_fail(fault, RECORD_RULES_HASH, 0,
-                           "The game was played by another version of the rules, with this hash");
+                           "The game was played by another version of the rules file");
     uint8_t hash[DICE_HASH_BYTES];
     dice_hash_seed(record->result->seed.data, hash);
     return memcmp(hash, record->script->seed_hash.data, sizeof hash) == 0 ||
