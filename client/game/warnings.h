@@ -18,8 +18,8 @@ void warnings_free(struct warnings *warnings);
 void warn_of_rules(const struct warnings *warnings, const struct script_rules *rules);
 /* Of moves that start with one of the client's commands. */
 void warn_of_clashes(struct warnings *warnings, const struct script_position *position);
-/* For script_engine_audit. */
-void warn_of_lost_change(void *warnings, const char *variable);
+/* For script_engine_audit, with the warnings as its context. */
+void warn_of_lost_change(void *context, const char *variable);
 /* Note each seat's encoded view with its moves, and at the end warn if nothing could be picked. */
 void warnings_note_picks(struct warnings *warnings, const struct buffer *view,
                          const struct script_moves *moves);
