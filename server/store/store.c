@@ -7,6 +7,7 @@
 #include "journal_table.h"
 #include "room_claims.h"
 #include "room_tables.h"
+#include "sign_in_table.h"
 #include "tournament_tables.h"
 
 #include <stdlib.h>
@@ -125,7 +126,9 @@ static enum store_status run_batch(struct store *store, struct batch *batch) {
         buffer_append(&store->asked, op, sizeof *op);
     claims_lock_names(&work);
     for (struct op *op = batch->first; op; op = op->next) {
-        if (op->kind == OP_LOAD_ROOM)
+        if (op->kind == OP_SIGN_IN)
+            op = table_sign_in_together(&work, op);
+        else if (op->kind == OP_LOAD_ROOM)
             op = claims_load_rooms(lease, &work, op);
         else if (op->kind == OP_CREATE_ROOM)
             claims_create_room(lease, &work, op);

@@ -1,6 +1,6 @@
 #include "account_tables.h"
 
-#include "challenge_table.h"
+#include "sign_in_table.h"
 
 #include <string.h>
 
@@ -13,84 +13,6 @@ void table_lock_accounts(struct work *work, int64_t one, int64_t other) {
     if (work->node)
         SQL_RUN(work->sql, "SELECT id FROM accounts WHERE id IN (?1, ?2) ORDER BY id FOR UPDATE",
                 sql_int(one), sql_int(other));
-}
-
-static void read_blocked(struct work *work, int64_t account, struct block_list *blocked) {
-    struct sql *sql = work->sql;
-    *blocked = (struct block_list){0};
-    SQL_RUN(sql, "SELECT id, name FROM blocks JOIN accounts ON id = blocked WHERE blocker = ?1",
-            sql_int(account));
-    for (; blocked->count < BATCH_MAX_BLOCKED && sql_row(sql); blocked->count++) {
-        if (!blocked->count) {
-            blocked->accounts = arena_take(work->arena, BATCH_MAX_BLOCKED * sizeof(int64_t));
-            blocked->names = arena_take(work->arena, BATCH_MAX_BLOCKED * sizeof(char *));
-        }
-        blocked->accounts[blocked->count] = sql_get_int(sql, 0);
-        blocked->names[blocked->count] = sql_copy_text(sql, 1, work->arena);
-    }
-}
-
-static void read_ratings(struct work *work, struct op_login *login) {
-    struct sql *sql = work->sql;
-    struct buffer ratings = {0};
-    SQL_RUN(sql, "SELECT game, points FROM standings WHERE account = ?1 AND rating > 0 LIMIT ?2",
-            sql_int(login->account), sql_int(BATCH_MAX_STANDINGS));
-    while (sql_row(sql)) {
-        struct game_rating rating = {.rating = (uint16_t)sql_get_int(sql, 1)};
-        struct bytes name = sql_get_blob(sql, 0);
-        text_clean(rating.game, sizeof rating.game, (char *)name.data, name.size);
-        buffer_append(&ratings, &rating, sizeof rating);
-    }
-    login->ratings = arena_copy(work->arena, (struct bytes){ratings.data, ratings.size});
-    buffer_free(&ratings);
-}
-
-static void read_sanctions(struct work *work, struct op_login *login) {
-    struct sql *sql = work->sql;
-    SQL_RUN(sql, "SELECT kind, until_s, reason FROM sanctions WHERE account = ?1",
-            sql_int(login->account));
-    while (sql_row(sql)) {
-        bool ban = strcmp(sql_copy_text(sql, 0, work->arena), "ban") == 0;
-        *(ban ? &login->banned_until_s : &login->muted_until_s) = sql_get_int(sql, 1);
-        if (ban) login->ban_reason = sql_copy_text(sql, 2, work->arena);
-    }
-}
-
-static bool has_address(const struct op_login *login) {
-    return memcmp(login->address, (uint8_t[sizeof login->address]){0}, sizeof login->address) != 0;
-}
-
-static void save_address(struct sql *sql, const struct op_login *login) {
-    if (has_address(login))
-        SQL_RUN(sql, "UPDATE accounts SET address = ?2 WHERE id = ?1", sql_int(login->account),
-                sql_blob(login->address, sizeof login->address));
-}
-
-/* Every client of a lost node signs in at once, so this asks only for what the account has. */
-void table_sign_in(struct work *work, struct op *op) {
-    struct op_login *login = &op->login;
-    struct sql *sql = work->sql;
-    SQL_RUN(sql,
-            "SELECT id, name, bot, EXISTS (SELECT 1 FROM standings WHERE account = id),"
-            " EXISTS (SELECT 1 FROM sanctions WHERE account = id),"
-            " EXISTS (SELECT 1 FROM blocks WHERE blocker = id), address = ?2,"
-            " EXISTS (SELECT 1 FROM " CHALLENGES_TO(
-                "accounts.id") ")"
-                               " FROM keys JOIN accounts ON id = account WHERE key = ?1",
-            sql_blob(login->key, sizeof login->key),
-            sql_blob(login->address, sizeof login->address));
-    op->outcome = sql_row(sql) ? OUTCOME_OK : OUTCOME_MISSING;
-    if (op->outcome != OUTCOME_OK) return;
-    login->account = sql_get_int(sql, 0);
-    login->name = sql_copy_text(sql, 1, work->arena);
-    login->bot = sql_get_int(sql, 2);
-    bool has_played = sql_get_int(sql, 3), is_sanctioned = sql_get_int(sql, 4),
-         has_blocked = sql_get_int(sql, 5), is_challenged = sql_get_int(sql, 7);
-    if (!sql_get_int(sql, 6)) save_address(sql, login);
-    if (has_played) read_ratings(work, login);
-    if (is_sanctioned) read_sanctions(work, login);
-    if (has_blocked) read_blocked(work, login->account, &login->blocked);
-    if (is_challenged && login->wants_challenges) table_read_challenges(work, login);
 }
 
 void table_find_named(struct work *work, struct op *op) {
@@ -135,7 +57,7 @@ void table_sign_up(struct work *work, struct op *op) {
     if (op->outcome != OUTCOME_OK && login->code) add_signup_uses(work, login->code, 1);
     if (op->outcome != OUTCOME_OK) return;
     login->account = sql_get_int(work->sql, 0);
-    save_address(work->sql, login);
+    table_save_address(work->sql, login);
     add_key(work, login);
 }
 
@@ -214,7 +136,7 @@ void table_rekey(struct work *work, int64_t account, const char *code, int64_t e
 void table_block(struct work *work, struct op *op) {
     struct op_block *block = &op->block;
     int64_t other = table_find_account(work, block->skeleton);
-    read_blocked(work, block->account, &block->blocked);
+    table_read_blocked(work, block->account, &block->blocked);
     if (!other)
         op->outcome = OUTCOME_MISSING;
     else if (block->undo)
@@ -226,7 +148,7 @@ void table_block(struct work *work, struct op *op) {
         SQL_RUN(work->sql,
                 "INSERT INTO blocks (blocker, blocked) VALUES (?1, ?2) ON CONFLICT DO NOTHING",
                 sql_int(block->account), sql_int(other));
-    read_blocked(work, block->account, &block->blocked);
+    table_read_blocked(work, block->account, &block->blocked);
 }
 
 void table_find_block(struct work *work, struct op *op) {

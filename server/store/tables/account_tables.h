@@ -4,7 +4,6 @@
 
 #include "work.h"
 
-void table_sign_in(struct work *work, struct op *op);
 void table_find_named(struct work *work, struct op *op);
 void table_sign_up(struct work *work, struct op *op);
 void table_link_key(struct work *work, struct op *op);

@@ -52,12 +52,29 @@ static void a_rated_result_changes_both_ratings_in_its_own_commit(void **state) 
     assert_int_equal(standing->rating, 1662);
     assert_int_equal(standing->deviation, 290);
     assert_int_equal(standing->wins, 1);
-    struct op *login = suite_login(OP_SIGN_IN, "south", 2);
+}
+
+static void each_of_a_crowd_that_signs_in_together_gets_its_own_account(void **state) {
+    (void)state;
+    enum { CROWD = 600, KEYS = 4 };
+    static const char *const names[KEYS] = {NULL, "north", "south", "east"};
+    static const uint16_t ratings[KEYS] = {0, 1662, 1338, 0};
+    seat_players();
+    suite_account("east", 3);
+    finish(10, "graze", 1)->record->rated = true;
+    struct op *crowd[CROWD];
+    for (size_t i = 0; i < CROWD; i++) crowd[i] = suite_login(OP_SIGN_IN, "", (uint8_t)(i % KEYS));
     suite_commit();
-    const struct game_rating *rating = (void *)login->login.ratings.data;
-    assert_int_equal(login->login.ratings.size, sizeof *rating);
-    assert_string_equal(rating->game, "graze");
-    assert_int_equal(rating->rating, 1338);
+    for (size_t i = 0; i < CROWD; i++) {
+        const struct op_login *login = &crowd[i]->login;
+        const struct game_rating *rating = (void *)login->ratings.data;
+        assert_int_equal(crowd[i]->outcome, names[i % KEYS] ? OUTCOME_OK : OUTCOME_MISSING);
+        if (names[i % KEYS]) assert_string_equal(login->name, names[i % KEYS]);
+        assert_int_equal(login->ratings.size, ratings[i % KEYS] ? sizeof *rating : 0);
+        if (!login->ratings.size) continue;
+        assert_string_equal(rating->game, "graze");
+        assert_int_equal(rating->rating, ratings[i % KEYS]);
+    }
 }
 
 static void deviation_grows_with_idleness_in_profiles_and_leaderboards(void **state) {
@@ -180,6 +197,7 @@ static void a_record_without_a_result_is_reported_as_damaged(void **state) {
 int suite_run_games(void) {
     const struct CMUnitTest games[] = {
         SUITE_TEST(a_rated_result_changes_both_ratings_in_its_own_commit),
+        SUITE_TEST(each_of_a_crowd_that_signs_in_together_gets_its_own_account),
         SUITE_TEST(deviation_grows_with_idleness_in_profiles_and_leaderboards),
         SUITE_TEST(results_in_one_batch_build_on_each_other),
         SUITE_TEST(casual_and_refused_results_change_no_rating),
