@@ -100,8 +100,11 @@ static bool take_welcome(meadow_client *client, const Meadow__Reply *reply) {
     client->has_views = has_feature(welcome, "views");
     client->has_tournaments = has_feature(welcome, "tournaments");
     client->has_web_play = welcome->web_play;
-    lib_set_text(&client->web_url,
-                 invite_is_web_address(welcome->web_url) ? welcome->web_url : NULL);
+    /* A link goes wherever an invite does, and pages on loopback would not open there. */
+    bool has_pages =
+        invite_is_web_address(welcome->web_url) &&
+        (meadow_client_invites_are_local(client) || !link_is_loopback(welcome->web_url));
+    lib_set_text(&client->web_url, has_pages ? welcome->web_url : NULL);
     client->status = MEADOW_STATUS_ONLINE;
     client->failures = 0;
     client->refusal_told = false;

@@ -43,6 +43,14 @@ bool invite_is_web_address(const char *text) {
     return starts_with(text, "http://") || starts_with(text, "https://");
 }
 
+bool link_is_loopback(const char *link) {
+    const char *site = strchr(link, '/') + 2;
+    char text[HOST_PORT_SIZE];
+    snprintf(text, sizeof text, "%.*s", (int)strcspn(site, "/"), site);
+    struct host_port address;
+    return address_parse(text, &address, NULL) && address_is_loopback(&address);
+}
+
 bool meadow_is_invite(const char *text) {
     return starts_with(text, scheme) ||
            (invite_is_web_address(text) && strchr(text, '#') &&

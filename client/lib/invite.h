@@ -38,6 +38,8 @@ char *invite_format_link(const char *web_url, const char *address, const char *r
 char *invite_format_tournament_link(const char *web_url, const char *name, const char *secret);
 /* Whether it starts with http:// or https://, as a link does. */
 bool invite_is_web_address(const char *text);
+/* Only for such a text. */
+bool link_is_loopback(const char *link);
 
 /* Copies `text` in lower case if it is exactly 32 hex digits, as a fingerprint or a secret is. */
 bool invite_read_hex(const char *text, char digits[SECRET_SIZE]);

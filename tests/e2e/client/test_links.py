@@ -49,6 +49,13 @@ def test_a_link_works_wherever_an_invite_does(world):
                             for line in ["", *lines, "", ""]]) == link
 
 
+def test_pages_on_loopback_are_not_offered_with_a_public_invite(world):
+    site = Site(world, "--advertise", "games.example.org:7337")
+    north = world.client(site.server, "north", "--json", "play", "graze", "--private")
+    state = north.expect("state")
+    assert "games.example.org" in state["invite"] and "link" not in state
+
+
 def test_a_tournament_and_a_link_code_have_addresses_for_a_browser(world):
     site = Site(world, "--web-play")
     north = lobby(world, site.server, "north")
