@@ -91,11 +91,28 @@ static bool open_shared_store(struct data_directory *data, const struct cluster_
     return false;
 }
 
+/* The lock file is empty unless a node was the last to use the directory. */
+static bool note_user(int lock, bool is_node) {
+    static const char note[] = "A cluster's node uses this directory.\n";
+    if (is_node ? pwrite(lock, note, sizeof note - 1, 0) > 0 : ftruncate(lock, 0) == 0) return true;
+    log_line(LOG_LEVEL_ERROR, "cannot write to the data directory: %s", strerror(errno));
+    return false;
+}
+
+bool data_directory_is_a_nodes(const char *path) {
+    char file[PATH_MAX];
+    struct stat status;
+    return stat(data_directory_join(file, path, DATA_LOCK_FILE), &status) == 0 && status.st_size;
+}
+
 bool data_directory_open(struct data_directory *data, const char *path,
                          const struct cluster_settings *cluster) {
     *data = (struct data_directory){.lock = data_directory_lock(path)};
-    if (data->lock >= 0 && (*cluster->postgres ? open_shared_store(data, cluster)
-                                               : open_store(data, path) && load_key(data, path)))
+    bool is_node = *cluster->postgres;
+    if (data->lock >= 0 &&
+        (is_node ? open_shared_store(data, cluster)
+                 : open_store(data, path) && load_key(data, path)) &&
+        note_user(data->lock, is_node))
         return true;
     data_directory_close(data);
     return false;

@@ -20,6 +20,8 @@ struct data_directory {
 
 /* Makes the directory, and locks it until the result is closed. On failure logs and gives -1. */
 int data_directory_lock(const char *path);
+/* Whether a cluster's node used it last, so that any database in it is out of date. */
+bool data_directory_is_a_nodes(const char *path);
 /* Returns `joined`. */
 const char *data_directory_join(char joined[PATH_MAX], const char *directory, const char *name);
 

@@ -59,6 +59,15 @@ static bool find_data(const char *directory, char database[PATH_MAX], struct noi
     return false;
 }
 
+static bool find_current_data(const char *directory, char database[PATH_MAX],
+                              struct noise_keypair *key) {
+    if (!data_directory_is_a_nodes(directory)) return find_data(directory, database, key);
+    return fail(
+        "use", directory,
+        "it is a cluster node's, whose games are in PostgreSQL; back those up with pg_dump, "
+        "and check them by giving the node's --config");
+}
+
 static void print_key(const char *what, const char *path, const struct noise_keypair *key,
                       bool json) {
     char fingerprint[NOISE_FINGERPRINT_SIZE], clean[PATH_MAX];
@@ -85,7 +94,7 @@ bool backup_take(const char *directory, const char *file, bool json) {
     char database[PATH_MAX];
     struct noise_keypair key;
     if (access(file, F_OK) == 0) return fail("write", file, "it exists; choose a new name");
-    if (!find_data(directory, database, &key)) return false;
+    if (!find_current_data(directory, database, &key)) return false;
     const char *draft = draft_start(file);
     if (!draft) return fail("write", file, strerror(errno));
     bool taken = copy_database(database, directory, draft, file) &&
@@ -175,7 +184,8 @@ bool backup_check(const char *directory, const char *file, bool json) {
     struct audit_totals totals = {0};
     if (file ? !succeeded("use", file, backup_file_read(file, &key, NULL)) ||
                    !verify(file, file, &totals)
-             : !find_data(directory, database, &key) || !verify(database, directory, &totals))
+             : !find_current_data(directory, database, &key) ||
+                   !verify(database, directory, &totals))
         return false;
     return print_totals(totals, json);
 }

@@ -160,6 +160,16 @@ def test_a_sqlite_server_moves_into_postgresql_whole(cluster, world):
     assert Peer(node.port, "newcomer").welcome.name == "newcomer"
     assert int(cluster.postgres.ask("SELECT count(*) FROM games")[0]) >= games
 
+    alone = old.flags
+    old.flags = ("--postgres", cluster.postgres.uri(), "--nats", cluster.nats.url())
+    old.start()
+    for command in (["check"], ["backup", world.folder / "stale.backup"]):
+        assert "a cluster node's" in control(old, *command).stderr
+    old.stop()
+    old.flags = alone
+    old.start()
+    assert json.loads(control(old, "check", check=True).stdout)["games"] == games
+
 
 def test_two_nodes_asked_for_one_name_make_one_room(cluster):
     nodes = cluster.start()
