@@ -11,7 +11,7 @@
 enum { USUAL_GAMES = 200, MAX_GAMES = 1000000, USUAL_STEPS = 150 * 1000 * 1000 };
 
 /* Looking for lost changes copies all of the file's tables in each call. */
-enum { AUDITED_MOVES = 300 };
+enum { AUDITED_MOVES = 100 };
 
 struct checker {
     struct workbench bench;

@@ -20,7 +20,7 @@ and *meadow* must be beside this program or on the PATH.
 
 *check* plays with each number of players, and with options at and between their limits. It stops at an error, a game that stalls or does not end, a replay that differs, a bad view, or
 a guess that changes what its seat sees. It prints the line of the file, and the moves that led
-there. It warns of a change to a variable outside the state, of picks that fit no move, and of a move
+there. It warns of a change outside the state in its first 100 moves, of picks that fit no move, and of a move
 that starts with one of the client's commands. The same command always plays the same games.
 
 *count* counts each order of the moves of seats that can act at once.
