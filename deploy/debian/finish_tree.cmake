@@ -27,7 +27,7 @@ foreach(component ${CPACK_COMPONENTS_ALL})
     file(RENAME ${zsh}/site-functions ${zsh}/vendor-completions)
   endif()
   if(component STREQUAL server)
-    file(COPY ${tree}/usr/share/meadow/meadowd.ini DESTINATION ${tree}/etc/meadow)
+    file(MAKE_DIRECTORY ${tree}/etc/meadow) # postinst puts the settings there.
   endif()
   run(chmod -R u=rwX,go=rX ${tree}) # Whatever the builder's umask.
 endforeach()

@@ -89,6 +89,10 @@ def test_the_client_runs_without_the_servers_libraries(root):
     assert len([name for name in root.installed() if re.match(SERVER_LIBRARIES, name)]) >= 4
 
 
+def test_the_server_needs_no_node(root):
+    assert not {"nodejs", "npm"} & root.installed()
+
+
 def test_the_service_is_enabled_and_its_files_are_private(root):
     assert {path.name for path in root.path.glob("etc/systemd/system/*.wants/meadow*")} == {*UNITS}
     assert root.run("stat", "-c", "%U:%G %a", "/var/lib/meadow", "/etc/meadow").splitlines() == [
@@ -130,7 +134,24 @@ def test_the_packaged_gateway_lets_openssh_play_and_keeps_its_keys_when_purged(w
     assert root.run("stat", "-c", "%U %a", "/var/lib/meadow-ssh/visitors.key") == "meadow-ssh 600\n"
 
 
+def purge_server(root):
+    root.run("dpkg", "--purge", "meadow-server")
+    assert not [*root.path.glob("etc/meadow"), *root.path.glob("etc/systemd/system/*/meadow*")]
+
+
+def with_settings_as_in_0_1_0(deb, folder):
+    """The package, with the settings as a conffile, and with other text in it."""
+    tree, older = folder / "older", folder / "older.deb"
+    run("dpkg-deb", "--raw-extract", deb, tree)
+    (tree / "etc/meadow/meadowd.ini").write_text("# An older example.\n")
+    (tree / "DEBIAN/conffiles").write_text("/etc/meadow/meadowd.ini\n")
+    run("dpkg-deb", "-Znone", "--root-owner-group", "--build", tree, older)
+    return older
+
+
 def test_a_game_and_the_settings_outlast_an_upgrade_and_the_data_a_purge(world, root, debs):
+    purge_server(root)
+    root.install(with_settings_as_in_0_1_0(debs["meadow-server"], world.folder))
     before = Service(world, root)
     north = before.client("meadow", "--json", "--name", "north", "play", "graze", "--room", "green",
                           "--bot", "easy")
@@ -141,9 +162,8 @@ def test_a_game_and_the_settings_outlast_an_upgrade_and_the_data_a_purge(world, 
 
     root.run("sh", "-c", "echo '# Edited.' >>/etc/meadow/meadowd.ini")
     root.install(debs["meadow-server"], again=True)
-    assert root.run("tail", "-n1", "/etc/meadow/meadowd.ini") == "# Edited.\n"
-    root.run("dpkg", "--purge", "meadow-server")
-    assert not [*root.path.glob("etc/meadow"), *root.path.glob("etc/systemd/system/*/meadow*")]
+    assert root.run("cat", "/etc/meadow/meadowd.ini") == "# An older example.\n# Edited.\n"
+    purge_server(root)
     root.install(debs["meadow-server"])
 
     after = Service(world, root)
