@@ -48,6 +48,13 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/examples DESTINATION ${CMAKE_INSTAL
         USE_SOURCE_PERMISSIONS COMPONENT development PATTERN __pycache__ EXCLUDE
         PATTERN games EXCLUDE)
 
+if(TARGET web_bundle AND MEADOW_WEB_PLAY)
+  set(npm_package ${PROJECT_BINARY_DIR}/client/web)
+  set(javascript ${CMAKE_INSTALL_DATADIR}/meadow/javascript)
+  install(DIRECTORY ${npm_package}/lib DESTINATION ${javascript} COMPONENT development)
+  install(FILES ${npm_package}/package.json DESTINATION ${javascript} COMPONENT development)
+endif()
+
 if(NOT MEADOW_CLIENT_ONLY)
   install(FILES meadowd.ini DESTINATION ${CMAKE_INSTALL_DATADIR}/meadow COMPONENT server)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/examples/games

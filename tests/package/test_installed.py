@@ -2,6 +2,7 @@
 import os
 import re
 import shlex
+import shutil
 
 import pytest
 
@@ -48,6 +49,16 @@ def test_the_python_bot_plays_each_game_with_the_installed_programs(world, prefi
                       server.address, "--home", world.home, "--name", "north", "play",
                       *game.split(), cwd=world.folder, PATH=str(prefix / "bin"))
         assert re.fullmatch(r".+ won: \w+\n", printed)
+
+
+def test_the_javascript_bot_plays_with_the_installed_library(world, prefix):
+    server = world.server(folder=prefix / "bin")
+    run("npm", "install", "--install-links", "--prefer-offline", "--no-audit", "--prefix", ".",
+        prefix / "share/meadow/javascript", cwd=world.folder)
+    shutil.copy(prefix / "share/meadow/examples/bot.mjs", world.folder)
+    world.spawn([prefix / "bin/meadow-bot", "--server", server.address, "--home", world.home,
+                 "--name", "north", "play", "graze", "--room", "lawn", "--games", "1"]).next_line()
+    assert " won: " in run("node", "bot.mjs", server.address, "graze", "lawn", cwd=world.folder)
 
 
 def test_the_example_games_are_installed_and_play(prefix):
