@@ -3,6 +3,8 @@
 #include "setting_pages.h"
 #include "text_file.h"
 
+#include <dirent.h>
+#include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -85,6 +87,11 @@ static bool add_flag(struct setting_sources *sources, int flag, char *value) {
     return false;
 }
 
+static bool can_list(const char *folder) {
+    DIR *listing = opendir(folder);
+    return listing && closedir(listing) == 0;
+}
+
 static int load(const struct setting_sources *sources, struct settings *settings, bool only_check) {
     char problem[SETTING_PROBLEM_SIZE];
     if (!settings_load(sources, settings, problem)) {
@@ -96,6 +103,11 @@ static int load(const struct setting_sources *sources, struct settings *settings
         return WRONG_USAGE;
     }
     if (!only_check) return COMMAND_LINE_RUN;
+    if (*settings->rules && !can_list(settings->rules)) {
+        log_line(LOG_LEVEL_ERROR, "cannot read server.rules, %s: %s", settings->rules,
+                 strerror(errno));
+        return EXIT_FAILURE;
+    }
     puts("# The settings are valid. These are not at their defaults:");
     settings_print_changed(settings);
     return EXIT_SUCCESS;

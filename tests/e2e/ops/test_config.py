@@ -48,6 +48,12 @@ def test_flags_override_variables_which_override_the_file(tmp_path):
     assert "MEADOWD_ROOMS_IDEL" in failed.stderr and '"rooms.idle_timeout"' in failed.stderr
 
 
+def test_checking_finds_a_folder_of_rules_that_would_stop_the_next_start(tmp_path):
+    assert run("meadowd", "--check-config", "--rules", tmp_path).returncode == 0
+    failed = run("meadowd", "--check-config", "--rules", tmp_path / "absent")
+    assert failed.returncode == 1 and f"server.rules, {tmp_path}/absent: No such" in failed.stderr
+
+
 def test_a_tilde_is_the_home_directory_unless_data_is_already_kept_under_that_name(world):
     (world.folder / "meadowd.ini").write_text("[server]\ndata = ~/plots\n")
     (elsewhere := world.folder / "elsewhere").mkdir()
