@@ -134,17 +134,9 @@ static void send_pieces(struct fanout *fanout, struct outlet *outlet) {
     }
 }
 
-/* Each send empties much of the cache, and is long enough to fetch what the next ones need. */
 void fanout_send_owed(struct fanout *fanout) {
-    for (struct outlet *outlet = fanout->first_owed; outlet; outlet = outlet->next_owed) {
-        const struct outlet *next = outlet->next_owed;
-        if (next) {
-            __builtin_prefetch(next->next_owed);
-            __builtin_prefetch(next->connection);
-            __builtin_prefetch(piece_at(fanout, next->first_piece));
-        }
+    for (struct outlet *outlet = fanout->first_owed; outlet; outlet = outlet->next_owed)
         send_pieces(fanout, outlet);
-    }
     fanout->first_owed = fanout->last_owed = NULL;
     buffer_clear(&fanout->pieces);
 }

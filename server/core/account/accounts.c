@@ -47,7 +47,6 @@ void account_attach(struct core *core, struct session *session, const struct op_
     account->muted_until_s = login->muted_until_s;
     session->account = account;
     session->owner = (uint64_t)login->account;
-    if (account->sessions) account->sessions->has_siblings = session->has_siblings = true;
     LL_PREPEND2(account->sessions, session, next_of_account);
 }
 
@@ -56,10 +55,7 @@ void account_detach(struct core *core, struct session *session) {
     if (!account) return;
     session->account = NULL;
     LL_DELETE2(account->sessions, session, next_of_account);
-    if (account->sessions) {
-        account->sessions->has_siblings = account->sessions->next_of_account != NULL;
-        return;
-    }
+    if (account->sessions) return;
     HASH_DEL(core->accounts->online, account);
     struct account **listed = (void *)core->accounts->listed.data;
     listed[account->place] = listed[--core->stats.accounts];

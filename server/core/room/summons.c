@@ -16,9 +16,9 @@ uint8_t summons_due(const struct room *room) {
 static bool may_be_elsewhere(struct core *core, const struct seat *seat) {
     const struct neighbours *neighbours = core->neighbours;
     if (!seat->member) return neighbours || account_find(core, seat->person.name);
-    const struct session *session = seat->member->session;
-    return session->has_siblings ||
-           (neighbours && !session->account->alone && neighbours->lobby(neighbours->context));
+    const struct account *account = seat->member->session->account;
+    if (account->sessions->next_of_account) return true;
+    return neighbours && !account->alone && neighbours->lobby(neighbours->context);
 }
 
 static void summon(struct core *core, struct room *room, const struct seat *seat) {

@@ -22,10 +22,9 @@ struct session {
     enum session_kind kind;
     uint32_t refused_in_a_row, member_count, spectators;
     bool identified, greeted, closed, wants_views;
-    bool has_siblings; /* Its account has other sessions. Each move asks, so it is kept at hand. */
-    bool welcomed;     /* Its Welcome has left the outbox. */
-    bool excused;      /* It is ending through no fault of its client. */
-    bool waiting;      /* The request that waits is first in `parked`, and goes on at `resume`. */
+    bool welcomed; /* Its Welcome has left the outbox. */
+    bool excused;  /* It is ending through no fault of its client. */
+    bool waiting;  /* The request that waits is first in `parked`, and goes on at `resume`. */
     uint16_t parked_count;
     uint32_t forward_to;
     uint32_t handed_to;     /* Where one of its rooms has gone, unknown to the neighbours. Or 0. */
