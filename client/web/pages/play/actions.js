@@ -127,7 +127,7 @@ export class Actions {
     if (phase === Phase.OVER) {
       return [
         ...(this.#offer('wantsAgain', 'a rematch', again) ?? [
-          this.#action('again', contest ? 'Rematch' : 'Next season', again, 'primary'),
+          this.#action('again', contest ? 'Play again' : 'Next season', again, 'primary'),
         ]),
         replayLink(gameId, secret, 'Replay'),
         html('a', {class: 'button', href: '/'}, 'New game'),
