@@ -233,16 +233,17 @@ FAULTS = [kill_node, freeze_node, restart_postgres, lose_commit_reply, restart_n
 class Load:
     """meadow-load through the balancer, checking every move until it is told to finish."""
 
-    def __init__(self, cluster, rooms=9, rate=150):
-        self.program = cluster.world.load(cluster, "--game", "mix", "--rooms", rooms,
+    def __init__(self, cluster, game="mix", *flags, rooms=9, rate=150):
+        self.games = "graze|sboard|garden" if game == "mix" else game
+        self.program = cluster.world.load(cluster, "--game", game, *flags, "--rooms", rooms,
                                           "--spectators", 1, "--rate", rate,
                                           folder=cluster.nodes[0].folder)
         self.rooms, self.cluster = rooms, cluster
 
     def await_play(self):
-        """Returns once every room has been saved with news in it."""
+        """Returns once each of its rooms has been saved with news in it."""
         since = int(time.time())
-        query = f"SELECT count(*) FROM rooms WHERE active_s > {since}"
+        query = f"SELECT count(*) FROM rooms WHERE active_s > {since} AND key ~ '-({self.games})-'"
         wait_until(lambda: self.program.process.poll() is not None or
                    int(self.cluster.postgres.ask(query)[0]) >= self.rooms, "play in every room", 60)
 

@@ -1,5 +1,5 @@
 /* Preloaded into meadowd by the tests. While a file with the name of a fault exists in the
- * directory $MEADOW_FAULTS, the disk has that fault:
+ * directory $MEADOW_DISK_FAULTS, the disk has that fault:
  *   full, over-quota   writes fail
  *   broken, slow       syncs fail, or wait
  *   broken-database    syncs fail for the database's own file, and not for its log */
@@ -17,7 +17,7 @@
 
 static bool disk_is(const char *fault) {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", getenv("MEADOW_FAULTS"), fault);
+    snprintf(path, sizeof path, "%s/%s", getenv("MEADOW_DISK_FAULTS"), fault);
     return access(path, F_OK) == 0;
 }
 

@@ -11,7 +11,7 @@ class Disk:
         shim = folder / "faulty_disk.so"
         subprocess.run(["cc", "-shared", "-fPIC", "-o", shim,
                         Path(__file__).with_name("faulty_disk.c")], check=True)
-        self.env = {**os.environ, "LD_PRELOAD": str(shim), "MEADOW_FAULTS": str(folder),
+        self.env = {**os.environ, "LD_PRELOAD": str(shim), "MEADOW_DISK_FAULTS": str(folder),
                     "ASAN_OPTIONS": "verify_asan_link_order=0"}
 
     @contextlib.contextmanager

@@ -1,4 +1,4 @@
-"""No seen move is lost or doubled, whatever fails. MEADOW_FAULTS=100 runs that many at random."""
+"""No seen move is lost or doubled, whatever fails. MEADOW_CLUSTER_FAULTS=N runs N at random."""
 import contextlib
 import os
 import random
@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from support.circuit import SETTINGS, Circuit
 from support.clustering import (FAULTS, REAL_LEASE_MS, Load, bury_node, cut_from_nats, freeze_node,
                                 resume, start_game)
 from support.harness import wait_until
@@ -14,22 +15,28 @@ from support.peer import Closed, Peer
 from support.server_time import await_tick, await_uptime
 from support.web import get
 
-SOAK = int(os.environ.get("MEADOW_FAULTS", 0))
+SOAK = int(os.environ.get("MEADOW_CLUSTER_FAULTS", 0))
 ROUNDS = [random.Random(1).choices(FAULTS, k=SOAK)] if SOAK else [FAULTS[:4], FAULTS[4:]]
 
 
 @pytest.mark.parametrize("faults", ROUNDS, ids=lambda faults: faults[0].__name__)
 def test_every_move_survives(cluster, faults):
-    cluster.start(wired=True, balanced=True)
-    load = Load(cluster)
-    for fault in faults:
-        print(fault.__name__, flush=True)
-        fault(cluster, cluster.busiest())
-        cluster.await_ready()
-        load.await_play()
-    summary = load.finish()
-    print(summary)
-    assert summary["errors"] == 0 and summary["moves"] > 0 and summary["reconnects"] > 0
+    cluster.start(wired=True, balanced=True, settings=SETTINGS)
+    loads = [Load(cluster), Load(cluster, "liars", "--players", 3, rooms=2, rate=20)]
+    with Circuit(cluster.http_port, pause_s=0.2) as circuit:
+        circuit.await_play()
+        for fault in faults:
+            print(fault.__name__, flush=True)
+            fault(cluster, cluster.busiest())
+            cluster.await_ready()
+            for traffic in (*loads, circuit):
+                traffic.await_play()
+        print(tournaments := circuit.finish())
+    assert tournaments["reconnects"] > 0
+    summaries = [load.finish() for load in loads]
+    print(*summaries, sep="\n")
+    assert all(each["errors"] == 0 and each["moves"] > 0 for each in summaries)
+    assert summaries[0]["reconnects"] > 0
 
 
 @pytest.mark.parametrize("fault", [bury_node, freeze_node, cut_from_nats])

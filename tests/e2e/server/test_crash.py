@@ -8,10 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from support.harness import ROOT, wait_until
+from support.circuit import SETTINGS, Circuit
+from support.harness import wait_until
 from support.load import finish
 from support.operating import ctl
 from support.table import X_WINS, Table
+from support.web import Site
 
 ROUNDS = int(os.environ.get("MEADOW_CRASH_ROUNDS", 8))
 TRAFFIC = ("--game", "mix", "--rooms", 6, "--spectators", 1, "--tick", 20)
@@ -28,20 +30,25 @@ def kill_after(server, calls, or_when):
 @pytest.mark.threads
 def test_what_clients_saw_comes_back_after_each_kill(world):
     chance = random.Random(1)
-    server = world.server("--trust", "127.0.0.1", "--rules", ROOT / "docs/examples/games")
+    site = Site(world, "--trust", "127.0.0.1", settings=SETTINGS)
+    server = site.server
     calls_to_start = server.reads_and_writes()
     loads = [world.load(server, *traffic) for traffic in (TRAFFIC, *LUA_TRAFFIC)]
-    for done in range(ROUNDS):
-        kill_after(server, server.reads_and_writes() + chance.randrange(2000),
-                   or_when=lambda: any(load.process.poll() for load in loads))
-        if done % 4 == 3:  # Again, at about the time that it is recovering.
-            server.launch()
-            kill_after(server, chance.randrange(calls_to_start),
-                       or_when=lambda: server.program.lines)
-        server.start()
-        for load in loads:
-            wait_until(lambda: load.stderr().count("reseated") > done or load.process.poll(),
-                       f"every client to return from kill {done}")
+    with Circuit(site.port) as circuit:
+        for done in range(ROUNDS):
+            circuit.await_play()
+            kill_after(server, server.reads_and_writes() + chance.randrange(2000),
+                       or_when=lambda: any(load.process.poll() for load in loads))
+            if done % 4 == 3:  # Again, at about the time that it is recovering.
+                server.launch()
+                kill_after(server, chance.randrange(calls_to_start),
+                           or_when=lambda: server.program.lines)
+            server.start()
+            for load in loads:
+                wait_until(lambda: load.stderr().count("reseated") > done or load.process.poll(),
+                           f"every client to return from kill {done}")
+        print(tournaments := circuit.finish())
+    assert tournaments["reconnects"] > 0
     for figures in map(finish, loads):
         print(figures)
         assert figures["errors"] == 0 and figures["outages"] == ROUNDS < figures["moves"]
