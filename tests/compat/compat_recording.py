@@ -12,6 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from compat_messages import Codec
+from compat_release import Release
+from compat_stored import open_server
 from support.harness import wait_until
 from support.peer import Channel, FakeServer, Peer, key_of
 
@@ -70,10 +72,54 @@ south: revoke 00000000000000000000000000000000
 south: join nowhere
 south: rules graze
 south: help
+south: rules relics
+north: play relics --room dig --option rounds=1 --move-time 1h
+south: join dig
+north: abort
+north: confirm on
+north: a1 deep
+north: confirm
+north: confirm off
+south: b1
+north: replay GAME_ID --seat south
+north: again
+south: decline
+south: leave
+north: leave
+north: play graze --room slow
+south: join slow
+south: lobby
+north: 1a -> south turn_elsewhere
+south: join slow
+south: abort
+south: leave
+north: leave
+north: challenge west graze
+north: leave
+north: tournament create cup graze --format round-robin --clock 60+0
+south: tournament join cup
+west: tournament join cup
+north: tournament list
+north: tournament start cup -> south your_turn, west state
+south: resign -> west your_turn, south tournament
+north: tournament correct cup 1 draw
+north: tournament show cup
+north: tournament games cup
+north: tournament create plate graze --format swiss --rounds 2
+north: tournament join plate
+north: tournament leave plate
+north: tournament remove cup west -> south tournament, west tournament
+north: tournament cancel plate
 """
 NAMES = ("north", "south", "west")
 RELAY_KEY = key_of("relay")
 BARRIER_ID = 2**31
+
+
+def conversation_server(world: Any, release: Release) -> Any:
+    """It rolls the same dice each time."""
+    return open_server(world, None, "--rules", str(release.rules(world)),
+                       "--set", "rooms.dice_key=kept")
 
 
 def start_client(world: Any, name: str) -> tuple[Any, Any]:
@@ -100,20 +146,33 @@ class Relay:
     def note(self, **entry: Any) -> None:
         self.log.append({"who": self.name, **entry})
 
+    def pass_request(self) -> None:
+        """Waits for the reply, so that two clients' requests never race."""
+        plaintext = self.client.read_plaintext()
+        self.server.write(self.server.seal(plaintext))
+        if plaintext:
+            self.note(request=(request := self.codec.decode("Request", plaintext)))
+            while request["id"] not in self.pass_events():
+                pass
+
+    def pass_events(self) -> list[int]:
+        """Returns the ids of the replies among them."""
+        events = self.codec.decode("Envelope", self.server.read_plaintext())["events"]
+        replies = [event["reply"]["id"] for event in events if "reply" in event]
+        for index, event in enumerate(events):
+            if event.get("reply", {}).get("id") == BARRIER_ID:
+                events[index] = {"notice": {"code": "barrier"}}
+            else:
+                self.note(event=event)
+        envelope = self.codec.encode("Envelope", {"events": events}) if events else b""
+        self.client.write(self.client.seal(envelope))
+        return replies
+
     def pump(self) -> None:
         while has_input(self.client):
-            if request := self.client.read_plaintext():
-                self.note(request=self.codec.decode("Request", request))
-            self.server.write(self.server.seal(request))
+            self.pass_request()
         while has_input(self.server):
-            events = self.codec.decode("Envelope", self.server.read_plaintext())["events"]
-            for index, event in enumerate(events):
-                if event.get("reply", {}).get("id") == BARRIER_ID:
-                    events[index] = {"notice": {"code": "barrier"}}
-                else:
-                    self.note(event=event)
-            envelope = self.codec.encode("Envelope", {"events": events}) if events else b""
-            self.client.write(self.client.seal(envelope))
+            self.pass_events()
         for line in self.program.lines[self.lines_read:]:
             self.lines_read += 1
             if json.loads(line).get("code") == "barrier":
@@ -127,8 +186,8 @@ class Relay:
         self.server.write(self.server.seal(request))
 
 
-def record(world: Any, codec: Codec) -> list[Any]:
-    server = world.server()
+def record(world: Any, release: Release, codec: Codec) -> list[Any]:
+    server = conversation_server(world, release)
     log: list[Any] = []
     relays: dict[str, Relay] = {}
 
@@ -157,7 +216,7 @@ def record(world: Any, codec: Codec) -> list[Any]:
         who, line = typed.split(": ")
         if "GAME_ID" in line:
             line = line.replace("GAME_ID", next(
-                entry["printed"]["game_id"] for entry in log
+                entry["printed"]["game_id"] for entry in reversed(log)
                 if entry.get("printed", {}).get("type") == "state" and entry["printed"]["result"]))
         since = len(log)
         relays[who].note(typed=line)

@@ -1,18 +1,24 @@
 """Fills a server with one of everything that it stores, and asks for it all back."""
 # mypy: allow-untyped-calls
 import re
+import shutil
 import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+import compat_lua as lua
+import compat_tournaments as tournaments
+from compat_browser import keep_browser
 from compat_messages import plain
-from compat_release import Release, assert_agrees
+from compat_release import FIRST, Release, assert_agrees
+from support.building import output
 from support.engines import POSTGRES_BIN, Nats, Postgres
 from support.harness import BIN, wait_until
-from support.operating import ctl, run
+from support.operating import ctl, query, run
 from support.peer import Peer, fingerprint, key_of, pb
+from support.web import Site
 
 # Every kept store has these accounts, with the keys that key_of gives for their names.
 PLAYERS = ("north", "south", "west")
@@ -26,6 +32,18 @@ Reader = Callable[[Any], Any]
 
 def sign_in(server: Any, name: str) -> Any:
     return Peer(server.port, name, key_of(name))
+
+
+def sign_in_all(server: Any, *names: str) -> dict[str, Any]:
+    return {name: sign_in(server, name) for name in names}
+
+
+def entrants(server: Any) -> list[Any]:
+    return list(sign_in_all(server, *tournaments.ENTRANTS).values())
+
+
+def version_of(folder: Path) -> str:
+    return str(output(folder / "meadowd", "--version").split()[-1])
 
 
 def play(players: dict[str, Any], room: str, plies: int = 10_000) -> Any:
@@ -93,6 +111,10 @@ def fill(server: Any) -> dict[str, str]:
     start("nook", "graze", 2, is_private=True)
     start("practice", "graze", 2, bot_level="easy")
     start("lawn", "graze", 3)
+    if version_of(server.folder) != FIRST:
+        lua.fill(players, lambda room: ctl(server.data, "close", room))
+        secrets[lua.IN_PLAY] = ""
+        tournaments.fill(entrants(server), lambda room: ctl(server.data, "close", room))
     return secrets
 
 
@@ -112,6 +134,7 @@ def accounts_answers(server: Any, peers: dict[str, Any], read: Reader) -> Iterat
 
 
 def answers(server: Any, secrets: dict[str, str], read: Reader = plain) -> dict[str, Any]:
+    """It ends by playing the Lua game out, so a store gives its answers only once."""
     peers = {name: sign_in(server, name) for name in PLAYERS}
     north, guest = peers["north"], Peer(server.port, "")
     found = dict(accounts_answers(server, peers, read))
@@ -125,6 +148,10 @@ def answers(server: Any, secrets: dict[str, str], read: Reader = plain) -> dict[
     for room, secret in secrets.items():
         found[f"room {room}"] = read(guest.look(room, secret))
         found[f"stranger in {room}"] = peers["west"].call("watch", room=room).error.code
+    if lua.IN_PLAY in secrets:
+        found |= tournaments.answers(guest, read)
+        found |= lua.answers({name: peers[name] for name in PLAYERS[:2]}, read)
+        found["ending"] = lua.ending({name: peers[name] for name in PLAYERS[:2]}, read)
     return found
 
 
@@ -138,6 +165,8 @@ def play_on(server: Any, secrets: dict[str, str]) -> None:
 
     before = standing()
     for room, secret in secrets.items():
+        if room == lua.IN_PLAY:
+            continue
         kept = north.look(room, secret)
         for seat in kept.seats:
             if not seat.bot:
@@ -149,6 +178,8 @@ def play_on(server: Any, secrets: dict[str, str]) -> None:
         if kept.tally.seasons and kept.phase != pb.PHASE_OVER:
             assert north.look(room).tally.seasons == kept.tally.seasons + 1
     assert standing().games == before.games + 1
+    if lua.IN_PLAY in secrets:
+        tournaments.play_on(entrants(server))
     newcomer = sign_in(server, "newcomer")
     assert newcomer.ask("play", game="graze", room="new").entered.seated
     assert not newcomer.ask("list_games", name="newcomer").games.games
@@ -175,7 +206,18 @@ def holds_everything(server: Any, kept: dict[str, Any], secrets: dict[str, str])
 
 
 def open_server(world: Any, data: Path | None = None, *flags: str, folder: Path = BIN) -> Any:
-    return world.server(*flags, data=data, settings=PATIENT, folder=folder)
+    """No rules file is given, so a Lua game goes on only from what is stored."""
+    later = {} if version_of(folder) == FIRST else {"rooms.first_move_timeout": "1h"}
+    return world.server(*flags, data=data, settings=PATIENT | later, folder=folder)
+
+
+def new_server(world: Any, data: Path | None = None, *flags: str, folder: Path = BIN) -> Any:
+    """One for `fill`."""
+    if version_of(folder) != FIRST:
+        (rules := world.folder / "hosted").mkdir()
+        shutil.copy(lua.RULES, rules)
+        flags += ("--rules", str(rules))
+    return open_server(world, data, *flags, folder=folder)
 
 
 @contextmanager
@@ -229,13 +271,20 @@ def keep_exports(world: Any, release: Release, server: Any) -> None:
         if done.returncode == 0:  # A guest cannot export the private one.
             name = f"games/{game.game}-{game.room}"
             release.write_lines(f"{name}.txt", done.stdout.splitlines())
+            if game.HasField("script"):  # Only meadow-game can replay it.
+                continue
             replay = world.run(server, None, "--json", "replay", release.folder / f"{name}.txt")
             release.write_lines(f"{name}.jsonl", replay.stdout.splitlines())
 
 
 def keep_sqlite(world: Any, release: Release) -> None:
-    """Also what a client keeps of this server: its home, and exported games."""
-    server = open_server(world)
+    """Also what a client keeps of this server: its home, its browser, and exported games."""
+    site = Site(world, "--web-play")
+    keep_browser(world, release, site)
+    for room in ctl(site.server.data, "rooms"):
+        ctl(site.server.data, "close", room["room"])
+    site.server.stop()
+    server = new_server(world, site.server.data)
     home = world.folder / "east"
     keys = run("meadow", "--home", home, "--server", server.address, "--name", "east", "--json",
                "keys", check=True)
@@ -247,13 +296,17 @@ def keep_sqlite(world: Any, release: Release) -> None:
     ctl(server.data, "backup", world.folder / "backup")
     release.write_compressed("backup", (world.folder / "backup").read_bytes())
     server = open_server(world, release.unpack("sqlite", world.folder / "reopened"))
-    write_answers(release, "sqlite", server, secrets)
     keep_exports(world, release, server)
+    server.stop()
+    expiring = query(server.data, "SELECT key FROM rooms WHERE expires_s > 0 AND tail = x''")
+    assert not expiring, expiring
+    server = open_server(world, release.unpack("sqlite", world.folder / "answering"))
+    write_answers(release, "sqlite", server, secrets)
 
 
 def keep_postgres(world: Any, release: Release) -> None:
     with engines(world) as (postgres, flags):
-        server = open_server(world, None, *flags)
+        server = new_server(world, None, *flags)
         secrets = fill(server)
         server.kill()
         dump = dump_of(postgres)

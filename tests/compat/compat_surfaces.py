@@ -6,15 +6,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import compat_lua as lua
+import compat_tournaments as tournaments
 from compat_messages import read_descriptors
-from compat_release import Release, kind_of
+from compat_release import Release, shape
 from compat_stored import read_answers, sign_in
 from support.building import output
 from support.harness import BIN
 from support.operating import ctl, run
 from support.web import HTML, Site
 
-PROGRAMS = ("meadowd", "meadowctl", "meadow", "meadow-bot", "meadow-load")
+PROGRAMS = ("meadowd", "meadowctl", "meadow", "meadow-bot", "meadow-load", "meadow-arena",
+            "meadow-game", "meadow-ssh")
 LIBRARY = BIN.parent / "client" / "lib" / "package" / "libmeadow.so"
 
 
@@ -72,42 +75,57 @@ def command_lines() -> Iterator[str]:
         for flag in re.findall(r"--[a-z][a-z-]*", text):
             yield f"{program} {flag}"
         for section in re.findall(r"(?m)^Commands:\n((?: .*\n)+)", text):
-            for command in re.findall(r"(?m)^  ([a-z-]+)", section):
+            for command in re.findall(r"(?m)^  ([a-z-]+(?: [a-z]+)?)", section):
                 yield f"{program} {command}"
 
 
 def every_setting() -> list[str]:
-    """A config file that sets every key."""
+    """A config file that sets every key but the one that is not promised."""
     lines = output(BIN / "meadowd", "--example-config").splitlines()
-    return [line.removeprefix(";") for line in lines if line.startswith((";", "["))]
+    return [line.removeprefix(";") for line in lines
+            if line.startswith((";", "[")) and not line.startswith(";dice_key")]
 
 
-def shape(path: str, value: Any) -> Iterator[str]:
-    yield f"{path.rstrip()} {kind_of(value)}"
-    if isinstance(value, dict):
-        for key, item in value.items():
-            yield from shape(f"{path}.{key}", item)
-    elif isinstance(value, list):
-        for item in value:
-            yield from shape(f"{path}[]", item)
+def visit(site: Any, route: str, game_id: str, **options: Any) -> Iterator[str]:
+    response = site.get(route.replace("GAME_ID", game_id), **options)
+    content = response.getheader("Content-Type").split(";")[0]
+    yield f"GET {route} {response.status} {content}"
+    if content == "application/json":
+        yield from shape(f"GET {route} ", json.loads(response.text))
 
 
 def routes(site: Any, game_id: str) -> Iterator[str]:
-    def visit(route: str, **options: Any) -> Iterator[str]:
-        response = site.get(route.replace("GAME_ID", game_id), **options)
-        content = response.getheader("Content-Type").split(";")[0]
-        yield f"GET {route} {response.status} {content}"
-        if content == "application/json":
-            yield from shape(f"GET {route} ", json.loads(response.text))
-
     for route in ("/api/rooms", "/api/rooms?boards=1", "/api/rooms?limit=1", "/api/rooms?limit=0",
                   "/api/rooms?cursor=x", "/api/games/GAME_ID?boards=1", "/api/games/none",
                   "/api/leaderboard/graze", "/api/leaderboard/garden", "/api/server",
                   "/games/GAME_ID", "/watch/bloomed", "/watch/nowhere", "/healthz", "/readyz",
                   "/metrics"):
-        yield from visit(route)
+        yield from visit(site, route, game_id)
     for route in ("/", "/watch/lawn", "/games/GAME_ID"):
-        yield from visit(route, headers=HTML)
+        yield from visit(site, route, game_id, headers=HTML)
+
+
+def later_outputs(site: Any, lua_game_id: str) -> Iterator[str]:
+    """Those about what the first release did not store."""
+    cup, in_play = tournaments.FINISHED, tournaments.IN_PLAY
+    for route in ("/api/rooms?states", "/api/games", f"/api/games?game={lua.GAME}&player=north",
+                  "/api/games/GAME_ID?states", "/api/players/north", "/api/players/nobody",
+                  "/api/tournaments", f"/api/tournaments/{cup}", "/api/tournaments/none",
+                  f"/api/tournaments/{in_play}?states", f"/api/leaderboard/{lua.GAME}",
+                  f"/tournaments/{cup}", "/players/north", "/ws", "/healthz?balancer"):
+        yield from visit(site, route, lua_game_id)
+    for route in ("/play/lawn", "/players/north", f"/tournaments/{cup}", "/account"):
+        yield from visit(site, route, lua_game_id, headers=HTML)
+    yield from shape("event state ", site.events(f"/watch/{lua.IN_PLAY}").event("state"))
+    for words in (["list"], ["show", cup], ["games", cup], ["show", in_play], ["games", in_play]):
+        done = site.world.run(site.server, None, "--json", "tournament", *words)
+        for line in map(json.loads, done.stdout.splitlines()):
+            yield from shape(f"meadow tournament {words[0]} {line['type']} ", line)
+    entrant = site.world.client(site.server, "fir", "--json", "tournament", "join", in_play)
+    yield from shape("meadow tournament join ", entrant.expect("tournament"))
+    for words in (["history"], ["export", lua_game_id]):
+        for line in ctl(site.server.data, *words):
+            yield from shape(f"meadowctl {words[0]} ", line)
 
 
 def streams(site: Any, north: Any, secrets: dict[str, str]) -> Iterator[str]:
@@ -146,12 +164,15 @@ def administration(data: Path, scratch: Path) -> Iterator[str]:
 def outputs(world: Any, release: Release) -> Iterator[str]:
     """The shapes of what the programs say about the release's own data."""
     site = Site(world, "--trust", "127.0.0.1", "--set", "log.format=json",
+                *(() if release.is_first else ("--web-play", "--rules", release.rules(world))),
                 data=release.unpack("sqlite", world.folder / "toured"))
     north = sign_in(site.server, "north")
     north.refusal("join", room="nowhere")
     answers, secrets = read_answers(release, "sqlite")
-    games = answers["public games"]["games"]
-    yield from routes(site, next(game["game_id"] for game in games if game["room"] == "rated"))
+    game_ids = {game["room"]: game["game_id"] for game in answers["public games"]["games"]}
+    yield from routes(site, game_ids["rated"])
+    if not release.is_first:
+        yield from later_outputs(site, game_ids["dug"])
     yield from streams(site, north, secrets)
     yield from metrics(site)
     yield from administration(site.server.data, world.folder)

@@ -2,9 +2,8 @@
 import pytest
 
 from compat_messages import FROM_THE_FUTURE, Codec
-from compat_recording import NAMES, fixed_handshake
+from compat_recording import NAMES, conversation_server, fixed_handshake
 from compat_replay import OldServer, replay_to_client, replay_to_server
-from compat_stored import open_server
 from support.peer import Channel, Peer, dial, key_of
 
 ADDITIONS = pytest.mark.parametrize("extra", [b"", FROM_THE_FUTURE], ids=["as kept", "added to"])
@@ -34,7 +33,7 @@ def test_the_handshake_has_the_same_bytes(world, release):
 
 @ADDITIONS
 def test_the_server_gives_a_recorded_client_the_same_answers(world, release, log, extra):
-    replay_to_server(open_server(world), codec_of(release, extra), log)
+    replay_to_server(conversation_server(world, release), codec_of(release, extra), log)
 
 
 @ADDITIONS
@@ -46,7 +45,7 @@ def test_the_client_says_the_same_to_a_recorded_server(world, release, log, who,
 def test_another_answer_from_the_server_is_noticed(world, release, log):
     first(log, "event", "moved")["turn"] = 0
     with pytest.raises(AssertionError, match="moved.turn was 0"):
-        replay_to_server(open_server(world), codec_of(release), log)
+        replay_to_server(conversation_server(world, release), codec_of(release), log)
 
 
 @pytest.mark.parametrize("kind, part, key", [("request", "play", "room"),

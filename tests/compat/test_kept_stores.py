@@ -28,13 +28,13 @@ def test_a_clusters_database_left_by_a_crash_opens(world, release):
         holds_everything(server, *read_answers(release, "postgres"))
 
 
-def test_the_answers_depend_on_what_is_stored(world, release):
-    data = release.unpack("sqlite", world.folder / "data")
+def test_the_answers_depend_on_what_is_stored(world, first_release):
+    data = first_release.unpack("sqlite", world.folder / "data")
     for table in ("journal", "blocks", "sanctions", "address_bans", "standings"):
         query(data, f"DELETE FROM {table}")
     # Without the journal some rooms were never played in, and those last only a day.
     query(data, "UPDATE rooms SET expires_s = 0")
-    kept, secrets = read_answers(release, "sqlite")
+    kept, secrets = read_answers(first_release, "sqlite")
     found = "\n".join(differences(kept, answers(open_server(world, data), secrets), LOOSE))
     for lost in ("room lawn.ply", "welcome north.blocked", "hello pest", "bans",
                  "leaderboard graze"):
@@ -68,7 +68,7 @@ def replayed(world, record):
 
 
 def test_exported_games_replay_the_same(world, release):
-    records = sorted(release.folder.glob("games/*.txt"))
+    records = [path.with_suffix(".txt") for path in sorted(release.folder.glob("games/*.jsonl"))]
     assert {record.name.split("-")[0] for record in records} >= {"graze", "sboard", "garden"}
     for record in records:
         kept = release.objects(f"games/{record.stem}.jsonl")

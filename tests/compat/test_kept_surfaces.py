@@ -6,17 +6,11 @@ import pytest
 import compat_codes as codes
 import compat_surfaces as surfaces
 from compat_messages import compile_descriptors
-from compat_release import differences
+from compat_release import broken, differences
 from support.harness import ROOT
 from support.operating import run
 
 HEADER = ROOT / "client" / "lib" / "meadow.h"
-
-
-def broken(kept, now):
-    kept = set(kept)
-    assert kept
-    return sorted(kept - set(now))
 
 
 def broken_messages(release, protos, scratch):
@@ -49,10 +43,10 @@ def test_messages(release, tmp_path):
     ("bytes move = 4;", "bytes move = 4; bool more = 400;", False),
     ("RoomRef detach = 11;", "Watch detach = 11;", False),
 ])
-def test_only_an_addition_to_a_message_passes(release, tmp_path, old, new, breaks):
+def test_only_an_addition_to_a_message_passes(first_release, tmp_path, old, new, breaks):
     protos = shutil.copytree(ROOT / "proto", tmp_path / "proto")
     edit(protos / "meadow.proto", old, new)
-    assert bool(broken_messages(release, protos, tmp_path)) == breaks
+    assert bool(broken_messages(first_release, protos, tmp_path)) == breaks
 
 
 def test_the_librarys_header(release, tmp_path):
@@ -66,10 +60,10 @@ def test_the_librarys_header(release, tmp_path):
     ("MEADOW_EVENT_CHAT,", "MEADOW_EVENT_NEW, MEADOW_EVENT_CHAT,", True),
     ("int timeout_ms);", "int patience_ms); void meadow_new(void);", False),
 ])
-def test_only_an_addition_to_the_header_passes(release, tmp_path, old, new, breaks):
+def test_only_an_addition_to_the_header_passes(first_release, tmp_path, old, new, breaks):
     header = shutil.copy(HEADER, tmp_path / "meadow.h")
     edit(header, old, new)
-    assert bool(broken_header(release, header, tmp_path)) == breaks
+    assert bool(broken_header(first_release, header, tmp_path)) == breaks
 
 
 def test_the_librarys_symbols(release):

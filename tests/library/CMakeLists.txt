@@ -5,5 +5,5 @@ add_dependencies(library_test meadowd)
 if(NOT APPLE)
   add_test(NAME released_symbols_test
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/released_symbols_test.sh $<TARGET_FILE:meadow_shared>
-                   ${PROJECT_SOURCE_DIR}/tests/compat/kept/0.1.0/symbols.txt)
+                   ${PROJECT_SOURCE_DIR}/tests/compat/kept)
 endif()

@@ -1,6 +1,9 @@
 #!/bin/bash
-# The first release's symbol version holds just the functions that it was released with.
+# Each symbol version of each release holds just the functions that it was released with.
 set -euo pipefail
-library=$1 released=$2
-diff <(grep @ "$released" | sort) \
-    <(nm --dynamic --defined-only "$library" | sed -n 's/.* \(.*\)@@\(MEADOW_0\.1\)$/\1@\2/p' | sort)
+library=$1 kept=$2
+for released in "$kept"/*/symbols.txt; do
+    versions=$(sed -n 's/.*@//p' "$released" | sort -u | paste -sd '|')
+    diff <(grep @ "$released" | sort) \
+        <(nm --dynamic --defined-only "$library" | sed -En "s/.* (.*)@@($versions)\$/\1@\2/p" | sort)
+done

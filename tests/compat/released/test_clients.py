@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from compat_release import ONLY_FIRST
 from support.harness import wait_until
 from support.load import finish, wait_for_moves
 from support.operating import ctl, greet, start_game
@@ -154,6 +155,7 @@ def test_meadowctl_looks_and_moderates(server, other):
     assert server.program.wait() == 0
 
 
+@ONLY_FIRST
 def test_a_move_time_is_refused_and_not_dropped_by_a_server_that_lacks_it(world, builds):
     server = world.server(folder=builds["released"])
     for flags in ([], ["--clock", "5+0"]):
@@ -175,6 +177,7 @@ def test_the_release_replays_a_game_that_was_lost_on_its_move_time(world, builds
 
 
 @pytest.mark.parametrize("cause", ["", "timeout", "crashed"])
+@ONLY_FIRST
 def test_the_release_follows_a_game_with_incidents_and_reads_any_that_it_could_have_played(
         world, builds, cause):
     server = world.server()

@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from compat_release import ONLY_FIRST
 from support.clustering import (BEHIND_BALANCER, Load, await_online, bury_node, control, resume,
                                 start_game)
 from support.harness import wait_until
@@ -117,6 +118,7 @@ def test_the_lobby_serves_both_nodes(nodes):
     await_online(south, "south")
 
 
+@ONLY_FIRST
 def test_a_paired_game_moves_only_among_nodes_that_know_how(cluster, nodes):
     lobby = int(cluster.postgres.ask("SELECT min(id) FROM nodes")[0])
     north, south = (Peer(nodes["released"].port, name) for name in ("north", "south"))
@@ -168,6 +170,7 @@ def test_a_timed_game_is_finished_on_the_other_node_when_its_own_dies(cluster, p
     assert south.ask("get_profile", name="north").profile.standings[0].rating == 1662
 
 
+@ONLY_FIRST
 def test_a_move_time_waits_until_the_last_node_that_would_drop_it_has_gone(cluster, builds):
     nodes = start_both(cluster, builds)
     north = Peer(nodes["today"].port, "north")
@@ -181,6 +184,7 @@ def test_a_move_time_waits_until_the_last_node_that_would_drop_it_has_gone(clust
     assert north.look("lawn").clock.move_ms == 5000
 
 
+@ONLY_FIRST
 def test_a_tournament_waits_likewise(cluster, nodes):
     north = Peer(nodes["today"].port, "north")
     cup = {"name": "cup", "format": "swiss", "terms": {"game": "graze"}}

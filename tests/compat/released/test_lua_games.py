@@ -1,4 +1,5 @@
 """A release that has never heard of Lua, beside today's server."""
+from compat_release import ONLY_FIRST
 from support.harness import ROOT, wait_until
 from support.peer import Peer
 from support.scripting import final_state
@@ -11,6 +12,7 @@ def test_its_client_is_sent_no_secret_but_its_own(world, builds):
     assert secrets_told(world, client_folder=builds["released"]) == ENTITLED
 
 
+@ONLY_FIRST
 def test_its_client_plays_a_whole_game_from_text(world, builds):
     server = world.server("--rules", EXAMPLES)
     north = Peer(server.port, "north")
@@ -31,6 +33,7 @@ def test_its_client_plays_a_whole_game_from_text(world, builds):
     watcher.next_line(lambda line: "north 13, south 0" in line)
 
 
+@ONLY_FIRST
 def test_a_lua_game_waits_until_its_last_node_has_gone(cluster, builds):
     (old,) = cluster.start(count=1, folder=builds["released"])
     _, new = cluster.start(count=1, settings={"server.rules": EXAMPLES})

@@ -4,8 +4,8 @@ import shutil
 import pytest
 
 from compat_messages import Codec, compile_descriptors
-from compat_stored import (answers, dump_of, engines, fill, holds_everything, open_dump,
-                           open_server, take_over)
+from compat_stored import (answers, dump_of, engines, fill, holds_everything, new_server,
+                           open_dump, open_server, take_over)
 from support.harness import BIN, wait_until
 from support.load import finish, wait_for_moves
 from support.operating import ctl
@@ -27,7 +27,7 @@ def answers_of_a_copy(world, killed, secrets):
 
 
 def test_a_data_directory_gives_the_same_answers_and_plays_on(world, builds):
-    old = open_server(world, folder=builds["released"])
+    old = new_server(world, folder=builds["released"])
     secrets = fill(old)
     old.kill()
     expected = answers_of_a_copy(world, old, secrets)
@@ -37,7 +37,7 @@ def test_a_data_directory_gives_the_same_answers_and_plays_on(world, builds):
 
 @pytest.mark.parametrize("taken_by", ["released", "today"])
 def test_a_backup_of_the_running_server_does_too(world, builds, taken_by):
-    old = open_server(world, folder=builds["released"])
+    old = new_server(world, folder=builds["released"])
     secrets = fill(old)
     backup, data = world.folder / "backup", world.folder / "restored"
     ctl(old.data, "backup", backup, folder=builds[taken_by])
@@ -49,7 +49,7 @@ def test_a_backup_of_the_running_server_does_too(world, builds, taken_by):
 
 def test_a_clusters_database_does_too(world, builds):
     with engines(world) as (postgres, flags):
-        old = open_server(world, None, *flags, folder=builds["released"])
+        old = new_server(world, None, *flags, folder=builds["released"])
         secrets = fill(old)
         old.kill()
         with open_dump(world, dump_of(postgres), old.folder) as copy:

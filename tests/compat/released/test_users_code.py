@@ -1,6 +1,7 @@
 """What people wrote against a release, unchanged, with today's library, client and game table."""
 import contextlib
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -83,9 +84,11 @@ def test_the_example_bot_in_python_plays(world, released, builds, client, servin
 def test_the_example_game_is_built_in_by_the_releases_guide_and_played(world, released):
     tree = world.folder / "tree"
     shutil.copytree(ROOT, tree, ignore=shutil.ignore_patterns(".*", "build", "build-*", "tests"))
-    guide = (released / "source/docs/adding-a-game.md").read_text()
+    [steps] = [block for page in (released / "source/docs").rglob("*.md")
+               for block in re.findall(r"(?s)```sh\n(.*?)```", page.read_text())
+               if "game_list.h" in block]
     shutil.copytree(released / "source/docs/examples", tree / "docs/examples", dirs_exist_ok=True)
-    subprocess.run(["sh", "-ec", guide.split("```sh\n")[1].split("```")[0]], cwd=tree, check=True)
+    subprocess.run(["sh", "-ec", steps], cwd=tree, check=True)
     # With paths relative to the tree, ccache already has most of this from build/.
     output("cmake", "-S", tree, "-B", tree / "build", "-G", "Ninja",
            "-DCMAKE_C_COMPILER_LAUNCHER=ccache")
