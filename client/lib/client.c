@@ -162,7 +162,7 @@ static bool tell_stop(meadow_client *client) {
 
 static bool find_event(meadow_client *client) {
     for (;;) {
-        if (events_follow_up(client) || events_answer_refused(client)) return true;
+        if (events_follow_up(client) || replies_answer_refused(client)) return true;
         if (client->status == MEADOW_STATUS_STOPPED) return tell_stop(client);
         if (client->envelope && client->events_taken < client->envelope->n_events) {
             if (events_translate(client, client->envelope->events[client->events_taken++]))
@@ -176,7 +176,7 @@ static bool find_event(meadow_client *client) {
         if (take_news(client, news, frame)) return true;
     }
     queue_send(client);
-    return events_answer_refused(client);
+    return replies_answer_refused(client);
 }
 
 const meadow_event *meadow_next(meadow_client *client) {

@@ -4,7 +4,10 @@
  *   client_state.c  what it knows: its name, its rooms and whom it ignores
  *   requests.c      building each kind of request
  *   queue.c         sending requests, again if need be, and keeping them until they are answered
- *   events.c        turning what the server sends into events
+ *   replies.c       taking the answers to the program's requests, and to its own
+ *   events.c        turning all else that the server sends into events
+ *   telling.c       filling in an event, for those two
+ *   event_fields.c  reading an event, for the program
  *   tournaments.c   the tournaments that it follows */
 #ifndef MEADOW_LIB_CLIENT_H
 #define MEADOW_LIB_CLIENT_H
@@ -84,6 +87,8 @@ bool client_lose_connection(meadow_client *client, const char *code, const char 
 /* client_state.c */
 const char *client_invite_address(const meadow_client *client);
 meadow_room *client_find_room(const meadow_client *client, const char *name);
+/* NULL until its first State. */
+meadow_room *client_shown_room(const meadow_client *client, const char *name);
 /* Finds the room or adds it. NULL if the client is in MAX_ROOMS. */
 meadow_room *client_enter_room(meadow_client *client, const char *name);
 /* The room stays readable until the next event. */
@@ -116,7 +121,10 @@ bool queue_holds(const meadow_client *client, Meadow__Request__KindCase kind, co
 bool events_translate(meadow_client *client, Meadow__Event *event);
 /* Tells of a loss, a result or a turn in the room that changed last, or of a new tournament. */
 bool events_follow_up(meadow_client *client);
+
+/* replies.c */
+bool replies_take(meadow_client *client, const Meadow__Reply *reply);
 /* Answers the oldest request, if the library itself has refused it. */
-bool events_answer_refused(meadow_client *client);
+bool replies_answer_refused(meadow_client *client);
 
 #endif

@@ -48,6 +48,11 @@ meadow_room *client_find_room(const meadow_client *client, const char *name) {
     return room;
 }
 
+meadow_room *client_shown_room(const meadow_client *client, const char *name) {
+    meadow_room *room = client_find_room(client, name);
+    return room && room->shown ? room : NULL;
+}
+
 meadow_room *client_enter_room(meadow_client *client, const char *name) {
     meadow_room **slot = &client->rooms;
     size_t count = 0;
@@ -79,8 +84,7 @@ const meadow_room *meadow_client_room_at(const meadow_client *client, size_t ind
 }
 
 const meadow_room *meadow_client_room(const meadow_client *client, const char *name) {
-    const meadow_room *room = client_find_room(client, name);
-    return room && room->shown ? room : NULL;
+    return client_shown_room(client, name);
 }
 
 static char *name_at(const struct buffer *names, size_t index) {

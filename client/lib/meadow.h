@@ -428,7 +428,7 @@ uint32_t meadow_get_replay(meadow_client *client, const char *game_id, const cha
                            uint32_t first_ply, int player);
 /* next, games[game, title, rules, min_players, max_players, contest, script{hidden, bots_guess},
  * options[name, help, default_value, min, max]]: what the server hosts, or only `game` unless
- * that is NULL. `text` has several lines, and only a Lua game has `script`. */
+ * that is NULL. `rules` has several lines, and only a Lua game has `script`. */
 uint32_t meadow_get_rules(meadow_client *client, const char *game, const char *cursor,
                           uint32_t limit);
 /* next, games[as above, without history] */
