@@ -1,5 +1,6 @@
 /* meadow-bot: plays in one room or one tournament, with no one at the keyboard. */
 #include "cli.h"
+#include "launch.h"
 #include "mover.h"
 #include "offers.h"
 #include "program.h"
@@ -269,6 +270,8 @@ static struct mover read_mover(const struct cli *cli) {
     if (command && cli_value(cli, "level"))
         cli_usage_error(cli, "choose one of --level and --program");
     if (command && !*command) cli_usage_error(cli, "--program needs a file or a command");
+    if (command && launch_is_missing(command))
+        cli_usage_error(cli, "cannot run '%s': no such file or command", command);
     if (!command && cli_value(cli, "memory"))
         cli_usage_error(cli, "--memory goes only with --program");
     return (struct mover){.cli = cli,

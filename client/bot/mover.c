@@ -72,10 +72,11 @@ void mover_retry(struct mover *mover) {
     if (mover->room && meadow_room_is_my_turn(mover->room)) take_turn(mover);
 }
 
-/* An answer is dropped if its question has been overtaken by another, or the turn has passed. */
+/* An answer is dropped if its question has been overtaken by another, or the turn has passed. The
+ * next question waits for the turn, since out of turn the legal moves are another's, or none. */
 static void run_program(struct mover *mover) {
     start_program(mover);
-    while (mover->is_asked || mover->is_due) {
+    while (mover->is_asked || (mover->is_due && meadow_room_is_my_turn(mover->room))) {
         if (!mover->is_asked) {
             program_ask(mover->program, mover->room);
             mover->is_due = false;
@@ -85,7 +86,9 @@ static void run_program(struct mover *mover) {
         if (mover->is_asked) return;
         if (status == PROGRAM_FAILED)
             forfeit(mover);
-        else if (!mover->is_due && meadow_room_is_my_turn(mover->room))
+        else if (!meadow_room_is_my_turn(mover->room))
+            mover->is_due = true;
+        else if (!mover->is_due)
             mover->request = meadow_move(mover->client, mover->room, program_move(mover->program));
     }
 }

@@ -9,6 +9,7 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define BOM TEXT_BYTE_ORDER_MARK
@@ -22,6 +23,19 @@ static const char *const by_suffix[][2] = {{".py", "python3"}, {".js", "node"}, 
 bool launch_is_file(const char *command) {
     struct stat status;
     return stat(command, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool launch_is_missing(const char *command) {
+    static const char shell_syntax[] = "|&;<>()$`\\\"'*?[#~=!{\n";
+    if (launch_is_file(command) || strpbrk(command, shell_syntax)) return false;
+    /* Only the shell knows its own words. */
+    pid_t shell = fork();
+    if (shell == 0) {
+        execl("/bin/sh", "sh", "-c", "set -- $0; command -v -- \"$1\" >/dev/null", command, NULL);
+        _exit(EXIT_SUCCESS);
+    }
+    int status = 0;
+    return shell > 0 && waitpid(shell, &status, 0) == shell && status != 0;
 }
 
 static void read_head(const char *path, char head[HEAD_SIZE]) {

@@ -6,6 +6,8 @@
 #include <stddef.h>
 
 bool launch_is_file(const char *command);
+/* Whether it is no file, and starts with no command. False for anything but plain words. */
+bool launch_is_missing(const char *command);
 /* Whether the file is machine code, or a script with a #! line or a well-known suffix. */
 bool launch_knows_file(const char *path);
 /* Replaces this process, or returns with the cause. A script needs no permission to execute, and

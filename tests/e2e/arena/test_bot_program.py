@@ -3,8 +3,9 @@ import json
 
 import pytest
 
-from support.harness import ROOT
+from support.harness import ROOT, wait_until
 from support.programs import running_from, write_program
+from support.scripting import do
 
 
 def bot(world, server, name, *words):
@@ -45,6 +46,54 @@ def test_a_program_plays_where_all_move_at_once(world):
     north = bot(world, server, "north", "--program", ROOT / "docs/examples/starter.py", "play",
                 "prizes", "--bot", "easy", "--players", 3, "--games", 2)
     assert north.wait() == 0 and north.stderr() == ""
+
+
+@pytest.mark.parametrize("command", ["typo.py", "./typo --deep"])
+def test_a_missing_program_is_refused_before_any_game(world, server, command):
+    north = bot(world, server, "north", "--program", command, "play", "graze", "--bot", "easy",
+                "--games", 1)
+    assert north.wait() == 2 and not north.lines
+    assert f"cannot run '{command}': no such file or command" in north.stderr()
+
+
+# Seat 2 changes what seat 1 may do, then takes its turn away, and then gives it back.
+SNATCH = """return {
+  name = "snatch", title = "Snatch", players = {2, 2}, rules = "Be quick.",
+  setup = function() return {at = 1} end,
+  moves = function(state, seat)
+    if seat == 2 then return state.at < 4 and {"go"} or {} end
+    return ({{"first"}, {"second"}, {}, {"last"}})[state.at]
+  end,
+  play = function(state, seat)
+    if seat == 1 then return {ranks = {1, 2}, reason = "taken"} end
+    state.at = state.at + 1
+  end,
+  view = function() return {} end,
+}
+"""
+
+
+def test_a_slow_program_is_not_asked_about_a_turn_that_has_passed(world):
+    rules, gate = world.folder / "rules", world.folder / "gate"
+    rules.mkdir()
+    (rules / "snatch.lua").write_text(SNATCH)
+    server = world.server("--rules", rules)
+    program = write_program(world.folder / "bots", "mine", f"""print(move, file=sys.stderr)
+        while not os.path.exists('{gate}'): time.sleep(0.01)
+        print('answered', file=sys.stderr)""")
+    north = bot(world, server, "north", "--program", program, "play", "snatch", "--room", "lawn",
+                "--games", 1)
+    north.next_line()
+    south = world.client(server, "south", "--json", "join", "lawn")
+    wait_until(lambda: "first" in north.stderr(), "the first question")
+    for _ in range(2):
+        do(south, "go")
+    gate.touch()
+    wait_until(lambda: "answered" in north.stderr(), "the first answer")
+    do(south, "go")
+    assert north.wait() == 0 and north.lines[-1].endswith("north wins by taken.")
+    # It may have answered before it heard of the second move.
+    assert set(north.stderr().split()) - {"second", "answered"} == {"first", "last"}
 
 
 def test_bots_play_a_tournament_to_its_end(world, server):
