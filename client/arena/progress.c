@@ -57,7 +57,7 @@ void progress_add(struct progress *progress, const struct fixture *fixture,
     if (outcome->forfeit)
         tell_forfeit(progress, fixture, outcome);
     else if (!progress->on_terminal && outcome->winner == MEADOW_NOBODY)
-        fprintf(stderr, "%s: drawn\n", fixture->id);
+        fprintf(stderr, "%s: %s\n", fixture->id, outcome->both_lost ? "both lose" : "drawn");
     else if (!progress->on_terminal)
         fprintf(stderr, "%s: %s wins\n", fixture->id, fixture->seats[outcome->winner]->name);
     draw(progress);

@@ -14,6 +14,7 @@ static double points_of(const struct outcome *outcome, int seat) {
 
 static void count_game(struct place *place, const struct outcome *outcome, int seat) {
     place->games++;
+    if (outcome->both_lost) return; /* As in a tournament. Elo still finds the two equal. */
     place->points += points_of(outcome, seat);
     place->wins += outcome->winner == seat;
     place->draws += outcome->winner == MEADOW_NOBODY;

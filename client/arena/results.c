@@ -160,6 +160,7 @@ static void take_outcome(const meadow_data *record, struct outcome *outcome) {
     const meadow_data *incidents = meadow_data_part(record, "incidents");
     outcome->is_known = true;
     outcome->winner = (int)meadow_data_number(result, "winner") - 1;
+    outcome->both_lost = outcome->winner < 0 && meadow_data_number(result, "ranks") > 1;
     lib_set_text(&outcome->reason, meadow_data_text(result, "reason"));
     for (size_t i = 0; outcome->winner >= 0 && i < meadow_data_count(incidents, "list"); i++) {
         const meadow_data *incident = meadow_data_part_at(incidents, "list", i);

@@ -7,7 +7,8 @@
 
 struct outcome {
     bool is_known;
-    int winner; /* A seat, or MEADOW_NOBODY. */
+    int winner;     /* A seat, or MEADOW_NOBODY. */
+    bool both_lost; /* As a Lua game may end. It is no draw. */
     char *reason;
     char *forfeit; /* What the loser did, or NULL if it played to the end. */
 };

@@ -60,6 +60,9 @@ static void say_result(struct buffer *out, const struct mirror *mirror) {
             if (mirror_rank(mirror, player) == 1)
                 buffer_print(out, "%s%s", joint(said++, first), mirror->players[player].name);
         buffer_print(out, " win by %s.", reason);
+    } else if (!first && mirror_rank(mirror, 0)) {
+        buffer_print(out, "%s loses by %s.",
+                     mirror->player_count == 1 ? mirror->players[0].name : "everyone", reason);
     } else if (game->open_seats || (game == &mirror_unknown_game && !first) ||
                mirror_is_called_off(reason)) {
         buffer_print(out, "%s.", reason);

@@ -52,10 +52,13 @@ struct short_text describe_clock_in(const meadow_data *data) {
                           (uint32_t)meadow_data_number(clock, "move_ms"));
 }
 
+static const char *name_of(const meadow_data *record, size_t player) {
+    return meadow_data_text(meadow_data_part_at(record, "players", player), "name");
+}
+
 static const char *winner_of(const meadow_data *record) {
     size_t winner = (size_t)meadow_data_number(meadow_data_part(record, "result"), "winner");
-    if (!winner) return NULL;
-    return meadow_data_text(meadow_data_part_at(record, "players", winner - 1), "name");
+    return winner ? name_of(record, winner - 1) : NULL;
 }
 
 struct short_text describe_result(const meadow_data *record) {
@@ -66,15 +69,15 @@ struct short_text describe_result(const meadow_data *record) {
     if (winner) return text_of("%s wins (%s)", winner, reason);
     const meadow_data *result = meadow_data_part(record, "result");
     struct short_text winners = {""};
-    size_t first = 0;
-    for (size_t i = 0; i < meadow_data_count(result, "ranks"); i++) {
+    size_t first = 0, ranked = meadow_data_count(result, "ranks");
+    for (size_t i = 0; i < ranked; i++) {
         if (meadow_data_number_at(result, "ranks", i) != 1) continue;
-        text_add(&winners, " and ", "%s",
-                 meadow_data_text(meadow_data_part_at(record, "players", i), "name"));
+        text_add(&winners, " and ", "%s", name_of(record, i));
         first++;
     }
-    if (first && first < meadow_data_count(result, "ranks"))
-        return text_of("%s win (%s)", winners.text, reason);
+    if (first && first < ranked) return text_of("%s win (%s)", winners.text, reason);
+    if (!first && ranked)
+        return text_of("%s loses (%s)", ranked == 1 ? name_of(record, 0) : "everyone", reason);
     bool drawn = first || (game && meadow_game_is_contest(game) && !mirror_is_called_off(reason));
     return text_of(drawn ? "drawn (%s)" : "%s", reason);
 }

@@ -95,6 +95,18 @@ def test_a_lua_game_takes_levels_and_deals_both_seats_the_same(arena, game, opti
     assert field(last.read_text(), "seed") == starts[-1][0]
 
 
+def test_no_one_scores_in_a_game_that_both_lose(arena):
+    (arena.world.folder / "doom.lua").write_text("""return {
+      name = "doom", title = "Doom", players = {2, 2}, rules = "Lose.",
+      setup = function() return {} end, view = function() return {} end,
+      moves = function(state, seat) return seat == 1 and {"go"} or {} end,
+      play = function() return {ranks = {2, 2}, reason = "flood"} end}""")
+    places = arena.places("doom", "easy", "other=easy", "--rules", "doom.lua")
+    assert [(place["games"], place["points"], place["draws"], place["elo"])
+            for place in places.values()] == [(2, 0, 0, 1500)] * 2
+    assert arena.last.stderr().count(": both lose\n") == 2
+
+
 def test_any_name_enters_and_stays_text(arena):
     names = ["=1+1", 'a,"b"', "José", "bot1", "botl", "bot-easy", "\033"]
     arena.bots.mkdir()

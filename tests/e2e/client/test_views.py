@@ -45,6 +45,27 @@ def lines_of(client, kind):
     return objects("\n".join(client.lines[:]), kind)
 
 
+@pytest.mark.parametrize("ranks, status, listed", [
+    ("1, 1, 2", "north and east win by flood", "north and east win (flood)"),
+    ("2, 2", "everyone loses by flood", "everyone loses (flood)"),
+    ("2", "north loses by flood", "north loses (flood)")])
+def test_a_result_with_no_sole_winner_follows_the_ranks(world, tmp_path, ranks, status, listed):
+    names = ["north", "east", "south"][:ranks.count(",") + 1]
+    (tmp_path / "doom.lua").write_text(f"""return {{
+      name = "doom", title = "Doom", players = {{{len(names)}, {len(names)}}}, rules = "Go.",
+      setup = function() return {{}} end, view = function() return {{}} end,
+      moves = function(state, seat) return seat == 1 and {{"go"}} or {{}} end,
+      play = function() return {{ranks = {{{ranks}}}, reason = "flood"}} end}}""")
+    server = world.server("--rules", tmp_path)
+    bots = []
+    for name in names:
+        bots.append(world.client(server, name, "play", "doom", "--room", "lawn", "--games", 1,
+                                 program="meadow-bot"))
+        bots[-1].next_line()
+    assert bots[0].wait() == 0 and bots[0].lines[-1].endswith(f"Game over: {status}.")
+    assert listed in world.run(server, "north", "history").stdout
+
+
 def test_three_bid_at_once_through_a_crash_and_hear_each_thing_once(world, server):
     north = world.client(server, "north", "--json", "play", "Prizes", "--room", "lawn",
                          "--players", 3, "--option", "CARDS = 3")
