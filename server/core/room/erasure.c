@@ -35,6 +35,8 @@ static bool erase_from_room(struct core *core, struct room *room, int64_t accoun
     int8_t index = room_player_of(room, account);
     struct person *player = index == GAME_NO_PLAYER ? NULL : &room->players[index];
     if (player) erase_name(player->name);
+    if (player && room->extras)
+        incident_list_erase_details(&room->extras->incidents, (uint32_t)index + 1);
     struct seat *seat = room_seat_of(room, account);
     if (seat) {
         erase_name(seat->person.name);

@@ -64,6 +64,15 @@ void incident_list_load(struct incident_list *list, const Meadow__Incidents *sto
         if (stored->list[i]->player <= players) incident_list_add(list, stored->list[i]);
 }
 
+void incident_list_erase_details(struct incident_list *list, uint32_t player) {
+    struct entry *entries = (void *)list->entries.data;
+    for (size_t i = 0; i < count_of(list); i++) {
+        if (entries[i].player != player) continue;
+        free(entries[i].detail);
+        entries[i].detail = NULL;
+    }
+}
+
 void incident_list_free(struct incident_list *list) {
     struct entry *entries = (void *)list->entries.data;
     for (size_t i = 0; i < count_of(list); i++) free(entries[i].detail);

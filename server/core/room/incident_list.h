@@ -21,6 +21,8 @@ Meadow__Incidents *incident_list_describe(const struct incident_list *list, stru
 /* Skips any of a player whom the game does not have. */
 void incident_list_load(struct incident_list *list, const Meadow__Incidents *stored,
                         size_t players);
+/* `player` counts from 1, as in an Incident. */
+void incident_list_erase_details(struct incident_list *list, uint32_t player);
 /* Leaves it empty and usable. */
 void incident_list_free(struct incident_list *list);
 

@@ -17,6 +17,12 @@ static bool erase_person(Meadow__StoredPerson *person, int64_t account) {
     return true;
 }
 
+/* A detail is the player's own words. */
+static void erase_details(Meadow__Incidents *incidents, size_t player_index) {
+    for (size_t i = 0; incidents && i < incidents->n_list; i++)
+        if (incidents->list[i]->player == player_index + 1) incidents->list[i]->detail = "";
+}
+
 /* A seat stays for now: the core loads the room, and gives the seat up by the rules. */
 static void erase_from_room(ProtobufCMessage *message, const Meadow__AdminCommand *command) {
     Meadow__StoredRoom *room = (Meadow__StoredRoom *)message;
@@ -24,9 +30,11 @@ static void erase_from_room(ProtobufCMessage *message, const Meadow__AdminComman
     erase_person(room->host, command->account);
     for (size_t i = 0; i < room->n_seats; i++)
         seated |= erase_person(room->seats[i]->person, command->account);
-    for (size_t i = 0; i < room->n_players; i++)
-        if (erase_person(room->players[i], command->account) && !seated)
-            room->players[i]->account = 0;
+    for (size_t i = 0; i < room->n_players; i++) {
+        if (!erase_person(room->players[i], command->account)) continue;
+        erase_details(room->incidents, i);
+        if (!seated) room->players[i]->account = 0;
+    }
     size_t kept = 0;
     for (size_t i = 0; i < room->n_tallied; i++)
         if (room->tallied[i]->account != command->account) room->tallied[kept++] = room->tallied[i];
@@ -36,14 +44,10 @@ static void erase_from_room(ProtobufCMessage *message, const Meadow__AdminComman
 
 static void erase_from_game(ProtobufCMessage *message, const Meadow__AdminCommand *command) {
     Meadow__GameRecord *record = (Meadow__GameRecord *)message;
-    for (size_t i = 0; i < record->n_players; i++)
-        if (strcmp(record->players[i]->name, command->name) == 0)
-            record->players[i]->name = ADMIN_ERASED_NAME;
-    for (size_t i = 0; record->incidents && i < record->incidents->n_list; i++) {
-        Meadow__Incident *incident = record->incidents->list[i];
-        if (incident->player && incident->player <= record->n_players &&
-            strcmp(record->players[incident->player - 1]->name, ADMIN_ERASED_NAME) == 0)
-            incident->detail = "";
+    for (size_t i = 0; i < record->n_players; i++) {
+        if (strcmp(record->players[i]->name, command->name) != 0) continue;
+        record->players[i]->name = ADMIN_ERASED_NAME;
+        erase_details(record->incidents, i);
     }
 }
 

@@ -151,6 +151,23 @@ def test_one_who_goes_is_ranked_last_and_a_bot_plays_on(server):
     assert "bot-easy" not in [seat.name for seat in state.seats]
 
 
+@pytest.mark.parametrize("in_memory", [True, False])
+def test_an_erasure_takes_a_forfeits_detail_from_a_game_that_goes_on(server, in_memory):
+    north, east, south, west = seat(server, "race", 4)
+    ref = {"room": "lawn", "game_id": north.look("lawn").game_id}
+    south.ask("resign", **ref, cause="crashed", detail="what south said")
+    west.ask("resign", **ref, cause="crashed", detail="what west said")
+    west.ask("leave", **ref)
+    if not in_memory:
+        server.crash_and_restart()
+    ctl(server.data, "erase", west.name)
+    assert not any(b"west said" in path.read_bytes() for path in server.data.glob("meadow.db*"))
+    (east,) = come_back(server, (east,))
+    east.ask("resign", **ref)
+    record = ctl(server.data, "export", ref["game_id"])[0]["record"]
+    assert "south said" in record and "west said" not in record
+
+
 def test_each_acting_seat_has_its_own_time(server):
     peers = seat(server, "prizes", 3, clock={"base_ms": 600000, "move_ms": 1500})
     for peer in peers + peers[:2]:
