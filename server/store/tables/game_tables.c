@@ -240,15 +240,16 @@ static void list_recent_games(struct work *work, struct op_lookup *lookup) {
     read_games(work, lookup, lookup->limit);
 }
 
+#define GAMES_OF(condition)                                                                        \
+    "SELECT game, 0, record FROM played JOIN games ON id = game WHERE account = ?1" condition      \
+    " AND game < ?2 ORDER BY game DESC LIMIT ?3"
+
 /* No index sorts a player's games by kind, so a page looks through only so many. */
 static void list_games_of(struct work *work, struct op_lookup *lookup, int64_t account) {
     enum { MOST_SEARCHED = 200 };
     uint32_t rows = lookup->game ? MOST_SEARCHED : lookup->limit;
-    SQL_RUN(work->sql,
-            "SELECT game, 0, record FROM played JOIN games ON id = game"
-            " WHERE account = ?1 AND game < ?2 AND public >= ?3 ORDER BY game DESC LIMIT ?4",
-            sql_int(account), cursor_below(&lookup->cursor, 0), sql_int(account != lookup->account),
-            sql_int(rows + 1));
+    SQL_RUN(work->sql, account == lookup->account ? GAMES_OF("") : GAMES_OF(" AND public = 1"),
+            sql_int(account), cursor_below(&lookup->cursor, 0), sql_int(rows + 1));
     read_games(work, lookup, rows);
 }
 
