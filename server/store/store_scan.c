@@ -64,8 +64,8 @@ static void scan_tournaments(struct sql *sql, struct store_visitor visitor) {
          arena_reset(work.arena)) {
         visitor.tournament(visitor.context, &each);
         SQL_RUN(sql,
-                "SELECT number, outcome, coalesce(record, '') FROM pairings LEFT JOIN games ON id "
-                "= game"
+                "SELECT number, outcome, coalesce(record, '') FROM pairings"
+                " LEFT JOIN games ON id = game"
                 " WHERE tournament = ?1 AND game <> 0 AND outcome <> 0 AND corrected = 0",
                 sql_id(each.row.id));
         while (sql_row(sql))

@@ -13,13 +13,12 @@ enum { MAX_TOGETHER = 256 };
     " JOIN keys ON key = substr(?1, place * 32 + 1, 32)"
 _Static_assert(BATCH_KEY_BYTES == 32, "MANY_KEYS cuts them apart");
 
+#define IS_CHALLENGED "EXISTS (SELECT 1 FROM " CHALLENGES_TO("accounts.id") ")"
 #define ACCOUNTS(keys)                                                                             \
     "SELECT place, id, name, bot, address, EXISTS (SELECT 1 FROM standings WHERE account = id),"   \
     " EXISTS (SELECT 1 FROM sanctions WHERE account = id),"                                        \
-    " EXISTS (SELECT 1 FROM blocks WHERE blocker = id),"                                           \
-    " EXISTS (SELECT 1 FROM " CHALLENGES_TO("accounts.id") ")"                                     \
-                                                           " FROM " keys                           \
-                                                           " JOIN accounts ON id = account"
+    " EXISTS (SELECT 1 FROM blocks WHERE blocker = id), " IS_CHALLENGED " FROM " keys              \
+    " JOIN accounts ON id = account"
 #define RATINGS(keys)                                                                              \
     "SELECT place, game, points FROM " keys                                                        \
     " JOIN standings USING (account) WHERE rating > 0 ORDER BY place"

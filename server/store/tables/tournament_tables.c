@@ -12,6 +12,7 @@ enum { QUOTA_PERIOD_S = 86400, UNSTARTED_EXPIRY_S = 30 * 86400 };
     "CASE WHEN EXISTS (SELECT 1 FROM accounts WHERE accounts.id = " who ") AND NOT EXISTS ("       \
     "SELECT 1 FROM sanctions WHERE sanctions.account = " who " AND kind = 'ban' AND until_s > ?2)" \
     " THEN 0 ELSE 1 END"
+#define ENTRANT_IS_BARRED IS_BARRED("entrants.account")
 #define TOURNAMENT_COLUMNS "id, key, organiser, " NAME_OF("organiser") ", record"
 
 static struct tournament_row read_row(struct work *work) {
@@ -88,9 +89,9 @@ static void read_lists(struct work *work, struct op_tournament *tournament) {
     tournament->organiser_barred = sql_next_int(sql) != 0;
     SQL_RUN(sql,
             "SELECT entrants.account, entry, took_part, coalesce(bot, 0),"
-            " coalesce(name, '" ADMIN_ERASED_NAME "'), " IS_BARRED(
-                "entrants.account") " FROM entrants LEFT JOIN accounts ON id = entrants.account"
-                                    " WHERE tournament = ?1 ORDER BY number",
+            " coalesce(name, '" ADMIN_ERASED_NAME "'), " ENTRANT_IS_BARRED
+            " FROM entrants LEFT JOIN accounts ON id = entrants.account"
+            " WHERE tournament = ?1 ORDER BY number",
             id, sql_int(work->batch->unix_s));
     tournament->entrants = read_rows(work, sizeof(struct entrant), read_entrant);
     SQL_RUN(sql,
