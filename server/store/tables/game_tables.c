@@ -240,9 +240,10 @@ static void list_recent_games(struct work *work, struct op_lookup *lookup) {
     read_games(work, lookup, lookup->limit);
 }
 
+/* For a join, PostgreSQL may choose to walk the whole archive. */
 #define GAMES_OF(condition)                                                                        \
-    "SELECT game, 0, record FROM played JOIN games ON id = game WHERE account = ?1" condition      \
-    " AND game < ?2 ORDER BY game DESC LIMIT ?3"
+    "SELECT game, 0, (SELECT record FROM games WHERE id = game) FROM played"                       \
+    " WHERE account = ?1" condition " AND game < ?2 ORDER BY game DESC LIMIT ?3"
 
 /* No index sorts a player's games by kind, so a page looks through only so many. */
 static void list_games_of(struct work *work, struct op_lookup *lookup, int64_t account) {
