@@ -62,13 +62,15 @@ static void rate(struct work *work, struct finished_game *finished) {
         struct glicko_game games[RULES_MAX_PLAYERS];
         size_t count = 0;
         uint32_t rank = rank_of(record->result, i);
+        bool beat_someone = false;
         for (size_t other = 0; other < record->n_players; other++) {
             uint32_t theirs = rank_of(record->result, other);
+            beat_someone |= rank < theirs;
             if (other != i)
                 games[count++] =
                     (struct glicko_game){before[other], rank == theirs ? 0.5 : rank < theirs};
         }
-        bool won = record->result->winner == i + 1, drew = rank == 1 && !won;
+        bool won = rank == 1 && beat_someone, drew = rank == 1 && !won;
         struct glicko after = glicko_update(before[i], games, count);
         record->players[i]->rating = (uint32_t)lround(before[i].rating);
         record->players[i]->rating_change =

@@ -54,6 +54,27 @@ static void a_rated_result_changes_both_ratings_in_its_own_commit(void **state) 
     assert_int_equal(standing->wins, 1);
 }
 
+static void a_shared_first_place_is_a_win_unless_everyone_shares_it(void **state) {
+    (void)state;
+    static uint32_t ranks[][3] = {{1, 1, 2}, {1, 1, 1}, {2, 2, 2}};
+    seat_players();
+    int64_t east = suite_account("east", 3);
+    for (size_t i = 0; i < COUNT_OF(ranks); i++) {
+        struct finished_game *game = finish(10 + i, "liars", 0);
+        game->accounts[2] = east;
+        game->record->rated = true;
+        game->record->n_players = game->record->result->n_ranks = 3;
+        game->record->players =
+            arena_messages(&suite_batch()->arena, &meadow__player__descriptor, 3);
+        game->record->result->ranks = ranks[i];
+    }
+    const Meadow__Standing *standing = profile_of("north")->standings[0];
+    assert_int_equal(standing->games, 3);
+    assert_int_equal(standing->wins, 1);
+    assert_int_equal(standing->draws, 1);
+    assert_int_equal(profile_of("east")->standings[0]->wins, 0);
+}
+
 static void each_of_a_crowd_that_signs_in_together_gets_its_own_account(void **state) {
     (void)state;
     enum { CROWD = 600, KEYS = 4 };
@@ -197,6 +218,7 @@ static void a_record_without_a_result_is_reported_as_damaged(void **state) {
 int suite_run_games(void) {
     const struct CMUnitTest games[] = {
         SUITE_TEST(a_rated_result_changes_both_ratings_in_its_own_commit),
+        SUITE_TEST(a_shared_first_place_is_a_win_unless_everyone_shares_it),
         SUITE_TEST(each_of_a_crowd_that_signs_in_together_gets_its_own_account),
         SUITE_TEST(deviation_grows_with_idleness_in_profiles_and_leaderboards),
         SUITE_TEST(results_in_one_batch_build_on_each_other),

@@ -91,6 +91,8 @@ export function resultText({winner, reason, ranks = []}, names, me) {
   }
   const first = names.filter((_, i) => ranks[i] === 1);
   if (first.length && first.length < names.length) return `${listText(first)} win ${aside}.`;
+  if (ranks.length && !first.length)
+    return `${ranks.length > 1 ? 'Everyone' : names[0]} loses ${aside}.`;
   return (
     ENDS_WITH_NO_WINNER.get(reason) ?? `${first.length > 1 ? 'A draw' : 'Game over'} ${aside}.`
   );
