@@ -6,7 +6,7 @@
 #include "settings.h"
 #include "store.h"
 
-enum { RIG_MAX_CLIENTS = 64, RIG_MAX_THOUGHTS = 16 };
+enum { RIG_MAX_CLIENTS = 128, RIG_MAX_THOUGHTS = 16 };
 
 struct client;
 

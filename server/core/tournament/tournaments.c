@@ -72,10 +72,26 @@ static void forget_idle(struct core *core, uint64_t idle_ms) {
     }
 }
 
+/* Its followers miss only a later correction, and must not keep others' tournaments out. */
+static void forget_one_finished(struct core *core) {
+    for (struct tournament *each = core->tournaments->by_key; each; each = each->hh.next) {
+        if (!tournament_is_in(each, MEADOW__PHASE__PHASE_OVER) ||
+            each->used_ms + LEAST_IDLE_MS > core->play_ms)
+            continue;
+        while (each->followers) follower_remove(core, each->followers);
+        tournaments_drop(core, each);
+        return;
+    }
+}
+
+static bool is_full(const struct core *core) {
+    return HASH_COUNT(core->tournaments->by_key) >= MAX_TOURNAMENTS_IN_MEMORY;
+}
+
 bool tournaments_make_space(struct core *core) {
-    if (HASH_COUNT(core->tournaments->by_key) >= MAX_TOURNAMENTS_IN_MEMORY)
-        forget_idle(core, LEAST_IDLE_MS);
-    return HASH_COUNT(core->tournaments->by_key) < MAX_TOURNAMENTS_IN_MEMORY;
+    if (is_full(core)) forget_idle(core, LEAST_IDLE_MS);
+    if (is_full(core)) forget_one_finished(core);
+    return !is_full(core);
 }
 
 static struct rows keep_rows(struct arena *arena, const struct buffer *list, struct run run,

@@ -1,6 +1,10 @@
 /* Tournaments in which someone does not play on. East organises. */
+#include "followers.h"
 #include "rooms.h"
 #include "story.h"
+#include "tournaments.h"
+
+#include <stdio.h>
 
 #define CUP MESSAGE(TournamentRef, tournament_ref, .name = wire_text("cup"))
 
@@ -114,6 +118,26 @@ STORY(erasing_the_organiser_cancels_one_that_is_not_in_memory) {
     assert_stopped();
 }
 
+STORY(followers_of_finished_tournaments_keep_no_new_one_out) {
+    Meadow__Play terms = MEADOW__PLAY__INIT;
+    terms.game = wire_text("graze");
+    struct client *fan = NULL;
+    for (int i = 0; i < MAX_TOURNAMENTS_IN_MEMORY; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "n%d", i);
+        if (i % MAX_FOLLOWED == 0)
+            fan = sign_in(client_add(&rig, name, (uint8_t)(10 + i / MAX_FOLLOWED)));
+        SEND(fan, CREATE_TOURNAMENT, CreateTournament, create_tournament, .name = wire_text(name),
+             .format = wire_text("swiss"), .terms = &terms);
+        assert_answer(fan, "ok");
+        client_send(fan, MEADOW__REQUEST__KIND_CANCEL_TOURNAMENT,
+                    MESSAGE(TournamentRef, tournament_ref, .name = wire_text(name)));
+        assert_answer(fan, "ok");
+        rig_wait(&rig, SECOND);
+    }
+    organise("swiss", MINUTE);
+}
+
 int main(void) {
     const struct CMUnitTest stories[] = {
         TELL(no_one_waits_a_third_time_for_someone_who_never_moves),
@@ -122,6 +146,7 @@ int main(void) {
         TELL(an_erased_entrant_has_no_seat_in_the_games_that_they_then_forfeit),
         TELL(banning_the_organiser_cancels_a_tournament_in_play),
         TELL(erasing_the_organiser_cancels_one_that_is_not_in_memory),
+        TELL(followers_of_finished_tournaments_keep_no_new_one_out),
     };
     return cmocka_run_group_tests(stories, NULL, NULL);
 }
