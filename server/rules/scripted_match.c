@@ -3,8 +3,6 @@
 #include "game_log.h"
 #include "view_writer.h"
 
-#include <math.h>
-
 static struct scripted *make(struct position *position, const struct rules *rules,
                              const uint8_t *seed) {
     struct scripted *game = position->scripted = allocate(sizeof *game);
@@ -37,13 +35,6 @@ static void note_acting(struct position *position) {
         if (live->position.moves[seat].count) position->acting |= (uint8_t)(1U << seat);
 }
 
-static void note_scores(struct scripted *game) {
-    double scores[SCRIPT_MAX_PLAYERS] = {0};
-    view_find_scores(&game->views[0], scores);
-    for (size_t seat = 0; seat < SCRIPT_MAX_PLAYERS; seat++)
-        game->scores[seat] = (int32_t)lround(fmax(-INT32_MAX, fmin(scores[seat], INT32_MAX)));
-}
-
 static int views_end(const struct scripted *game) {
     return game->edition->script->hidden ? game->live.match.players : 0;
 }
@@ -60,7 +51,7 @@ static void take_news(struct position *position, bool has_views) {
         game->views[seat + 1].size = 0;
         buffer_append(&game->views[seat + 1], view->data, view->size);
     }
-    note_scores(game);
+    view_find_scores(&game->views[0], game->scores);
 }
 
 bool scripted_start(struct position *position, const struct rules *rules, const uint8_t *seed,
@@ -107,7 +98,7 @@ bool scripted_draw(struct position *position) {
         if (!script_view(editions_begin_step(editions), &match, &game->live.position, seat,
                          &game->views[seat + 1], &editions->news.problem))
             return edition_fail(game->edition, NULL);
-    note_scores(game);
+    view_find_scores(&game->views[0], game->scores);
     return true;
 }
 

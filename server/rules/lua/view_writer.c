@@ -196,17 +196,20 @@ static void write_scores(struct view_writer *writer, const struct value *list) {
     }
 }
 
-void view_find_scores(const struct buffer *view, double scores[]) {
+void view_find_scores(const struct buffer *view, int32_t scores[SCRIPT_MAX_PLAYERS]) {
+    memset(scores, 0, SCRIPT_MAX_PLAYERS * sizeof *scores);
     if (!view->size) return;
     const uint8_t *at = view->data, *end = at + view->size;
     for (uint64_t key, size; varint_read(&at, end, &key) && varint_read(&at, end, &size);
          at += size) {
-        for (size_t seat = 0; key >> WIRE_TYPE_BITS == TAG_SCORES && seat < size / sizeof *scores;
+        for (size_t seat = 0; key >> WIRE_TYPE_BITS == TAG_SCORES && seat < size / sizeof(double);
              seat++) {
             uint64_t bits;
             memcpy(&bits, at + seat * sizeof bits, sizeof bits);
             bits = le64toh(bits);
-            memcpy(&scores[seat], &bits, sizeof bits);
+            double score;
+            memcpy(&score, &bits, sizeof bits);
+            scores[seat] = (int32_t)lround(fmax(-INT32_MAX, fmin(score, INT32_MAX)));
         }
     }
 }

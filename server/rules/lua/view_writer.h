@@ -2,6 +2,7 @@
 #ifndef MEADOW_VIEW_WRITER_H
 #define MEADOW_VIEW_WRITER_H
 
+#include "script_limits.h"
 #include "values.h"
 
 #include <jansson.h>
@@ -21,7 +22,7 @@ void view_writer_end(struct view_writer *writer);
 
 /* Reads only the scores. False if the view has none. */
 bool view_read_scores(const struct value *view, int players, double scores[]);
-/* Leaves `scores` as they are if a view that was written here has none. */
-void view_find_scores(const struct buffer *view, double scores[]);
+/* From a view that was written here: rounded, as records keep them, and 0 if it has none. */
+void view_find_scores(const struct buffer *view, int32_t scores[SCRIPT_MAX_PLAYERS]);
 
 #endif

@@ -10,10 +10,10 @@ RULES = ROOT / "docs/examples/games/liars.lua"
 RECORD = re.sub(r"(?<=rules_hash: )\w+", hashlib.sha256(RULES.read_bytes()).hexdigest(),
                 (ROOT / "tests/data/liars-record.txt").read_text())
 SEED = bytes(range(32))
-UNFINISHED = {"moves: 4": "moves: 3", "4. east liar [4:58.900]": ""}
+UNFINISHED = {"moves: 4": "moves: 3", "4. east liar [4:58.900]": "", "bot, score 0": "bot, score 1"}
 TWO_WENT = {**UNFINISHED, "rank 3": "rank 2", "rank 2\n": "rank 2, forfeit timeout\n"}
 TWO_PLAYERS = {"moves: 4": "moves: 1", RECORD[RECORD.index("2. south"):]: "", "3 6": "2 6",
-               "player: east, score 1, rank 3, forfeit resigned": ""}
+               "player: east, score 1, rank 3, forfeit resigned": "", "score 0": "score 1"}
 
 
 @pytest.fixture
@@ -62,6 +62,7 @@ def test_a_retyped_move_and_each_early_end_agree(replay, edits):
     ({"dice 1": "dice 9"}, 4, "from 1 to 5"),
     ({"1e1f": "1e1e"}, 13, "not the one that seed_hash promised"),
     ({", forfeit resigned": ""}, 14, "player 1 has rank 3"),
+    ({"east, score 1": "east, score 5"}, 16, "a score of 5, but the moves give 1"),
     ({"last_standing": "resigned"}, 18, "another reason"),
     (UNFINISHED, 18, "not over after its 3 moves"),
     ({**UNFINISHED, "last_standing": "resigned"}, 18, "2 players are left"),

@@ -2,6 +2,7 @@
 
 #include "ranks.h"
 #include "typed_move.h"
+#include "view_writer.h"
 
 _Static_assert((int)RECORD_MAX_PLIES == SCRIPT_MAX_PLIES &&
                    (int)RECORD_MAX_OPTIONS == SCRIPT_MAX_OPTIONS,
@@ -115,6 +116,26 @@ static bool check_result(const Meadow__GameRecord *record, const struct script_p
     return check_ranks(record, result.ranks, fault);
 }
 
+static bool check_scores(const struct script_replay *replay, const Meadow__GameRecord *record,
+                         const struct live_match *live, struct record_fault *fault) {
+    struct script_match match = live->match;
+    match.replaying = true;
+    struct buffer view = {0};
+    struct text_problem problem;
+    int32_t scores[SCRIPT_MAX_PLAYERS];
+    bool drawn =
+        script_view(replay->engine, &match, &live->position, SCRIPT_EVERYONE, &view, &problem);
+    if (drawn) view_find_scores(&view, scores);
+    buffer_free(&view);
+    if (!drawn) return fail_in_rules(fault, RECORD_GAME, 0, &problem);
+    for (size_t i = 0; i < record->n_players; i++)
+        if (record->players[i]->score != scores[i])
+            return record_fail(fault, RECORD_PLAYER, i,
+                               "Player %zu has a score of %d, but the moves give %d", i + 1,
+                               record->players[i]->score, scores[i]);
+    return true;
+}
+
 bool script_replay_record(const struct script_replay *replay, const Meadow__GameRecord *record,
                           struct record_fault *fault) {
     if (!record->script)
@@ -122,10 +143,10 @@ bool script_replay_record(const struct script_replay *replay, const Meadow__Game
                            "%.32s is a built-in game: `meadow replay` reads this", record->game);
     struct live_match live = {.match = script_match_preset(replay->rules)};
     struct match_news news = {0};
-    bool sound = record_check_form(record, fault) && check_hashes(replay->rules, record, fault) &&
-                 set_terms(&live.match, record, fault) &&
-                 play_moves(replay, record, &live, &news, fault) &&
-                 check_result(record, &live.position, fault);
+    bool sound =
+        record_check_form(record, fault) && check_hashes(replay->rules, record, fault) &&
+        set_terms(&live.match, record, fault) && play_moves(replay, record, &live, &news, fault) &&
+        check_result(record, &live.position, fault) && check_scores(replay, record, &live, fault);
     live_match_free(&live);
     match_news_free(&news);
     return sound;
