@@ -115,6 +115,13 @@ static void note_ply(struct ledger *ledger, struct ledger_game *game, size_t ply
     game->plies++;
 }
 
+/* Alone, or in a first place that not everyone shares. */
+static bool has_won(const Meadow__Result *result, size_t player) {
+    for (size_t other = 0; other < result->n_ranks; other++)
+        if (result->ranks[player] == 1 && result->ranks[other] > 1) return true;
+    return result->winner == player + 1;
+}
+
 static void note_standings(struct ledger *ledger, const struct ledger_game *game,
                            const struct finished_game *finished) {
     const Meadow__GameRecord *record = finished->record;
@@ -133,7 +140,7 @@ static void note_standings(struct ledger *ledger, const struct ledger_game *game
                 "%s's rating does not follow from their results", player->name);
         standing->points += record->rated ? player->rating_change : player->score;
         standing->games++;
-        standing->wins += record->rated && record->result->winner == i + 1;
+        standing->wins += record->rated && has_won(record->result, i);
     }
 }
 

@@ -34,7 +34,7 @@ static void a_page_of_public_games_does_not_pass_through_the_private_ones(void *
     page->lookup = (struct op_lookup){.skeleton = "north", .limit = 20};
     assert_int_equal(suite_outcome(page), OUTCOME_OK);
     sqlite3_progress_handler(sqlite_handle(sql), 0, NULL, NULL);
-    assert_in_range(instructions, 1, GAMES / 10);
+    assert_uint_in_range(instructions, 1, GAMES / 10);
 }
 
 int main(void) {
