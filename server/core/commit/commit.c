@@ -4,8 +4,6 @@
 
 #include <utlist.h>
 
-/* On a fast disk a busy server would spend more on syncs than on moves. So after a batch of this
- * many, the next waits for the next millisecond. */
 enum { BUSY_MOVES = 4 };
 
 struct follow_up *commit_ask(struct core *core, enum op_kind kind, op_done *done, void *subject) {
@@ -21,13 +19,19 @@ char *commit_keep(struct core *core, const char *text) {
     return arena_text(&commit_batch(core)->arena, text);
 }
 
+/* After such a batch the next waits for the next millisecond. On a fast disk a busy server would
+ * otherwise spend more on syncs than on moves, and a crowd would sign in one to a transaction. */
+static bool is_busy(const struct batch *batch) {
+    return batch->journal.size >= BUSY_MOVES * JOURNAL_ENTRY_BYTES ||
+           (batch->first && batch->first->kind == OP_SIGN_IN);
+}
+
 void commit_start(struct core *core) {
     struct commits *commits = core->commits;
     struct stage *stage = commits->committing = commits->gathering;
     commits->gathering = &commits->stages[stage == &commits->stages[0]];
     commits->started_ms = core->real_ms;
-    commits->next_ms =
-        core->real_ms + (stage->batch.journal.size >= BUSY_MOVES * JOURNAL_ENTRY_BYTES);
+    commits->next_ms = core->real_ms + is_busy(&stage->batch);
     stage->batch.unix_s = core->unix_s;
     core->host.commit(core->host.context, &stage->batch);
 }
