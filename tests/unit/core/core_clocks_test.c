@@ -136,7 +136,7 @@ STORY(a_minute_away_from_a_timed_game_forfeits_it) {
     move(north, "1b");
     move(south, "2b");
     client_drop(north);
-    rig_wait(&rig, MINUTE - 1);
+    rig_wait(&rig, MINUTE - 1 - SIGN_IN_MS);
     join(north);
     client_drop(north);
     rig_wait(&rig, MINUTE - 1);

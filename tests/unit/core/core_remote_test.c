@@ -26,7 +26,7 @@ static void come_back_after_ten_seconds(void) {
     PLAY(north, "graze", .room = wire_text("lawn"), .clock = CLOCK(20 * SECOND, 0));
     join(south);
     move(north, "1b");
-    rig_wait(&rig, 10 * SECOND);
+    rig_wait(&rig, 10 * SECOND - SIGN_IN_MS);
     core_set_neighbours(rig.core, &neighbours);
     south->session->kind = SESSION_REMOTE;
     join(another_terminal(south));

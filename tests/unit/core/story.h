@@ -11,6 +11,7 @@
 #include <cmocka.h>
 
 enum { SECOND = 1000, MINUTE = 60 * SECOND, DAY = 24 * 60 * MINUTE };
+enum { SIGN_IN_MS = 1 }; /* The core spaces the commit after one. */
 
 static struct rig rig;
 static struct client *north, *south, *east;
