@@ -138,8 +138,8 @@ class Cluster:
         wait_until(gone, "a node's lease to be taken")
 
     def busiest(self):
-        """The node that holds the most rooms."""
-        owners = self.postgres.ask("SELECT owner FROM rooms")
+        """The node that holds the most games in play."""
+        owners = self.postgres.ask("SELECT owner FROM rooms WHERE unfinished = 1")
         return max(self.nodes, key=lambda node: owners.count(str(self.number(node))))
 
     def close(self):
