@@ -129,7 +129,8 @@ static void note_standings(struct ledger *ledger, const struct ledger_game *game
     while (strcmp(ledger_game_name(kind), record->game) != 0) kind++;
     for (size_t i = 0; i < record->n_players && (record->rated || finished->tallied); i++) {
         const Meadow__Player *player = record->players[i];
-        REQUIRE(!record->rated || (game->players[i] > 0 && !*game->room->secret),
+        /* 0 is a player who was erased before the game's start was stored. */
+        REQUIRE(!record->rated || (game->players[i] >= 0 && !*game->room->secret),
                 "a private game, or one with the server's bot, was rated");
         if (game->players[i] < 0 || !finished->accounts[i] ||
             !*ledger->accounts[game->players[i]].name)
