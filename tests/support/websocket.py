@@ -5,7 +5,7 @@ from websockets.client import ClientConnection
 from websockets.frames import Opcode
 from websockets.uri import parse_uri
 
-from support.peer import Peer, dial
+from support.peer import Closed, Peer, dial
 
 
 class WebSocket:
@@ -23,7 +23,9 @@ class WebSocket:
         self.protocol.send_request(request)
         self.flush()
         while not (events := self.read_events()):
-            assert not self.ended, self.protocol.parser_exc
+            assert not self.protocol.parser_exc, self.protocol.parser_exc
+            if self.ended:
+                raise Closed()
         self.response, *self.frames = events
         if self.protocol.handshake_exc:
             raise self.protocol.handshake_exc
