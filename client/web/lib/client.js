@@ -135,14 +135,16 @@ export class Client {
    * @template {Kind} K
    * @param {K} kind
    * @param {Fields<K>} fields
-   * @param {() => boolean} [wasDone] Whether a repeat is refused only because the first worked.
+   * @param {() => boolean} [wasDone] Whether it has visibly worked. Asked if a repeat is refused,
+   *   or if the client stops between the news and the answer, as when a listener closes it.
    * @returns {Promise<any>}
    */
   request(kind, fields, wasDone) {
     return new Promise((resolve, reject) => {
       if (this.status === 'stopped') throw this.error;
       this.#requests.add(kind, /** @type {object} */ (fields), false, (error, value, resent) => {
-        if (error) return resent && wasDone?.() ? resolve(undefined) : reject(error);
+        const inDoubt = resent || this.status === 'stopped';
+        if (error) return inDoubt && wasDone?.() ? resolve(undefined) : reject(error);
         // These cannot wait for the promise: the same frame may hold events that need them.
         if (kind === 'block') this.blocked = value.names;
         if (value instanceof TournamentNews)

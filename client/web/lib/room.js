@@ -53,9 +53,10 @@ export class Room {
    * @param {{gameId: string, ply: number}} [position] The one that it answers, if not the latest.
    */
   async move(move, position) {
+    const fields = {...this.#game, ...position, move};
     this.#movesUnderWay++;
     try {
-      await this.#client.request('move', {...this.#game, ...position, move});
+      await this.#client.request('move', fields, () => this.#hasPlayed(fields));
     } catch (error) {
       if (/** @type {MeadowError} */ (error).code === 'stale') this.#turnTold = null;
       throw error;
@@ -63,6 +64,14 @@ export class Room {
       this.#movesUnderWay--;
       queueMicrotask(() => this.tellTurn());
     }
+  }
+
+  /** @param {{gameId: string, ply: number, move: string}} asked */
+  #hasPlayed({gameId, ply, move}) {
+    const {history} = this.state;
+    if (!history || gameId !== this.state.gameId) return false;
+    const own = history.movers.indexOf(this.#player(this.state), ply);
+    return history.moves[own] === move;
   }
 
   /** @param {string} reason */
@@ -84,7 +93,8 @@ export class Room {
   draw = () => this.#client.request('draw', this.#game, this.#endedBy('agreed'));
   /** Offers another game, or accepts one. */
   again = () => this.#client.request('again', this.#game);
-  declineOffer = () => this.#client.request('declineOffer', this.#game, () => true);
+  declineOffer = () =>
+    this.#client.request('declineOffer', this.#game, () => this.#client.status !== 'stopped');
   /** @type {(text: string) => Promise<void>} */
   say = text => this.#client.request('say', {room: this.name, text});
   /** @type {(level: string) => Promise<void>} */
@@ -114,9 +124,14 @@ export class Room {
    * Counts them, or every move if the state has no history.
    * @param {State} state
    */
-  #ownMoves({history, players, ply}) {
-    const player = players.findIndex(({name}) => name === this.#client.name) + 1;
-    return history ? history.movers.filter(mover => mover === player).length : ply;
+  #ownMoves(state) {
+    const player = this.#player(state);
+    return state.history?.movers.filter(mover => mover === player).length ?? state.ply;
+  }
+
+  /** @param {State} state */
+  #player({players}) {
+    return players.findIndex(({name}) => name === this.#client.name) + 1;
   }
 
   /**

@@ -30,6 +30,22 @@ client.on('tournament', async cup => {
 });
 await (await client.followTournament('cup')).enter();
 """
+FINISHER = """import {Client, overTcp} from 'meadow';
+const client = new Client({transport: overTcp(process.argv[2]), name: 'north'});
+const room = await client.play({game: 'graze', room: 'lawn'});
+const tell = type => error => console.log(JSON.stringify({type, code: error?.code ?? null}));
+client.on('result', () => {
+  room.move('3b').then(tell('unsent'), tell('unsent'));
+  client.close();
+});
+const ending = process.argv[3];
+client.on('turn', async () => {
+  const move = {0: '1a', 2: '1b', 4: '1c'}[room.state.ply];
+  const done = ending === 'move' ? room.move(move) : room[ending]();
+  done.then(tell('done'), tell('done'));
+});
+tell('seated')();
+"""
 
 
 @pytest.fixture
@@ -38,6 +54,7 @@ def node(world):
     shutil.copy(ROOT / "docs/examples/bot.mjs", world.folder)
     (world.folder / "player.mjs").write_text(PLAYER)
     (world.folder / "entrant.mjs").write_text(ENTRANT)
+    (world.folder / "finisher.mjs").write_text(FINISHER)
     return lambda *words: world.spawn(["node", *words], cwd=world.folder)
 
 
@@ -116,6 +133,23 @@ def test_the_example_bot_plays_through_a_crash_and_shares_its_key_with_the_termi
     world.home = world.folder
     online = objects(world.run(server, "jsbot", "--json").stdout, "connection")
     assert online[0]["status"] == "online"
+
+
+@pytest.mark.parametrize("ending", ["move", "resign", "abort"])
+def test_closing_at_the_result_does_not_fail_the_request_that_brought_it(world, node, ending):
+    server = world.server()
+    north = node("finisher.mjs", server.address, ending)
+    north.expect("seated")
+    south = Peer(server.port, "south")
+    south.ask("join", room="lawn")
+    state = south.expect("state")
+    for ply, move in {1: "2a", 3: "2b"}.items() if ending == "move" else ():
+        south.expect("moved", ply=ply)
+        south.move(state, move, ply)
+    assert north.wait() == 0, north.stderr()
+    told = "\n".join(north.lines)
+    assert {line["code"] for line in objects(told, "done")} == {None}
+    assert [line["code"] for line in objects(told, "unsent")] == ["closed"]
 
 
 def test_a_bot_follows_a_tournament_through_a_crash_and_takes_each_seat(world, node):
