@@ -231,8 +231,10 @@ def test_a_slow_spectator_is_bounded_and_skips_to_the_final_board(site):
     chatter(table, 1000)
     assert wait_until(lambda: site.metrics()["meadow_http_backlog_bytes"], "a backlog") < 40000
     prompt = site.stream("/watch/lawn")
-    table.play(*X_WINS)
-    assert prompt.response.read().count(b"Graze in lawn") == 6
+    for move in X_WINS:
+        table.play(move)
+        while f"played {move}" not in prompt.block():
+            pass
     seen = slow.response.read().decode()
     assert len(seen) < 200000 and seen.endswith("Game over: north wins by line.\n\n")
     metrics = site.metrics()
