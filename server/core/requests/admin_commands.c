@@ -132,10 +132,13 @@ static void end_step(struct core *core, struct op *op, void *unused) {
     }
     struct core_effect effect = admin_apply(core, admin->command);
     admin->dropped += effect.sessions;
-    for (size_t i = 0; i < admin->rooms.count; i++) rooms_fetch(core, admin->rooms.rows[i].key);
-    /* If the room was lost before its game's end was stored, that must be done anew. */
+    /* If a room was lost before its game's end was stored, that must be done anew. */
     bool lost = kind->target == TARGET_ROOM && commit_refused(core, admin->command->room_id);
     if (lost) rooms_fetch(core, admin->command->name);
+    for (size_t i = 0; i < admin->rooms.count; i++) {
+        lost |= commit_refused(core, admin->rooms.rows[i].id);
+        rooms_fetch(core, admin->rooms.rows[i].key);
+    }
     bool again =
         kind->repeats && (admin->step == ADMIN_FIRST || admin->unfinished || effect.rooms || lost);
     add_step(core, admin, again ? ADMIN_AGAIN : ADMIN_LAST);

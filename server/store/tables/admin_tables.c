@@ -99,13 +99,14 @@ static bool add_last_address(struct work *work, struct op_admin *admin) {
 static void set_ban(struct work *work, struct op_admin *admin) {
     const Meadow__AdminCommand *command = admin->command;
     if (command->range) set_address_ban(work, admin);
-    if (!command->account || *admin->reply->error) return;
-    set_sanction(work, admin, true);
-    if (!command->until_unix) return;
+    if (command->account && !*admin->reply->error) set_sanction(work, admin, true);
+}
+
+static void list_games_of_banned(struct work *work, struct op_admin *admin) {
     SQL_RUN(work->sql,
             "SELECT " BARE_ROW_COLUMNS " FROM seats JOIN rooms ON id = room"
             " WHERE account = ?1 AND live = 1 AND unfinished = 1",
-            sql_int(command->account));
+            sql_int(admin->command->account));
     table_read_rooms(work, &admin->rooms);
 }
 
@@ -242,6 +243,9 @@ void table_admin(struct work *work, struct op *op) {
     if (*admin->reply->error || admin->compacts) return;
     Meadow__Action action = admin->command->action;
     if (action == MEADOW__ACTION__ACTION_ERASE) table_erase_account(work, admin);
+    if (action == MEADOW__ACTION__ACTION_BAN && admin->command->account &&
+        admin->step != ADMIN_LAST)
+        list_games_of_banned(work, admin);
     /* Lists end at their first step, so whatever gets further has an effect. */
     if (work->node && admin->step != ADMIN_FIRST) table_share_command(work, admin->command);
     if (admin->step != ADMIN_LAST) return;

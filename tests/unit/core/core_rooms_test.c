@@ -115,6 +115,26 @@ STORY(a_room_that_is_lost_while_it_is_closed_still_has_its_game_archived) {
     assert_answer(east, "ok");
 }
 
+static void lose_room_while_south_is_put_out(Meadow__Action action) {
+    start_contest(NULL);
+    move(north, "1b");
+    bool done = false;
+    order(action, "south", &done);
+    rig_fence(&rig, "lawn");
+    rig_settle(&rig);
+    assert_true(done);
+    join(north);
+    assert_result(north, "north", "resigned");
+}
+
+STORY(a_room_that_is_lost_during_a_ban_does_not_wait_for_the_banned) {
+    lose_room_while_south_is_put_out(MEADOW__ACTION__ACTION_BAN);
+}
+
+STORY(nor_one_that_is_lost_during_an_erasure_for_the_erased) {
+    lose_room_while_south_is_put_out(MEADOW__ACTION__ACTION_ERASE);
+}
+
 static size_t tallied;
 
 static void note_tally(void *context, const Meadow__Event *event) {
@@ -158,6 +178,8 @@ int main(void) {
         TELL(a_room_with_two_erased_players_still_loads),
         TELL(an_erasure_cut_short_by_a_crash_does_not_leave_the_opponent_waiting),
         TELL(a_room_that_is_lost_while_it_is_closed_still_has_its_game_archived),
+        TELL(a_room_that_is_lost_during_a_ban_does_not_wait_for_the_banned),
+        TELL(nor_one_that_is_lost_during_an_erasure_for_the_erased),
         TELL(an_erased_gardener_is_not_in_the_tally_of_their_last_season),
         TELL(a_record_has_one_id),
     };
