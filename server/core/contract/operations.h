@@ -256,7 +256,7 @@ struct op_admin {
     const char *code;
     Meadow__AdminReply *reply; /* Made by the store. */
     struct op_listing rooms;   /* To list, or to load so that the effect reaches them. */
-    size_t dropped;
+    size_t dropped, reloads;
     struct admin_caller caller;
 };
 

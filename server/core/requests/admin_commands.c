@@ -10,6 +10,7 @@ enum {
     SIGNUP_VALID_S = 7 * 86400,
     MAX_ROWS = 100000,
     MAX_REASON_BYTES = 200,
+    MAX_RELOADS = 3, /* A room that still has not come is damaged, or another node's. */
 };
 
 enum target {
@@ -94,6 +95,7 @@ static struct op_admin *add_step(struct core *core, const struct op_admin *befor
                                   .code = arena_text(&batch->arena, before->code),
                                   .dropped = before->dropped,
                                   .last_room = before->last_room,
+                                  .reloads = before->reloads,
                                   .caller = before->caller};
     return &op->admin;
 }
@@ -117,6 +119,15 @@ static void go_on_compacting(struct core *core, struct op_admin *admin) {
     }
 }
 
+/* A room may be evicted before the effect reaches it, or be lost before that is stored. */
+static bool lacks_a_room(struct core *core, const struct op_admin *admin) {
+    for (size_t i = 0; i < admin->rooms.count; i++) {
+        const struct room *room = rooms_find(core, admin->rooms.rows[i].key);
+        if (!room || room->status != ROOM_READY) return true;
+    }
+    return false;
+}
+
 static void end_step(struct core *core, struct op *op, void *unused) {
     (void)unused;
     struct op_admin *admin = &op->admin;
@@ -132,15 +143,11 @@ static void end_step(struct core *core, struct op *op, void *unused) {
     }
     struct core_effect effect = admin_apply(core, admin->command);
     admin->dropped += effect.sessions;
-    /* If a room was lost before its game's end was stored, that must be done anew. */
-    bool lost = kind->target == TARGET_ROOM && commit_refused(core, admin->command->room_id);
-    if (lost) rooms_fetch(core, admin->command->name);
-    for (size_t i = 0; i < admin->rooms.count; i++) {
-        lost |= commit_refused(core, admin->rooms.rows[i].id);
-        rooms_fetch(core, admin->rooms.rows[i].key);
-    }
     bool again =
-        kind->repeats && (admin->step == ADMIN_FIRST || admin->unfinished || effect.rooms || lost);
+        kind->repeats && (admin->step == ADMIN_FIRST || admin->unfinished || effect.rooms ||
+                          (lacks_a_room(core, admin) && admin->reloads++ < MAX_RELOADS));
+    for (size_t i = 0; again && i < admin->rooms.count; i++)
+        rooms_fetch(core, admin->rooms.rows[i].key);
     add_step(core, admin, again ? ADMIN_AGAIN : ADMIN_LAST);
 }
 

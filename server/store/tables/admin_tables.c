@@ -102,14 +102,6 @@ static void set_ban(struct work *work, struct op_admin *admin) {
     if (command->account && !*admin->reply->error) set_sanction(work, admin, true);
 }
 
-static void list_games_of_banned(struct work *work, struct op_admin *admin) {
-    SQL_RUN(work->sql,
-            "SELECT " BARE_ROW_COLUMNS " FROM seats JOIN rooms ON id = room"
-            " WHERE account = ?1 AND live = 1 AND unfinished = 1",
-            sql_int(admin->command->account));
-    table_read_rooms(work, &admin->rooms);
-}
-
 static bool read_address_ban(struct work *work, struct address_ban *ban) {
     while (sql_row(work->sql)) {
         Meadow__AddressRange wire = MEADOW__ADDRESS_RANGE__INIT;
@@ -167,9 +159,8 @@ static void find_room(struct work *work, struct op_admin *admin) {
     char *key = arena_text(work->arena, admin->command->name);
     for (char *c = key; *c; c++) *c = (char)tolower((unsigned char)*c);
     SQL_RUN(work->sql, "SELECT " BARE_ROW_COLUMNS " FROM rooms WHERE key = ?1", sql_text(key));
-    table_read_rooms(work, &admin->rooms);
-    if (admin->rooms.count)
-        admin->command->room_id = admin->rooms.rows->id;
+    if (sql_row(work->sql))
+        admin->command->room_id = table_read_room(work).id;
     else
         admin_fail(work->arena, admin->reply, "No room is called %s.", admin->command->name);
 }
@@ -232,6 +223,21 @@ static void run_first_step(struct work *work, struct op_admin *admin) {
     }
 }
 
+static void list_rooms_to_change(struct work *work, struct op_admin *admin) {
+    const Meadow__AdminCommand *command = admin->command;
+    if (command->action == MEADOW__ACTION__ACTION_CLOSE)
+        SQL_RUN(work->sql, "SELECT " BARE_ROW_COLUMNS " FROM rooms WHERE id = ?1",
+                sql_id(command->room_id));
+    else if (command->action == MEADOW__ACTION__ACTION_BAN && command->account)
+        SQL_RUN(work->sql,
+                "SELECT " BARE_ROW_COLUMNS " FROM seats JOIN rooms ON id = room"
+                " WHERE account = ?1 AND live = 1 AND unfinished = 1",
+                sql_int(command->account));
+    else
+        return;
+    table_read_rooms(work, &admin->rooms);
+}
+
 void table_admin(struct work *work, struct op *op) {
     struct op_admin *admin = &op->admin;
     admin->reply = arena_message(work->arena, &meadow__admin_reply__descriptor);
@@ -243,9 +249,7 @@ void table_admin(struct work *work, struct op *op) {
     if (*admin->reply->error || admin->compacts) return;
     Meadow__Action action = admin->command->action;
     if (action == MEADOW__ACTION__ACTION_ERASE) table_erase_account(work, admin);
-    if (action == MEADOW__ACTION__ACTION_BAN && admin->command->account &&
-        admin->step != ADMIN_LAST)
-        list_games_of_banned(work, admin);
+    if (admin->step != ADMIN_LAST) list_rooms_to_change(work, admin);
     /* Lists end at their first step, so whatever gets further has an effect. */
     if (work->node && admin->step != ADMIN_FIRST) table_share_command(work, admin->command);
     if (admin->step != ADMIN_LAST) return;

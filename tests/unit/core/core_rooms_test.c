@@ -135,6 +135,44 @@ STORY(nor_one_that_is_lost_during_an_erasure_for_the_erased) {
     lose_room_while_south_is_put_out(MEADOW__ACTION__ACTION_ERASE);
 }
 
+/* East's request loads the room a commit too soon, so that it has left again by the next step. */
+static void evict_room_in_the_midst_of(Meadow__Action action, const char *name) {
+    rig.settings.core.room_idle_ms = 20;
+    start_contest(NULL);
+    move(north, "1b");
+    move(south, "2a");
+    crash_for(SECOND);
+    sign_in(east);
+    rig_wait(&rig, SECOND);
+    bool done = false;
+    order(action, name, &done);
+    send_join(east, "lawn", "", false);
+    client_deliver(east);
+    rig_flush(&rig);
+    rig_write(&rig);
+    rig_report(&rig);
+    rig_jump(&rig, 20);
+    rig_settle(&rig);
+    assert_true(done);
+}
+
+static const char *reason_of_norths_only_game(void) {
+    SEND(east, LIST_GAMES, ListGames, list_games, .name = wire_text("north"));
+    assert_answer(east, "ok");
+    assert_int_equal(east->reply->games->n_games, 1);
+    return east->reply->games->games[0]->result->reason;
+}
+
+STORY(a_room_that_is_evicted_while_it_is_closed_still_has_its_game_archived) {
+    evict_room_in_the_midst_of(MEADOW__ACTION__ACTION_CLOSE, "lawn");
+    assert_string_equal(reason_of_norths_only_game(), "abandoned");
+}
+
+STORY(a_room_that_is_evicted_during_a_ban_does_not_wait_for_the_banned) {
+    evict_room_in_the_midst_of(MEADOW__ACTION__ACTION_BAN, "south");
+    assert_string_equal(reason_of_norths_only_game(), "resigned");
+}
+
 static size_t tallied;
 
 static void note_tally(void *context, const Meadow__Event *event) {
@@ -180,6 +218,8 @@ int main(void) {
         TELL(a_room_that_is_lost_while_it_is_closed_still_has_its_game_archived),
         TELL(a_room_that_is_lost_during_a_ban_does_not_wait_for_the_banned),
         TELL(nor_one_that_is_lost_during_an_erasure_for_the_erased),
+        TELL(a_room_that_is_evicted_while_it_is_closed_still_has_its_game_archived),
+        TELL(a_room_that_is_evicted_during_a_ban_does_not_wait_for_the_banned),
         TELL(an_erased_gardener_is_not_in_the_tally_of_their_last_season),
         TELL(a_record_has_one_id),
     };
