@@ -147,6 +147,8 @@ export class Client {
         if (error) return inDoubt && wasDone?.() ? resolve(undefined) : reject(error);
         // These cannot wait for the promise: the same frame may hold events that need them.
         if (kind === 'block') this.blocked = value.names;
+        if (kind === 'leave' || kind === 'detach')
+          this.#rooms.takeExit(/** @type {{room: string}} */ (fields).room);
         if (value instanceof TournamentNews)
           return resolve(this.#tournaments.takeAnswer(kind, value));
         resolve(['play', 'join', 'watch'].includes(kind) ? this.#rooms.enter(value) : value);

@@ -62,10 +62,15 @@ export class FollowedRooms {
     this.#exiting.add(room);
     try {
       await this.#client.request(kind, fields, () => !this.#find(room.name));
-      this.#drop(room);
     } finally {
       this.#exiting.delete(room);
     }
+  }
+
+  /** @param {string} name */
+  takeExit(name) {
+    const room = this.#find(name);
+    if (room) this.#drop(room);
   }
 
   disconnect() {

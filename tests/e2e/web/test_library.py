@@ -9,6 +9,7 @@ from support.harness import ROOT
 from support.peer import Closed, FakeServer, Peer, fill, fingerprint, framed, new_key, pb
 from support.scripting import objects
 
+SEATED = {"room": "lawn", "seated": True}
 PLAYER = """import {Client, homeIn, overTcp} from 'meadow';
 const tell = (type, text) => console.log(JSON.stringify({type, text}));
 const client = new Client({transport: overTcp(process.argv[2]), home: homeIn('.'), name: 'north'});
@@ -46,6 +47,13 @@ client.on('turn', async () => {
 });
 tell('seated')();
 """
+RETURNER = """import {Client, overTcp} from 'meadow';
+const client = new Client({transport: overTcp(process.argv[2]), name: 'north'});
+const first = await client.play({game: 'graze'});
+const [, second] = await Promise.all([first[process.argv[3]](), client.join('lawn')]);
+console.log(JSON.stringify({type: 'back', seated: second.seated, rooms: client.rooms.length}));
+client.close();
+"""
 
 
 @pytest.fixture
@@ -55,6 +63,7 @@ def node(world):
     (world.folder / "player.mjs").write_text(PLAYER)
     (world.folder / "entrant.mjs").write_text(ENTRANT)
     (world.folder / "finisher.mjs").write_text(FINISHER)
+    (world.folder / "returner.mjs").write_text(RETURNER)
     return lambda *words: world.spawn(["node", *words], cwd=world.folder)
 
 
@@ -70,13 +79,16 @@ class Script:
         assert request.WhichOneof("kind") == kind
         return request.id, getattr(request, kind)
 
+    def seal(self, events):
+        return self.channel.seal(fill(pb.Envelope(), {"events": events}).SerializeToString())
+
     def tell(self, **event):
         """A byte at a time, since the library must take any pieces."""
-        for byte in self.channel.seal(fill(pb.Envelope(), {"events": [event]}).SerializeToString()):
+        for byte in self.seal([event]):
             self.channel.write(bytes([byte]))
 
     def seat(self, request_id, ply):
-        self.tell(reply={"id": request_id, "entered": {"room": "lawn", "seated": True}})
+        self.tell(reply={"id": request_id, "entered": SEATED})
         self.tell(state={"room": "lawn", "game_id": "g1", "ply": ply})
 
 
@@ -114,6 +126,19 @@ def test_it_shakes_hands_with_another_noise_resends_what_is_safe_and_pins_the_se
         server.accept(new_key())
     player.expect("stopped", text="key_changed")
     assert player.wait() == 0
+
+
+@pytest.mark.parametrize("way_out", ["detach", "leave"])
+def test_a_room_that_is_left_and_joined_within_one_frame_is_still_followed(node, way_out):
+    server = FakeServer()
+    player = node("returner.mjs", server.address, way_out)
+    script = Script(server, new_key())
+    script.seat(script.take("play")[0], ply=0)
+    events = [{"reply": {"id": script.take(way_out)[0]}},
+              {"reply": {"id": script.take("join")[0], "entered": SEATED}},
+              {"state": {"room": "lawn", "game_id": "g1"}}]
+    script.channel.write(script.seal(events))
+    player.expect("back", seated=True, rooms=1)
 
 
 def test_the_example_bot_plays_through_a_crash_and_shares_its_key_with_the_terminal(world, node):
