@@ -231,10 +231,12 @@ def test_a_slow_spectator_is_bounded_and_skips_to_the_final_board(site):
     chatter(table, 1000)
     assert wait_until(lambda: site.metrics()["meadow_http_backlog_bytes"], "a backlog") < 40000
     prompt = site.stream("/watch/lawn")
-    for move in X_WINS:
-        table.play(move)
-        while f"played {move}" not in prompt.block():
-            pass
+    opening = prompt.block()
+    table.play(X_WINS[0])
+    while f"played {X_WINS[0]}" not in (first := prompt.block()):
+        pass  # The last of the chatter may still be on its way, and cause a skip.
+    table.play(*X_WINS[1:])
+    assert (opening + first + prompt.response.read().decode()).count("Graze in lawn") == 6
     seen = slow.response.read().decode()
     assert len(seen) < 200000 and seen.endswith("Game over: north wins by line.\n\n")
     metrics = site.metrics()
