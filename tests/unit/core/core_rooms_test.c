@@ -100,16 +100,20 @@ STORY(an_erasure_cut_short_by_a_crash_does_not_leave_the_opponent_waiting) {
     assert_result(north, "north", "resigned");
 }
 
+static void lose_room_in_the_midst_of(Meadow__Action action, const char *name) {
+    bool done = false;
+    order(action, name, &done);
+    rig_fence(&rig, "lawn");
+    rig_settle(&rig);
+    assert_true(done);
+}
+
 STORY(a_room_that_is_lost_while_it_is_closed_still_has_its_game_archived) {
     start_contest(NULL);
     move(north, "1b");
     char game_id[MIRROR_WORD_SIZE];
     snprintf(game_id, sizeof game_id, "%s", north->entered->mirror.game_id);
-    bool done = false;
-    order(MEADOW__ACTION__ACTION_CLOSE, "lawn", &done);
-    rig_fence(&rig, "lawn");
-    rig_settle(&rig);
-    assert_true(done);
+    lose_room_in_the_midst_of(MEADOW__ACTION__ACTION_CLOSE, "lawn");
     sign_in(east);
     SEND(east, GET_GAME, GetGame, get_game, .game_id = wire_text(game_id));
     assert_answer(east, "ok");
@@ -118,11 +122,7 @@ STORY(a_room_that_is_lost_while_it_is_closed_still_has_its_game_archived) {
 static void lose_room_while_south_is_put_out(Meadow__Action action) {
     start_contest(NULL);
     move(north, "1b");
-    bool done = false;
-    order(action, "south", &done);
-    rig_fence(&rig, "lawn");
-    rig_settle(&rig);
-    assert_true(done);
+    lose_room_in_the_midst_of(action, "south");
     join(north);
     assert_result(north, "north", "resigned");
 }
